@@ -1,0 +1,1 @@
+"""Agents act in a world, learn from it and plan."""

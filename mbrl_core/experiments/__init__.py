@@ -1,0 +1,1 @@
+"""One file a question: settings go in, a record of results comes out."""

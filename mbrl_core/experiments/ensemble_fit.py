@@ -1,0 +1,126 @@
+"""Does the model know what it doesn't know? An ensemble on dynamics with a gap in the data."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.models.regression import Prediction
+from mbrl_core.settings import (
+    SEED,
+    Flag,
+    Group,
+    Integer,
+    Many,
+    Number,
+    SettingError,
+    Settings,
+    setting,
+    view_setting,
+)
+
+Curve = NDArray[np.float64]
+
+DATA_LIMIT = 3.0  # generated states lie within this distance of 0
+VIEW_X, VIEW_Y = 3.6, 3.2  # as do the plot and any added point
+MAX_POINTS, MAX_MEMBERS = 400, 20
+STATES = np.linspace(-VIEW_X, VIEW_X, 145)
+_TRAINING_STEPS = 200
+_POINT = Group(
+    "add", "Point", (Number("s", "s", -VIEW_X, VIEW_X, 0.01), Number("next", "s′", -VIEW_Y, VIEW_Y, 0.01))
+)
+
+
+def true_dynamics(state: Curve) -> Curve:
+    return np.sin(1.6 * state) + 0.25 * state
+
+
+def true_noise(state: Curve, level: float) -> Curve:
+    """The standard deviation: small on the left, `level` in the middle, nearly twice that on the right."""
+    return level * (1 + 0.75 * np.tanh(state))
+
+
+@dataclass(frozen=True)
+class EnsembleSettings(Settings):
+    members: int = setting(5, Integer("members", "Ensemble size", 1, MAX_MEMBERS, symbol="K"))
+    points: int = setting(80, Integer("points", "Data points", 5, MAX_POINTS, symbol="N"))
+    noise: float = setting(
+        0.2, Number("noise", "Noise", 0, 0.6, 0.01, symbol="σ", help="It grows from left to right.")
+    )
+    gap: float = setting(2.0, Number("gap", "Width of the gap", 0, 4, 0.1))
+    added: tuple[tuple[float, float], ...] = setting((), Many("add", "Added points", _POINT, 100))
+    removed: tuple[int, ...] = setting(
+        (), Many("drop", "Removed points", Integer("drop", "Point", 0, MAX_POINTS - 1), MAX_POINTS)
+    )
+    seed: int = setting(0, SEED)
+    member: int = view_setting(0, Integer("member", "Show the resample of member", 0, MAX_MEMBERS))
+    truth: bool = view_setting(True, Flag("truth", "Show the true function"))
+
+    def check_together(self) -> None:
+        if len(set(range(self.points)) - set(self.removed)) + len(self.added) < 2:
+            raise SettingError("removed", "at least two points must remain")
+
+    def changed(self, **changes: Any) -> "EnsembleSettings":
+        shown_is_gone = changes.get("members", self.members) < self.member
+        return self.replace(**({"member": 0} if shown_is_gone else {}) | changes)
+
+
+class Data(NamedTuple):
+    ids: NDArray[np.int64]  # from MAX_POINTS up for added points
+    x: Curve
+    y: Curve
+
+
+def data_of(settings: EnsembleSettings) -> Data:
+    """The same draws serve every setting, so a slider moves or adds points and never reshuffles them."""
+    generator = np.random.default_rng(settings.seed)
+    place, error = generator.uniform(size=MAX_POINTS), generator.normal(size=MAX_POINTS)
+    ids = np.setdiff1d(np.arange(settings.points), settings.removed).astype(np.int64)
+    x = np.where(ids % 2, 1, -1) * (settings.gap / 2 + place[ids] * (DATA_LIMIT - settings.gap / 2))
+    y = true_dynamics(x) + true_noise(x, settings.noise) * error[ids]
+    added = np.reshape(settings.added, (-1, 2))
+    return Data(
+        np.append(ids, MAX_POINTS + np.arange(len(added))),
+        np.append(x, added[:, 0]),
+        np.append(y, added[:, 1]),
+    )
+
+
+def with_point_toggled(
+    settings: EnsembleSettings, x: float, y: float, reach_x: float, reach_y: float
+) -> EnsembleSettings:
+    """Remove the point within reach of (x, y), or add one there if there is none."""
+    data = data_of(settings)
+    distance = np.hypot((data.x - x) / reach_x, (data.y - y) / reach_y)
+    if distance.min() > 1:
+        return settings.replace(added=(*settings.added, (round(x, 2), round(y, 2))))
+    nearest = int(data.ids[distance.argmin()])
+    if nearest < MAX_POINTS:
+        return settings.replace(removed=(*settings.removed, nearest))
+    return settings.replace(
+        added=[point for i, point in enumerate(settings.added, MAX_POINTS) if i != nearest]
+    )
+
+
+@dataclass(frozen=True)
+class EnsembleFit:
+    data: Data
+    counts: NDArray[np.int64]  # (members, points): each member's resample
+    member_means: Curve  # (members, STATES)
+    prediction: Prediction  # at STATES
+
+
+@functools.lru_cache(maxsize=64)
+def fit_ensemble(settings: EnsembleSettings) -> EnsembleFit:
+    import torch
+
+    from mbrl_core.models.ensemble import BootstrapEnsemble
+
+    torch.set_num_threads(1)  # networks this small gain nothing from more, and viewers share the cores
+    data = data_of(settings)
+    model = BootstrapEnsemble(settings.members, settings.seed, steps=_TRAINING_STEPS).fit(
+        data.x, data.y, data.ids
+    )
+    return EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))

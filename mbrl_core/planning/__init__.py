@@ -1,0 +1,1 @@
+"""Given a model, true or learned, decide what to do."""

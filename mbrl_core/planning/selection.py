@@ -1,0 +1,53 @@
+"""How a descent picks the next child."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mbrl_core.jit import inline
+from mbrl_core.planning.search_tape import SearchTape, note_candidate
+from mbrl_core.planning.tree import Forest
+from mbrl_core.streams import draw_uniform
+
+# Roots and logarithms would be most of a simulation's time, and nearly all counts are small.
+_TABLE_SIZE = 16_384
+_ROOT_OF_LOG = np.array([math.sqrt(math.log(max(count, 1))) for count in range(_TABLE_SIZE)])
+_INVERSE_ROOT = np.array([1 / math.sqrt(max(count, 1)) for count in range(_TABLE_SIZE)])
+
+
+@inline
+def _root_of_log(count: int) -> float:
+    return _ROOT_OF_LOG[count] if count < _TABLE_SIZE else math.sqrt(math.log(count))
+
+
+@inline
+def _inverse_root(count: int) -> float:
+    return _INVERSE_ROOT[count] if count < _TABLE_SIZE else 1 / math.sqrt(count)
+
+
+@inline
+def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
+    """The child with the highest Q + c sqrt(ln N(s) / N(s,a)): UCB1, Auer et al. (2002)."""
+    weight = c * _root_of_log(parent["visits"])
+    first = np.int64(parent["first_child"])
+    best, best_score = first, -math.inf
+    for child in range(first, first + parent["n_children"]):
+        node = forest.nodes[child]
+        bonus = weight * _inverse_root(node["visits"])
+        score = node["value"] + bonus
+        note_candidate(tape, forest, child, bonus, score)
+        if score > best_score:
+            best, best_score = child, score
+    return best
+
+
+@inline
+def child_by_chance(forest: Forest, parent: Any, tree: int) -> int:
+    first = np.int64(parent["first_child"])
+    last, remaining = first + parent["n_children"] - 1, draw_uniform(forest.streams[tree])
+    for child in range(first, last):
+        remaining -= forest.nodes[child]["prior"]
+        if remaining < 0:
+            return child
+    return last

@@ -1,0 +1,186 @@
+"""Settings plus a seed are the whole run.
+
+Each experiment has one frozen Settings class. Its fields say their limits, their label and how they are
+written as text, and the page's widgets, its link and its cache key all follow from that.
+"""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self, TypeVar, cast
+
+from mbrl_core import checks
+
+T = TypeVar("T")
+
+
+class SettingError(ValueError):
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name  # the field to blame
+
+
+@dataclass(frozen=True)
+class Kind:
+    key: str  # in links, so it never changes
+    label: str
+    _: KW_ONLY
+    symbol: str = ""
+    help: str = ""
+
+    def check(self, value: Any) -> Any:
+        """The value in its normal form, or a ValueError."""
+        raise NotImplementedError
+
+    def parse(self, text: str) -> Any:
+        return self.check(text)
+
+    def format(self, value: Any) -> str:
+        return str(value)
+
+
+def _number_or_text(text: str) -> int | float | str:
+    """Text that is no number is left for the check to refuse, so that the message gives the limits."""
+    if re.fullmatch(r"-?[0-9]{1,19}", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?", text) else text
+
+
+@dataclass(frozen=True)
+class Integer(Kind):
+    low: int
+    high: int
+    stops: tuple[int, ...] = ()  # where a slider stops, if not at every number
+
+    def check(self, value: Any) -> int:
+        return checks.whole_number(self.key, value, self.low, self.high)
+
+    def parse(self, text: str) -> int:
+        return self.check(_number_or_text(text))
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: float
+    high: float
+    step: float
+    stops: tuple[float, ...] = ()
+
+    def check(self, value: Any) -> float:
+        return checks.number(self.key, value, self.low, self.high)
+
+    def parse(self, text: str) -> float:
+        return self.check(_number_or_text(text))
+
+    def format(self, value: float) -> str:
+        return repr(value).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: Mapping[str, str]  # from the value, which links keep, to its label
+
+    def check(self, value: Any) -> str:
+        return checks.one_of(self.key, value, self.options)
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    def check(self, value: Any) -> bool:
+        return checks.instance(self.key, value, bool, "True or False")
+
+    def parse(self, text: str) -> bool:
+        return checks.one_of(self.key, text, ("0", "1")) == "1"
+
+    def format(self, value: bool) -> str:
+        return str(int(value))
+
+
+@dataclass(frozen=True)
+class Many(Kind):
+    """A tuple of one kind, written with _ between its items."""
+
+    item: Kind
+    most: int
+
+    def check(self, value: Any) -> tuple[Any, ...]:
+        return tuple(map(self.item.check, self._counted(value)))
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        return tuple(map(self.item.parse, self._counted(re.split("[_,]", text)))) if text else ()
+
+    def format(self, value: tuple[Any, ...]) -> str:
+        return "_".join(map(self.item.format, value))
+
+    def _counted(self, items: Any) -> Any:
+        if not isinstance(items, tuple | list) or len(items) > self.most:
+            raise ValueError(f"{self.key} must be a list of at most {self.most:,} items")
+        return items
+
+
+@dataclass(frozen=True)
+class Group(Kind):
+    """A tuple with one value of each kind, written with ~ between them."""
+
+    parts: tuple[Kind, ...]
+
+    def check(self, value: Any) -> tuple[Any, ...]:
+        return tuple(part.check(item) for part, item in self._paired(value))
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        return tuple(part.parse(item) for part, item in self._paired(text.split("~")))
+
+    def format(self, value: tuple[Any, ...]) -> str:
+        return "~".join(part.format(item) for part, item in self._paired(value))
+
+    def _paired(self, items: Any) -> list[tuple[Kind, Any]]:
+        if not isinstance(items, tuple | list) or len(items) != len(self.parts):
+            raise ValueError(f"{self.key} must be {'~'.join(part.key for part in self.parts)}")
+        return list(zip(self.parts, items, strict=True))
+
+
+def setting(default: T, kind: Kind) -> T:
+    return cast(T, dataclasses.field(default=default, metadata={"kind": kind}))
+
+
+def view_setting(default: T, kind: Kind) -> T:
+    """A setting that changes how a run is shown, and not the run. Equality and caches ignore it."""
+    return cast(T, dataclasses.field(default=default, metadata={"kind": kind}, compare=False))
+
+
+SEED = Integer("seed", "Seed", 0, 2**32 - 1, help="The same settings and seed always give the same run.")
+SPEED = Choice("speed", "Speed", {speed: f"{speed}×" for speed in ("0.25", "0.5", "1", "2", "4", "16", "64")})
+
+
+@dataclass(frozen=True)
+class Settings:
+    def __post_init__(self) -> None:
+        for name, kind in self.kinds().items():
+            try:
+                object.__setattr__(self, name, kind.check(getattr(self, name)))
+            except ValueError as error:
+                raise SettingError(name, str(error)) from None
+        self.check_together()
+
+    def check_together(self) -> None:
+        """Raise a SettingError for values that are each valid but do not fit one another."""
+
+    @classmethod
+    def kinds(cls) -> dict[str, Kind]:
+        return {field.name: field.metadata["kind"] for field in dataclasses.fields(cls)}
+
+    def texts(self) -> dict[str, str]:
+        return {kind.key: kind.format(getattr(self, name)) for name, kind in self.kinds().items()}
+
+    def run_texts(self) -> list[str]:
+        """Of the settings that decide the run."""
+        fields = [field for field in dataclasses.fields(self) if field.compare]
+        return [field.metadata["kind"].format(getattr(self, field.name)) for field in fields]
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def changed(self, **changes: Any) -> Self:
+        """As a viewer means it: a subclass also drops what a change makes senseless."""
+        return self.replace(**changes)

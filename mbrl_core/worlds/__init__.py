@@ -1,0 +1,1 @@
+"""True worlds: mazes, games and control tasks."""

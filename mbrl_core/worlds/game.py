@@ -1,0 +1,127 @@
+"""What the search needs to know of a game.
+
+A game is a NamedTuple of fixed parameters whose methods are its rules. Kernels call those same methods,
+compiled, so one cached search serves every game and the rules are written once. A position is an int64
+array that `play` changes in place. There are one or two players; with two, one's gain is the other's loss.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+import numpy as np
+from numba import types
+from numba.extending import overload_method
+from numpy.typing import NDArray
+
+from mbrl_core import checks
+from mbrl_core.jit import OPTIONS, inline
+from mbrl_core.streams import Stream, draw_below, draw_weighted
+
+Position = NDArray[np.int64]
+Moves = NDArray[np.int32]  # scratch space, with room for every move
+
+FIRST, SECOND, CHANCE, OVER = 0, 1, 2, 3  # who is to move
+
+
+class Game(Protocol):
+    """A game may also define `random_move`, `chances` and `discount`; the functions below are the defaults."""
+
+    @property
+    def n_moves(self) -> int:
+        """Moves are numbered from 0 to n_moves - 1."""
+
+    @property
+    def max_length(self) -> int:
+        """No game lasts more moves than this."""
+
+    def start(self) -> Position: ...
+
+    def player(self, position: Position) -> int:
+        """FIRST, SECOND, CHANCE or OVER."""
+
+    def legal_moves(self, position: Position, moves: Moves) -> int:
+        """Write them into `moves` and return how many there are."""
+
+    def play(self, position: Position, move: int) -> float:
+        """Make a legal move and return its reward for the first player."""
+
+
+class BoardGame(Game, Protocol):
+    """A game that can be drawn."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def stone(self, position: Position, cell: int) -> int:
+        """0 for an empty cell, 1 for the first player's stone, 2 for the second's."""
+
+
+def _random_move(
+    self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream
+) -> int:
+    """A uniform choice among the legal moves, or chance's draw by its odds."""
+    count = self.legal_moves(position, moves)
+    if self.player(position) == CHANCE:
+        self.chances(position, odds)
+        return moves[draw_weighted(stream, odds, 0, count)]
+    return moves[draw_below(stream, count)]
+
+
+def _chances(self: Any, position: Position, odds: NDArray[np.float64]) -> None:
+    """When chance is to move, write the probability of each legal move into `odds`."""
+
+
+def _discount(self: Any) -> float:
+    """What a reward keeps of its worth for each decision that it lies ahead."""
+    return 1.0
+
+
+def _expose(name: str, model: Callable[..., Any]) -> None:
+    """Let kernels call this method of any NamedTuple. `model` gives its signature and its default."""
+
+    def find_method(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, name, model)
+
+    find_method.__signature__ = inspect.signature(model)  # type: ignore[attr-defined]
+    overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS, strict=False)(find_method)
+
+
+for _model in (Game.player, Game.legal_moves, Game.play, BoardGame.stone, _random_move, _chances, _discount):
+    _expose(_model.__name__.lstrip("_"), _model)
+
+
+@inline
+def sign(player: int) -> float:
+    """Turns the first player's reward into this player's."""
+    return -1.0 if player == SECOND else 1.0
+
+
+def check_game(game: Game) -> Game:
+    needs = ("n_moves", "max_length", "start", "player", "legal_moves", "play")
+    if not isinstance(game, tuple) or not all(hasattr(game, name) for name in needs):
+        raise ValueError(f"game must be a game, such as TicTacToe() or ConnectFour(), not {game!r:.60}")
+    if not game:
+        raise ValueError("game must have at least one field, as Numba cannot call an empty tuple's methods")
+    return game
+
+
+def legal_moves(game: Game, position: Position) -> list[int]:
+    if game.player(position) == OVER:
+        return []
+    moves = np.empty(game.n_moves, np.int32)
+    return moves[: game.legal_moves(position, moves)].tolist()
+
+
+def position_after(game: Game, moves: Iterable[int]) -> Position:
+    """Play `moves` from the start. An illegal one is named with its number."""
+    if isinstance(moves, str) or not isinstance(moves, Iterable):
+        raise ValueError(f"moves must be a list of whole numbers, not {moves!r:.60}")
+    position = game.start()
+    for number, move in enumerate(moves, 1):
+        move = checks.whole_number(f"moves: move {number}", move, 0, game.n_moves - 1)
+        if move not in (legal := legal_moves(game, position)):
+            reason = f"the legal moves are {legal}" if legal else "the game is already over"
+            raise ValueError(f"moves: move {number} ({move}) is illegal; {reason}")
+        game.play(position, move)
+    return position

@@ -1,0 +1,58 @@
+"""Tic-tac-toe. A move is row * 3 + column from the top left, and so is its bit."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mbrl_core.streams import Stream, draw_below
+from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken
+from mbrl_core.worlds.game import FIRST, Moves, Position
+
+_FULL = 0o777
+_LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
+
+# Nine bits are few enough to look everything up.
+_HAS_LINE = np.array([any(stones & line == line for line in _LINES) for stones in range(_FULL + 1)])
+_IS_TAKEN = np.arange(_FULL + 1)[:, None] >> np.arange(9) & 1
+_N_EMPTY = (9 - _IS_TAKEN.sum(axis=1)).astype(np.uint8)
+_EMPTY_CELLS = np.argsort(_IS_TAKEN, axis=1, kind="stable").astype(np.uint8)
+
+
+class TicTacToe(NamedTuple):
+    opener: int = FIRST  # who moves first
+
+    @property
+    def n_moves(self) -> int:
+        return 9
+
+    @property
+    def max_length(self) -> int:
+        return 9
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return 3, 3
+
+    def start(self) -> Position:
+        return empty_board(self.opener)
+
+    def player(self, position: Position) -> int:
+        return position[TURN]
+
+    def legal_moves(self, position: Position, moves: Moves) -> int:
+        stones = taken(position)
+        for index in range(9):
+            moves[index] = _EMPTY_CELLS[stones, index]
+        return int(_N_EMPTY[stones])
+
+    def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
+        stones = taken(position)
+        return int(_EMPTY_CELLS[stones, draw_below(stream, _N_EMPTY[stones])])
+
+    def play(self, position: Position, move: int) -> float:
+        mover = position[TURN]
+        position[mover] |= 1 << move
+        return end_turn(position, _HAS_LINE[position[mover]], taken(position) == _FULL)
+
+    def stone(self, position: Position, cell: int) -> int:
+        return stone_at(position, cell)

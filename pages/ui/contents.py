@@ -1,0 +1,39 @@
+"""The pages, in teaching order."""
+
+from typing import NamedTuple
+
+
+class Topic(NamedTuple):
+    path: str  # links rely on it
+    title: str
+    question: str
+    summary: str
+
+    @property
+    def script(self) -> str:
+        return f"pages/{self.path}.py"
+
+
+PAGES = {
+    topic.path: topic
+    for topic in [
+        Topic(
+            "dyna",
+            "Dyna",
+            "How does imagined experience speed up learning?",
+            "An agent in a maze remembers its moves and replays them. Watch value spread back from the goal.",
+        ),
+        Topic(
+            "mcts",
+            "Tree search",
+            "Why did the search go there?",
+            "Monte Carlo tree search grows a game tree one phase at a time, with the score behind each choice.",
+        ),
+        Topic(
+            "uncertainty",
+            "Uncertainty",
+            "Does the model know what it doesn't know?",
+            "Several networks learn the same dynamics. Where they have seen no data, they disagree.",
+        ),
+    ]
+}

@@ -1,0 +1,77 @@
+// The player's one line to whatever computes for it. One request is under way at a time, and changes made
+// meanwhile are merged into the next, so a dragged slider goes exactly as fast as the answers come.
+import { readAnswer, readWindow } from "./packet.js";
+
+const REST_MILLISECONDS = 300;
+
+export class Channel {
+  link = {}; // the settings as last confirmed, by key
+  controls = {};
+  listeners = [];
+  send = () => {};
+  describe = () => ({}); // where the playhead is, for each request
+  #queued = null;
+  #sent = null;
+  #reading = Promise.resolve();
+  #restTimer = 0;
+  #count = Date.now();
+
+  /** A setting's text, including a change that is still on its way. */
+  value(key) {
+    return this.#queued?.changes[key] ?? this.#sent?.changes[key] ?? this.link[key];
+  }
+
+  get isBusy() {
+    return Boolean(this.#sent || this.#queued);
+  }
+
+  set(key, text) {
+    this.#ask((request) => (request.changes[key] = String(text)));
+    this.restSoon();
+  }
+
+  /** Asks for something that only Python can turn into settings, such as a click on a plot. */
+  act(...action) {
+    this.#ask((request) => request.actions.push(action));
+    this.restSoon();
+  }
+
+  fetch() {
+    if (!this.isBusy) this.#ask(() => {});
+  }
+
+  /** Once the viewer lets go, reports the playhead and lets the slower charts catch up. */
+  restSoon() {
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => this.#ask((request) => (request.resting = true)), REST_MILLISECONDS);
+  }
+
+  close() {
+    clearTimeout(this.#restTimer);
+  }
+
+  receive(bytes) {
+    const read = async () => {
+      const [answer, body] = readAnswer(bytes);
+      const tape = body.length ? await readWindow(body) : null;
+      if (answer.answered === this.#sent?.id) this.#sent = null;
+      Object.assign(this, { link: answer.link, controls: answer.controls });
+      for (const listener of this.listeners) listener(answer, tape);
+      this.#flush();
+    };
+    this.#reading = this.#reading.then(read).catch(reportError);
+  }
+
+  #ask(amend) {
+    this.#queued ??= { changes: {}, actions: [], resting: false };
+    this.#queued.resting = false;
+    amend(this.#queued);
+    this.#flush();
+  }
+
+  #flush() {
+    if (this.#sent || !this.#queued) return;
+    [this.#sent, this.#queued] = [{ id: String(this.#count++), ...this.#queued, ...this.describe() }, null];
+    this.send(this.#sent);
+  }
+}

@@ -1,0 +1,43 @@
+// Building elements. Text only ever enters as text nodes, so nobody's words can become markup.
+
+export function element(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  if (classes.length) node.className = classes.join(" ");
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.startsWith("on")) node[key] = value;
+    else if (key === "style") for (const [rule, setting] of Object.entries(value)) node.style.setProperty(rule, setting);
+    else if (value !== undefined && value !== false) node.setAttribute(key, value);
+  }
+  return fill(node, ...children);
+}
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return node;
+}
+
+/** A word or number in the colour of its mark in the picture. */
+export function tinted(colour, ...children) {
+  return element("span.tinted", { style: { color: `var(--${colour})` } }, ...children);
+}
+
+export function icon(path) {
+  const make = (name) => document.createElementNS("http://www.w3.org/2000/svg", name);
+  const [svg, shape] = [make("svg"), make("path")];
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  shape.setAttribute("d", path);
+  svg.append(shape);
+  return svg;
+}
+
+/** Calls `build` only when its key changes, which spares the page a layout on most frames. */
+export function whenChanged(build) {
+  let last = [];
+  return (...key) => {
+    if (key.length === last.length && key.every((part, index) => part === last[index])) return;
+    last = key;
+    build(...key);
+  };
+}

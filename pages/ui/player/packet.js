@@ -1,0 +1,28 @@
+// Reads the bytes that packet.py writes.
+
+const COLUMN_TYPES = { f4: Float32Array, i4: Int32Array, u1: Uint8Array };
+
+export function readAnswer(bytes) {
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length))), bytes.subarray(4 + length)];
+}
+
+/** A window: its first and last step, its facts, and each table as an object of columns. */
+export async function readWindow(compressed) {
+  const inflated = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const [{ columns, ...tape }, body] = readAnswer(new Uint8Array(await new Response(inflated).arrayBuffer()));
+  let offset = 0;
+  tape.tables = {};
+  for (const [table, name, form, length] of columns) {
+    const end = offset + length * COLUMN_TYPES[form].BYTES_PER_ELEMENT;
+    (tape.tables[table] ??= { length })[name] = new COLUMN_TYPES[form](body.slice(offset, end).buffer);
+    offset = end;
+  }
+  return tape;
+}
+
+export function rowOf(table, row) {
+  const values = { row };
+  for (const name in table) if (name !== "length") values[name] = table[name][row];
+  return values;
+}

@@ -1,0 +1,51 @@
+// The panels that every scene puts beside its picture.
+import { element, fill, whenChanged } from "./dom.js";
+
+/** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
+export function algorithmBox() {
+  const node = element("section.card.algorithm");
+  let items = new Map();
+  const write = whenChanged((title, lines) => {
+    items = new Map(
+      lines.map(([id, mark, text, indented]) => [
+        id,
+        element(indented ? "li.indented" : "li", {}, element("span.mark", {}, mark), element("span", {}, text)),
+      ]),
+    );
+    fill(node, element("h2", {}, title), element("ol", {}, [...items.values()]));
+  });
+  const light = (colours) => {
+    for (const [id, item] of items) {
+      item.style.setProperty("--lit", colours[id] ? `var(--${colours[id]})` : "");
+      item.setAttribute("aria-current", colours[id] ? "step" : "false");
+    }
+  };
+  return { node, write, light };
+}
+
+/** One sentence on what just happened, and under it the arithmetic. */
+export function storyPanel(player) {
+  const sentence = element("p.sentence");
+  const working = element("div.working");
+  fill(player.story, sentence, working);
+  return {
+    say(...words) {
+      fill(sentence, ...words);
+      player.canvas.setAttribute("aria-label", sentence.textContent);
+    },
+    work: (...parts) => fill(working, ...parts),
+  };
+}
+
+/** Terms are [symbol, number, colour]: each symbol stands above this moment's number, in its mark's colour. */
+export function formula(caption, terms) {
+  const columns = terms.map(([symbol, number = symbol, colour]) =>
+    element(
+      colour ? "span.term.tinted" : "span.term",
+      { style: { color: colour ? `var(--${colour})` : "" } },
+      element("span", {}, symbol),
+      element("span", {}, number),
+    ),
+  );
+  return [element("div.caption", {}, caption), element("div.formula", {}, columns)];
+}

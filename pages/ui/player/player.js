@@ -1,0 +1,223 @@
+// Plays a tape, forwards and backwards. It holds the playhead and the windows; a scene does the drawing.
+//
+// A scene has:
+//   partsIn(tape, step)       how many updates or phases a step has
+//   seconds(tape, head, unit) how long to stay on a frame at normal speed
+//   show(tape, head, progress) bring its panels to this moment, and return the timeline's caption
+//   draw(pen, width, height)  paint the canvas
+// and may have pointer(event, point), wheel(event, point) and narrowHeight(width).
+// While paused, `progress` is 1 and the picture depends on nothing but the tape and the playhead.
+import { mainSliders } from "./controls.js";
+import { element, fill } from "./dom.js";
+import { firstAtLeast } from "./numbers.js";
+import { applyPalette } from "./palette.js";
+import { Pen } from "./pen.js";
+import { transportBar, transportKeys } from "./transport.js";
+
+const KEPT_WINDOWS = 8;
+
+export class Player {
+  length = 0;
+  plays = false;
+  #asked = { step: 0, part: null }; // may lie past the end, and is kept for when the run grows again
+  #tapes = [];
+  #shown = null; // the last tape drawn, which stays up until the next one arrives
+  #run = "";
+  #seek = 0;
+  #wanted = null;
+  #elapsed = 0;
+  #lastTime = 0;
+  #frame = 0;
+
+  constructor(root, channel, moved, Scene) {
+    Object.assign(this, { root, channel, moved, Scene });
+    this.canvas = element("canvas", { tabindex: 0, role: "img", onkeydown: transportKeys(this) });
+    this.tools = element("div.tools");
+    this.story = element("div.story");
+    this.side = element("div.side");
+    this.stage = element("div.stage", {}, this.canvas);
+    this.body = element("div.player", {}, mainSliders(channel), this.tools, this.stage);
+    fill(root, this.body);
+    channel.describe = () => ({ ...this.head, wanted: this.#wanted ?? this.head.step, seek: this.#seek, plays: this.plays });
+    channel.listeners.push((answer, tape) => this.#receive(answer, tape));
+    this.resizing = new ResizeObserver(() => this.#paint());
+    this.resizing.observe(this.stage);
+    document.fonts.ready.then(() => this.redraw());
+  }
+
+  get head() {
+    return this.#asked.step > this.length ? { step: this.length, part: null } : this.#asked;
+  }
+
+  /** "part" for the finest step size, then "step", then "chapter". */
+  get unit() {
+    const at = this.channel.controls.by.options.findIndex(([value]) => value === this.channel.value("by"));
+    return ["part", "step", "chapter"][at];
+  }
+
+  close() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = -1;
+    this.resizing.disconnect();
+  }
+
+  toggle() {
+    if (this.plays) return this.#rest(this.head);
+    if (!this.#next(this.head, 1)) this.#asked = { step: 0, part: null };
+    if (this.unit !== "part") this.#asked = { step: this.head.step, part: null };
+    this.plays = true;
+    this.#elapsed = this.#lastTime = 0;
+    this.redraw();
+  }
+
+  pause() {
+    if (this.plays) this.toggle();
+  }
+
+  step(direction) {
+    this.#rest(this.#next(this.head, direction) ?? this.head);
+  }
+
+  seek(step, part = null) {
+    this.#rest({ step, part });
+  }
+
+  unitChanged() {
+    if (this.unit !== "part") this.#asked = { step: this.head.step, part: null };
+    this.redraw();
+  }
+
+  redraw() {
+    this.#frame ||= requestAnimationFrame((time) => this.#tick(time));
+  }
+
+  #rest(head) {
+    this.plays = false;
+    this.#asked = head;
+    this.#paint();
+    this.moved();
+    this.channel.restSoon();
+  }
+
+  #receive(answer, tape) {
+    if (answer.run !== this.#run) this.#tapes = [];
+    this.#run = answer.run;
+    this.length = answer.length;
+    this.#tapes = [tape, ...this.#tapes.filter((kept) => kept.first !== tape.first)].slice(0, KEPT_WINDOWS);
+    this.#wanted = null;
+    if (answer.seek.id !== this.#seek) {
+      this.#seek = answer.seek.id;
+      this.#asked = { step: answer.seek.step, part: answer.seek.part };
+      this.plays = answer.seek.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.#elapsed = this.#lastTime = 0;
+    }
+    this.pen = new Pen(this.canvas.getContext("2d"), applyPalette(this.root), getComputedStyle(this.root).fontFamily);
+    if (!this.scene) this.#build();
+    this.#paint();
+    if (this.plays) this.redraw();
+  }
+
+  #build() {
+    this.scene = new this.Scene(this);
+    this.transport = transportBar(this);
+    this.body.append(this.transport.node, this.story, this.side);
+    const place = (event) => ({ x: event.offsetX, y: event.offsetY });
+    for (const type of ["pointerdown", "pointermove", "pointerup", "pointerleave", "pointercancel"]) {
+      this.canvas.addEventListener(type, (event) => this.#shown && this.scene.pointer?.(event, place(event)));
+    }
+    this.canvas.addEventListener("wheel", (event) => this.scene.wheel?.(event, place(event)), { passive: false });
+  }
+
+  #tapeAt(step) {
+    return this.#tapes.find((tape) => (tape.first < step || tape.first === 0) && step <= tape.last);
+  }
+
+  #need(step) {
+    if (this.#tapeAt(step)) return;
+    this.#wanted = step;
+    this.channel.fetch();
+  }
+
+  /** The playhead one unit away, or null at either end. */
+  #next({ step, part }, direction) {
+    const tape = this.#tapeAt(step);
+    if (this.unit === "part" && step > 0) {
+      if (!tape) return { step, part };
+      const last = this.scene.partsIn(tape, step) - 1;
+      const moved = Math.min(part ?? last, last) + direction;
+      if (moved >= 0 && moved <= last) return { step, part: moved };
+    }
+    if (direction > 0 ? step >= this.length : step <= 0) return null;
+    if (this.unit === "part") return { step: step + direction, part: direction > 0 ? 0 : null };
+    if (this.unit === "step") return { step: step + direction, part };
+    const ends = this.#shown.facts.chapters;
+    const end = direction > 0 ? (ends[firstAtLeast(ends, step + 1)] ?? this.length) : ends[firstAtLeast(ends, step) - 1];
+    return { step: end ?? 0, part: null };
+  }
+
+  #seconds() {
+    const tape = this.#tapeAt(this.head.step);
+    return tape && this.scene.seconds(tape, this.#within(tape), this.unit) / Number(this.channel.value("speed"));
+  }
+
+  /** The playhead with its part made definite, unless the step is shown whole. */
+  #within(tape) {
+    const { step, part } = this.head;
+    if (step === 0 || (part === null && this.unit !== "part")) return { step, part: null };
+    return { step, part: Math.min(part ?? Infinity, this.scene.partsIn(tape, step) - 1) };
+  }
+
+  #tick(time) {
+    this.#frame = 0;
+    if (this.plays) {
+      this.#elapsed += this.#lastTime ? Math.min(time - this.#lastTime, 100) / 1000 : 0;
+      this.#lastTime = time;
+      this.#advance();
+    }
+    this.#paint();
+    if (this.plays) this.redraw();
+  }
+
+  #advance() {
+    let seconds = this.#seconds();
+    for (; seconds && this.#elapsed >= seconds; seconds = this.#seconds()) {
+      const next = this.#next(this.head, 1);
+      if (!next) return this.#rest(this.head);
+      this.#elapsed -= seconds;
+      this.#asked = next;
+      this.moved();
+    }
+    if (!seconds) return void (this.#elapsed = 0);
+    // Ask for the next window a second before it is needed.
+    const { last } = this.#tapeAt(this.head.step);
+    const stepsASecond = { part: 2, step: 1 / seconds, chapter: Infinity }[this.unit];
+    if (last < this.length && last - this.head.step <= stepsASecond) this.#need(last + 1);
+  }
+
+  #paint() {
+    if (!this.scene) return;
+    const tape = this.#tapeAt(this.head.step);
+    if (tape) {
+      const progress = this.plays ? Math.min(this.#elapsed / this.#seconds(), 1) : 1;
+      this.#shown = tape;
+      this.transport.refresh(this.scene.show(tape, this.#within(tape), progress));
+    } else {
+      this.transport.refresh();
+      this.#need(this.head.step);
+    }
+    if (this.#shown) this.#draw();
+  }
+
+  #draw() {
+    const { clientWidth: width } = this.stage;
+    this.body.style.setProperty("--narrow-height", `${this.scene.narrowHeight?.(width) ?? 520}px`);
+    const { clientHeight: height } = this.stage;
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (this.canvas.width !== across || this.canvas.height !== down) {
+      Object.assign(this.canvas, { width: across, height: down });
+    }
+    this.pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.pen.box(0, 0, width + 1, height + 1, { fill: this.pen.palette.page });
+    if (width && height) this.scene.draw(this.pen, width, height);
+  }
+}

@@ -1,0 +1,200 @@
+// Draws a laid-out tree, and lets the viewer move about in it.
+import { clamp, fixed, short } from "../numbers.js";
+import { Pen } from "../pen.js";
+import { PLAYER_NAMES, boardFrame, drawBoard } from "./board.js";
+import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
+import { LABELLED_BOARD, SMALLEST_BOARD, layOutTree } from "./tree_layout.js";
+
+const GUTTER = 46; // on the left, saying whose viewpoint each row takes
+const MOST_ZOOM = 32;
+
+export class TreeView {
+  zoom = 1; // widens the rows, which makes room for more and larger nodes
+  folded = new Set(); // by node id, which outlasts a window
+  selected = null; // a node id
+  #pan = null; // null while the view follows the search
+  #offset = { x: 0, y: 0 };
+  #layer = document.createElement("canvas");
+  #key = [];
+
+  reset() {
+    Object.assign(this, { zoom: 1, folded: new Set(), selected: null });
+    this.#pan = null;
+  }
+
+  panBy(across, down) {
+    this.#pan = { x: (this.#pan ?? this.#offset).x - across, y: (this.#pan ?? this.#offset).y - down };
+  }
+
+  zoomBy(factor, aboutX = this.room.x + this.room.width / 2) {
+    const [zoom, anchor] = [clamp(this.zoom * factor, 1, MOST_ZOOM), aboutX - this.room.x - GUTTER];
+    this.#pan = { x: ((this.#offset.x + anchor) * zoom) / this.zoom - anchor, y: this.#offset.y };
+    this.zoom = zoom;
+  }
+
+  toggleFold(id) {
+    this.folded = new Set(this.folded);
+    if (!this.folded.delete(id)) this.folded.add(id);
+  }
+
+  /** The node nearest a point, if one is within a finger's reach. */
+  find({ x, y }) {
+    let [found, nearest] = [null, 8];
+    for (const spot of this.layout.spots.values()) {
+      const [spotX, spotY] = this.#onCanvas(spot);
+      const distance = Math.max(Math.abs(spotX - x), Math.abs(spotY - y)) - spot.size / 2;
+      if (distance < nearest) [found, nearest] = [spot.node, distance];
+    }
+    return found;
+  }
+
+  #onCanvas(spot) {
+    return [this.room.x + GUTTER + spot.x - this.#offset.x, this.room.y + spot.y - this.#offset.y];
+  }
+
+  /** `lit` is how many nodes of the path the animation has got through. */
+  draw(pen, room, moment, lit, hovered) {
+    this.room = room;
+    const selected = moment.nodes.id.indexOf(this.selected);
+    const isInTree = selected >= 0 && moment.visits[selected] > 0;
+    const width = room.width - GUTTER;
+    const key = [moment, this.zoom, this.folded, selected, room.width, room.height, pen.palette, this.#pan, document.fonts.status];
+    if (key.some((part, at) => part !== this.#key[at])) {
+      this.#key = key;
+      const path = moment.phase === null ? [] : moment.reached;
+      const featured = new Set([...moment.bestLine, ...path, ...(isInTree ? moment.lineTo(selected) : [])]);
+      this.layout = layOutTree(moment, featured, this.folded, width * this.zoom, room.height);
+      const centre = this.layout.spots.get(isInTree ? selected : (path.at(-1) ?? 0));
+      const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 10 - room.height };
+      this.#offset = {
+        x: clamp(wanted.x, 0, width * (this.zoom - 1)),
+        y: clamp(wanted.y, 0, Math.max(this.layout.height - room.height, 0)),
+      };
+      this.#paintLayer(pen, moment);
+    }
+    pen.context.drawImage(this.#layer, room.x, room.y, this.#layer.width / devicePixelRatio, this.#layer.height / devicePixelRatio);
+    pen.context.save();
+    pen.context.beginPath();
+    pen.context.rect(room.x + GUTTER - 6, room.y, width + 6, room.height);
+    pen.context.clip();
+    this.#drawIteration(pen, moment, lit);
+    for (const node of [isInTree ? selected : null, hovered]) this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 5.5);
+    pen.context.restore();
+  }
+
+  /** The tree itself changes once a phase at most, so it is painted once and reused by every frame. */
+  #paintLayer({ palette, font }, moment) {
+    const { room } = this;
+    Object.assign(this.#layer, { width: Math.round(room.width * devicePixelRatio), height: Math.round(room.height * devicePixelRatio) });
+    const pen = new Pen(this.#layer.getContext("2d"), palette, font);
+    pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, -room.x * devicePixelRatio, -room.y * devicePixelRatio);
+    const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
+    const spots = [...this.layout.spots.values()].filter((spot) => isNear(spot) || (spot.parent && isNear(spot.parent)));
+    pen.context.beginPath();
+    for (const spot of spots) if (spot.parent) this.#traceEdge(pen, spot);
+    pen.paint({ stroke: palette.soft, width: 0.7, alpha: 0.45 });
+    for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
+    for (const spot of spots) this.#drawNode(pen, moment, spot);
+
+    pen.box(room.x, room.y, GUTTER - 6, room.height, { fill: palette.page });
+    for (const [spot] of this.layout.rows.slice(1)) {
+      const y = this.#onCanvas(spot)[1] - spot.size / 2;
+      pen.text("Q for", room.x + 2, y + 6, { size: 11, colour: palette.soft, align: "left" });
+      pen.text(PLAYER_NAMES[moment.facts.game][moment.moverOf(spot.node)], room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
+    }
+    const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
+    if (below) {
+      const style = { size: 12, colour: palette.soft, align: "right", halo: palette.page };
+      pen.text(`${below} deeper: drag to see ↓`, room.x + room.width - 2, room.y + room.height - 8, style);
+    }
+  }
+
+  #traceEdge({ context }, spot) {
+    const [[fromX, parentY], [toX, y]] = [this.#onCanvas(spot.parent), this.#onCanvas(spot)];
+    const fromY = parentY + spot.parent.size / 2 + (spot.parent.size >= LABELLED_BOARD ? 26 : 0);
+    const [bendY, toY] = [Math.max(parentY + spot.parent.rowBottom - spot.parent.y, fromY), y - spot.size / 2];
+    context.moveTo(fromX, fromY);
+    context.lineTo(fromX, bendY);
+    context.bezierCurveTo(fromX, (bendY + toY) / 2, toX, (bendY + toY) / 2, toX, toY);
+  }
+
+  #edge(pen, node, style) {
+    const spot = this.layout.spots.get(node);
+    if (!spot?.parent) return;
+    pen.context.beginPath();
+    this.#traceEdge(pen, spot);
+    pen.paint(style);
+  }
+
+  #ring(pen, node, style, margin = 2.5) {
+    const spot = this.layout.spots.get(node);
+    if (!spot) return;
+    const [[x, y], side] = [this.#onCanvas(spot), spot.size + 2 * margin];
+    pen.box(x - side / 2, y - side / 2, side, side, { radius: Math.min(side / 4, 8), ...style });
+  }
+
+  #drawNode(pen, moment, spot) {
+    const { palette } = pen;
+    const { node, size } = spot;
+    const [x, y] = this.#onCanvas(spot);
+    const hasValue = node > 0 && moment.visits[node] > 0;
+    const fill = hasValue ? palette.shade(moment.value[node]).fill : palette.fog;
+    pen.box(x - size / 2, y - size / 2, size, size, { fill, stroke: palette.soft, width: 0.6, radius: Math.min(size / 4, 6) });
+    if (size >= SMALLEST_BOARD) {
+      const inner = size - (size >= LABELLED_BOARD ? 8 : 6);
+      const frame = boardFrame(moment.facts.shape, x - inner / 2, y - inner / 2, inner);
+      drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
+    }
+    if (size >= LABELLED_BOARD) {
+      pen.text(`N ${short(moment.visits[node])}`, x, y + size / 2 + 10, { size: 11, weight: 650 });
+      if (hasValue) pen.text(`Q ${fixed(moment.value[node], 2, "+")}`, x, y + size / 2 + 21, { size: 11, colour: palette.soft, fit: size + 4 });
+    }
+    if (spot.hasMore) {
+      const top = y + size / 2 + (size >= LABELLED_BOARD ? 27 : 1.5);
+      const reach = Math.min(size / 2, 4);
+      pen.path([[x, top], [x + reach, top + 1.5 * reach], [x - reach, top + 1.5 * reach]], { fill: palette.soft });
+    }
+  }
+
+  #drawIteration(pen, moment, lit) {
+    const { palette } = pen;
+    const { phase, path, leaf } = moment;
+    if (!path.length) return;
+    const colour = palette[PHASES[phase ?? BACKUP]];
+    const mark = (node, stroke) => this.#ring(pen, node, { stroke, width: 2.5 });
+    if (phase === null || phase === BACKUP) {
+      for (const { node, gain } of moment.gains.slice(-lit)) {
+        this.#edge(pen, node, { stroke: colour, width: 3 });
+        mark(node, colour);
+        if (node > 0 && phase === BACKUP) this.#badge(pen, node, fixed(gain, 0, "+"), palette.shade(gain));
+      }
+      return;
+    }
+    const chosen = path.slice(0, phase === SELECTION ? lit : moment.choices.length + 1);
+    chosen.forEach((node, depth) => {
+      if (phase === SELECTION && depth > 0) {
+        for (const rival of moment.choices[depth - 1]) this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
+      }
+      this.#edge(pen, node, { stroke: palette.selection, width: 3.5 });
+      mark(node, palette.selection);
+    });
+    if (phase !== SELECTION && moment.grew) {
+      this.#edge(pen, leaf, { stroke: palette.expansion, width: 3.5 });
+      mark(leaf, palette.expansion);
+      if (phase === EXPANSION) this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
+    }
+    if (phase === SIMULATION && moment.rollout.length) {
+      this.#ring(pen, leaf, { stroke: colour, width: 2.5, dashed: true }, 6.5);
+      this.#badge(pen, leaf, "rollout", { fill: colour, text: palette.page });
+    }
+  }
+
+  #badge(pen, node, words, { fill, text }) {
+    const spot = this.layout.spots.get(node);
+    if (!spot) return;
+    const [[x, y], width] = [this.#onCanvas(spot), 14 + 5.5 * words.length];
+    const [left, top] = [Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1), y - spot.size / 2 - 11];
+    pen.box(left, top, width, 18, { fill, stroke: pen.palette.ink, width: 0.8, radius: 9 });
+    pen.text(words, left + width / 2, top + 9.5, { size: 12, weight: 700, colour: text });
+  }
+}

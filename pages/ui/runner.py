@@ -1,0 +1,94 @@
+"""Run slow experiments in the background, a chunk at a time, for as long as someone is watching.
+
+An experiment is a generator that yields (share done, result so far) after each bounded chunk of work.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+R = TypeVar("R")
+Experiment = Callable[[Any], Iterator[tuple[float, R]]]
+
+_QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
+_POLL_SECONDS = 0.4
+_ABANDONED_SECONDS = 3.0
+
+_pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="experiment")
+
+
+class Job(Generic[R]):
+    """Shared by everyone who asks for the same thing."""
+
+    def __init__(self, experiment: Experiment[R], settings: Hashable) -> None:
+        self.progress = 0.0
+        self.result: R | None = None
+        self.error: Exception | None = None
+        self.finished = threading.Event()
+        self._chunks = experiment(settings)
+        self._watchers: dict[Hashable, float] = {}
+        self._is_queued = False
+        self._lock = threading.Lock()
+
+    def watch(self, viewer: Hashable) -> None:
+        with self._lock:
+            self._watchers[viewer] = time.monotonic()
+            if not self._is_queued and not self.finished.is_set():
+                self._is_queued = True
+                _pool.submit(self._work)
+
+    def leave(self, viewer: Hashable) -> None:
+        with self._lock:
+            self._watchers.pop(viewer, None)
+
+    def _work(self) -> None:
+        """One chunk, then to the back of the queue, so that long jobs take turns."""
+        try:
+            self.progress, self.result = next(self._chunks)
+        except StopIteration:
+            self.finished.set()
+        except Exception as error:
+            self.error = error
+            self.finished.set()
+        with self._lock:
+            cutoff = time.monotonic() - _ABANDONED_SECONDS
+            self._watchers = {viewer: seen for viewer, seen in self._watchers.items() if seen > cutoff}
+            self._is_queued = bool(self._watchers) and not self.finished.is_set()
+            if self._is_queued:
+                _pool.submit(self._work)
+
+
+_job_for = lru_cache(maxsize=64)(Job)
+
+
+def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], None]) -> None:
+    """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up."""
+    job: Job[R] = _job_for(experiment, settings)
+    state = st.session_state.setdefault(f"stream-{experiment.__name__}", {"viewer": object(), "job": job})
+    if state["job"] is not job:
+        state["job"].leave(state["viewer"])
+        state["job"] = job
+    job.watch(state["viewer"])
+    was_finished = job.finished.wait(_QUICK_SECONDS if job.result is None else 0)
+
+    @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
+    def show() -> None:
+        if job.error:
+            raise job.error
+        if job.finished.is_set() and not was_finished:
+            st.rerun()  # only a full rerun stops the polling
+        job.watch(state["viewer"])
+        with st.container(key=f"progress-{experiment.__name__}"):
+            if not was_finished:
+                st.progress(job.progress)
+        state["result"] = job.result or state.get("result")
+        if state["result"] is not None:
+            draw(state["result"])
+
+    show()

@@ -1,0 +1,105 @@
+"""The frame round every page: its title, presets, notices, settings and player."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic
+
+import streamlit as st
+
+from mbrl_core.tape import Playhead, Recording
+from pages.ui import widgets
+from pages.ui.contents import PAGES
+from pages.ui.link import S, read_link
+from pages.ui.player import mount_player
+from pages.ui.visit import Visit
+
+_STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
+_ICON = str(Path(__file__).with_name("icon.svg"))
+
+
+@dataclass(frozen=True)
+class Preset(Generic[S]):
+    name: str
+    watch: str  # its question, and what to look at
+    settings: S
+    playhead: Playhead | None = None  # given one, it opens paused there
+
+
+def start_page(path: str, title: str) -> bool:
+    """Returns whether the viewer has just arrived."""
+    st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
+    st.html(_STYLE)
+    arrived = st.session_state.get("path") != path
+    st.session_state["path"] = path
+    return arrived
+
+
+def as_text(text: str) -> str:
+    """Markdown that shows a visitor's words as they are: no links, images or emoji."""
+    one_line = re.sub(r"[`\s]+", " ", text)[:240]
+    return f"` {one_line} `"
+
+
+class Page(Generic[S]):
+    """The first preset is the default view. `actions` are what the player may ask for besides a new value."""
+
+    def __init__(
+        self, path: str, presets: Sequence[Preset[S]], actions: dict[str, Callable[..., S]] | None = None
+    ) -> None:
+        topic, self._player_key = PAGES[path], f"player-{path}"
+        arrived = start_page(path, f"{topic.title} · MBRL Explorer")
+        if (arrived and st.query_params) or f"visit-{path}" not in st.session_state:
+            st.session_state[f"visit-{path}"] = Visit.from_link(
+                read_link(presets[0].settings, st.query_params)
+            )
+        self.visit: Visit[S] = st.session_state[f"visit-{path}"]
+        self.visit.hear(st.session_state.get(self._player_key, {}).get("request"), actions or {})
+
+        with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+            st.title(topic.title, anchor=False, width="content")
+            active = self._choose_preset(presets)
+            self._more = st.popover("More settings", icon=":material/tune:")
+        st.markdown(f"**{topic.question}** {active.watch if active else topic.summary}")
+        # Reserved, since an element that appears above the player would restart it.
+        self._notices = st.container(key="notices")
+        for problem in self.visit.problems[:8]:
+            self._notices.warning(f"{problem.summary}: {as_text(problem.detail)}", icon=":material/warning:")
+
+    @property
+    def settings(self) -> S:
+        return self.visit.settings
+
+    @property
+    def settled(self) -> S:
+        return self.visit.settled
+
+    def _choose_preset(self, presets: Sequence[Preset[S]]) -> Preset[S] | None:
+        by_name = {preset.name: preset for preset in presets}
+        active = next((preset for preset in presets if preset.settings == self.settings), None)
+
+        def choose() -> None:
+            # Pressing the active preset clears the widget, and means "start it again".
+            if preset := by_name.get(st.session_state["preset"], active):
+                self.visit.jump(preset.settings, preset.playhead, plays=preset.playhead is None)
+
+        st.session_state["preset"] = active and active.name
+        st.pills(
+            "Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch"
+        )
+        return active
+
+    def play(self, scene: str, sliders: Sequence[str], recording: Recording | None = None) -> None:
+        """Show the main sliders and, given a recording, its scene and transport bar."""
+        mount_player(self._player_key, scene, self.visit, sliders, recording)
+
+    def control(self, *names: str) -> None:
+        for name in names:
+            widgets.control(self.visit, name)
+
+    @contextlib.contextmanager
+    def more_settings(self) -> Iterator[None]:
+        with self._more:
+            yield

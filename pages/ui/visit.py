@@ -1,0 +1,91 @@
+"""One viewer's stay on one page. It holds nothing that the page's link could not rebuild."""
+
+import itertools
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from mbrl_core.tape import Playhead
+from pages.ui.link import Problem, Reading, S, parse_texts
+
+_seek_numbers = itertools.count(time.time_ns() // 10**6)  # never the same after a restart
+
+
+@dataclass
+class Visit(Generic[S]):
+    settings: S
+    settled: S  # the settings when the viewer last let go; slow charts follow these
+    playhead: Playhead | None = None  # as last reported; None is the run's opening moment
+    plays: bool = True  # whether the player starts moving after a seek
+    seek: int = 0  # changes when the player must jump to the playhead
+    wanted_step: int | None = None  # whose window the player needs, if not the playhead's
+    answered: str = ""  # the player's last request
+    problems: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def from_link(cls, reading: Reading[S]) -> "Visit[S]":
+        visit = cls(reading.settings, reading.settings)
+        visit.jump(reading.settings, reading.playhead, plays=reading.playhead is None)
+        visit.problems = reading.problems
+        return visit
+
+    def jump(self, settings: S, playhead: Playhead | None, plays: bool) -> None:
+        self.settings = self.settled = settings
+        self.playhead, self.plays, self.seek, self.wanted_step = playhead, plays, next(_seek_numbers), None
+        self.problems = []
+
+    def update(self, change: Callable[[S], S]) -> None:
+        """A change that is refused loses nothing."""
+        try:
+            self.settings, self.problems = change(self.settings), []
+        except ValueError as error:
+            self.problems = [Problem("That change was not made", str(error))]
+
+    def set(self, **changes: Any) -> None:
+        self.update(lambda settings: settings.changed(**changes))
+        self.settled = self.settings
+
+    def hear(self, request: Any, actions: dict[str, Callable[..., S]]) -> None:
+        """Take in a request from the player, once. It comes from the browser, so nothing in it is trusted."""
+        match request:
+            case {"id": str(name), "changes": dict(texts), "actions": list(asked), "resting": bool(resting)}:
+                if name == self.answered:
+                    return
+            case _:
+                return
+        self.answered = name
+        if texts:
+            values, problems = parse_texts(
+                type(self.settings), {key: str(text) for key, text in texts.items()}
+            )
+            self.update(lambda settings: settings.changed(**values))
+            self.problems += problems
+        for action in asked[:100]:
+            self._act(action, actions)
+        if request.get("seek") == self.seek:
+            self._move_playhead(request)
+        if resting:
+            self.settled = self.settings
+
+    def _act(self, action: Any, actions: dict[str, Callable[..., S]]) -> None:
+        match action:
+            case [str(name), *arguments] if name in actions:
+                try:
+                    self.update(lambda settings: actions[name](settings, *arguments))
+                except (TypeError, ArithmeticError):
+                    self.problems = [Problem("The page sent something that could not be used", name)]
+
+    def _move_playhead(self, request: dict[str, Any]) -> None:
+        match request:
+            case {
+                "step": int(step),
+                "part": int() | None as part,
+                "wanted": int(wanted),
+                "plays": bool(plays),
+            }:
+                self.playhead, self.wanted_step, self.plays = (
+                    Playhead(max(step, 0), part),
+                    max(wanted, 0),
+                    plays,
+                )
