@@ -7,7 +7,7 @@ from pages.ui.server import MIDDLEWARE, lifespan
 
 
 def main() -> None:
-    home = st.Page("pages/home.py", title="MBRL Explorer", icon=":material/explore:", default=True)
+    home = st.Page("pages/home.py", title="MBRL Explorer", default=True)
     topics = [st.Page(page.script, title=page.title, url_path=page.path) for page in PAGES.values()]
     st.navigation([home, *topics], position="top").run()
 

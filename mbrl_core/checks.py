@@ -19,7 +19,7 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if not (is_real and abs(value) < 1e300 and low <= value <= high):
+    if not (is_real and abs(value) < 2**63 and low <= value <= high):
         limits = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}"
         raise ValueError(
             f"{name} must be a finite number{limits if low > -math.inf else ''}, not {reprlib.repr(value)}"

@@ -19,7 +19,7 @@ _HALF = np.uint64(32)
 
 def new_streams(seed: int, count: int) -> NDArray[np.uint64]:
     """Independent streams, one a row. The first ones do not depend on `count`."""
-    return np.random.SeedSequence(seed).generate_state(count, np.uint64).reshape(count, 1)
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64).reshape(count, 1).view(np.uint64)
 
 
 @inline

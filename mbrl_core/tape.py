@@ -4,6 +4,7 @@ A long run is shown in windows. A window starts from a keyframe, which is the la
 (say each Q-value) and so has the same columns as the rows that follow it.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -64,7 +65,7 @@ class Window:
     tables: dict[str, Records]
 
 
-class Recording(Protocol):
+class Recording(Hashable, Protocol):
     """A run that the player can show."""
 
     @property
@@ -82,4 +83,4 @@ class Recording(Protocol):
 
 
 def table(**columns: NDArray[Any]) -> Records:
-    return np.rec.fromarrays(list(columns.values()), names=list(columns))
+    return np.rec.fromarrays(list(columns.values()), [(name, column.dtype) for name, column in columns.items()])

@@ -3,7 +3,6 @@ import streamlit as st
 
 from mbrl_core.experiments.dyna_curves import LearningCurves, learning_curves
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-from mbrl_core.tape import Playhead
 from pages.ui import charts
 from pages.ui.runner import stream
 from pages.ui.shell import Page, Preset
@@ -23,7 +22,7 @@ PRESETS = [
         "A, B and G",
         "Right leads from A to B for 0, and from B to G for +1. Step forward and work out each update by hand.",
         DynaSettings(world="abg", planning_steps=3, alpha=0.5, gamma=0.9, episodes=10, step_by="update"),
-        Playhead(0),
+        plays=False,
     ),
 ]
 
@@ -32,16 +31,21 @@ def draw_curves(curves: LearningCurves) -> None:
     traces = []
     for n, (mean, low, high) in curves.steps_per_episode.items():
         episodes = np.arange(1, len(mean) + 1)
-        name, colour, dash = (
-            (f"n = {n}", charts.PURPLE, "dash") if n else ("n = 0, no planning", charts.GREEN, "solid")
-        )
+        name, colour, dash = (f"n = {n}", charts.PURPLE, "dash") if n else ("n = 0, no planning", charts.GREEN, "solid")
         traces += [
             charts.band(episodes, np.maximum(low, 1), high, colour),
             charts.line(episodes, mean, name, colour, dash),
         ]
     best = np.full(len(episodes), curves.shortest_path)
     traces.append(charts.line(episodes, best, "shortest path", charts.GREY, "dot", 1.5))
-    y_axis = charts.axis("Real steps in the episode", type="log", dtick="D2", hoverformat=".1f")
+    y_axis = charts.axis(
+        "Real steps in the episode",
+        type="log",
+        dtick="D2",
+        minorloglabels="complete",
+        tickformat=",d",
+        hoverformat=".1f",
+    )
     charts.show("curves", traces, xaxis=charts.axis("Episode"), yaxis=y_axis)
     st.caption(f"Mean of {curves.seeds} seeds, with its 95% confidence band. Both agents get the same seeds.")
 

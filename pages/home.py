@@ -1,4 +1,3 @@
-
 import streamlit as st
 
 from pages.ui.contents import PAGES

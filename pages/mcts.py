@@ -16,6 +16,7 @@ PRESETS = [
         "Step forward from a bare root. Every move gets one try before any score counts.",
         SearchSettings(simulations=100),
         Playhead(0),
+        plays=False,
     ),
     Preset(
         "Connect Four",
@@ -27,6 +28,7 @@ PRESETS = [
         "Drag the exploration constant: a small c digs one deep line, and a large one spreads out.",
         SearchSettings(game="connect-four", simulations=2000, step_by="iteration"),
         Playhead(2000),
+        plays=False,
     ),
 ]
 
@@ -43,9 +45,7 @@ def draw_root(search: SearchRecording) -> None:
         "text": [f"N {n:,}<br>Q {q:+.2f}" if n else "untried" for n, q in zip(visits, values, strict=True)],
         "textposition": "outside",
         "hoverinfo": "skip",
-        "marker": {
-            "color": [charts.BLUE if move == search.result.action else charts.GREY for move in search.legal]
-        },
+        "marker": {"color": [charts.BLUE if move == search.result.action else charts.GREY for move in search.legal]},
     }
     y_axis = charts.axis("Visits", range=[0, 1.25 * visits.max()])
     charts.show("root", [bars], xaxis=charts.axis(""), yaxis=y_axis, showlegend=False)

@@ -4,12 +4,12 @@ import streamlit as st
 from mbrl_core.experiments.ensemble_fit import (
     STATES,
     VIEW_X,
-    VIEW_Y,
     EnsembleFit,
     EnsembleSettings,
     fit_ensemble,
     true_dynamics,
     true_noise,
+    view_height,
     with_point_toggled,
 )
 from pages.ui import charts, widgets
@@ -39,12 +39,10 @@ PRESETS = [
 ]
 
 
-def clicked(
-    settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float
-) -> EnsembleSettings:
+def clicked(settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float) -> EnsembleSettings:
     """The arguments are shares of the plot's width and height."""
-    x, y = (2 * across - 1) * VIEW_X, (2 * up - 1) * VIEW_Y
-    return with_point_toggled(settings, x, y, 2 * VIEW_X * reach_x, 2 * VIEW_Y * reach_y)
+    x, y = (2 * across - 1) * VIEW_X, (2 * up - 1) * view_height(settings)
+    return with_point_toggled(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
 
 
 def point_traces(fit: EnsembleFit, member: int) -> list[charts.Trace]:
@@ -56,39 +54,20 @@ def point_traces(fit: EnsembleFit, member: int) -> list[charts.Trace]:
         return [points("data", np.full(len(fit.data.x), True), {"color": charts.GREEN, "size": 7})]
     counts = fit.counts[member - 1]
     held = counts[counts > 0]
-    labels = {
-        "mode": "markers+text",
-        "text": [f"×{n}" if n > 1 else "" for n in held],
-        "textposition": "top center",
-    }
+    labels = {"mode": "markers+text", "text": [f"×{n}" if n > 1 else "" for n in held], "textposition": "top center"}
     return [
-        points(
-            f"in member {member}'s resample",
-            counts > 0,
-            {"color": charts.GREEN, "size": 8 * np.sqrt(held)},
-            **labels,
-        ),
+        points("drawn", counts > 0, {"color": charts.GREEN, "size": 8 * np.sqrt(held)}, **labels),
         points("left out", counts == 0, {"color": charts.GREY, "size": 8, "symbol": "circle-open"}),
     ]
 
 
 def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
     mean = fit.prediction.mean[:, 0]
-    epistemic, aleatoric = (
-        2 * np.sqrt(v[:, 0]) for v in (fit.prediction.epistemic, fit.prediction.aleatoric)
-    )
-    members = np.pad(
-        fit.member_means, ((0, 0), (0, 1)), constant_values=np.nan
-    )  # a gap parts one from the next
+    epistemic, aleatoric = (2 * np.sqrt(v[:, 0]) for v in (fit.prediction.epistemic, fit.prediction.aleatoric))
+    members = np.pad(fit.member_means, ((0, 0), (0, 1)), constant_values=np.nan)  # a gap parts one from the next
     traces = [
         charts.band(
-            STATES,
-            mean - epistemic,
-            mean + epistemic,
-            charts.PURPLE,
-            0.2,
-            name="epistemic ±2σ",
-            showlegend=True,
+            STATES, mean - epistemic, mean + epistemic, charts.PURPLE, 0.2, name="epistemic ±2σ", showlegend=True
         ),
         charts.line(
             np.tile(np.append(STATES, np.nan), len(members)),
@@ -103,11 +82,7 @@ def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
     if settings.member:
         traces.append(
             charts.line(
-                STATES,
-                fit.member_means[settings.member - 1],
-                f"member {settings.member}",
-                charts.PURPLE,
-                width=3,
+                STATES, fit.member_means[settings.member - 1], f"member {settings.member}", charts.PURPLE, width=3
             )
         )
     lower = [
@@ -125,16 +100,15 @@ def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
         noise = 2 * true_noise(STATES, settings.noise)
         traces.append(charts.line(STATES, true_dynamics(STATES), "truth", charts.GREY, "dash", 2))
         lower += [
-            charts.line(STATES, side * noise, "truth", charts.GREY, "dash", 1.5, showlegend=False)
-            for side in (1, -1)
+            charts.line(STATES, side * noise, "truth", charts.GREY, "dash", 1.5, showlegend=False) for side in (1, -1)
         ]
     reach = max(1.2 * np.abs(lower[1]["y"]).max(), 4.2 * settings.noise)
     charts.show(
         "clickable",
         traces + [trace | {"yaxis": "y2"} for trace in lower],
-        height=620,
+        height=660,
         xaxis=charts.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
-        yaxis=charts.axis("Next state s′", range=[-VIEW_Y, VIEW_Y], domain=[0.3, 1]),
+        yaxis=charts.axis("Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.3, 1]),
         yaxis2=charts.axis("Noise: s′ − mean", range=[-reach, reach], domain=[0, 0.26]),
         hovermode=False,
     )
@@ -152,7 +126,7 @@ def show_readout(fit: EnsembleFit) -> None:
 
 **:orange[Aleatoric] is noise:** the spread that each member predicts, averaged. Data does not remove it.
 
-| σ | at the data (median) | in the widest gap, s = {STATES[emptiest]:.1f} |
+| σ | at the data (median) | in the widest gap, s = {STATES[emptiest]:z.1f} |
 |---|--:|--:|
 | epistemic | {typical[0]:.3f} | {epistemic[emptiest]:.3f} |
 | aleatoric | {typical[1]:.3f} | {aleatoric[emptiest]:.3f} |
@@ -163,9 +137,10 @@ def show_readout(fit: EnsembleFit) -> None:
 page = Page("uncertainty", PRESETS, {"click": clicked})
 picture, side = st.columns([5, 2], gap="large")
 with picture:
-    page.play("plot", ["members", "points", "noise"])
-    with st.spinner("Loading PyTorch and training the networks"):
+    # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
+    with side, st.spinner("Training the networks"):
         fitted = fit_ensemble(page.settings)
+    page.play("plot", ["members", "points", "noise"])
     draw_fit(fitted, page.settings)
 with side:
     show_readout(fitted)
@@ -176,7 +151,7 @@ with side:
         **widgets.bound(page.visit, "member"),
     )
     page.control("truth")
-    st.caption("Click the upper plot to add a point, or click a point to remove it.")
+    st.caption("Click the upper plot to add or remove a point.")
     is_edited = bool(page.settings.added or page.settings.removed)
     st.button("Undo my points", disabled=not is_edited, on_click=lambda: page.visit.set(added=(), removed=()))
 with page.more_settings():

@@ -76,11 +76,7 @@ def note_real_step(tape: AgentTape, clock: Any, seen: Transition, choice: int) -
     if tape.steps.mode != OFF:
         tape.moment[0], tape.moment[1] = clock["steps"], -1
         row = _next_part(tape, tape.steps, 0, seen)
-        row["episode"], row["episode_step"], row["choice"] = (
-            clock["episodes"] + 1,
-            clock["episode_steps"],
-            choice,
-        )
+        row["episode"], row["episode_step"], row["choice"] = (clock["episodes"] + 1, clock["episode_steps"], choice)
 
 
 @inline

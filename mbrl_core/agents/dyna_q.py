@@ -55,14 +55,7 @@ def run_dyna_q(world: MDP, agent: Agent, life: Life, until_step: int, tape: Agen
 
 
 def new_agent(
-    world: MDP,
-    planning_steps: int,
-    episodes: int,
-    alpha: float,
-    gamma: float,
-    epsilon: float,
-    seed: int,
-    limit: int,
+    world: MDP, planning_steps: int, episodes: int, alpha: float, gamma: float, epsilon: float, seed: int, limit: int
 ) -> tuple[Agent, Life]:
     acting, planning, chance = new_streams(seed, 3)
     q = np.zeros((world.n_states, world.n_actions))

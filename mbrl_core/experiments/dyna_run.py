@@ -15,7 +15,7 @@ from mbrl_core.worlds.maze import ACTIONS, DYNA_MAZE, Maze
 
 MAZES = {"dyna": DYNA_MAZE, "abg": Maze(("S.G",))}
 STATE_NAMES = {"abg": ["A", "B", "G"]}
-UPDATES_PER_WINDOW = 12_000
+UPDATES_PER_WINDOW = 8000
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,7 @@ class DynaSettings(Settings):
         0.1, Number("alpha", "Step size", 0.01, 1, 0.01, symbol="α", help="How far an update moves a value.")
     )
     gamma: float = setting(
-        0.95,
-        Number("gamma", "Discount", 0, 1, 0.01, symbol="γ", help="What a reward is worth one step earlier."),
+        0.95, Number("gamma", "Discount", 0, 1, 0.01, symbol="γ", help="What a reward is worth one step earlier.")
     )
     epsilon: float = setting(
         0.1, Number("epsilon", "Exploration", 0, 1, 0.01, symbol="ε", help="The chance of a random action.")
@@ -62,6 +61,8 @@ class DynaRecording:
         """Soon after the first reward, once value has reached a few states."""
         agent, life = self._newborn()
         first_reward = int(self.episodes["length"][0])
+        if self.settings.world == "abg":
+            return Playhead(first_reward, 0)
         for step in range(first_reward, first_reward + 30):
             run_dyna_q(self.world, agent, life, step, NO_TAPE)
             if agent.q.any(axis=1).sum() >= 5:

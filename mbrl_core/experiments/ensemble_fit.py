@@ -8,29 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.models.regression import Prediction
-from mbrl_core.settings import (
-    SEED,
-    Flag,
-    Group,
-    Integer,
-    Many,
-    Number,
-    SettingError,
-    Settings,
-    setting,
-    view_setting,
-)
+from mbrl_core.settings import SEED, Flag, Group, Integer, Many, Number, SettingError, Settings, setting, view_setting
 
 Curve = NDArray[np.float64]
 
 DATA_LIMIT = 3.0  # generated states lie within this distance of 0
-VIEW_X, VIEW_Y = 3.6, 3.2  # as do the plot and any added point
+VIEW_X, MAX_Y = 3.6, 10.0  # as do the plot and any added point
 MAX_POINTS, MAX_MEMBERS = 400, 20
 STATES = np.linspace(-VIEW_X, VIEW_X, 145)
 _TRAINING_STEPS = 200
-_POINT = Group(
-    "add", "Point", (Number("s", "s", -VIEW_X, VIEW_X, 0.01), Number("next", "s′", -VIEW_Y, VIEW_Y, 0.01))
-)
+_POINT = Group("add", "Point", (Number("s", "s", -VIEW_X, VIEW_X, 0.01), Number("next", "s′", -MAX_Y, MAX_Y, 0.01)))
 
 
 def true_dynamics(state: Curve) -> Curve:
@@ -46,9 +33,7 @@ def true_noise(state: Curve, level: float) -> Curve:
 class EnsembleSettings(Settings):
     members: int = setting(5, Integer("members", "Ensemble size", 1, MAX_MEMBERS, symbol="K"))
     points: int = setting(80, Integer("points", "Data points", 5, MAX_POINTS, symbol="N"))
-    noise: float = setting(
-        0.2, Number("noise", "Noise", 0, 0.6, 0.01, symbol="σ", help="It grows from left to right.")
-    )
+    noise: float = setting(0.2, Number("noise", "Noise", 0, 0.6, 0.01, symbol="σ", help="It grows from left to right."))
     gap: float = setting(2.0, Number("gap", "Width of the gap", 0, 4, 0.1))
     added: tuple[tuple[float, float], ...] = setting((), Many("add", "Added points", _POINT, 100))
     removed: tuple[int, ...] = setting(
@@ -82,10 +67,13 @@ def data_of(settings: EnsembleSettings) -> Data:
     y = true_dynamics(x) + true_noise(x, settings.noise) * error[ids]
     added = np.reshape(settings.added, (-1, 2))
     return Data(
-        np.append(ids, MAX_POINTS + np.arange(len(added))),
-        np.append(x, added[:, 0]),
-        np.append(y, added[:, 1]),
+        np.append(ids, MAX_POINTS + np.arange(len(added))), np.append(x, added[:, 0]), np.append(y, added[:, 1])
     )
+
+
+def view_height(settings: EnsembleSettings) -> float:
+    """How far the plot reaches above and below 0. It grows in steps, so that it seldom moves."""
+    return max(2.5, np.ceil(2 * np.abs(data_of(settings).y).max()) / 2)
 
 
 def with_point_toggled(
@@ -99,9 +87,7 @@ def with_point_toggled(
     nearest = int(data.ids[distance.argmin()])
     if nearest < MAX_POINTS:
         return settings.replace(removed=(*settings.removed, nearest))
-    return settings.replace(
-        added=[point for i, point in enumerate(settings.added, MAX_POINTS) if i != nearest]
-    )
+    return settings.replace(added=[point for i, point in enumerate(settings.added, MAX_POINTS) if i != nearest])
 
 
 @dataclass(frozen=True)
@@ -120,7 +106,5 @@ def fit_ensemble(settings: EnsembleSettings) -> EnsembleFit:
 
     torch.set_num_threads(1)  # networks this small gain nothing from more, and viewers share the cores
     data = data_of(settings)
-    model = BootstrapEnsemble(settings.members, settings.seed, steps=_TRAINING_STEPS).fit(
-        data.x, data.y, data.ids
-    )
+    model = BootstrapEnsemble(settings.members, settings.seed, steps=_TRAINING_STEPS).fit(data.x, data.y, data.ids)
     return EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))

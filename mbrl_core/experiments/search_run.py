@@ -8,18 +8,7 @@ from mbrl_core.experiments.search_tables import search_tables
 from mbrl_core.planning.mcts import grow, mcts
 from mbrl_core.planning.search_tape import new_search_tape
 from mbrl_core.planning.tree import plant
-from mbrl_core.settings import (
-    SEED,
-    SPEED,
-    Choice,
-    Integer,
-    Many,
-    Number,
-    SettingError,
-    Settings,
-    setting,
-    view_setting,
-)
+from mbrl_core.settings import SEED, SPEED, Choice, Integer, Many, Number, SettingError, Settings, setting, view_setting
 from mbrl_core.tape import Playhead, Window
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.game import BoardGame, legal_moves, position_after
@@ -35,51 +24,26 @@ class ListedGame(NamedTuple):
     cell_moves: list[int]  # the move that a click on each cell means
 
 
-_CELL_NAMES = [
-    "top left",
-    "top",
-    "top right",
-    "left",
-    "centre",
-    "right",
-    "bottom left",
-    "bottom",
-    "bottom right",
-]
+_CELL_NAMES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"]
 GAMES = {
     "tic-tac-toe": ListedGame("Tic-tac-toe", TicTacToe(), _CELL_NAMES, list(range(9))),
-    "connect-four": ListedGame(
-        "Connect Four", ConnectFour(), [f"column {c}" for c in range(7)], list(range(7)) * 6
-    ),
+    "connect-four": ListedGame("Connect Four", ConnectFour(), [f"column {c}" for c in range(7)], list(range(7)) * 6),
 }
 
 
 @dataclass(frozen=True)
 class SearchSettings(Settings):
-    game: str = setting(
-        "tic-tac-toe", Choice("game", "Game", {key: game.label for key, game in GAMES.items()})
-    )
+    game: str = setting("tic-tac-toe", Choice("game", "Game", {key: game.label for key, game in GAMES.items()}))
     moves: tuple[int, ...] = setting((), Many("moves", "Moves played", Integer("moves", "Move", 0, 99), 200))
     c: float = setting(
         1.41,
-        Number(
-            "c",
-            "Exploration constant",
-            0,
-            5,
-            0.01,
-            symbol="c",
-            help="The weight of the bonus for few visits.",
-        ),
+        Number("c", "Exploration constant", 0, 5, 0.01, symbol="c", help="The weight of the bonus for few visits."),
     )
     simulations: int = setting(
-        300,
-        Integer("simulations", "Simulations", 1, 10**6, BUDGETS, help="How often the four phases repeat."),
+        300, Integer("simulations", "Simulations", 1, 10**6, BUDGETS, help="How often the four phases repeat.")
     )
     seed: int = setting(0, SEED)
-    step_by: str = view_setting(
-        "phase", Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"})
-    )
+    step_by: str = view_setting("phase", Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"}))
     speed: str = view_setting("1", SPEED)
 
     def check_together(self) -> None:

@@ -40,9 +40,7 @@ def _drawn_nodes(nodes: Records, tape: SearchTape) -> Rows:
     visits = nodes["visits"]
     too_few = np.partition(visits, -DRAWN_NODES - 1)[-DRAWN_NODES - 1] if len(visits) > DRAWN_NODES else 0
     is_drawn = visits > too_few
-    is_drawn[0] = is_drawn[tape.candidates.written()["node"]] = is_drawn[tape.backups.written()["node"]] = (
-        True
-    )
+    is_drawn[0] = is_drawn[tape.candidates.written()["node"]] = is_drawn[tape.backups.written()["node"]] = True
     return np.flatnonzero(is_drawn)
 
 
@@ -51,10 +49,7 @@ def search_tables(game: BoardGame, forest: Forest, keyframe: Records, tape: Sear
     nodes = forest.nodes[: forest.n_nodes[0]]
     drawn = _drawn_nodes(nodes, tape)
     candidates, rollouts, backups = (log.written().copy() for log in tape)
-    candidates["node"], backups["node"] = (
-        drawn.searchsorted(candidates["node"]),
-        drawn.searchsorted(backups["node"]),
-    )
+    candidates["node"], backups["node"] = (drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"]))
     parents = drawn.searchsorted(_parents(nodes)[drawn])
 
     # A rollout is a chain of further rows that hangs from its leaf, which is the first node backed up.

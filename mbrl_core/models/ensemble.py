@@ -80,27 +80,17 @@ class BootstrapEnsemble:
         """Train from scratch. A point keeps its place in the resamples between fits if it keeps its id."""
         x, y = as_data(x, y)
         ids = np.arange(len(x)) if ids is None else np.asarray(ids)
-        if (
-            ids.shape != (len(x),)
-            or ids.dtype.kind not in "iu"
-            or not 0 <= ids.min() <= ids.max() < len(x) + 10**6
-        ):
+        if ids.shape != (len(x),) or ids.dtype.kind not in "iu" or not 0 <= ids.min() <= ids.max() < len(x) + 10**6:
             raise ValueError("ids must hold one small, non-negative whole number for each row of x")
         self._x_scale, self._y_scale = Scale.of(x), Scale.of(y)
-        self.counts = np.stack(
-            [bootstrap_counts(ids, generator) for generator in self._generators("resample")]
-        )
+        self.counts = np.stack([bootstrap_counts(ids, generator) for generator in self._generators("resample")])
         sizes = [x.shape[1], self.hidden, self.hidden, 2 * y.shape[1]]
         self._networks = MemberNetworks(sizes, self._generators("weights"))
-        self._train(
-            *(torch.from_numpy(m).float() for m in (self._x_scale.standard(x), self._y_scale.standard(y)))
-        )
+        self._train(*(torch.from_numpy(m).float() for m in (self._x_scale.standard(x), self._y_scale.standard(y))))
         return self
 
     def _generators(self, purpose: str) -> list[np.random.Generator]:
-        return [
-            np.random.default_rng([self.seed, member, *purpose.encode()]) for member in range(self.members)
-        ]
+        return [np.random.default_rng([self.seed, member, *purpose.encode()]) for member in range(self.members)]
 
     def _train(self, x: torch.Tensor, y: torch.Tensor) -> None:
         resamples = [np.repeat(np.arange(len(x)), counts) for counts in self.counts]
@@ -113,7 +103,8 @@ class BootstrapEnsemble:
             for step, (inputs, targets) in zip(range(steps), batches, strict=False):
                 optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - step / steps)
                 optimiser.zero_grad()
-                gaussian_loss(*self._networks(inputs), targets).backward()
+                mean, spread = self._networks(inputs)
+                gaussian_loss(mean, spread, targets).backward()
                 optimiser.step()
 
     def predict_members(self, x: ArrayLike) -> tuple[Matrix, Matrix]:

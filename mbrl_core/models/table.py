@@ -55,11 +55,7 @@ def remember(model: TableModel, seen: Transition) -> int:
         _mark_tried(model, seen.state, seen.action)
         mdp.n_outcomes[pair] = 1
     slot = mdp.first[pair]
-    mdp.next_state[slot], mdp.reward[slot], mdp.terminated[slot] = (
-        seen.next_state,
-        seen.reward,
-        seen.terminated,
-    )
+    mdp.next_state[slot], mdp.reward[slot], mdp.terminated[slot] = (seen.next_state, seen.reward, seen.terminated)
     return slot
 
 

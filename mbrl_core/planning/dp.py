@@ -42,13 +42,7 @@ def expected_return(mdp: MDP, v: Values, state: int, action: int, gamma: float) 
 
 @kernel
 def _sweep(
-    mdp: MDP,
-    v: Values,
-    policy: NDArray[np.int64],
-    peak: Values,
-    gamma: float,
-    tolerance: float,
-    backwards: bool,
+    mdp: MDP, v: Values, policy: NDArray[np.int64], peak: Values, gamma: float, tolerance: float, backwards: bool
 ) -> bool:
     """Update every state in place, and say whether any value moved."""
     moved = False
@@ -89,9 +83,7 @@ def value_iteration(mdp: MDP, gamma: float = 0.95, tolerance: float = 1e-10) -> 
         while _sweep(stage, v, policy, peak, gamma, tolerance, sweeps % 2 == 1):
             sweeps += 1
             if gamma == 1 and sweeps * (len(mdp.reward) + 10_000) > _MAX_BACKUPS:
-                raise ValueError(
-                    "gamma must be below 1 here: some state collects rewards or costs without end"
-                )
+                raise ValueError("gamma must be below 1 here: some state collects rewards or costs without end")
     q = np.empty((mdp.n_states, mdp.n_actions))
     fill_action_values(mdp, v, gamma, q)
     return Solution(v, q, policy, float(v[mdp.start_states] @ mdp.start_probability), sweeps + 1)

@@ -22,16 +22,7 @@ from mbrl_core import checks
 from mbrl_core.jit import kernel, uncached
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, note_backup, note_rollout_move
 from mbrl_core.planning.selection import child_by_chance, child_by_ucb
-from mbrl_core.planning.tree import (
-    Forest,
-    descend,
-    enlarged,
-    has_room,
-    leaf_of,
-    list_moves,
-    plant,
-    return_to_root,
-)
+from mbrl_core.planning.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, plant, return_to_root
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, position_after, sign
 
 MAX_SIMULATIONS = 10_000_000

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mbrl_core.jit import inline
+from mbrl_core.jit import index, inline
 from mbrl_core.planning.search_tape import SearchTape, note_candidate
 from mbrl_core.planning.tree import Forest
 from mbrl_core.streams import draw_uniform
@@ -30,7 +30,7 @@ def _inverse_root(count: int) -> float:
 def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
     """The child with the highest Q + c sqrt(ln N(s) / N(s,a)): UCB1, Auer et al. (2002)."""
     weight = c * _root_of_log(parent["visits"])
-    first = np.int64(parent["first_child"])
+    first = index(parent["first_child"])
     best, best_score = first, -math.inf
     for child in range(first, first + parent["n_children"]):
         node = forest.nodes[child]
@@ -44,7 +44,7 @@ def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int
 
 @inline
 def child_by_chance(forest: Forest, parent: Any, tree: int) -> int:
-    first = np.int64(parent["first_child"])
+    first = index(parent["first_child"])
     last, remaining = first + parent["n_children"] - 1, draw_uniform(forest.streams[tree])
     for child in range(first, last):
         remaining -= forest.nodes[child]["prior"]

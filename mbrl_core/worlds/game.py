@@ -57,9 +57,7 @@ class BoardGame(Game, Protocol):
         """0 for an empty cell, 1 for the first player's stone, 2 for the second's."""
 
 
-def _random_move(
-    self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream
-) -> int:
+def _random_move(self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream) -> int:
     """A uniform choice among the legal moves, or chance's draw by its odds."""
     count = self.legal_moves(position, moves)
     if self.player(position) == CHANCE:

@@ -1,6 +1,7 @@
 """A grid maze, and the MDP that it stands for. State = row * width + column, from the top left."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,9 +76,9 @@ class Maze:
             raise ValueError(f"the maze has no {' and no '.join(missing)}")
         next_state, reward, terminated = self._moves(step_cost)
         turns = {turn: chance for turn, chance in {0: 1 - slip, -1: slip / 2, 1: slip / 2}.items() if chance}
-        direction = (np.arange(4)[:, None] + list(turns)) % 4  # (action, way it can go)
+        direction = (np.arange(4)[:, None] + np.array(list(turns))) % 4  # (action, way it can go)
         probability = np.tile(list(turns.values()), (len(reward), 4, 1))
-        columns = [column[:, direction] for column in (next_state, reward, terminated)]
+        columns: list[NDArray[Any]] = [column[:, direction] for column in (next_state, reward, terminated)]
         _merge_equal_outcomes(probability, columns)
         possible = probability > 0
         outcomes = (column[possible] for column in (probability, *columns))
@@ -103,7 +104,7 @@ class Maze:
         return next_state, reward, terminated
 
 
-def _merge_equal_outcomes(probability: NDArray[np.float64], columns: list[NDArray[np.generic]]) -> None:
+def _merge_equal_outcomes(probability: NDArray[np.float64], columns: list[NDArray[Any]]) -> None:
     """Slipping left and going straight may both hit a wall. That is one outcome, with their sum."""
     for later in range(1, probability.shape[2]):
         for earlier in range(later):

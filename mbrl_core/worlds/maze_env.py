@@ -12,28 +12,20 @@ from mbrl_core.worlds.maze import DYNA_MAZE, Maze
 from mbrl_core.worlds.maze_text import read_maze
 
 
-class MazeEnv(gym.Env[int, int]):
+class MazeEnv(gym.Env[Any, Any]):
     """Observations are row * width + column. Actions are 0 up, 1 right, 2 down, 3 left."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self,
-        maze: Maze | str = DYNA_MAZE,
-        slip: float = 0.0,
-        step_cost: float = 0.0,
-        render_mode: str | None = None,
+        self, maze: Maze | str = DYNA_MAZE, slip: float = 0.0, step_cost: float = 0.0, render_mode: str | None = None
     ) -> None:
-        self.maze = (
-            read_maze(maze) if isinstance(maze, str) else checks.instance("maze", maze, Maze, "a maze")
-        )
+        self.maze = read_maze(maze) if isinstance(maze, str) else checks.instance("maze", maze, Maze, "a maze")
         self.mdp = self.maze.mdp(slip, step_cost)
         self.observation_space = gym.spaces.Discrete(self.mdp.n_states)
         self.action_space = gym.spaces.Discrete(self.mdp.n_actions)
         self.render_mode = render_mode
-        self.initial_state_distrib = np.bincount(
-            self.mdp.start_states, self.mdp.start_probability, self.mdp.n_states
-        )
+        self.initial_state_distrib = np.bincount(self.mdp.start_states, self.mdp.start_probability, self.mdp.n_states)
         self.state = int(self.mdp.start_states[0])
 
     @cached_property
@@ -42,9 +34,7 @@ class MazeEnv(gym.Env[int, int]):
         actions = range(self.mdp.n_actions)
         return {s: {a: self.mdp.outcomes(s, a) for a in actions} for s in range(self.mdp.n_states)}
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
         self.state = int(self.np_random.choice(self.mdp.start_states, p=self.mdp.start_probability))
         return self.state, {}

@@ -54,9 +54,7 @@ def _is_prose(text: str) -> bool:
 
 def _without_prose(lines: list[_Line]) -> list[_Line]:
     """Drop titles above the drawing and notes below it, and the empty rows that set them apart."""
-    drawn = [
-        i for i, line in enumerate(lines) if line.text.strip(' "' + _SEPARATORS) and not _is_prose(line.text)
-    ]
+    drawn = [i for i, line in enumerate(lines) if line.text.strip(' "' + _SEPARATORS) and not _is_prose(line.text)]
     if not drawn:
         raise ValueError(f"the text holds no maze; draw one with {LEGEND}")
     first, last = drawn[0], drawn[-1] + 1
@@ -72,9 +70,7 @@ def _without_prose(lines: list[_Line]) -> list[_Line]:
 def _rows_of_list(lines: list[_Line]) -> list[_Row]:
     """A Python or JSON list of strings or of lists, or a printed NumPy array. No rows if it is neither."""
     text = "\n".join(line.text for line in lines)
-    lists = [
-        found for found in _INNER_LIST.finditer(text) if _QUOTED.search(found[1]) or not _is_prose(found[1])
-    ]
+    lists = [found for found in _INNER_LIST.finditer(text) if _QUOTED.search(found[1]) or not _is_prose(found[1])]
     if len(lists) == 1:
         pieces = [
             (found.start(), _split_drawn(found[1] or found[2] or ""))
@@ -115,9 +111,7 @@ def _rows_of_drawing(lines: list[_Line]) -> list[_Row]:
 
 
 def _evenly_spaced(lines: list[_Line]) -> bool:
-    return len({len(line.text.strip()) for line in lines}) == 1 and all(
-        "  " not in line.text.strip() for line in lines
-    )
+    return len({len(line.text.strip()) for line in lines}) == 1 and all("  " not in line.text.strip() for line in lines)
 
 
 def _rows_with_blank_floor(lines: list[_Line]) -> list[_Row]:
@@ -134,13 +128,7 @@ def _rows_with_blank_floor(lines: list[_Line]) -> list[_Row]:
 
 def _rows_of_sheet(lines: list[_Line], separator: str, floor_is_drawn: bool) -> list[_Row]:
     rows = [
-        _Row(
-            line,
-            [
-                cell.strip()
-                for cell in next(csv.reader([line.text], delimiter=separator, skipinitialspace=True))
-            ],
-        )
+        _Row(line, [cell.strip() for cell in next(csv.reader([line.text], delimiter=separator, skipinitialspace=True))])
         for line in lines
     ]
     used = [[column for column, cell in enumerate(row.cells) if cell] for row in rows]

@@ -27,9 +27,7 @@ def line(
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
 
 
-def band(
-    x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: float = 0.18, **more: Any
-) -> Trace:
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: float = 0.18, **more: Any) -> Trace:
     outline = {"x": np.append(x, np.flip(x)), "y": np.append(high, np.flip(low))}
     style = {"fill": "toself", "fillcolor": faded(colour, opacity), "line": {"width": 0}, "hoverinfo": "skip"}
     return {"type": "scatter", "mode": "lines", "showlegend": False, **outline, **style, **more}
@@ -41,14 +39,7 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
 
 
 def show(key: str, traces: list[Trace], height: int = 340, **layout: Any) -> None:
-    legend = {
-        "orientation": "h",
-        "x": 0,
-        "y": 1.02,
-        "yanchor": "bottom",
-        "traceorder": "normal",
-        "font": {"size": 13},
-    }
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 13}}
     frame = {
         "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
         "legend": legend,

@@ -29,9 +29,7 @@ def write_link(settings: Settings) -> dict[str, str]:
     return {"v": VERSION, **settings.texts()}
 
 
-def parse_texts(
-    settings_type: type[Settings], texts: Mapping[str, str]
-) -> tuple[dict[str, Any], list[Problem]]:
+def parse_texts(settings_type: type[Settings], texts: Mapping[str, str]) -> tuple[dict[str, Any], list[Problem]]:
     """The values that can be read, by field name, and a problem for each that cannot."""
     fields = {kind.key: (name, kind) for name, kind in settings_type.kinds().items()}
     values, problems = {}, []
@@ -43,7 +41,7 @@ def parse_texts(
         try:
             values[name] = kind.parse(text)
         except ValueError as error:
-            problems.append(Problem(f"{kind.label} could not be read and was left as it was", str(error)))
+            problems.append(Problem(f"{kind.label} could not be used", str(error)))
     return values, problems
 
 
@@ -59,9 +57,7 @@ def read_link(default: S, query: Mapping[str, str]) -> Reading[S]:
     if found := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", at or ""):
         playhead = Playhead(int(found[1]), None if found[2] is None else int(found[2]))
     elif at is not None:
-        problems.append(
-            Problem("The playhead could not be read", f"at must look like 120 or 120.3, not {at!r}")
-        )
+        problems.append(Problem("The playhead could not be read", f"at must look like 120 or 120.3, not {at!r}"))
 
     while True:
         try:

@@ -84,9 +84,8 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], No
         if job.finished.is_set() and not was_finished:
             st.rerun()  # only a full rerun stops the polling
         job.watch(state["viewer"])
-        with st.container(key=f"progress-{experiment.__name__}"):
-            if not was_finished:
-                st.progress(job.progress)
+        # Hidden rather than removed, so that the chart below it stays put.
+        st.container(key=f"{'finished' if was_finished else 'working'}-{experiment.__name__}").progress(job.progress)
         state["result"] = job.result or state.get("result")
         if state["result"] is not None:
             draw(state["result"])

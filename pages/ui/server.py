@@ -32,10 +32,12 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts)]
 
 
 def _compile_kernels() -> None:
+    from mbrl_core.experiments.dyna_curves import learning_curves
     from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
     from mbrl_core.experiments.search_run import GAMES, SearchSettings, record_search
 
     record_dyna(DynaSettings())
+    next(learning_curves(DynaSettings()))
     for game in GAMES:
         record_search(SearchSettings(game=game)).window(0, 1)
 

@@ -25,7 +25,8 @@ class Preset(Generic[S]):
     name: str
     watch: str  # its question, and what to look at
     settings: S
-    playhead: Playhead | None = None  # given one, it opens paused there
+    playhead: Playhead | None = None  # by default, the run's own opening moment
+    plays: bool = True
 
 
 def start_page(path: str, title: str) -> bool:
@@ -52,10 +53,10 @@ class Page(Generic[S]):
         topic, self._player_key = PAGES[path], f"player-{path}"
         arrived = start_page(path, f"{topic.title} · MBRL Explorer")
         if (arrived and st.query_params) or f"visit-{path}" not in st.session_state:
-            st.session_state[f"visit-{path}"] = Visit.from_link(
-                read_link(presets[0].settings, st.query_params)
-            )
+            st.session_state[f"visit-{path}"] = Visit.from_link(read_link(presets[0].settings, st.query_params))
         self.visit: Visit[S] = st.session_state[f"visit-{path}"]
+        if arrived:
+            self.visit.jump(self.settings, self.visit.playhead, self.visit.plays, self.visit.problems)
         self.visit.hear(st.session_state.get(self._player_key, {}).get("request"), actions or {})
 
         with st.container(horizontal=True, vertical_alignment="center", key="heading"):
@@ -65,8 +66,9 @@ class Page(Generic[S]):
         st.markdown(f"**{topic.question}** {active.watch if active else topic.summary}")
         # Reserved, since an element that appears above the player would restart it.
         self._notices = st.container(key="notices")
-        for problem in self.visit.problems[:8]:
-            self._notices.warning(f"{problem.summary}: {as_text(problem.detail)}", icon=":material/warning:")
+        if self.visit.problems:
+            lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
+            self._notices.warning("  \n".join(lines), icon=":material/warning:")
 
     @property
     def settings(self) -> S:
@@ -83,12 +85,10 @@ class Page(Generic[S]):
         def choose() -> None:
             # Pressing the active preset clears the widget, and means "start it again".
             if preset := by_name.get(st.session_state["preset"], active):
-                self.visit.jump(preset.settings, preset.playhead, plays=preset.playhead is None)
+                self.visit.jump(preset.settings, preset.playhead, preset.plays)
 
         st.session_state["preset"] = active and active.name
-        st.pills(
-            "Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch"
-        )
+        st.pills("Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch")
         return active
 
     def play(self, scene: str, sliders: Sequence[str], recording: Recording | None = None) -> None:

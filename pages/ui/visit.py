@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -20,20 +20,20 @@ class Visit(Generic[S]):
     plays: bool = True  # whether the player starts moving after a seek
     seek: int = 0  # changes when the player must jump to the playhead
     wanted_step: int | None = None  # whose window the player needs, if not the playhead's
+    held_run: str = ""  # the run of which the player already holds that window
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
 
     @classmethod
     def from_link(cls, reading: Reading[S]) -> "Visit[S]":
         visit = cls(reading.settings, reading.settings)
-        visit.jump(reading.settings, reading.playhead, plays=reading.playhead is None)
-        visit.problems = reading.problems
+        visit.jump(reading.settings, reading.playhead, reading.playhead is None, reading.problems)
         return visit
 
-    def jump(self, settings: S, playhead: Playhead | None, plays: bool) -> None:
+    def jump(self, settings: S, playhead: Playhead | None, plays: bool, problems: Sequence[Problem] = ()) -> None:
         self.settings = self.settled = settings
         self.playhead, self.plays, self.seek, self.wanted_step = playhead, plays, next(_seek_numbers), None
-        self.problems = []
+        self.problems, self.held_run = list(problems), ""
 
     def update(self, change: Callable[[S], S]) -> None:
         """A change that is refused loses nothing."""
@@ -56,9 +56,7 @@ class Visit(Generic[S]):
                 return
         self.answered = name
         if texts:
-            values, problems = parse_texts(
-                type(self.settings), {key: str(text) for key, text in texts.items()}
-            )
+            values, problems = parse_texts(type(self.settings), {key: str(text) for key, text in texts.items()})
             self.update(lambda settings: settings.changed(**values))
             self.problems += problems
         for action in asked[:100]:
@@ -78,14 +76,6 @@ class Visit(Generic[S]):
 
     def _move_playhead(self, request: dict[str, Any]) -> None:
         match request:
-            case {
-                "step": int(step),
-                "part": int() | None as part,
-                "wanted": int(wanted),
-                "plays": bool(plays),
-            }:
-                self.playhead, self.wanted_step, self.plays = (
-                    Playhead(max(step, 0), part),
-                    max(wanted, 0),
-                    plays,
-                )
+            case {"step": int(step), "part": int() | None as part, "wanted": int(wanted), "plays": bool(plays)}:
+                self.playhead, self.wanted_step, self.plays = Playhead(max(step, 0), part), max(wanted, 0), plays
+                self.held_run = str(request.get("holds"))

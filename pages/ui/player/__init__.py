@@ -4,7 +4,6 @@ import functools
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -39,20 +38,13 @@ def bundle(*entries: str) -> str:
 @functools.cache
 def _component(scene: str) -> Any:
     style = (_FOLDER / "player.css").read_text(encoding="utf-8")
-    return st.components.v2.component(
-        f"mbrl_{scene}", js=bundle(f"scenes/{scene}.js", "streamlit.js"), css=style
-    )
+    return st.components.v2.component(f"mbrl_{scene}", js=bundle(f"scenes/{scene}.js", "streamlit.js"), css=style)
 
 
-@functools.cache
-def _controls(settings_type: type[Settings]) -> dict[str, Any]:
+def _controls(settings: Settings) -> dict[str, Any]:
     """What the player needs to build a slider or a menu for a setting, by its key."""
-    kinds = [
-        kind for kind in settings_type.kinds().values() if hasattr(kind, "low") or hasattr(kind, "options")
-    ]
-    return {
-        kind.key: asdict(kind) | {"options": list(getattr(kind, "options", {}).items())} for kind in kinds
-    }
+    kinds = [kind for kind in settings.kinds().values() if hasattr(kind, "low") or hasattr(kind, "options")]
+    return {kind.key: vars(kind) | {"options": list(getattr(kind, "options", {}).items())} for kind in kinds}
 
 
 @functools.lru_cache(maxsize=32)
@@ -60,14 +52,12 @@ def _packed_window(recording: Recording, first: int) -> bytes:
     return pack_window(recording.window(first, min(first + recording.span, recording.length)))
 
 
-def mount_player(
-    key: str, scene: str, visit: Visit[Any], sliders: Sequence[str], recording: Recording | None
-) -> None:
+def mount_player(key: str, scene: str, visit: Visit[Any], sliders: Sequence[str], recording: Recording | None) -> None:
     settings = visit.settings
-    answer = {
+    answer: dict[str, Any] = {
         "answered": visit.answered,
         "link": write_link(settings),
-        "controls": _controls(type(settings)),
+        "controls": _controls(settings),
         "sliders": [settings.kinds()[name].key for name in sliders],
     }
     window = b""
@@ -77,7 +67,7 @@ def mount_player(
         answer["length"] = recording.length
         answer["seek"] = {"id": visit.seek, "plays": visit.plays, **visit.playhead._asdict()}
         step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
-        window = _packed_window(
-            recording, max(min(step, recording.length) - 1, 0) // recording.span * recording.span
-        )
+        if visit.held_run != answer["run"]:
+            first = max(min(step, recording.length) - 1, 0) // recording.span * recording.span
+            window = _packed_window(recording, first)
     _component(scene)(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)

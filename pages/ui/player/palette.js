@@ -5,8 +5,8 @@ import { clamp, range } from "./numbers.js";
 const LIGHT = {
   page: "#fcfcfd", panel: "#f1f3f7", cell: "#ffffff", fog: "#e4e7ee", rule: "#d3d8e2", wall: "#485064",
   ink: "#1b2130", soft: "#5a6378", accent: "#2559c7",
-  real: "#06795a", imagined: "#a02cc9", reward: "#9a6700", gold: "#f2b824", danger: "#c2372b",
-  selection: "#2559c7", expansion: "#06795a", simulation: "#a02cc9", backup: "#9a6700",
+  real: "#06795a", imagined: "#8a2fd6", reward: "#9a6700", gold: "#f2b824", danger: "#c2372b",
+  selection: "#d11a6f", expansion: "#06795a", simulation: "#8a2fd6", backup: "#9a6700",
   first: "#1b2130", second: "#c2372b",
   above: ["#ffffff", "#cfe2fb", "#6fa8ef", "#1b56bd"], below: ["#ffffff", "#fde0bf", "#f4a04c", "#b9500a"],
 };
@@ -14,8 +14,8 @@ const LIGHT = {
 const DARK = {
   page: "#10141c", panel: "#1a202c", cell: "#1e2533", fog: "#12161f", rule: "#343e50", wall: "#7b859c",
   ink: "#e6e9f0", soft: "#9ba5b9", accent: "#7aa7ff",
-  real: "#3ddba8", imagined: "#df8cff", reward: "#f5c84c", gold: "#f2b824", danger: "#ff8577",
-  selection: "#7aa7ff", expansion: "#3ddba8", simulation: "#df8cff", backup: "#f5c84c",
+  real: "#3ddba8", imagined: "#cd96ff", reward: "#f5c84c", gold: "#f2b824", danger: "#ff8577",
+  selection: "#ff6fae", expansion: "#3ddba8", simulation: "#cd96ff", backup: "#f5c84c",
   first: "#f2f4f8", second: "#ff8577",
   above: ["#1e2533", "#213f70", "#2f6fcf", "#8fc1ff"], below: ["#1e2533", "#5c381c", "#b8631a", "#ffb56b"],
 };

@@ -5,6 +5,7 @@
 //   seconds(tape, head, unit) how long to stay on a frame at normal speed
 //   show(tape, head, progress) bring its panels to this moment, and return the timeline's caption
 //   draw(pen, width, height)  paint the canvas
+//   isMoving                  whether the picture would change with more progress
 // and may have pointer(event, point), wheel(event, point) and narrowHeight(width).
 // While paused, `progress` is 1 and the picture depends on nothing but the tape and the playhead.
 import { mainSliders } from "./controls.js";
@@ -28,6 +29,8 @@ export class Player {
   #elapsed = 0;
   #lastTime = 0;
   #frame = 0;
+  #isStale = false;
+  #size = { width: 0, height: 0 };
 
   constructor(root, channel, moved, Scene) {
     Object.assign(this, { root, channel, moved, Scene });
@@ -38,9 +41,16 @@ export class Player {
     this.stage = element("div.stage", {}, this.canvas);
     this.body = element("div.player", {}, mainSliders(channel), this.tools, this.stage);
     fill(root, this.body);
-    channel.describe = () => ({ ...this.head, wanted: this.#wanted ?? this.head.step, seek: this.#seek, plays: this.plays });
+    channel.describe = () => {
+      const wanted = this.#wanted ?? this.head.step;
+      const holds = this.#tapeAt(wanted) ? this.#run : "";
+      return { ...this.head, wanted, holds, seek: this.#seek, plays: this.plays };
+    };
     channel.listeners.push((answer, tape) => this.#receive(answer, tape));
-    this.resizing = new ResizeObserver(() => this.#paint());
+    this.resizing = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
+      this.#paint();
+    });
     this.resizing.observe(this.stage);
     document.fonts.ready.then(() => this.redraw());
   }
@@ -88,6 +98,11 @@ export class Player {
   }
 
   redraw() {
+    this.#isStale = true;
+    this.#nextFrame();
+  }
+
+  #nextFrame() {
     this.#frame ||= requestAnimationFrame((time) => this.#tick(time));
   }
 
@@ -103,7 +118,7 @@ export class Player {
     if (answer.run !== this.#run) this.#tapes = [];
     this.#run = answer.run;
     this.length = answer.length;
-    this.#tapes = [tape, ...this.#tapes.filter((kept) => kept.first !== tape.first)].slice(0, KEPT_WINDOWS);
+    if (tape) this.#tapes = [tape, ...this.#tapes.filter((kept) => kept.first !== tape.first)].slice(0, KEPT_WINDOWS);
     this.#wanted = null;
     if (answer.seek.id !== this.#seek) {
       this.#seek = answer.seek.id;
@@ -111,7 +126,7 @@ export class Player {
       this.plays = answer.seek.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#elapsed = this.#lastTime = 0;
     }
-    this.pen = new Pen(this.canvas.getContext("2d"), applyPalette(this.root), getComputedStyle(this.root).fontFamily);
+    this.pen = new Pen(this.canvas.getContext("2d", { alpha: false }), applyPalette(this.root), getComputedStyle(this.root).fontFamily);
     if (!this.scene) this.#build();
     this.#paint();
     if (this.plays) this.redraw();
@@ -169,13 +184,14 @@ export class Player {
 
   #tick(time) {
     this.#frame = 0;
+    const before = this.#asked;
     if (this.plays) {
       this.#elapsed += this.#lastTime ? Math.min(time - this.#lastTime, 100) / 1000 : 0;
       this.#lastTime = time;
       this.#advance();
     }
-    this.#paint();
-    if (this.plays) this.redraw();
+    if (this.#isStale || this.#asked !== before || this.scene.isMoving) this.#paint();
+    if (this.plays) this.#nextFrame();
   }
 
   #advance() {
@@ -196,6 +212,7 @@ export class Player {
 
   #paint() {
     if (!this.scene) return;
+    this.#isStale = false;
     const tape = this.#tapeAt(this.head.step);
     if (tape) {
       const progress = this.plays ? Math.min(this.#elapsed / this.#seconds(), 1) : 1;
@@ -209,9 +226,8 @@ export class Player {
   }
 
   #draw() {
-    const { clientWidth: width } = this.stage;
+    const { width, height } = this.#size;
     this.body.style.setProperty("--narrow-height", `${this.scene.narrowHeight?.(width) ?? 520}px`);
-    const { clientHeight: height } = this.stage;
     const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
     if (this.canvas.width !== across || this.canvas.height !== down) {
       Object.assign(this.canvas, { width: across, height: down });

@@ -49,7 +49,8 @@ class DynaScene {
   }
 
   show(tape, { step, part }, progress) {
-    this.progress = progress;
+    this.progress = Math.min(progress * 2.5, 1);
+    this.isMoving = this.progress < 1 && !part;
     this.read(tape, step, part);
     this.explain(this.moment, this.focus);
     const { real } = this.moment;
@@ -83,20 +84,25 @@ class DynaScene {
 
   narrowHeight(width) {
     const [rows, columns] = [this.facts.rows.length, this.facts.rows[0].length];
-    const stacked = width < STACKED_BELOW ? 2 : 1;
+    const stacked = width < STACKED_BELOW || columns >= 3 * rows ? 2 : 1;
     const gridHeight = Math.min(((width * stacked) / 2 / columns) * rows, 150 * rows, 480);
     return Math.round(stacked * (gridHeight + TITLE_HEIGHT) + LEGEND_HEIGHT + GRID_GAP);
   }
 
   draw(pen, width, height) {
-    const isStacked = width < STACKED_BELOW;
-    const room = isStacked
-      ? { width: width - 4, height: (height - LEGEND_HEIGHT - GRID_GAP) / 2 - TITLE_HEIGHT }
-      : { width: (width - GRID_GAP) / 2 - 2, height: height - LEGEND_HEIGHT - TITLE_HEIGHT };
-    const second = isStacked ? { x: 2, y: room.height + 2 * TITLE_HEIGHT + GRID_GAP / 2 } : { x: room.width + GRID_GAP + 2, y: TITLE_HEIGHT };
     const shape = [this.facts.rows.length, this.facts.rows[0].length];
-    this.world.place({ x: 2, y: TITLE_HEIGHT, ...room }, ...shape);
-    this.belief.place({ ...second, ...room }, ...shape);
+    const isStacked = width < STACKED_BELOW || shape[1] >= 3 * shape[0];
+    if (isStacked) {
+      const room = { x: 2, width: width - 4, height: (height - LEGEND_HEIGHT - GRID_GAP) / 2 - TITLE_HEIGHT };
+      this.world.place({ ...room, y: TITLE_HEIGHT }, ...shape);
+      this.belief.place({ ...room, y: room.height + 2 * TITLE_HEIGHT + GRID_GAP / 2 }, ...shape);
+    } else {
+      // The belief is where the learning shows, so it takes the larger share when height allows.
+      const room = { y: TITLE_HEIGHT, height: height - LEGEND_HEIGHT - TITLE_HEIGHT };
+      const beliefWidth = clamp((room.height * shape[1]) / shape[0], width / 2, 0.61 * width) - GRID_GAP / 2;
+      this.belief.place({ ...room, x: width - beliefWidth - 2, width: beliefWidth }, ...shape);
+      this.world.place({ x: 2, y: this.belief.y, width: width - beliefWidth - GRID_GAP - 4, height: this.belief.height }, ...shape);
+    }
     for (const [grid, title] of [[this.world, "The real world"], [this.belief, "What the agent believes"]]) {
       pen.text(title, grid.x, grid.y - 13, { size: 15, weight: 650, align: "left" });
     }
@@ -117,7 +123,7 @@ class DynaScene {
     });
     const from = world.centre(real?.state ?? cells.indexOf("S"));
     const to = real ? world.centre(real.next_state) : from;
-    const share = moment.part ? 1 : Math.min(this.progress * 2.5, 1);
+    const share = moment.part ? 1 : this.progress;
     const here = from.map((value, axis) => value + (to[axis] - value) * share);
     if (real) world.move(pen, real.state, real.next_state, this.directions[real.action], { stroke: pen.palette.real, width: 3 });
     pen.disc(...here, clamp(world.cell * 0.24, 3, 22), { fill: pen.palette.real, stroke: pen.palette.page, width: 2 });
@@ -157,7 +163,7 @@ class DynaScene {
     const move = (row, style) => belief.move(pen, row.state, row.next_state, directions[row.action], style);
     for (const update of moment.replayed) {
       const matters = update.new !== update.old || moment.part !== null;
-      move(update, { stroke: palette.imagined, dashed: true, width: width * (matters ? 0.8 : 0.5), alpha: matters ? 0.9 : 0.3 });
+      move(update, { stroke: palette.imagined, dashed: true, width: width * (matters ? 0.8 : 0.5), alpha: matters ? 0.9 : 0.2 });
     }
     const active = explained ?? (focus === null ? moment.current : null);
     if (explained && !explained.terminated) belief.outline(pen, explained.next_state, null, { stroke: palette.accent, width });
@@ -170,7 +176,10 @@ class DynaScene {
       const [state, direction] = [Math.floor(focus / directions.length), directions[focus % directions.length]];
       for (const grid of active ? [this.world] : [this.world, belief]) grid.outline(pen, state, direction, { stroke: palette.ink, width });
     }
-    if (moment.real) {
+    this.facts.names?.forEach((name, state) => {
+      if (moment.isKnown[state]) pen.text(name, ...belief.centre(state), { size: 20, weight: 700, halo: palette.page });
+    });
+    if (moment.real && !this.facts.names) {
       pen.disc(...belief.centre(moment.real.next_state), clamp(belief.cell * 0.1, 2, 7), { fill: palette.real, stroke: palette.page, width: 1.5 });
     }
   }
@@ -179,9 +188,11 @@ class DynaScene {
     const { belief, world } = this;
     const y = belief.y + belief.height + 12;
     const ticks = [0, 0.01, 0.1, 0.5, 1].map((value) => [levelOf(value, 1), String(value)]);
-    const barWidth = Math.min(belief.width - 50, 240);
+    const barWidth = Math.min(belief.width - 120, 240);
     pen.legend("value", belief.x + belief.width - barWidth - 4, y, barWidth, 0, 1, ticks);
-    const [x, keyY] = isStacked ? [world.x + world.width - 175, world.y - 13] : [world.x, y + 6];
+    pen.box(belief.x, y, 12, 12, { fill: pen.palette.fog, stroke: pen.palette.rule });
+    pen.text("untried", belief.x + 17, y + 6, { size: 12, align: "left", colour: pen.palette.soft });
+    const [x, keyY] = isStacked ? [world.x + world.width - 175, world.y - 13] : [world.x, world.y + world.height + 18];
     pen.arrow([x, keyY], [x + 26, keyY], { stroke: pen.palette.real });
     pen.text("real", x + 32, keyY, { size: 12, align: "left", colour: pen.palette.soft });
     pen.arrow([x + 80, keyY], [x + 110, keyY], { stroke: pen.palette.imagined, dashed: true });

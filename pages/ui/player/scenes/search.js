@@ -15,7 +15,6 @@ const BOARDS_ON_TOP_BELOW = 620;
 class SearchScene {
   tree = new TreeView();
   hovered = null;
-  pickedDepth = null;
   #drag = null;
 
   constructor(player) {
@@ -23,15 +22,14 @@ class SearchScene {
     this.story = storyPanel(player);
     this.box = algorithmBox();
     this.box.write("UCT, at each iteration", UCT_LINES);
-    this.table = new CandidateTable((node) => this.#change({ hovered: node }), (depth) => this.#change({ pickedDepth: depth }));
+    this.table = new CandidateTable((node) => this.#hover(node));
     fill(player.side, this.box.node, this.table.node);
     this.#addTools();
     this.forgetTree = whenChanged(() => this.tree.reset());
     this.read = whenChanged((tape, step, part) => {
-      if (tape.tables !== this.tables || step !== this.moment.step) Object.assign(this, { hovered: null, pickedDepth: null });
+      if (tape.tables !== this.tables || step !== this.moment.step) this.hovered = null;
       Object.assign(this, { tables: tape.tables, facts: tape.facts, moment: new SearchMoment(tape, { step, part }) });
     });
-    this.showDepths = whenChanged((moment, depth) => this.table.showDepths(moment, depth));
     this.explain = whenChanged((...key) => this.#explain(...key));
   }
 
@@ -56,8 +54,8 @@ class SearchScene {
     );
   }
 
-  #change(state) {
-    Object.assign(this, state);
+  #hover(node) {
+    this.hovered = node;
     this.player.redraw();
   }
 
@@ -74,11 +72,11 @@ class SearchScene {
     const { moment } = this;
     // Each phase plays out in the first part of its time, and then holds still to be read.
     this.progress = part === null ? 1 : Math.min(progress / 0.7, 1);
+    this.isMoving = this.progress < 1;
     this.lit = Math.max(Math.ceil(this.progress * moment.reached.length), 1);
     const hoveredChoice = moment.choices.findIndex((choice) => choice.some(({ node }) => node === this.hovered));
     const ownDepth = part === SELECTION && this.player.plays ? Math.max(this.lit - 2, 0) : 0;
-    const depth = hoveredChoice >= 0 ? hoveredChoice : (this.pickedDepth ?? ownDepth);
-    this.showDepths(moment, depth);
+    const depth = hoveredChoice >= 0 ? hoveredChoice : ownDepth;
     this.explain(moment, depth, this.hovered, this.tree.selected);
     this.fold.disabled = this.tree.selected === null;
     return `Iteration ${whole(step)} of ${whole(this.player.length)}${part === null ? "" : ` · ${PHASES[part]}`}`;
@@ -119,7 +117,7 @@ class SearchScene {
       else if (isInTree) this.tree.selected = id === this.tree.selected ? null : id;
     }
     if (event.type === "pointerup" || event.type === "pointercancel") this.#drag = null;
-    this.#change({ hovered: this.#drag?.hasMoved ? null : node });
+    this.#hover(this.#drag?.hasMoved ? null : node);
   }
 
   /** Ctrl with the wheel, which is also what a pinch sends, zooms. The plain wheel still scrolls the page. */

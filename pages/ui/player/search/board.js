@@ -40,8 +40,9 @@ export function drawBoard(pen, facts, stones, frame, { before, order = [] } = {}
       const { fill, stroke, text } = DISCS[stone - 1];
       pen.disc(centreX, centreY, cell * 0.42, { fill, stroke: isNew ? palette.ink : stroke, width: isNew ? 1.3 : cell / 24 });
       if (order[at]) pen.text(order[at], centreX, centreY + 0.5, { size: cell * 0.5, weight: 600, colour: text });
-    } else if (isDiscs && cell > 9) {
-      pen.disc(centreX, centreY, cell * 0.4, { fill: palette.cell });
+    } else if (isDiscs) {
+      if (cell > 9) pen.disc(centreX, centreY, cell * 0.4, { fill: palette.cell });
+      else pen.box(centreX - 0.6, centreY - 0.6, 1.2, 1.2, { fill: palette.rule });
     } else if (stone) {
       if (isNew) pen.box(centreX - cell / 2, centreY - cell / 2, cell, cell, { fill: palette.gold, alpha: 0.35, radius: 2 });
       drawMark(pen, stone, centreX, centreY, cell, { stroke: order[at] ? palette.imagined : stone === 1 ? palette.first : palette.second });

@@ -1,14 +1,11 @@
-// The table of one choice: each candidate's score as its Q with the exploration bonus stacked on top.
-import { segments } from "../controls.js";
+// Every choice of one descent: each candidate's score as its Q with the exploration bonus stacked on top.
 import { element, fill, tinted } from "../dom.js";
 import { fixed, whole } from "../numbers.js";
 import { moveName, playerName } from "./words.js";
 
 export class CandidateTable {
-  /** `point(node)` and `pick(depth)` tell the scene which row and which choice the viewer wants. */
-  constructor(point, pick) {
-    this.pick = pick;
-    this.title = element("h2");
+  /** `point(node)` tells the scene which row the viewer is on. */
+  constructor(point) {
     const nodeAt = (event) => Number(event.target.closest("[data-node]")?.dataset.node) || null;
     this.rows = element("div.scroller", {
       tabindex: 0,
@@ -18,23 +15,24 @@ export class CandidateTable {
       onpointerdown: (event) => point(nodeAt(event)),
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
-    this.depths = element("div.depths");
-    const heads = ["move", "N", tinted("accent", "Q"), tinted("reward", "+ bonus"), "score", ""].map((name) => element("span", {}, name));
-    this.node = element("section.card.grows.candidates", {}, this.title, this.depths, element("div.row.head", {}, heads), this.rows);
+    const heads = ["move", "N", tinted("accent", "Q"), tinted("reward", "+ bonus"), "score", ""];
+    const head = element("div.row.head", {}, heads.map((name) => element("span", {}, name)));
+    this.node = element("section.card.grows.candidates", {}, element("h2", {}, "UCB scores"), head, this.rows);
   }
 
-  showDepths(moment, depth) {
-    const options = moment.choices.map((_, at) => [at, at ? String(at) : "root"]);
-    fill(this.depths, options.length > 0 && ["Choice at depth", segments("Depth", options, () => depth, this.pick).node]);
-  }
-
+  /** Scrolls to the choice at `depth`, unless the viewer is reading the table. */
   show(moment, depth, focus) {
-    const candidates = moment.choices[depth];
-    const whose = candidates && element("span.aside", {}, `as ${playerName(moment, moment.nodes.player[moment.path[depth]])} saw them`);
-    fill(this.title, "UCB scores", whose);
-    if (!candidates) return fill(this.rows, element("p.empty", {}, "No choice was made: every move gets one try before scores count."));
+    const groups = moment.choices.map((candidates, at) => this.#choice(moment, candidates, at, focus));
+    const none = "No choice was made: every move gets one try before scores count.";
+    fill(this.rows, groups.length ? groups : element("p.empty", {}, none));
+    if (depth !== this.depth && !this.rows.matches(":hover")) this.rows.scrollTop = groups[depth]?.offsetTop ?? 0;
+    this.depth = depth;
+  }
+
+  #choice(moment, candidates, depth, focus) {
     const top = Math.max(...candidates.map((candidate) => candidate.score), 1);
-    const place = (from, to) => ({ style: { left: `${(100 * (from + 1)) / (top + 1)}%`, width: `${(100 * (to - from)) / (top + 1)}%` } });
+    const percent = (length) => `${(100 * length) / (top + 1)}%`;
+    const place = (from, to) => ({ style: { left: percent(from + 1), width: percent(to - from) } });
     const inOrder = candidates.toSorted((a, b) => moment.nodes.move[a.node] - moment.nodes.move[b.node]);
     const rows = inOrder.map(({ node, visits, value, bonus, score }) => {
       const bar = element("span.bar", {}, element("span.value", place(-1, value)), element("span.bonus", place(value, score)));
@@ -42,6 +40,7 @@ export class CandidateTable {
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return element(`div.row${marks}`, { "data-node": node }, cells.map((text) => element("span", {}, text)), bar);
     });
-    fill(this.rows, rows);
+    const where = depth ? `After ${moveName(moment, moment.path[depth])}` : "At the root";
+    return element("div", {}, element("h3", {}, `${where}, ${playerName(moment, moment.nodes.player[moment.path[depth]])} chooses`), rows);
   }
 }

@@ -1,85 +1,103 @@
 // Where each node goes. Every depth is a row, laid out on its own so that it can use the whole width.
-// Nodes on a featured line always get a full board. The rest share what is left by their visits, and those
-// that would be too small to see are folded into their parent. Nodes in a row never overlap.
+// Nodes on a featured line always get a full board, and their children are always offered a place. Of the
+// rest only the most visited are shown; the others are folded into their parent. Nodes never overlap.
 import { clamp } from "../numbers.js";
+import { GAME_OVER } from "./moment.js";
 
-export const [SMALLEST_BOARD, LABELLED_BOARD] = [26, 36];
-const [FEATURED, LARGEST, SMALLEST] = [48, 70, 4];
-const LABEL_HEIGHT = 26;
+export const SMALLEST_BOARD = 26;
+export const [LABEL_HEIGHT, LABEL_WIDTH] = [26, 46];
+const [FEATURED, LABELLED, LARGEST, SMALLEST] = [48, 36, 70, 7];
+const PIXELS_A_NODE = 7; // of the width, for choosing how many nodes to show
 
-const roomFor = (size) => size + clamp(size / 6, 1.5, 8);
+const roomFor = ({ size, label }) => size + clamp(size / 6, 2, 8) + (label === "beside" ? LABEL_WIDTH : 0);
 
-/** Sizes for one row's nodes, given most important first. Those that do not fit get none. */
-function sizesInRow(moment, row, featured, width) {
-  const share = (node) => moment.visits[node] / Math.max(moment.visits[0], 1);
-  const largest = (node) => LABELLED_BOARD + 8 + (LARGEST - LABELLED_BOARD - 8) * Math.sqrt(share(node));
-  const smallest = (node) => (featured.has(node) ? FEATURED : SMALLEST);
+/** Sizes one row's spots, given most important first, and returns those that fit. */
+function fitRow(moment, row, width, zoom) {
+  const total = moment.visits[0] + 1;
+  const visits = (spot) => moment.visits[spot.node] || 1;
+  const resize = (spot, scale) => {
+    const largest = Math.max(LARGEST * Math.min((visits(spot) * zoom ** 2) / total, 1) ** 0.21, spot.depth === 1 ? 40 : 0);
+    const size = Math.min(scale * visits(spot) ** (spot.depth === 1 ? 0.1 : 0.3), largest);
+    spot.size = Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST));
+    return roomFor(spot);
+  };
   let spare = width;
-  const kept = row.filter((node) => (spare -= roomFor(smallest(node))) >= 0 || featured.has(node));
-  const sizeAt = (scale, node) => Math.max(Math.min(scale * (moment.visits[node] || 1) ** 0.35, largest(node)), smallest(node));
+  const kept = row.filter((spot) => (spare -= resize(spot, 0)) >= 0 || spot.isFeatured);
   let [low, high] = [0, LARGEST];
   for (let round = 0; round < 12; round++) {
     const scale = (low + high) / 2;
-    if (kept.reduce((total, node) => total + roomFor(sizeAt(scale, node)), 0) <= width) low = scale;
+    if (kept.reduce((used, spot) => used + resize(spot, scale), 0) <= width) low = scale;
     else high = scale;
   }
-  return new Map(kept.map((node) => [node, Math.floor(sizeAt(low, node) * 2) / 2]));
+  for (const spot of kept) resize(spot, low);
+  return new Set(kept);
 }
 
 /** Puts each node as near below its parent as order and room allow, by pooling neighbours that collide. */
 function spread(row, width) {
   const pools = [];
-  const used = row.reduce((total, spot) => total + roomFor(spot.size), 0);
-  const stretch = clamp((0.9 * width) / used, 1, row[0].depth === 1 ? 2.4 : 1.15);
+  const used = row.reduce((total, spot) => total + roomFor(spot), 0);
+  const stretch = clamp((0.95 * width) / used, 1, row[0].depth === 1 ? 2.4 : 1.15);
+  const leftOf = (pool) => clamp(pool.sum / pool.spots.length, 0, Math.max(width - pool.width, 0));
+  const middleOf = (spot) => (roomFor(spot) * stretch - (spot.label === "beside" ? LABEL_WIDTH : 0)) / 2;
   for (const spot of row) {
-    const room = roomFor(spot.size) * stretch;
-    let pool = { spots: [spot], width: room, sum: spot.parent.x - room / 2 };
-    const leftOf = (group) => clamp(group.sum / group.spots.length, 0, Math.max(width - group.width, 0));
-    while (pools.length && pools.at(-1).left + pools.at(-1).width > leftOf(pool)) {
+    let pool = { spots: [spot], width: roomFor(spot) * stretch, sum: spot.parent.x - middleOf(spot) };
+    while (pools.length && leftOf(pools.at(-1)) + pools.at(-1).width > leftOf(pool)) {
       const last = pools.pop();
       const sum = last.sum + pool.sum - last.width * pool.spots.length;
-      last.spots.push(...pool.spots);
-      pool = { spots: last.spots, width: last.width + pool.width, sum };
+      pool = { spots: [...last.spots, ...pool.spots], width: last.width + pool.width, sum };
     }
-    pools.push({ ...pool, left: leftOf(pool) });
+    pools.push(pool);
   }
-  for (let { left, spots } of pools) {
-    for (const spot of spots) {
-      spot.x = left + (roomFor(spot.size) * stretch) / 2;
-      left += roomFor(spot.size) * stretch;
+  for (const pool of pools) {
+    let left = leftOf(pool);
+    for (const spot of pool.spots) {
+      spot.x = left + middleOf(spot);
+      left += roomFor(spot) * stretch;
     }
   }
 }
 
+export const heightOf = (spot) => spot.size + (spot.label === "below" ? LABEL_HEIGHT : 0);
+
 function stack(rows, height) {
-  const sizes = rows.map((row) => Math.max(...row.map((spot) => spot.size)));
-  const tall = sizes.map((size) => size + (size >= LABELLED_BOARD ? LABEL_HEIGHT : 0));
-  const gap = clamp((height - tall.reduce((total, each) => total + each, 8)) / Math.max(rows.length - 1, 1), 14, 70);
-  let top = 6;
+  const tall = rows.map((row) => Math.max(...row.map(heightOf)));
+  const gap = clamp((height - tall.reduce((total, each) => total + each, 14)) / Math.max(rows.length - 1, 1), 13, 70);
+  let top = 7;
   rows.forEach((row, depth) => {
     for (const spot of row) Object.assign(spot, { y: top + spot.size / 2, rowBottom: top + tall[depth] });
     top += tall[depth] + gap;
   });
-  return top - gap;
+  return top - gap + 7;
 }
 
-/** Returns the rows of spots, each spot by its node, and the height of it all. */
-export function layOutTree(moment, featured, folded, width, height) {
-  const root = { node: 0, depth: 0, x: width / 2, size: FEATURED + 6 };
-  const rows = [[root]];
+/** `lines` are the featured ones. Returns the rows of spots, each spot by its node, and the whole height. */
+export function layOutTree(moment, lines, folded, width, height, zoom) {
+  const featured = new Set(lines.flat());
+  const tooFew = moment.visits.toSorted().at(-1 - Math.round(width / PIXELS_A_NODE)) ?? 0;
+  const isShort = Math.max(...lines.map((line) => line.length)) * (FEATURED + LABEL_HEIGHT + 24) > height;
+  const rows = [[{ node: 0, depth: 0, x: width / 2, size: FEATURED + 4, label: "beside", isFeatured: true }]];
   for (let depth = 1; ; depth++) {
-    const parents = rows.at(-1);
-    const families = parents.map((parent) => moment.childrenOf(parent.node));
-    const open = families.flatMap((children, at) => children.filter((node) => featured.has(node) || !folded.has(moment.nodes.id[parents[at].node])));
-    const rank = (node) => 2 * featured.has(node) + featured.has(moment.nodes.parent[node]);
-    const sizes = sizesInRow(moment, open.sort((a, b) => rank(b) - rank(a) || moment.visits[b] - moment.visits[a]), featured, width);
-    const row = parents.flatMap((parent, at) => {
-      const shown = families[at].filter((node) => sizes.has(node));
-      // A node's first visit is its own; each later one went to a child, drawn or not.
-      const accounted = shown.reduce((total, node) => total + moment.visits[node], parent.node ? 1 : 0);
-      parent.hasMore = moment.nodes.player[parent.node] < 3 && accounted < moment.visits[parent.node];
-      return shown.map((node) => ({ node, depth, parent, size: sizes.get(node) }));
+    const labelsBeside = isShort && depth > 1;
+    const offered = rows.at(-1).flatMap((parent) => {
+      const isOpen = (node) => !folded.has(moment.nodes.id[parent.node]) && (parent.isFeatured || moment.visits[node] > tooFew);
+      return moment.childrenOf(parent.node).filter((node) => featured.has(node) || isOpen(node)).map((node) => {
+        const isFeatured = featured.has(node);
+        return { node, depth, parent, isFeatured, label: isFeatured && labelsBeside ? "beside" : null };
+      });
     });
+    const rank = (spot) => 2 * spot.isFeatured + spot.parent.isFeatured;
+    const byImportance = offered.toSorted((a, b) => rank(b) - rank(a) || moment.visits[b.node] - moment.visits[a.node]);
+    const kept = fitRow(moment, byImportance, width, zoom);
+    const row = offered.filter((spot) => kept.has(spot));
+    // A node's first visit is its own. Each later one went to a child, which is either shown or folded.
+    for (const parent of rows.at(-1)) {
+      parent.foldedVisits = moment.nodes.player[parent.node] === GAME_OVER ? 0 : moment.visits[parent.node] - (depth > 1);
+    }
+    for (const spot of row) {
+      spot.parent.foldedVisits -= moment.visits[spot.node];
+      if (!labelsBeside && spot.size >= LABELLED) spot.label = "below";
+    }
     if (!row.length) break;
     spread(row, width);
     rows.push(row);

@@ -3,7 +3,7 @@ import { clamp, fixed, short } from "../numbers.js";
 import { Pen } from "../pen.js";
 import { PLAYER_NAMES, boardFrame, drawBoard } from "./board.js";
 import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
-import { LABELLED_BOARD, SMALLEST_BOARD, layOutTree } from "./tree_layout.js";
+import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree } from "./tree_layout.js";
 
 const GUTTER = 46; // on the left, saying whose viewpoint each row takes
 const MOST_ZOOM = 32;
@@ -62,10 +62,10 @@ export class TreeView {
     if (key.some((part, at) => part !== this.#key[at])) {
       this.#key = key;
       const path = moment.phase === null ? [] : moment.reached;
-      const featured = new Set([...moment.bestLine, ...path, ...(isInTree ? moment.lineTo(selected) : [])]);
-      this.layout = layOutTree(moment, featured, this.folded, width * this.zoom, room.height);
+      const lines = [moment.bestLine, path, isInTree ? moment.lineTo(selected) : []];
+      this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
       const centre = this.layout.spots.get(isInTree ? selected : (path.at(-1) ?? 0));
-      const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 10 - room.height };
+      const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
       this.#offset = {
         x: clamp(wanted.x, 0, width * (this.zoom - 1)),
         y: clamp(wanted.y, 0, Math.max(this.layout.height - room.height, 0)),
@@ -111,7 +111,7 @@ export class TreeView {
 
   #traceEdge({ context }, spot) {
     const [[fromX, parentY], [toX, y]] = [this.#onCanvas(spot.parent), this.#onCanvas(spot)];
-    const fromY = parentY + spot.parent.size / 2 + (spot.parent.size >= LABELLED_BOARD ? 26 : 0);
+    const fromY = parentY - spot.parent.size / 2 + heightOf(spot.parent);
     const [bendY, toY] = [Math.max(parentY + spot.parent.rowBottom - spot.parent.y, fromY), y - spot.size / 2];
     context.moveTo(fromX, fromY);
     context.lineTo(fromX, bendY);
@@ -141,18 +141,21 @@ export class TreeView {
     const fill = hasValue ? palette.shade(moment.value[node]).fill : palette.fog;
     pen.box(x - size / 2, y - size / 2, size, size, { fill, stroke: palette.soft, width: 0.6, radius: Math.min(size / 4, 6) });
     if (size >= SMALLEST_BOARD) {
-      const inner = size - (size >= LABELLED_BOARD ? 8 : 6);
+      const inner = size - (size >= 36 ? 8 : 6);
       const frame = boardFrame(moment.facts.shape, x - inner / 2, y - inner / 2, inner);
       drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
     }
-    if (size >= LABELLED_BOARD) {
-      pen.text(`N ${short(moment.visits[node])}`, x, y + size / 2 + 10, { size: 11, weight: 650 });
-      if (hasValue) pen.text(`Q ${fixed(moment.value[node], 2, "+")}`, x, y + size / 2 + 21, { size: 11, colour: palette.soft, fit: size + 4 });
+    if (spot.label) {
+      const isBeside = spot.label === "beside";
+      const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 10];
+      const style = { size: 11, align: isBeside ? "left" : "center", fit: isBeside ? LABEL_WIDTH - 4 : size + 4 };
+      pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
+      if (hasValue) pen.text(`Q ${fixed(moment.value[node], 2, "+")}`, labelX, labelY + 11, { ...style, colour: palette.soft });
     }
-    if (spot.hasMore) {
-      const top = y + size / 2 + (size >= LABELLED_BOARD ? 27 : 1.5);
+    if (spot.foldedVisits > 0) {
+      const top = y - size / 2 + heightOf(spot) + 1.5;
       const reach = Math.min(size / 2, 4);
-      pen.path([[x, top], [x + reach, top + 1.5 * reach], [x - reach, top + 1.5 * reach]], { fill: palette.soft });
+      pen.path([[x, top], [x + reach, top + 1.5 * reach], [x - reach, top + 1.5 * reach]], { fill: palette.soft, alpha: 0.7 });
     }
   }
 

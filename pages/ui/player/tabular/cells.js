@@ -8,7 +8,7 @@ import { triangle } from "./grid.js";
  * smallest value that is not zero still shows.
  */
 export function levelOf(value, scale) {
-  return Math.sign(value) * (0.1 + 0.9 * Math.min(Math.cbrt(Math.abs(value) / scale), 1));
+  return Math.sign(value) * (0.15 + 0.85 * Math.min(Math.cbrt(Math.abs(value) / scale), 1));
 }
 
 export const shadeNumber = (value, scale) => SHADES + Math.round(levelOf(value, scale) * SHADES);
@@ -50,14 +50,17 @@ export function paintValues(pen, size, view, actions, value, scale) {
     const along = (reach) => direction.map((part) => middle + part * size * reach);
     if (view === "q") {
       const fill = isTried || q ? shade(q).fill : palette.fog;
-      pen.path(triangle(direction, 0, 0, size), { fill, stroke: size >= 18 ? palette.rule : fill, width: 0.5 });
+      pen.path(triangle(direction, 0, 0, size), { fill, stroke: fill, width: 0.5 });
       if (size >= 100 && isTried) pen.text(figures(q), ...along(0.32), { size: 14, colour: shade(q).text, fit: size / 3 });
-      else if (size >= 40 && !isTried) pen.text("?", ...along(0.33), { size: size >= 100 ? 14 : 10, colour: palette.soft });
+      else if (size >= 100) pen.text("untried", ...along(0.32), { size: 12, colour: palette.soft });
     } else if (view === "policy" && isGreedy) {
       const isTie = actions.every((action) => action.isGreedy);
       const style = { stroke: shade(value).text, width: Math.min(size / (isTie ? 45 : 22), 3), alpha: isTie ? 0.35 : 1 };
       pen.arrow([middle, middle], along(isTie ? 0.22 : 0.4), { ...style, head: size / (isTie ? 10 : 5) });
     }
+  }
+  if (view === "q" && size >= 18) {
+    for (const top of [0, size]) pen.path([[0, top], [size, size - top]], { stroke: palette.rule, width: 0.6, alpha: 0.7 });
   }
   for (const { direction } of actions.filter((action) => action.isBlocked)) {
     pen.path(triangle(direction, 0, 0, size).slice(1), { stroke: palette.wall, width: Math.max(size / 9, 1.5) });

@@ -16,7 +16,7 @@ export class Grid {
   #looks = [];
 
   /** Centres the grid in `room`, on whole device pixels. */
-  place(room, rows, columns, largestCell = 150) {
+  place(room, rows, columns, largestCell = 200) {
     const snap = (size) => Math.floor(size * devicePixelRatio) / devicePixelRatio;
     const cell = Math.max(snap(Math.min(room.width / columns, room.height / rows, largestCell)), 1 / devicePixelRatio);
     const [width, height] = [cell * columns, cell * rows];
@@ -82,7 +82,9 @@ export class Grid {
 
   /** An arrow for a move. One that goes nowhere stops at the cell's edge. */
   move(pen, from, to, direction, style) {
-    const [start, end] = [this.centre(from), from === to ? this.centre(from, direction, 0.48) : this.centre(to)];
+    const aside = this.cell >= 100 ? 0.15 * this.cell : 0; // clear of the numbers that large cells show
+    const moved = ([x, y]) => [x + aside * Math.abs(direction[1]) * 1.3, y + aside * Math.abs(direction[0])];
+    const [start, end] = [this.centre(from), from === to ? this.centre(from, direction, 0.48) : this.centre(to)].map(moved);
     const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
     const share = from === to ? 1 : 1 - (0.3 * this.cell) / length;
     const tip = start.map((value, axis) => value + (end[axis] - value) * share);

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := $(shell grep '^torch==' requirements.txt)
+
+.PHONY: run test lint bench browser
+
+run: .venv/installed
+	$(BIN)/mbrl-explorer $(FLAGS)
+
+test: lint browser
+	$(BIN)/pytest -n 2 --dist loadfile
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/core -m "not statistical"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-dev browser
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# On Linux plain `torch` is several GB of CUDA. Ask the configured sources for the CPU build, then PyTorch's own.
+.venv/installed: requirements.txt pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	if [ "$$(uname)" = Linux ]; then \
+		$(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null || \
+		$(BIN)/pip install -q '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
+	fi
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+browser: .venv/installed-dev
+	@$(BIN)/python -c 'from benchmarks.browser import chrome_on_path; raise SystemExit(not chrome_on_path())' || \
+	if [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release 2>/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	else \
+		$(BIN)/playwright install chromium; \
+	fi

@@ -1,0 +1,11 @@
+"""Print the table. Name groups to run only those: python -m benchmarks search pages"""
+
+import importlib
+import sys
+
+GROUPS = ["search", "tabular", "pages"]
+
+print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")
+for group in sys.argv[1:] or GROUPS:
+    for row in importlib.import_module(f"benchmarks.{group}").rows():
+        print(row, flush=True)

@@ -1,0 +1,62 @@
+"""Serve an app on this machine and open it in a real browser. The browser tests use this too."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+RUN_APP = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+
+
+class Server(NamedTuple):
+    url: str
+    port: int
+    pid: int
+
+
+def chrome_on_path() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextlib.contextmanager
+def open_browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chrome_on_path())
+
+
+@contextlib.contextmanager
+def serve(command: list[str], folder: Path = ROOT, environment: dict[str, str] | None = None) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | (environment or {})
+    process = subprocess.Popen([*command, *flags], cwd=folder, env=variables, stdout=subprocess.DEVNULL)
+    try:
+        server = Server(f"http://127.0.0.1:{port}", port, process.pid)
+        deadline = time.monotonic() + 90
+        while not _is_up(server):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"{command} did not start")
+            time.sleep(0.05)
+        yield server
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _is_up(server: Server) -> bool:
+    try:
+        return bool(urllib.request.urlopen(f"{server.url}/_stcore/health", timeout=5).status == 200)
+    except OSError:
+        return False

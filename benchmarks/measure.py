@@ -1,0 +1,34 @@
+"""Timing, and the rows of the table."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    other: str  # the peer or baseline, and its figure
+    result: float
+    target: str = ""  # such as ">= 2"
+
+    def __str__(self) -> str:
+        verdict = ""
+        if self.target:
+            relation, bound = self.target.split()
+            verdict = (
+                "" if (self.result >= float(bound) if relation == ">=" else self.result <= float(bound)) else " MISSED"
+            )
+        return f"| {self.work} | {self.ours} | {self.other} | {self.result:,.2f} | {self.target}{verdict} |"
+
+
+def median_seconds(*contenders: Callable[[int], Any], repeats: int = 9) -> list[float]:
+    """Each is called with a seed. They take turns, so that a busy moment slows all of them alike."""
+    times: list[list[float]] = [[] for _ in contenders]
+    for seed in range(repeats + 1):
+        for contender, taken in zip(contenders, times, strict=True):
+            start = time.perf_counter()
+            contender(seed)
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken[1:]) for taken in times]  # the first call compiles

@@ -1,0 +1,61 @@
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from benchmarks.browser import ROOT, RUN_APP, serve
+from pages.ui.contents import PAGES
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_deep_link_as_the_first_request(visit, path):
+    with serve(RUN_APP) as server:
+        viewer = visit(f"{path}?v=1&seed=5", server)
+        viewer.wait_for_link(seed="5")
+        viewer.says(PAGES[path].title, "h1")
+        assert viewer.page.get_by_role("link", name="MBRL Explorer").is_visible()
+
+
+def test_dyna_and_mcts_work_without_importing_torch(visit):
+    without_torch = "import sys; sys.modules['torch'] = None; from mbrl_core.launcher import main; main()"
+    assert importlib.util.find_spec("torch")
+    with serve([sys.executable, "-c", without_torch]) as server:
+        for path in ("dyna", "mcts"):
+            visit(path, server).page.locator(".js-plotly-plot").wait_for()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, tmp_path, source):
+    copy, home = tmp_path / "copy", tmp_path / "venv"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", "*cache*"))
+    if source == "wheel":
+        subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", tmp_path, copy], check=True)
+        target = next(tmp_path.glob("*.whl"))
+    else:
+        for step in (
+            ["init", "-q"],
+            ["add", "."],
+            ["-c", "user.name=t", "-c", "user.email=t@t.invalid", "commit", "-qmt"],
+        ):
+            subprocess.run(["git", *step], cwd=copy, check=True)
+        target = f"git+{copy.as_uri()}"
+    venv.create(home, symlinks=True)
+    packages = Path(sysconfig.get_path("purelib", vars={"base": str(home)}))
+    subprocess.run(
+        [sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps", target], check=True
+    )
+    shutil.rmtree(copy)
+    assert {path.name.split("-")[0] for path in packages.iterdir()} == {"mbrl_core", "mbrl_explorer"}
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+
+    installed = set(packages.rglob("*"))
+    environment = {"PYTHONDONTWRITEBYTECODE": "1", "PATH": os.defpath}
+    with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
+        visit("dyna?at=400", server).says("Real step")
+    assert set(packages.rglob("*")) == installed

@@ -1,0 +1,72 @@
+import pytest
+from playwright.sync_api import expect
+
+from pages.ui.contents import PAGES
+
+
+@pytest.mark.parametrize(
+    ("link", "named", "kept"),
+    [
+        ("dyna?n=9000&alpha=0.5&at=7", "Planning steps", {"n": "50", "alpha": "0.5", "at": "7"}),
+        ("mcts?moves=4_4&c=2&at=3.1", "move 2 (4) is illegal", {"c": "2", "at": "3.1"}),
+        ("uncertainty?noise=loud&members=3", "noise must be", {"noise": "0.2", "members": "3"}),
+        ("dyna?at=soon&n=3", "at must look like", {"n": "3"}),
+    ],
+)
+def test_a_bad_value_gets_a_notice_and_the_rest_stays(visit, link, named, kept):
+    viewer = visit(link)
+    viewer.says(named, "[data-testid=stAlert]")
+    viewer.wait_for_link(**kept)
+
+
+def test_text_from_a_link_stays_text(visit):
+    viewer = visit("dyna?world=`![x](/x.png)<b>`&[a](/b)=1")
+    viewer.says("![x](/x.png)<b>", "[data-testid=stAlert]")
+    expect(viewer.page.locator("[data-testid=stAlert] :is(img, a, b)")).to_have_count(0)
+
+
+def test_the_start_page_leads_to_every_page_and_back(visit):
+    viewer = visit("")
+    for topic in PAGES.values():
+        viewer.page.get_by_role("link", name=f"Open {topic.title}").click()
+        viewer.until(lambda topic=topic: f"/{topic.path}?v=1" in viewer.page.url)
+        expect(viewer.page.locator("[data-testid=stAlert]")).to_have_count(0)
+        viewer.page.go_back()
+
+
+def test_settings_outlast_a_trip_to_another_page(visit):
+    viewer = visit("dyna?n=7&at=500")
+    viewer.page.get_by_role("link", name=PAGES["mcts"].title).click()
+    viewer.wait_for_link(c="1.41")
+    viewer.page.get_by_role("link", name="Dyna", exact=True).click()
+    viewer.wait_for_link(n="7", at="500")
+
+
+def test_more_settings_keep_the_playhead(visit):
+    viewer = visit("dyna?at=300")
+    before = viewer.picture()
+    viewer.page.get_by_role("button", name="More settings").click()
+    viewer.page.get_by_label("Seed", exact=True).fill("3")
+    viewer.page.keyboard.press("Enter")
+    viewer.wait_for_link(seed="3", at="300")
+    assert viewer.picture() != before
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_preset_opens_and_fits_a_phone(visit, path):
+    viewer = visit(path, width=390, height=800, color_scheme="dark", reduced_motion="reduce")
+    links = []
+    for preset in viewer.page.locator(".st-key-preset button").all():
+        preset.click()
+        viewer.until(lambda: viewer.link() and viewer.link() not in links)
+        viewer.picture()
+        links.append(viewer.link())
+        assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= 390
+    assert 2 <= len(links) <= 6
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_the_picture_and_its_controls_need_no_scrolling(visit, path):
+    viewer = visit(path)
+    box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
+    assert box["y"] + box["height"] <= 900

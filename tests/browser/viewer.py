@@ -1,0 +1,70 @@
+"""Someone at a browser."""
+
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+_LOOK = """picture => picture.toDataURL?.()
+  ?? [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join()"""
+
+
+class Viewer:
+    def __init__(self, browser, origin, path, width=1440, height=900, **options):
+        self.origin, self.errors, self.foreign_requests, self.received = origin, [], [], []
+        self.page = page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        page.set_default_timeout(120_000)
+        page.route(lambda url: not url.startswith(origin), self._refuse)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
+        self.canvas = page.locator(".stage canvas")
+        page.goto(f"{origin}/{path}")
+        self.wait_for_picture()
+
+    def _refuse(self, route):
+        self.foreign_requests.append(route.request.url)
+        route.abort()
+
+    def wait_for_picture(self):
+        self.page.locator(".transport, .js-plotly-plot, [data-testid=stPageLink]").first.wait_for()
+        self.page.evaluate("document.fonts.ready")
+
+    def until(self, condition):
+        deadline = time.monotonic() + 90
+        while not condition():
+            assert time.monotonic() < deadline, "it never happened"
+            self.page.wait_for_timeout(40)
+
+    def picture(self):
+        """Once it has stopped changing."""
+        looks = [None]
+
+        def is_still():
+            self.page.wait_for_timeout(120)
+            looks.append(hash(self.page.locator(".stage canvas, .js-plotly-plot").first.evaluate(_LOOK)))
+            return looks[-1] == looks[-2]
+
+        self.until(is_still)
+        return looks[-1]
+
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
+
+    def wait_for_link(self, **values):
+        self.until(lambda: values.items() <= self.link().items())
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name)
+
+    def preset(self, name):
+        self.page.locator(".st-key-preset").get_by_text(name, exact=True).click()
+
+    def says(self, words, where=".sentence"):
+        expect(self.page.locator(where).first).to_contain_text(words)
