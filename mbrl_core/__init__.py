@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from mbrl_core.agents.dyna_q import dyna_q
+from mbrl_core.agents.learner import Learner
+from mbrl_core.agents.runs import dyna_q, learn
+from mbrl_core.experiments.comparison import compare
 from mbrl_core.mdp import MDP
-from mbrl_core.planning.dp import value_iteration
 from mbrl_core.planning.mcts import mcts
+from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
+from mbrl_core.planning.value_iteration import value_iteration
 from mbrl_core.worlds.connect_four import ConnectFour
+from mbrl_core.worlds.gymnasium_table import from_gymnasium
 from mbrl_core.worlds.maze import DYNA_MAZE, Maze
+from mbrl_core.worlds.maze_generator import generate_maze
 from mbrl_core.worlds.maze_text import read_maze
+from mbrl_core.worlds.state_graph import state_graph
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
@@ -22,11 +28,19 @@ __all__ = [
     "MDP",
     "BootstrapEnsemble",
     "ConnectFour",
+    "Learner",
     "Maze",
     "TicTacToe",
+    "compare",
     "dyna_q",
+    "evaluate_policy",
+    "from_gymnasium",
+    "generate_maze",
+    "learn",
     "mcts",
+    "policy_iteration",
     "read_maze",
+    "state_graph",
     "value_iteration",
 ]
 

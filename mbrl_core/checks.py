@@ -1,10 +1,11 @@
 """Argument checks. Kernels check nothing, so every public function goes through these first."""
 
 import math
-import numbers
 import reprlib
 from collections.abc import Collection
 from typing import Any, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
 
@@ -12,13 +13,13 @@ MAX_SEED = 2**63 - 1
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+    if not (type(value) is int or isinstance(value, np.integer)) or not low <= int(value) <= high:
         raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {reprlib.repr(value)}")
     return int(value)
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
-    is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    is_real = isinstance(value, float | int | np.floating | np.integer) and not isinstance(value, bool)
     if not (is_real and abs(value) < 2**63 and low <= value <= high):
         limits = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}"
         raise ValueError(

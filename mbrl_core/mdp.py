@@ -3,7 +3,7 @@
 Notation, after Sutton and Barto: a `pair` is (state, action), numbered state * n_actions + action.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +52,14 @@ class MDP(NamedTuple):
         columns = (self.probability, self.next_state, self.reward, self.terminated)
         return [Outcome(*row) for row in zip(*(column[slots].tolist() for column in columns), strict=True)]
 
+    def start_distribution(self) -> NDArray[np.float64]:
+        """Over all states."""
+        return np.bincount(self.start_states, self.start_probability, self.n_states).astype(np.float64)
+
+    def is_dead_end(self, state: int) -> bool:
+        """Whether every action here ends the episode on the spot, as inside a wall."""
+        return all(self.outcomes(state, action) == [(1, state, 0, True)] for action in range(self.n_actions))
+
     def __repr__(self) -> str:
         return f"MDP({self.n_states} states, {self.n_actions} actions, {self.n_outcomes.sum()} outcomes)"
 
@@ -82,7 +90,28 @@ def build_mdp(
     )
 
 
-def check_mdp(mdp: MDP) -> MDP:
+def outcome_slots(mdp: MDP) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The pair and the slot of every outcome. A learned model's slots are not all in use."""
+    pairs = np.repeat(np.arange(len(mdp.first)), mdp.n_outcomes)
+    return pairs, np.arange(len(pairs)) + (mdp.first - np.cumsum(mdp.n_outcomes) + mdp.n_outcomes)[pairs]
+
+
+def is_possible(
+    mdp: MDP, pairs: NDArray[Any], next_state: NDArray[Any], reward: NDArray[Any], terminated: NDArray[Any]
+) -> NDArray[np.bool_]:
+    """For each of these outcomes of these pairs, whether it can happen in `mdp`."""
+    found = np.zeros(len(pairs), np.bool_)
+    for offset in range(mdp.n_outcomes.max()):
+        slots = mdp.first[pairs] + np.minimum(offset, mdp.n_outcomes[pairs] - 1)
+        found |= (
+            (mdp.next_state[slots] == next_state)
+            & (mdp.reward[slots] == reward)
+            & (mdp.terminated[slots] == terminated)
+        )
+    return found
+
+
+def check_mdp(mdp: object) -> MDP:
     return checks.instance("mdp", mdp, MDP, "an MDP, such as read_maze(text).mdp()")
 
 

@@ -4,8 +4,10 @@ Each experiment has one frozen Settings class. Its fields say their limits, thei
 written as text, and the page's widgets, its link and its cache key all follow from that.
 """
 
+import base64
 import dataclasses
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self, TypeVar, cast
@@ -13,6 +15,14 @@ from typing import Any, Self, TypeVar, cast
 from mbrl_core import checks
 
 T = TypeVar("T")
+S = TypeVar("S", bound="Settings")
+
+
+_LONGEST_PACKED = 500_000
+
+
+class Refusal(ValueError):
+    """An experiment cannot be run as asked. The message is for the viewer."""
 
 
 class SettingError(ValueError):
@@ -99,19 +109,20 @@ class Flag(Kind):
 
 @dataclass(frozen=True)
 class Many(Kind):
-    """A tuple of one kind, written with _ between its items."""
+    """A tuple of one kind."""
 
     item: Kind
     most: int
+    separator: str = "_"
 
     def check(self, value: Any) -> tuple[Any, ...]:
         return tuple(map(self.item.check, self._counted(value)))
 
     def parse(self, text: str) -> tuple[Any, ...]:
-        return tuple(map(self.item.parse, self._counted(re.split("[_,]", text)))) if text else ()
+        return tuple(map(self.item.parse, self._counted(text.split(self.separator)))) if text else ()
 
     def format(self, value: tuple[Any, ...]) -> str:
-        return "_".join(map(self.item.format, value))
+        return self.separator.join(map(self.item.format, value))
 
     def _counted(self, items: Any) -> Any:
         if not isinstance(items, tuple | list) or len(items) > self.most:
@@ -138,6 +149,33 @@ class Group(Kind):
         if not isinstance(items, tuple | list) or len(items) != len(self.parts):
             raise ValueError(f"{self.key} must be {'~'.join(part.key for part in self.parts)}")
         return list(zip(self.parts, items, strict=True))
+
+
+@dataclass(frozen=True)
+class Packed(Kind):
+    """Another kind, whose text is compressed when it would make a link long or ugly. A leading * says so."""
+
+    inner: Kind
+
+    def check(self, value: Any) -> Any:
+        return self.inner.check(value)
+
+    def parse(self, text: str) -> Any:
+        if text.startswith("*"):
+            try:
+                inflater = zlib.decompressobj()
+                text = inflater.decompress(base64.urlsafe_b64decode(text[1:] + "=="), _LONGEST_PACKED).decode()
+            except (ValueError, zlib.error):
+                raise ValueError(f"{self.key} is damaged") from None
+            if not inflater.eof:
+                raise ValueError(f"{self.key} is cut short, or too long")
+        return self.inner.parse(text)
+
+    def format(self, value: Any) -> str:
+        text = self.inner.format(value)
+        if re.fullmatch(r"[\w.~-]{0,400}", text):
+            return text
+        return "*" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
 def setting(default: T, kind: Kind) -> T:
@@ -177,6 +215,10 @@ class Settings:
         """Of the settings that decide the run."""
         fields = [field for field in dataclasses.fields(self) if field.compare]
         return [field.metadata["kind"].format(getattr(self, field.name)) for field in fields]
+
+    def as_only(self, base: "type[S]") -> "S":
+        """Just the fields of a base class, as the key for work that depends on no others."""
+        return base(**{name: getattr(self, name) for name in base.kinds()})
 
     def replace(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)

@@ -4,6 +4,8 @@ Each source of chance draws from a stream of its own. Planning more therefore ch
 coin flips nor the world's, and two agents with one seed differ only by what they have learned.
 """
 
+import hashlib
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +21,8 @@ _HALF = np.uint64(32)
 
 def new_streams(seed: int, count: int) -> NDArray[np.uint64]:
     """Independent streams, one a row. The first ones do not depend on `count`."""
-    return np.random.SeedSequence(seed).generate_state(count, np.uint64).reshape(count, 1).view(np.uint64)
+    digest = hashlib.shake_128(seed.to_bytes(8, "little")).digest(8 * count)
+    return np.frombuffer(digest, "<u8").astype(np.uint64).reshape(count, 1)
 
 
 @inline

@@ -57,7 +57,7 @@ class Playhead(NamedTuple):
 
 @dataclass(frozen=True)
 class Window:
-    """A keyframe of how things stood after step `first`, and all that happened up to step `last`."""
+    """A keyframe of how things stood before step `first`, and all that happened from there to step `last`."""
 
     first: int
     last: int
@@ -72,14 +72,19 @@ class Recording(Hashable, Protocol):
     def length(self) -> int:
         """The number of steps."""
 
-    @property
-    def span(self) -> int:
-        """How many steps make a window of a comfortable size."""
+    def bounds(self, step: int) -> tuple[int, int]:
+        """The first and last step of the window that holds this one."""
 
     def opening(self) -> Playhead:
         """A moment worth opening on."""
 
     def window(self, first: int, last: int) -> Window: ...
+
+
+def even_bounds(step: int, span: int, last: int, first: int = 0) -> tuple[int, int]:
+    """For windows of `span` steps that cover `first` to `last`."""
+    start = step - (step - first) % span
+    return start, min(start + span - 1, last)
 
 
 def table(**columns: NDArray[Any]) -> Records:

@@ -57,8 +57,7 @@ def draw_root(search: SearchRecording) -> None:
 
 page = Page("mcts", PRESETS)
 page.play("search", ["c", "simulations"], record_search(page.settings))
-with page.more_settings():
-    page.control("game", "seed")
+page.more_settings(lambda: page.control("game", "seed"))
 
 chart, prose = st.columns([3, 2], gap="large")
 with chart:

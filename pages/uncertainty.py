@@ -154,8 +154,7 @@ with side:
     st.caption("Click the upper plot to add or remove a point.")
     is_edited = bool(page.settings.added or page.settings.removed)
     st.button("Undo my points", disabled=not is_edited, on_click=lambda: page.visit.set(added=(), removed=()))
-with page.more_settings():
-    page.control("gap", "seed")
+page.more_settings(lambda: page.control("gap", "seed"))
 
 st.header("What to notice", anchor=False)
 st.markdown(

@@ -13,26 +13,38 @@ from mbrl_core.mdp import MDP, Transition, draw_start, draw_transition
 from mbrl_core.streams import Stream
 from mbrl_core.tape import Records
 
+NEVER = 2**62
+UNDECIDED = -1
+
+# Running totals. Updates are direct and planning ones alike; reward is not discounted.
+_TOTALS = [("steps", "i8"), ("episodes", "i8"), ("updates", "i8"), ("truncations", "i8"), ("reward", "f8")]
+MARK = np.dtype(_TOTALS)
 CLOCK = np.dtype(
     [
+        *_TOTALS,
         ("state", "i8"),
-        ("steps", "i8"),  # real steps so far
-        ("episodes", "i8"),  # finished so far
         ("episode_steps", "i8"),  # 0 between episodes
-        ("updates", "i8"),  # direct and planning updates alike
+        ("action", "i8"),  # the next one, if SARSA has chosen it already
+        ("choice", "i8"),
+        ("marks", "i8"),
     ]
 )
-EPISODE = np.dtype([("length", "i8"), ("reward", "f8"), ("truncated", "?")], align=True)
 
 
 class Life(NamedTuple):
     clock: Records  # (1,) of CLOCK
-    episodes: Records  # of EPISODE; the run ends when they are all filled
+    marks: Records  # of MARK: the totals at regular moments, as many as there is room for
+    steps_per_mark: int  # 0 marks the end of each episode
+    last_step: int  # gets a mark too, if marks go by steps
     max_episode_steps: int
     stream: Stream  # the world's own chance
 
-    def finished_episodes(self) -> Records:
-        return self.episodes[: self.clock["episodes"][0]]
+
+class Until(NamedTuple):
+    """Whichever comes first."""
+
+    steps: int = NEVER
+    episodes: int = NEVER
 
 
 def default_episode_limit(world: MDP) -> int:
@@ -40,21 +52,22 @@ def default_episode_limit(world: MDP) -> int:
     return min(max(200 * world.n_states, 20_000), 1_000_000)
 
 
-def new_life(episodes: int, max_episode_steps: int, stream: Stream) -> Life:
-    return Life(np.zeros(1, CLOCK), np.zeros(episodes, EPISODE), max_episode_steps, stream)
-
-
 @inline
-def goes_on(life: Life, until_step: int) -> bool:
-    return life.clock[0]["steps"] < until_step and life.clock[0]["episodes"] < len(life.episodes)
+def goes_on(life: Life, until: Until) -> bool:
+    return life.clock[0]["steps"] < until.steps and life.clock[0]["episodes"] < until.episodes
 
 
 @inline
 def current_state(life: Life, world: MDP) -> int:
     clock = life.clock[0]
     if clock["episode_steps"] == 0:
-        clock["state"] = draw_start(world, life.stream)
+        clock["state"], clock["action"] = draw_start(world, life.stream), UNDECIDED
     return index(clock["state"])
+
+
+@inline
+def commit_to_action(life: Life, action: int, choice: int) -> None:
+    life.clock[0]["action"], life.clock[0]["choice"] = action, choice
 
 
 @inline
@@ -64,13 +77,28 @@ def take_action(life: Life, world: MDP, action: int, choice: int, tape: AgentTap
     clock["state"] = seen.next_state
     clock["steps"] += 1
     clock["episode_steps"] += 1
+    clock["reward"] += seen.reward
     note_real_step(tape, clock, seen, choice)
-
-    episode = life.episodes[clock["episodes"]]
-    episode["length"] += 1
-    episode["reward"] += seen.reward
-    if seen.terminated or clock["episode_steps"] == life.max_episode_steps:
-        episode["truncated"] = not seen.terminated
-        clock["episodes"] += 1
-        clock["episode_steps"] = 0
     return seen
+
+
+@inline
+def ends_episode(life: Life, real: Transition) -> bool:
+    return real.terminated or life.clock[0]["episode_steps"] == life.max_episode_steps
+
+
+@inline
+def finish_step(life: Life, real: Transition, updates: int) -> None:
+    clock, has_ended = life.clock[0], ends_episode(life, real)
+    clock["updates"] += updates
+    if has_ended:
+        clock["episodes"] += 1
+        clock["truncations"] += not real.terminated
+        clock["episode_steps"] = 0
+    due_step = min((clock["marks"] + 1) * life.steps_per_mark, life.last_step)
+    is_due = clock["steps"] == due_step if life.steps_per_mark else has_ended
+    if is_due and clock["marks"] < len(life.marks):
+        mark = life.marks[clock["marks"]]
+        mark["steps"], mark["episodes"], mark["updates"] = clock["steps"], clock["episodes"], clock["updates"]
+        mark["truncations"], mark["reward"] = clock["truncations"], clock["reward"]
+        clock["marks"] += 1

@@ -1,32 +1,40 @@
-"""Does planning help on average, or was that one run lucky? Learning curves over many seeds."""
+"""Does planning help on average, or was that one run lucky? The Dyna page's agents over many seeds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
-
-from mbrl_core.agents.dyna_q import dyna_q
-from mbrl_core.experiments.bands import Band, confidence_band
-from mbrl_core.experiments.dyna_run import MAZES, DynaSettings
-from mbrl_core.planning.dp import value_iteration
+from mbrl_core.agents.learner import Learner
+from mbrl_core.agents.life import Until
+from mbrl_core.experiments.comparison import Summary, comparing
+from mbrl_core.experiments.dyna_run import DynaRecording, DynaSettings
 
 SEEDS = 30
 
 
-@dataclass(frozen=True)
-class LearningCurves:
-    seeds: int
-    steps_per_episode: dict[int, Band]  # by the number of planning steps
-    shortest_path: int
+class LearningCurves(NamedTuple):
+    summary: Summary
+    measure: str
+    changes: list[int]  # the steps at which the world changes
+    shortest_path: int | None
 
 
-def learning_curves(settings: DynaSettings) -> Iterator[tuple[float, LearningCurves]]:
-    """This n against n = 0, on the same seeds. Yields the share done and the result so far."""
-    s, world = settings, MAZES[settings.world].mdp()
-    shortest_path = round(1 - np.log2(value_iteration(world, 0.5).start_value))
-    lengths: dict[int, list[np.ndarray]] = {0: [], s.planning_steps: []}
-    for done, seed in enumerate(range(s.seed, s.seed + SEEDS), 1):
-        for n, runs in lengths.items():
-            runs.append(dyna_q(world, n, s.episodes, s.alpha, s.gamma, s.epsilon, seed).episode_lengths)
-        bands = {n: confidence_band(np.array(runs, float)) for n, runs in lengths.items()}
-        yield done / SEEDS, LearningCurves(done, bands, shortest_path)
+def learning_curves(s: DynaSettings) -> Iterator[tuple[float, LearningCurves | None]]:
+    """Against n = 0, on the same seeds. They go by episodes if the run on the page finished its own."""
+    run = DynaRecording(s)
+    scenario, baseline = run.scenario, Learner("none", alpha=s.alpha, gamma=s.gamma, epsilon=s.epsilon)
+    world = scenario.complete_world()
+    for _ in run.measure():
+        yield 0.0, None
+    learners = {"n = 0, no planning": baseline} | {each.name: each for each in run.learners if each.planning_steps}
+    first = world.stages[0]
+    if len(world.stages) > 1 or len(run.marks[0]) < s.episodes or run.marks[0]["truncations"][-1]:
+        until, measure = Until(steps=run.length), "total_reward"
+    else:
+        # Where an episode can also end badly, a short one is not a good one.
+        is_a_race = first.n_actions == 4 and not set("HC") & set(scenario.boards[0].picture["cells"])
+        until, measure = Until(episodes=s.episodes), "steps_per_episode" if is_a_race else "reward_per_episode"
+    for share, comparison in comparing(world, learners, range(s.seed, s.seed + SEEDS), until, threads=1):
+        yield (
+            share,
+            comparison and LearningCurves(comparison.summary(), measure, world.steps[1:], scenario.shortest_path()),
+        )

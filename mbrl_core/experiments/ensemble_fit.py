@@ -100,11 +100,8 @@ class EnsembleFit:
 
 @functools.lru_cache(maxsize=64)
 def fit_ensemble(settings: EnsembleSettings) -> EnsembleFit:
-    import torch
-
     from mbrl_core.models.ensemble import BootstrapEnsemble
 
-    torch.set_num_threads(1)  # networks this small gain nothing from more, and viewers share the cores
     data = data_of(settings)
     model = BootstrapEnsemble(settings.members, settings.seed, steps=_TRAINING_STEPS).fit(data.x, data.y, data.ids)
     return EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))

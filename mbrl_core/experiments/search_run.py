@@ -9,7 +9,7 @@ from mbrl_core.planning.mcts import grow, mcts
 from mbrl_core.planning.search_tape import new_search_tape
 from mbrl_core.planning.tree import plant
 from mbrl_core.settings import SEED, SPEED, Choice, Integer, Many, Number, SettingError, Settings, setting, view_setting
-from mbrl_core.tape import Playhead, Window
+from mbrl_core.tape import Playhead, Window, even_bounds
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.game import BoardGame, legal_moves, position_after
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
@@ -58,8 +58,6 @@ class SearchSettings(Settings):
 
 
 class SearchRecording:
-    span = 250
-
     def __init__(self, settings: SearchSettings) -> None:
         self.settings = s = settings
         self.game = GAMES[s.game]
@@ -72,10 +70,13 @@ class SearchRecording:
         """Late enough that selection has had real choices to make."""
         return Playhead(min(self.length, 45), 0)
 
+    def bounds(self, step: int) -> tuple[int, int]:
+        return even_bounds(step, 250, self.length)
+
     def window(self, first: int, last: int) -> Window:
         rules, c = self.game.rules, self.settings.c
-        forest = grow(plant(rules, [self.position], [self.settings.seed], last), rules, c, first)
-        keyframe, tape = forest.nodes[: forest.n_nodes[0]].copy(), new_search_tape(rules, last - first)
+        forest = grow(plant(rules, [self.position], [self.settings.seed], last), rules, c, first - 1)
+        keyframe, tape = forest.nodes[: forest.n_nodes[0]].copy(), new_search_tape(rules, last - first + 1)
         forest = grow(forest, rules, c, last, tape)
         return Window(first, last, self._facts(), search_tables(rules, forest, keyframe, tape))
 

@@ -1,5 +1,7 @@
 """A grid maze, and the MDP that it stands for. State = row * width + column, from the top left."""
 
+import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,8 +70,31 @@ class Maze:
         needs = {START: "start (S)", GOAL: "goal (G)"}
         return [name for symbol, name in needs.items() if not any(symbol in row for row in self.rows)]
 
+    def painted(self, states: Iterable[int], symbol: str, reward: float | None = None) -> "Maze":
+        """With these cells made `symbol`, or kept if that is "". They pay `reward`, or by default the usual."""
+        cells, places = list("".join(self.rows)), [divmod(state, self.width) for state in states]
+        rewards = {(row, column): amount for row, column, amount in self.rewards}
+        for row, column in places:
+            cells[row * self.width + column] = symbol or cells[row * self.width + column]
+            rewards.pop((row, column), None)
+        if reward is not None:
+            rewards |= dict.fromkeys(places, reward)
+        rows = ("".join(cells[first : first + self.width]) for first in range(0, len(cells), self.width))
+        return Maze(tuple(rows), tuple((*place, amount) for place, amount in sorted(rewards.items())))
+
+    def enlarged(self, scale: int) -> "Maze":
+        """The same maze at a finer grain: each cell becomes a square of them, and a start stays one cell."""
+        rows = ["".join(symbol * scale for symbol in row) for row in self.rows]
+        firsts = [row.replace(START * scale, START + FLOOR * (scale - 1)) for row in rows]
+        squares = [[first, *[row.replace(START, FLOOR)] * (scale - 1)] for first, row in zip(firsts, rows, strict=True)]
+        offsets = list(itertools.product(range(scale), repeat=2))
+        rewards = [
+            (r * scale + down, c * scale + across, pay) for r, c, pay in self.rewards for down, across in offsets
+        ]
+        return Maze(tuple(row for square in squares for row in square), tuple(sorted(rewards)))
+
     def mdp(self, slip: float = 0.0, step_cost: float = 0.0) -> MDP:
-        """With probability `slip` a move goes to its left or right instead. Every move costs `step_cost`."""
+        """With probability `slip` a move goes to its left or right instead. A move costs `step_cost`, unless it falls."""
         slip = checks.number("slip", slip, 0, 1)
         step_cost = checks.number("step_cost", step_cost, -1e6, 1e6)
         if missing := self.missing():
@@ -94,7 +119,7 @@ class Maze:
         pays = self.holds(GOAL) + CLIFF_REWARD * self.holds(CLIFF)
         for reward_row, reward_column, amount in self.rewards:
             pays[reward_row * self.width + reward_column] = amount
-        reward = np.where(entered == here, 0.0, pays[entered]) - step_cost
+        reward = np.where(entered == here, 0.0, pays[entered]) - step_cost * ~self.holds(CLIFF)[entered]
         terminated = self.holds(GOAL + HOLE)[entered]
         next_state = np.where(self.holds(CLIFF)[entered], np.int32(self.holds(START).argmax()), entered)
 

@@ -25,7 +25,7 @@ class MazeEnv(gym.Env[Any, Any]):
         self.observation_space = gym.spaces.Discrete(self.mdp.n_states)
         self.action_space = gym.spaces.Discrete(self.mdp.n_actions)
         self.render_mode = render_mode
-        self.initial_state_distrib = np.bincount(self.mdp.start_states, self.mdp.start_probability, self.mdp.n_states)
+        self.initial_state_distrib = self.mdp.start_distribution()
         self.state = int(self.mdp.start_states[0])
 
     @cached_property

@@ -11,9 +11,12 @@ import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import ArrayLike
 
+from mbrl_core.experiments.bands import Band
+
 Trace = dict[str, Any]
 
-BLUE, ORANGE, GREEN, PURPLE, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#858d9e"
+BLUE, ORANGE, GREEN, PURPLE, PINK, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#e0447f", "#858d9e"
+SERIES = [(GREEN, "solid"), (PURPLE, "dash"), (BLUE, "dashdot"), (ORANGE, "dot"), (PINK, "longdash"), (GREY, "solid")]
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -31,6 +34,31 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: fl
     outline = {"x": np.append(x, np.flip(x)), "y": np.append(high, np.flip(low))}
     style = {"fill": "toself", "fillcolor": faded(colour, opacity), "line": {"width": 0}, "hoverinfo": "skip"}
     return {"type": "scatter", "mode": "lines", "showlegend": False, **outline, **style, **more}
+
+
+def mean_with_band(x: ArrayLike, values: Band, name: str, number: int, **more: Any) -> list[Trace]:
+    """The line and confidence band of the series with this number."""
+    colour, dash = SERIES[number]
+    group: dict[str, Any] = {"legendgroup": name}
+    return [
+        band(x, values.low, values.high, colour, **group),
+        line(x, values.mean, name, colour, dash, **group, **more),
+    ]
+
+
+def marker_at(x: float, text: str) -> dict[str, Any]:
+    """An upright line, for a figure's shapes."""
+    label = {"text": text, "textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top", "padding": 5}
+    place = {"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+    return {"type": "line", **place, "line": {"color": GREY, "width": 1, "dash": "dot"}, "label": label}
+
+
+def log_axis(title: str, values: ArrayLike, **more: Any) -> dict[str, Any]:
+    """With whole labels, at 1, 2 and 5 where there is room."""
+    positive = np.extract(np.greater(values, 0), values)
+    low, high = np.log10([positive.min(), positive.max()]) if len(positive) else (0, 1)
+    ticks = np.outer(10.0 ** np.arange(np.floor(low), high + 1), [1, 2, 5] if high - low < 3.2 else [1]).ravel()
+    return axis(title, type="log", tickvals=ticks, ticktext=[f"{tick:,.10g}" for tick in ticks], **more)
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:

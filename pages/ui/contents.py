@@ -24,6 +24,18 @@ PAGES = {
             "An agent in a maze remembers its moves and replays them. Watch value spread back from the goal.",
         ),
         Topic(
+            "models",
+            "Models",
+            "What does the agent believe, and what happens when it trusts that?",
+            "Three models learn from the same experience. A planner takes one at its word.",
+        ),
+        Topic(
+            "compare",
+            "Compare",
+            "When is a model worth it?",
+            "Learners with and without models race over many seeds, by real steps, updates or time.",
+        ),
+        Topic(
             "mcts",
             "Tree search",
             "Why did the search go there?",

@@ -1,6 +1,6 @@
 """Run slow experiments in the background, a chunk at a time, for as long as someone is watching.
 
-An experiment is a generator that yields (share done, result so far) after each bounded chunk of work.
+An experiment is a generator that yields (share done, result so far or None) after each bounded chunk of work.
 """
 
 import os
@@ -12,9 +12,12 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mbrl_core.settings import Refusal
 
 R = TypeVar("R")
-Experiment = Callable[[Any], Iterator[tuple[float, R]]]
+Experiment = Callable[[Any], Iterator[tuple[float, R | None]]]
 
 _QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
 _POLL_SECONDS = 0.4
@@ -67,22 +70,59 @@ class Job(Generic[R]):
 _job_for = lru_cache(maxsize=64)(Job)
 
 
-def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], None]) -> None:
-    """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up."""
+def _follow(experiment: Experiment[R], settings: Hashable) -> tuple[Job[R], dict[str, Any]]:
+    """A viewer follows one job of each experiment, so asking for a new one lets go of the old."""
     job: Job[R] = _job_for(experiment, settings)
-    state = st.session_state.setdefault(f"stream-{experiment.__name__}", {"viewer": object(), "job": job})
+    state = st.session_state.setdefault(f"follows-{experiment.__name__}", {"viewer": object(), "job": job})
     if state["job"] is not job:
         state["job"].leave(state["viewer"])
         state["job"] = job
     job.watch(state["viewer"])
+    return job, state
+
+
+def wait_for(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> R:
+    """Block until the result is there. Each look at the progress lets Streamlit stop this run for a newer one."""
+    job, state = _follow(experiment, settings)
+    while not job.finished.wait(_POLL_SECONDS):
+        job.watch(state["viewer"])
+        status.progress(job.progress, "Running" if job.progress else "Preparing; the very first run also compiles")
+    status.empty()
+    if job.error:
+        raise job.error
+    assert job.result is not None
+    return job.result
+
+
+def when_ready(experiment: Experiment[R], settings: Hashable) -> R | None:
+    """The result if it is there. Otherwise None, and the page runs again once it is."""
+    job, state = _follow(experiment, settings)
+    was_finished = job.finished.is_set()
+
+    @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
+    def poll() -> None:
+        job.watch(state["viewer"])
+        if job.finished.is_set() and not was_finished:
+            st.rerun()
+
+    poll()
+    return job.result if was_finished else None
+
+
+def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], None]) -> None:
+    """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up."""
+    job, state = _follow(experiment, settings)
     was_finished = job.finished.wait(_QUICK_SECONDS if job.result is None else 0)
 
     @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
     def show() -> None:
-        if job.error:
-            raise job.error
         if job.finished.is_set() and not was_finished:
             st.rerun()  # only a full rerun stops the polling
+        if isinstance(job.error, Refusal):
+            st.info(str(job.error))
+            return
+        if job.error:
+            raise job.error
         job.watch(state["viewer"])
         # Hidden rather than removed, so that the chart below it stays put.
         st.container(key=f"{'finished' if was_finished else 'working'}-{experiment.__name__}").progress(job.progress)

@@ -1,6 +1,7 @@
 """What the server does before, and apart from, any page."""
 
 import contextlib
+import os
 import threading
 from collections.abc import AsyncIterator
 from typing import Any
@@ -15,6 +16,10 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 # Streamlit asks an outside service for this machine's address, to print it and whenever a websocket arrives
 # from a foreign Origin. It has no option to stop that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+# Networks this small gain nothing from more threads, and viewers share the cores. torch reads this on import.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:
@@ -32,12 +37,13 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts)]
 
 
 def _compile_kernels() -> None:
-    from mbrl_core.experiments.dyna_curves import learning_curves
     from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
     from mbrl_core.experiments.search_run import GAMES, SearchSettings, record_search
 
-    record_dyna(DynaSettings())
-    next(learning_curves(DynaSettings()))
+    for agent in ("dyna", "sweeping"):
+        *_, (_, recording) = record_dyna(DynaSettings(agent=agent, episodes=1))
+        assert recording
+        recording.window(0, 1)
     for game in GAMES:
         record_search(SearchSettings(game=game)).window(0, 1)
 

@@ -1,20 +1,21 @@
 """The frame round every page: its title, presets, notices, settings and player."""
 
-import contextlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic
 
 import streamlit as st
 
+from mbrl_core.settings import Settings
 from mbrl_core.tape import Playhead, Recording
-from pages.ui import widgets
+from pages.ui import runner, widgets
 from pages.ui.contents import PAGES
-from pages.ui.link import S, read_link
+from pages.ui.link import S, read_link, write_link
 from pages.ui.player import mount_player
-from pages.ui.visit import Visit
+from pages.ui.runner import Experiment, R
+from pages.ui.visit import NO_PLAYER, Visit
 
 _STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
 _ICON = str(Path(__file__).with_name("icon.svg"))
@@ -50,22 +51,23 @@ class Page(Generic[S]):
     def __init__(
         self, path: str, presets: Sequence[Preset[S]], actions: dict[str, Callable[..., S]] | None = None
     ) -> None:
-        topic, self._player_key = PAGES[path], f"player-{path}"
+        topic = PAGES[path]
         arrived = start_page(path, f"{topic.title} · MBRL Explorer")
         if (arrived and st.query_params) or f"visit-{path}" not in st.session_state:
             st.session_state[f"visit-{path}"] = Visit.from_link(read_link(presets[0].settings, st.query_params))
         self.visit: Visit[S] = st.session_state[f"visit-{path}"]
         if arrived:
-            self.visit.jump(self.settings, self.visit.playhead, self.visit.plays, self.visit.problems)
-        self.visit.hear(st.session_state.get(self._player_key, {}).get("request"), actions or {})
+            self.visit.player = NO_PLAYER
+        self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
 
         with st.container(horizontal=True, vertical_alignment="center", key="heading"):
             st.title(topic.title, anchor=False, width="content")
             active = self._choose_preset(presets)
-            self._more = st.popover("More settings", icon=":material/tune:")
+            self._more = st.popover("More settings", icon=":material/tune:", key=f"more-{path}", on_change="rerun")
         st.markdown(f"**{topic.question}** {active.watch if active else topic.summary}")
         # Reserved, since an element that appears above the player would restart it.
         self._notices = st.container(key="notices")
+        self._status = st.container(key="status").empty()
         if self.visit.problems:
             lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
             self._notices.warning("  \n".join(lines), icon=":material/warning:")
@@ -91,15 +93,24 @@ class Page(Generic[S]):
         st.pills("Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch")
         return active
 
-    def play(self, scene: str, sliders: Sequence[str], recording: Recording | None = None) -> None:
+    def play(self, scene: str, sliders: Sequence[str], recording: Recording | None = None, variant: str = "") -> None:
         """Show the main sliders and, given a recording, its scene and transport bar."""
-        mount_player(self._player_key, scene, self.visit, sliders, recording)
+        mount_player(scene, self.visit, sliders, recording, variant)
+
+    def wait_for(self, experiment: Experiment[R], settings: Hashable) -> R:
+        """For what the page cannot be drawn without. The picture before it stays up meanwhile."""
+        return runner.wait_for(experiment, settings, self._status)
 
     def control(self, *names: str) -> None:
         for name in names:
             widgets.control(self.visit, name)
 
-    @contextlib.contextmanager
-    def more_settings(self) -> Iterator[None]:
-        with self._more:
-            yield
+    def more_settings(self, draw: Callable[[], None]) -> None:
+        """Drawn only while it is open, so that a slider does not wait for widgets that nobody sees."""
+        if self._more.open:
+            with self._more:
+                draw()
+
+    def link_to(self, path: str, label: str, base: type[Settings]) -> None:
+        """Open another page with the settings that the two share."""
+        st.page_link(PAGES[path].script, label=label, query_params=write_link(self.settings.as_only(base)))

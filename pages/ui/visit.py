@@ -9,6 +9,7 @@ from typing import Any, Generic
 from mbrl_core.tape import Playhead
 from pages.ui.link import Problem, Reading, S, parse_texts
 
+NO_PLAYER = "no-player"
 _seek_numbers = itertools.count(time.time_ns() // 10**6)  # never the same after a restart
 
 
@@ -21,6 +22,7 @@ class Visit(Generic[S]):
     seek: int = 0  # changes when the player must jump to the playhead
     wanted_step: int | None = None  # whose window the player needs, if not the playhead's
     held_run: str = ""  # the run of which the player already holds that window
+    player: str = NO_PLAYER  # the key of the player that is mounted
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
 

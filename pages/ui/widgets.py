@@ -1,32 +1,40 @@
 """The Streamlit widget for each kind of setting."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from mbrl_core.settings import Choice, Flag, Integer, Number
+from mbrl_core.settings import Choice, Flag, Integer, Kind, Number
 from pages.ui.visit import Visit
 
 _LONGEST_SLIDER = 1000
 
 
+def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show a value that is kept elsewhere, and report a new one."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
 def bound(visit: Visit[Any], name: str) -> dict[str, Any]:
-    """Arguments that make a widget show this setting and change it."""
     key = f"{type(visit.settings).__name__}-{name}"
-    st.session_state[key] = getattr(visit.settings, name)
-    return {"key": key, "on_change": lambda: visit.set(**{name: st.session_state[key]})}
+    return showing(key, getattr(visit.settings, name), lambda value: visit.set(**{name: value}))
 
 
 def control(visit: Visit[Any], name: str) -> None:
-    kind = visit.settings.kinds()[name]
-    label, common = f"{kind.label} {kind.symbol}".strip(), {"help": kind.help or None, **bound(visit, name)}
+    widget(visit.settings.kinds()[name], bound(visit, name))
+
+
+def widget(kind: Kind, binding: dict[str, Any]) -> None:
+    label, common = f"{kind.label} {kind.symbol}".strip(), {"help": kind.help or None, **binding}
     match kind:
         case Choice():
             st.selectbox(label, kind.options, format_func=kind.options.__getitem__, **common)
         case Flag():
             st.toggle(label, **common)
         case Integer() | Number() if kind.stops:
-            stops = sorted({*kind.stops, getattr(visit.settings, name)})
+            stops = sorted({*kind.stops, st.session_state[binding["key"]]})
             st.select_slider(label, stops, format_func="{:,g}".format, **common)
         case Integer() if kind.high - kind.low > _LONGEST_SLIDER:
             st.number_input(label, kind.low, kind.high, **common)
@@ -35,4 +43,4 @@ def control(visit: Visit[Any], name: str) -> None:
         case Number():
             st.slider(label, float(kind.low), float(kind.high), step=float(kind.step), **common)
         case _:
-            raise TypeError(f"{name} has no widget")
+            raise TypeError(f"{kind.key} has no widget")

@@ -7,11 +7,11 @@ from mbrl_core.worlds.game import position_after
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("first", "last"), [(0, 250), (250, 400), (9750, 10_000)])
+@pytest.mark.parametrize(("first", "last"), [(1, 250), (250, 400), (9750, 10_000)])
 def test_replaying_a_window_rebuilds_the_untraced_search(game, first, last):
     tables = record_search(SearchSettings(game=game, moves=(3,), simulations=last)).window(first, last).tables
     nodes, candidates = tables["nodes"].copy(), tables["candidates"]
-    for iteration in range(first + 1, last + 1):
+    for iteration in range(first, last + 1):
         backups = tables["backups"][tables["backups"]["iteration"] == iteration][::-1]
         weighed = candidates[candidates["iteration"] == iteration]
         visits, parent_visits = nodes["visits"][weighed["node"]], nodes["visits"][nodes["parent"][weighed["node"]]]

@@ -48,12 +48,18 @@ def _controls(settings: Settings) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=32)
-def _packed_window(recording: Recording, first: int) -> bytes:
-    return pack_window(recording.window(first, min(first + recording.span, recording.length)))
+def _packed_window(recording: Recording, first: int, last: int) -> bytes:
+    return pack_window(recording.window(first, last))
 
 
-def mount_player(key: str, scene: str, visit: Visit[Any], sliders: Sequence[str], recording: Recording | None) -> None:
-    settings = visit.settings
+def mount_player(
+    scene: str, visit: Visit[Any], sliders: Sequence[str], recording: Recording | None, variant: str = ""
+) -> None:
+    """`variant` must change with anything but the settings that changes the recording."""
+    settings, key = visit.settings, f"player-{type(visit.settings).__name__}-{scene}"
+    if key != visit.player:  # a new player knows nothing yet
+        visit.player = key
+        visit.jump(settings, visit.playhead, visit.plays, visit.problems)
     answer: dict[str, Any] = {
         "answered": visit.answered,
         "link": write_link(settings),
@@ -63,11 +69,10 @@ def mount_player(key: str, scene: str, visit: Visit[Any], sliders: Sequence[str]
     window = b""
     if recording is not None:
         visit.playhead = visit.playhead or recording.opening()
-        answer["run"] = hashlib.sha256("&".join(settings.run_texts()).encode()).hexdigest()[:16]
+        answer["run"] = hashlib.sha256("&".join([*settings.run_texts(), variant]).encode()).hexdigest()[:16]
         answer["length"] = recording.length
         answer["seek"] = {"id": visit.seek, "plays": visit.plays, **visit.playhead._asdict()}
-        step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
         if visit.held_run != answer["run"]:
-            first = max(min(step, recording.length) - 1, 0) // recording.span * recording.span
-            window = _packed_window(recording, first)
+            step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
+            window = _packed_window(recording, *recording.bounds(min(step, recording.length)))
     _component(scene)(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)

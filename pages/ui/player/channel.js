@@ -25,6 +25,10 @@ export class Channel {
     return Boolean(this.#sent || this.#queued);
   }
 
+  get isChanging() {
+    return [this.#sent, this.#queued].some((request) => request?.actions.length || Object.keys(request?.changes ?? {}).length);
+  }
+
   set(key, text) {
     this.#ask((request) => (request.changes[key] = String(text)));
     this.restSoon();

@@ -35,7 +35,7 @@ export function mainSliders(channel) {
   return node;
 }
 
-export function menu(channel, key, changed) {
+export function menu(channel, key, changed = () => {}) {
   const { label, options } = channel.controls[key];
   const select = element("select", { "aria-label": label }, options.map(([value, text]) => element("option", { value }, text)));
   select.onchange = () => {
@@ -48,9 +48,16 @@ export function menu(channel, key, changed) {
   return element("label.menu", {}, element("span", {}, label), select);
 }
 
+export function flagButton(channel, key, label, changed) {
+  const isOn = () => channel.value(key) === "1";
+  const { node, refresh } = segments(label, [[true, label]], isOn, () => (channel.set(key, isOn() ? 0 : 1), changed()));
+  channel.listeners.push(refresh);
+  return node;
+}
+
 /** Buttons of which one is pressed. `current` and `choose` read and write which. */
 export function segments(label, options, current, choose) {
-  const buttons = options.map(([value, text]) => element("button", { onclick: () => (choose(value), refresh()) }, text));
+  const buttons = options.map(([value, text]) => element("button", { value, onclick: () => (choose(value), refresh()) }, text));
   const refresh = () => buttons.forEach((button, at) => button.setAttribute("aria-pressed", options[at][0] === current()));
   refresh();
   return { node: element("div.segments", { role: "group", "aria-label": label }, buttons), refresh };

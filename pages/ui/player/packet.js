@@ -14,9 +14,12 @@ export async function readWindow(compressed) {
   let offset = 0;
   tape.tables = {};
   for (const [table, name, form, length] of columns) {
-    const end = offset + length * COLUMN_TYPES[form].BYTES_PER_ELEMENT;
-    (tape.tables[table] ??= { length })[name] = new COLUMN_TYPES[form](body.slice(offset, end).buffer);
-    offset = end;
+    const width = COLUMN_TYPES[form].BYTES_PER_ELEMENT;
+    const bytes = new Uint8Array(length * width);
+    for (let byte = 0; byte < width; byte++) {
+      for (let at = byte; at < bytes.length; at += width) bytes[at] = body[offset++];
+    }
+    (tape.tables[table] ??= { length })[name] = new COLUMN_TYPES[form](bytes.buffer);
   }
   return tape;
 }

@@ -17,13 +17,13 @@ def pack_answer(header: dict[str, Any], body: bytes) -> bytes:
 
 
 def pack_window(window: Window) -> bytes:
-    """Each table goes column by column, which compresses well, and in 32 bits, which is enough to draw."""
+    """Numbers go in 32 bits, which is enough to draw, and a column's like bytes go together, to compress well."""
     columns, parts = [], []
     for table, rows in window.tables.items():
         for name in rows.dtype.names or ():
             kind = rows.dtype[name]
             form = "f4" if kind.kind == "f" else "u1" if kind.itemsize == 1 else "i4"
             columns.append([table, name, form, len(rows)])
-            parts.append(np.ascontiguousarray(rows[name], f"<{form}").tobytes())
+            parts.append(np.ascontiguousarray(rows[name], f"<{form}")[:, None].view(np.uint8).T.tobytes())
     header = {"first": window.first, "last": window.last, "facts": window.facts, "columns": columns}
     return zlib.compress(pack_answer(header, b"".join(parts)), level=1)

@@ -5,16 +5,16 @@ import { clamp, range } from "./numbers.js";
 const LIGHT = {
   page: "#fcfcfd", panel: "#f1f3f7", cell: "#ffffff", fog: "#e4e7ee", rule: "#d3d8e2", wall: "#485064",
   ink: "#1b2130", soft: "#5a6378", accent: "#2559c7",
-  real: "#06795a", imagined: "#8a2fd6", reward: "#9a6700", gold: "#f2b824", danger: "#c2372b",
+  real: "#06795a", imagined: "#8a2fd6", reward: "#9a6700", gold: "#f2b824", danger: "#c2372b", hole: "#1c3a57", cliff: "#f6cfc6",
   selection: "#d11a6f", expansion: "#06795a", simulation: "#8a2fd6", backup: "#9a6700",
   first: "#1b2130", second: "#c2372b",
-  above: ["#ffffff", "#cfe2fb", "#6fa8ef", "#1b56bd"], below: ["#ffffff", "#fde0bf", "#f4a04c", "#b9500a"],
+  above: ["#ffffff", "#d3e5fc", "#a3c8f6", "#5f9dec", "#17499f"], below: ["#ffffff", "#fee6cb", "#fbc68d", "#ef9540", "#a8460a"],
 };
 
 const DARK = {
   page: "#10141c", panel: "#1a202c", cell: "#1e2533", fog: "#12161f", rule: "#343e50", wall: "#7b859c",
   ink: "#e6e9f0", soft: "#9ba5b9", accent: "#7aa7ff",
-  real: "#3ddba8", imagined: "#cd96ff", reward: "#f5c84c", gold: "#f2b824", danger: "#ff8577",
+  real: "#3ddba8", imagined: "#cd96ff", reward: "#f5c84c", gold: "#f2b824", danger: "#ff8577", hole: "#04070c", cliff: "#54292a",
   selection: "#ff6fae", expansion: "#3ddba8", simulation: "#cd96ff", backup: "#f5c84c",
   first: "#f2f4f8", second: "#ff8577",
   above: ["#1e2533", "#213f70", "#2f6fcf", "#8fc1ff"], below: ["#1e2533", "#5c381c", "#b8631a", "#ffb56b"],

@@ -1,5 +1,5 @@
 // The panels that every scene puts beside its picture.
-import { element, fill, whenChanged } from "./dom.js";
+import { element, fill, tinted, whenChanged } from "./dom.js";
 
 /** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
 export function algorithmBox() {
@@ -35,6 +35,18 @@ export function storyPanel(player) {
     },
     work: (...parts) => fill(working, ...parts),
   };
+}
+
+/** Bars that share one scale. Each is [label, value, text, colour, whether it is imagined]. */
+export function barList(bars) {
+  const values = bars.map(([, value]) => value);
+  const [low, high] = [Math.min(0, ...values), Math.max(1e-9, ...values)];
+  const percent = (length) => `${(100 * length) / (high - low)}%`;
+  return bars.map(([label, value, text, colour, isImagined]) => {
+    const style = { left: percent(Math.min(value, 0) - low), width: percent(Math.abs(value)), color: `var(--${colour})` };
+    const bar = element("span.bar", {}, element(isImagined ? "span.hatched" : "span.solid", { style }));
+    return element("div.row.barred", {}, element("span", {}, label), tinted(colour, text), bar);
+  });
 }
 
 /** Terms are [symbol, number, colour]: each symbol stands above this moment's number, in its mark's colour. */

@@ -15,6 +15,7 @@ import { applyPalette } from "./palette.js";
 import { Pen } from "./pen.js";
 import { transportBar, transportKeys } from "./transport.js";
 
+const UNITS = { update: "part", phase: "part", episode: "chapter" };
 const KEPT_WINDOWS = 8;
 
 export class Player {
@@ -59,10 +60,8 @@ export class Player {
     return this.#asked.step > this.length ? { step: this.length, part: null } : this.#asked;
   }
 
-  /** "part" for the finest step size, then "step", then "chapter". */
   get unit() {
-    const at = this.channel.controls.by.options.findIndex(([value]) => value === this.channel.value("by"));
-    return ["part", "step", "chapter"][at];
+    return UNITS[this.channel.value("by")] ?? "step";
   }
 
   close() {
@@ -144,7 +143,7 @@ export class Player {
   }
 
   #tapeAt(step) {
-    return this.#tapes.find((tape) => (tape.first < step || tape.first === 0) && step <= tape.last);
+    return this.#tapes.find((tape) => tape.first <= step && step <= tape.last);
   }
 
   #need(step) {

@@ -44,8 +44,8 @@ export function transportBar(player) {
     { onkeydown: transportKeys(player) },
     [stepper("Step back", -1), toggle, stepper("Step forward", 1)],
     element("div.timeline", {}, readout, timeline),
-    menu(player.channel, "by", () => player.unitChanged()),
-    menu(player.channel, "speed", () => {}),
+    player.channel.controls.by.options.length > 1 && menu(player.channel, "by", () => player.unitChanged()),
+    menu(player.channel, "speed"),
   );
   const showPlaying = whenChanged((plays) => label(toggle, plays ? "Pause" : "Play"));
   const showPlace = whenChanged((step, length, words) => {

@@ -1,21 +1,22 @@
-// The real maze beside the one the agent believes in.
-import { settingSegments } from "../controls.js";
+// The real world beside the one that each agent believes in.
+import { flagButton, menu, settingSegments } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
-import { clamp, range, whole } from "../numbers.js";
+import { clamp, figures, range, whole } from "../numbers.js";
 import { algorithmBox, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
-import { levelOf, paintEnding, paintTerrain, paintUnknown, paintValues, shadeNumber } from "../tabular/cells.js";
-import { DIRECTIONS, Grid } from "../tabular/grid.js";
-import { ModelTable } from "../tabular/model_table.js";
+import { arrange, arrangedHeight, arrowMark, drawKey, untriedMark } from "../tabular/arrange.js";
+import { drawActivity, drawAgent, drawBelief, drawQueuedMark, drawStaleMark } from "../tabular/belief.js";
+import { isOpen, paintTerrain, paintTriangles, terrainLook } from "../tabular/cells.js";
+import { Grid } from "../tabular/grid.js";
+import { ModelTable, showQueue } from "../tabular/model_table.js";
 import { AgentMoment, partsOfStep } from "../tabular/moment.js";
-import { DYNA_LINES, HINT, arithmetic, litLines, namesIn, neverUpdated, sentence } from "../tabular/words.js";
-
-const [TITLE_HEIGHT, LEGEND_HEIGHT, GRID_GAP] = [26, 40, 20];
-const STACKED_BELOW = 620;
+import { Painter } from "../tabular/painter.js";
+import { ALGORITHM_LINES, HINT, arithmetic, litLines, neverUpdated, sentence } from "../tabular/words.js";
 
 class DynaScene {
   world = new Grid();
-  belief = new Grid();
+  beliefs = [new Grid(), new Grid()];
+  chosenLane = 0; // whose panels are on show
   hovered = null;
   pinned = null;
 
@@ -23,180 +24,161 @@ class DynaScene {
     this.player = player;
     this.story = storyPanel(player);
     this.box = algorithmBox();
-    this.box.write("Dyna-Q, at each real step", DYNA_LINES);
-    this.table = new ModelTable((pair, pins) => this.point(pair, pins));
-    fill(player.side, this.box.node, this.table.node);
-    fill(player.tools, element("span", {}, "Show"), settingSegments(player.channel, "view", () => player.redraw()));
+    this.queue = element("section.card.queue");
+    this.table = new ModelTable((pair, pins) => this.#point(pair, pins));
+    this.painter = new Painter(player);
+    this.warning = player.stage.appendChild(element("p.warning", { role: "alert" }));
+    fill(player.side, this.box.node, this.queue, this.table.node);
+
+    const [{ channel }, redraw] = [player, () => player.redraw()];
+    this.views = settingSegments(channel, "view", redraw);
+    this.truthButton = flagButton(channel, "truth", "Q*", redraw);
+    fill(player.tools, menu(channel, "agent"), menu(channel, "agent2"), this.painter.node, this.views, this.truthButton);
+    player.body.classList.add("has-toolbar");
+
+    this.open = whenChanged((tape) => this.#open(tape));
     this.read = whenChanged((tape, step, part) => {
-      this.facts = tape.facts;
-      this.cells = tape.facts.rows.join("");
-      this.directions = tape.facts.actions.map((name) => DIRECTIONS[name]);
-      this.moment = new AgentMoment(tape, { step, part }, this.cells.length, this.directions.length);
+      this.moments = tape.facts.lanes.map((_, lane) => new AgentMoment(tape, lane, { step, part }));
     });
-    this.explain = whenChanged((moment, focus) => this.#explain(moment, focus));
+    this.explain = whenChanged((...key) => this.#explain(...key));
   }
 
   partsIn = partsOfStep;
+  narrowHeight = (width) => arrangedHeight(1 + this.moments.length, this.facts.world, width);
 
   seconds(tape, { part }, unit) {
     if (unit !== "part") return unit === "step" ? 0.4 : 0.7;
-    return part < 3 ? 1.2 : clamp(5 / tape.facts.n, 0.05, 1.2);
+    return part < 3 ? 1.2 : clamp(5 / Math.max(...tape.facts.lanes.map((lane) => lane.planning_steps)), 0.05, 1.2);
+  }
+
+  get moment() {
+    return this.moments[this.chosenLane] ?? this.moments[0];
   }
 
   get focus() {
     const pair = this.hovered ?? this.pinned;
-    return pair < this.moment.entry.length ? pair : null;
+    return pair < this.moment.tries.length ? pair : null;
+  }
+
+  get view() {
+    const view = this.player.channel.value("view");
+    return this.views.querySelector(`[value=${view}]`).hidden ? "q" : view;
+  }
+
+  get showsTruth() {
+    return Boolean(this.truth) && this.player.channel.value("truth") === "1";
+  }
+
+  #open({ facts, tables }) {
+    Object.assign(this, { facts, truth: tables.truth?.q });
+    this.isSigned = Boolean(this.truth?.some((value) => value < 0));
+    this.warning.textContent = facts.warning;
+    this.painter.node.hidden = !facts.isPaintable;
+    this.painter.undo.disabled = !facts.edits;
+    this.views.querySelector("[value=bonus]").hidden = !facts.lanes.some((lane) => lane.planner === "dyna-plus");
+    this.truthButton.hidden = this.views.querySelector("[value=error]").hidden = !this.truth;
   }
 
   show(tape, { step, part }, progress) {
     this.progress = Math.min(progress * 2.5, 1);
-    this.isMoving = this.progress < 1 && !part;
+    this.isMoving = this.progress < 1 && !part && this.world.cell > 12;
+    this.open(tape);
     this.read(tape, step, part);
-    this.explain(this.moment, this.focus);
-    const { real } = this.moment;
-    const episode = real ? `Episode ${real.episode} of ${tape.facts.chapters.length} · ` : "";
+    this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
+    const episode = this.moments[0].real ? `Episode ${this.moments[0].real.episode} · ` : "";
     return `${episode}real step ${whole(step)} of ${whole(this.player.length)}`;
   }
 
-  #explain(moment, focus) {
-    const names = namesIn(this.facts);
+  #explain(moment, focus, withTruth) {
+    const { title, planner } = moment.learner;
+    const whose = this.moments.length > 1 ? ` (${moment === this.moments[0] ? "first" : "second"} agent)` : "";
+    this.box.write(`${title}${whose}, at each real step`, ALGORITHM_LINES[planner]);
     this.box.light(litLines(moment));
-    this.table.show(moment, names, focus);
-    this.story.say(sentence(moment, names, this.facts));
-    this.explained = focus === null ? moment.featured : moment.lastUpdateOf(focus);
+    showQueue(this.queue, moment);
+    this.table.show(moment, focus);
+    this.story.say(sentence(moment));
+    const update = (this.explained = focus === null ? moment.featured : moment.lastUpdateOf(focus));
     const lead = focus !== null ? "Last update of" : moment.part === null ? "Largest update of this step:" : "Updating";
-    if (this.explained) this.story.work(arithmetic(this.explained, lead, names, this.facts));
-    else this.story.work(focus === null ? formula(HINT, []) : neverUpdated(focus, names, moment.nActions));
+    const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
+    if (update) this.story.work(arithmetic(moment, update, lead, best));
+    else this.story.work(focus === null ? formula(HINT, []) : neverUpdated(moment, focus, best));
   }
 
-  point(pair, pins) {
+  #point(pair, pins) {
     if (pins) this.pinned = pair === this.pinned ? null : pair;
     this.hovered = pair;
     this.player.redraw();
   }
 
   pointer(event, place) {
-    const found = event.type === "pointerleave" ? null : (this.belief.find(place) ?? this.world.find(place));
-    const isOpen = found && !"#G".includes(this.cells[found.state]);
-    const pair = isOpen ? found.state * this.directions.length + this.facts.actions.indexOf(found.direction) : null;
-    this.point(pair, event.type === "pointerdown");
-  }
-
-  narrowHeight(width) {
-    const [rows, columns] = [this.facts.rows.length, this.facts.rows[0].length];
-    const stacked = width < STACKED_BELOW || columns >= 3 * rows ? 2 : 1;
-    const gridHeight = Math.min(((width * stacked) / 2 / columns) * rows, 150 * rows, 480);
-    return Math.round(stacked * (gridHeight + TITLE_HEIGHT) + LEGEND_HEIGHT + GRID_GAP);
+    const canPaint = this.facts.isPaintable && Boolean(this.world.find(place));
+    this.player.canvas.style.cursor = canPaint ? "crosshair" : "";
+    if (this.facts.isPaintable && this.painter.pointer(event, place, this.world)) return;
+    const lane = this.moments.findIndex((_, at) => this.beliefs[at].find(place));
+    if (lane >= 0) this.chosenLane = lane;
+    const found = event.type === "pointerleave" ? null : (this.beliefs[lane] ?? this.world).find(place);
+    const hasValues = found && (isOpen(this.facts.world, found.state) || this.moment.tries[found.pair] > 0);
+    this.#point(hasValues ? found.pair : null, event.type === "pointerdown");
   }
 
   draw(pen, width, height) {
-    const shape = [this.facts.rows.length, this.facts.rows[0].length];
-    const isStacked = width < STACKED_BELOW || shape[1] >= 3 * shape[0];
-    if (isStacked) {
-      const room = { x: 2, width: width - 4, height: (height - LEGEND_HEIGHT - GRID_GAP) / 2 - TITLE_HEIGHT };
-      this.world.place({ ...room, y: TITLE_HEIGHT }, ...shape);
-      this.belief.place({ ...room, y: room.height + 2 * TITLE_HEIGHT + GRID_GAP / 2 }, ...shape);
-    } else {
-      // The belief is where the learning shows, so it takes the larger share when height allows.
-      const room = { y: TITLE_HEIGHT, height: height - LEGEND_HEIGHT - TITLE_HEIGHT };
-      const beliefWidth = clamp((room.height * shape[1]) / shape[0], width / 2, 0.61 * width) - GRID_GAP / 2;
-      this.belief.place({ ...room, x: width - beliefWidth - 2, width: beliefWidth }, ...shape);
-      this.world.place({ x: 2, y: this.belief.y, width: width - beliefWidth - GRID_GAP - 4, height: this.belief.height }, ...shape);
-    }
-    for (const [grid, title] of [[this.world, "The real world"], [this.belief, "What the agent believes"]]) {
-      pen.text(title, grid.x, grid.y - 13, { size: 15, weight: 650, align: "left" });
-    }
+    const { facts, moments, view } = this;
+    const grids = [this.world, ...this.beliefs.slice(0, moments.length)];
+    arrange(grids, facts.world, width, height, facts.world.shape[1] > 16 ? 1 : 0.63);
     this.#drawWorld(pen);
-    this.#drawBelief(pen);
-    this.#drawMarks(pen);
-    this.#drawLegend(pen, isStacked);
+    moments.forEach((moment, lane) => {
+      const [grid, isChosen] = [this.beliefs[lane], moment === this.moment];
+      drawBelief(pen, grid, moment, view, this.truth, facts.scale);
+      drawActivity(pen, grid, moment, isChosen ? this.explained : null, this.focus);
+      if (moment.real && !facts.world.isNamedInCells) drawAgent(pen, grid.centre(moment.real.next_state), clamp(grid.cell / 10, 2.5, 7), lane);
+      grid.title(pen, ...this.#heading(moment, lane));
+    });
+    const { real, imagined } = pen.palette;
+    const marks = [["real", arrowMark(pen, { stroke: real })], ["imagined", arrowMark(pen, { stroke: imagined, dashed: true })], ["untried", untriedMark(pen)]];
+    if (facts.changedAt) marks.push(["out of date", (x, y) => drawStaleMark(pen, x + 16, y, 6.5)]);
+    if (facts.lanes.some((lane) => lane.planner === "sweeping")) marks.push(["queued", (x, y) => drawQueuedMark(pen, x + 16, y, 6)]);
+    const title = { error: "Q − Q*", bonus: "last κ√τ" }[view] ?? "value";
+    drawKey(pen, grids, width, marks, { title, size: facts.scale, isSigned: this.isSigned || view === "error" });
+  }
+
+  #heading(moment, lane) {
+    const { learner, real } = moment;
+    const reward = `total reward ${whole(Math.round(10 * (real?.total ?? 0)) / 10)}`;
+    const tried = this.view === "error" ? range(moment.tries.length).filter((pair) => moment.tries[pair]) : [];
+    const error = tried.reduce((total, pair) => total + Math.abs(moment.q(pair) - this.truth[pair]), 0) / tried.length;
+    const aside = tried.length ? `mean error ${figures(error, 2)}` : reward;
+    if (this.moments.length === 1) return ["What the agent believes", aside];
+    return [`${"●○"[lane]} ${learner.title}${learner.model === "counts" ? ", counts" : ""}`, aside];
   }
 
   #drawWorld(pen) {
-    const { world, moment, cells } = this;
-    const paint = (cellPen, state, size) => paintTerrain(cellPen, cells[state], size, this.facts.names?.[state]);
-    world.draw(pen, this.facts.names, (state) => cells[state], paint);
-    const { real } = moment;
-    const trail = moment.trail(14).map((state) => world.centre(state));
-    trail.slice(1).forEach((point, at) => {
-      pen.path([trail[at], point], { stroke: pen.palette.real, width: Math.max(world.cell / 14, 1), alpha: (0.3 * (at + 1)) / trail.length });
-    });
-    const from = world.centre(real?.state ?? cells.indexOf("S"));
-    const to = real ? world.centre(real.next_state) : from;
-    const share = moment.part ? 1 : this.progress;
-    const here = from.map((value, axis) => value + (to[axis] - value) * share);
-    if (real) world.move(pen, real.state, real.next_state, this.directions[real.action], { stroke: pen.palette.real, width: 3 });
-    pen.disc(...here, clamp(world.cell * 0.24, 3, 22), { fill: pen.palette.real, stroke: pen.palette.page, width: 2 });
-  }
-
-  #drawBelief(pen) {
-    const { moment, directions } = this;
-    const view = this.player.channel.value("view");
-    const hasNumbers = this.belief.cell >= (view === "q" ? 100 : 30);
-    const isBlocked = (pair, state) => moment.entry[pair] >= 0 && moment.entries.next_state[moment.entry[pair]] === state;
-    const look = (state) => {
-      if (!moment.isKnown[state]) return "unknown";
-      if (moment.endsIn[state] >= 0) return `ends ${moment.entries.reward[moment.endsIn[state]]}`;
-      let [code, numbers] = [moment.greedy(state), ""];
-      for (let pair = state * directions.length; pair < (state + 1) * directions.length; pair++) {
-        code = code * 400 + 4 * shadeNumber(moment.q(pair), 1) + 2 * (moment.entry[pair] >= 0) + isBlocked(pair, state);
-        if (hasNumbers) numbers += ` ${moment.q(pair)}`;
-      }
-      return hasNumbers ? code + numbers : code;
+    const [{ world: grid, truth, showsTruth }, { world, scale, changedAt }] = [this, this.facts];
+    const valuesAt = (state) => showsTruth && isOpen(world, state) && [...truth.subarray(state * grid.shapes.length, (state + 1) * grid.shapes.length)];
+    const paint = (cellPen, state, size) => {
+      if (valuesAt(state)) paintTriangles(cellPen, size, grid.shapes, valuesAt(state), scale);
+      else paintTerrain(cellPen, size, world, state);
     };
-    this.belief.draw(pen, view, look, (cellPen, state, size) => {
-      if (!moment.isKnown[state]) return paintUnknown(cellPen, size);
-      if (moment.endsIn[state] >= 0) return paintEnding(cellPen, size, moment.entries.reward[moment.endsIn[state]]);
-      const actions = range(directions.length).map((action) => {
-        const pair = state * directions.length + action;
-        const isGreedy = Boolean((moment.greedy(state) >> action) & 1);
-        return { direction: directions[action], value: moment.q(pair), isTried: moment.entry[pair] >= 0, isBlocked: isBlocked(pair, state), isGreedy };
-      });
-      paintValues(cellPen, size, view, actions, moment.v(state), 1);
-    });
+    // The world is the same all through a window, so each cell's look is worked out once.
+    const looks = ((this.facts.looks ??= {})[showsTruth] ??= range(world.cells.length).map((state) => `${terrainLook(world, state)} ${valuesAt(state)}`));
+    grid.draw(pen, [scale, world.isNamedInCells], (state) => looks[state], paint);
+    grid.title(pen, showsTruth ? "The real world's Q*" : "The real world", changedAt && `since step ${whole(changedAt)}`);
+    this.painter.draw(pen, grid);
+    if (this.focus !== null && showsTruth) grid.outline(pen, Math.floor(this.focus / grid.shapes.length), this.focus % grid.shapes.length, { stroke: pen.palette.ink });
+    this.moments.forEach((moment, lane) => this.#drawWalker(pen, moment, lane));
   }
 
-  #drawMarks(pen) {
-    const { belief, moment, directions, explained, focus } = this;
-    const { palette } = pen;
-    const width = clamp(belief.cell / 20, 1, 3);
-    const move = (row, style) => belief.move(pen, row.state, row.next_state, directions[row.action], style);
-    for (const update of moment.replayed) {
-      const matters = update.new !== update.old || moment.part !== null;
-      move(update, { stroke: palette.imagined, dashed: true, width: width * (matters ? 0.8 : 0.5), alpha: matters ? 0.9 : 0.2 });
-    }
-    const active = explained ?? (focus === null ? moment.current : null);
-    if (explained && !explained.terminated) belief.outline(pen, explained.next_state, null, { stroke: palette.accent, width });
-    if (active) {
-      const style = { stroke: active.imagined ? palette.imagined : palette.real, dashed: Boolean(active.imagined), width };
-      belief.outline(pen, active.state, directions[active.action], style);
-      if (!active.imagined) move(active, style);
-    }
-    if (focus !== null) {
-      const [state, direction] = [Math.floor(focus / directions.length), directions[focus % directions.length]];
-      for (const grid of active ? [this.world] : [this.world, belief]) grid.outline(pen, state, direction, { stroke: palette.ink, width });
-    }
-    this.facts.names?.forEach((name, state) => {
-      if (moment.isKnown[state]) pen.text(name, ...belief.centre(state), { size: 20, weight: 700, halo: palette.page });
+  #drawWalker(pen, moment, lane) {
+    const [grid, { real }] = [this.world, moment];
+    const start = this.facts.world.cells.indexOf("S");
+    if (!real && start < 0) return;
+    const trail = moment.trail(14).map((state) => grid.centre(state));
+    trail.slice(1).forEach((point, at) => {
+      pen.path([trail[at], point], { stroke: pen.palette.real, width: clamp(grid.cell / 14, 1, 5), alpha: (0.3 * (at + 1)) / trail.length });
     });
-    if (moment.real && !this.facts.names) {
-      pen.disc(...belief.centre(moment.real.next_state), clamp(belief.cell * 0.1, 2, 7), { fill: palette.real, stroke: palette.page, width: 1.5 });
-    }
-  }
-
-  #drawLegend(pen, isStacked) {
-    const { belief, world } = this;
-    const y = belief.y + belief.height + 12;
-    const ticks = [0, 0.01, 0.1, 0.5, 1].map((value) => [levelOf(value, 1), String(value)]);
-    const barWidth = Math.min(belief.width - 120, 240);
-    pen.legend("value", belief.x + belief.width - barWidth - 4, y, barWidth, 0, 1, ticks);
-    pen.box(belief.x, y, 12, 12, { fill: pen.palette.fog, stroke: pen.palette.rule });
-    pen.text("untried", belief.x + 17, y + 6, { size: 12, align: "left", colour: pen.palette.soft });
-    const [x, keyY] = isStacked ? [world.x + world.width - 175, world.y - 13] : [world.x, world.y + world.height + 18];
-    pen.arrow([x, keyY], [x + 26, keyY], { stroke: pen.palette.real });
-    pen.text("real", x + 32, keyY, { size: 12, align: "left", colour: pen.palette.soft });
-    pen.arrow([x + 80, keyY], [x + 110, keyY], { stroke: pen.palette.imagined, dashed: true });
-    pen.text("imagined", x + 116, keyY, { size: 12, align: "left", colour: pen.palette.soft });
+    const [from, to] = [grid.centre(real?.state ?? start), grid.centre(real?.next_state ?? start)];
+    const share = this.isMoving ? this.progress : 1;
+    if (real) grid.move(pen, real, { stroke: pen.palette.real });
+    drawAgent(pen, from.map((value, axis) => value + (to[axis] - value) * share), clamp(grid.cell * 0.24, 4, 22), lane);
   }
 }
 

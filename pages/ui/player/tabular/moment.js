@@ -2,59 +2,98 @@
 import { firstAtLeast, rowsWith } from "../numbers.js";
 import { rowOf } from "../packet.js";
 
+export const [DIRECT, DRAWN, AVERAGED] = [0, 1, 2]; // an update's source
+const NO_ROWS = { length: 0, step: [], slot: [] };
+
+function logsOf(tape, lane) {
+  const log = (name) => tape.tables[name + lane] ?? NO_ROWS;
+  return { steps: log("steps"), entries: log("entries"), updates: log("updates"), priorities: log("priorities") };
+}
+
 /** Keyframe rows come first and are in no order of time; the window's own rows follow in order. */
-function keyframeLength(table, tape) {
-  return (table.keyframeLength ??= firstAtLeast(table.step, tape.first + 1));
+const keyframeLength = (log, tape) => firstAtLeast(log.step, tape.first);
+
+function rowsOfStep(log, tape, step, part) {
+  const rows = rowsWith(log.step, step, keyframeLength(log, tape));
+  return part === null ? rows : rows.filter((row) => log.part[row] <= part);
 }
 
-function rowsOfStep(table, tape, step, part) {
-  const rows = rowsWith(table.step, step, keyframeLength(table, tape));
-  return part === null ? rows : rows.filter((row) => table.part[row] <= part);
-}
-
-/** How many of a table's rows had been written by this moment. */
-function writtenBy(table, tape, step, part) {
-  return firstAtLeast(table.step, step, keyframeLength(table, tape)) + rowsOfStep(table, tape, step, part).length;
+/** How many of a log's rows had been written by this moment. */
+function writtenBy(log, tape, step, part) {
+  return firstAtLeast(log.step, step, keyframeLength(log, tape)) + rowsOfStep(log, tape, step, part).length;
 }
 
 export function partsOfStep(tape, step) {
-  return Object.values(tape.tables).reduce((count, table) => count + rowsOfStep(table, tape, step, null).length, 0);
+  const counts = tape.facts.lanes.map((_, lane) => 2 + rowsOfStep(logsOf(tape, lane).updates, tape, step, null).length);
+  return Math.max(...counts);
 }
 
 export class AgentMoment {
-  constructor(tape, { step, part }, nStates, nActions) {
-    Object.assign(this, tape.tables, { step, part, nActions });
-    const { steps, entries, updates } = this;
+  constructor(tape, lane, { step, part }) {
+    const { world, lanes } = tape.facts;
+    Object.assign(this, logsOf(tape, lane), { step, part, world, learner: lanes[lane], nActions: world.actions.length });
+    this.#readUpdates(writtenBy(this.updates, tape, step, part));
+    this.#readEntries(writtenBy(this.entries, tape, step, part));
+    this.#readQueue(writtenBy(this.priorities, tape, step, part));
 
-    this.lastUpdate = new Int32Array(nStates * nActions).fill(-1); // by pair
-    this.newestUpdate = new Int32Array(nStates).fill(-1); // by state
-    for (let row = 0, end = writtenBy(updates, tape, step, part); row < end; row++) {
+    const read = (log) => rowsOfStep(log, tape, step, part).map((row) => rowOf(log, row));
+    [this.real] = read(this.steps);
+    [this.written] = read(this.entries);
+    this.stepUpdates = read(this.updates);
+    this.stepPriorities = read(this.priorities);
+    this.current = [this.written, ...this.stepUpdates].find((row) => row?.part === part);
+    if (this.real) this.isKnown[this.real.state] = 1;
+  }
+
+  #readUpdates(count) {
+    const { updates, nActions } = this;
+    this.lastUpdate = new Int32Array(this.world.cells.length * nActions).fill(-1); // by pair
+    this.newestUpdate = new Int32Array(this.world.cells.length).fill(-1); // by state
+    for (let row = 0; row < count; row++) {
       const state = updates.state[row];
       const rival = this.newestUpdate[state];
       this.lastUpdate[state * nActions + updates.action[row]] = row;
       const lead = rival < 0 ? 1 : updates.step[row] - updates.step[rival] || updates.part[row] - updates.part[rival];
       if (lead > 0) this.newestUpdate[state] = row;
     }
-
-    this.entry = new Int32Array(nStates * nActions).fill(-1); // by pair
-    this.isKnown = new Uint8Array(nStates);
-    this.endsIn = new Int32Array(nStates).fill(-1); // an entry that ends the episode in this state
-    for (let row = 0, end = writtenBy(entries, tape, step, part); row < end; row++) {
-      this.entry[entries.state[row] * nActions + entries.action[row]] = row;
-      this.isKnown[entries.state[row]] = this.isKnown[entries.next_state[row]] = 1;
-      if (entries.terminated[row]) this.endsIn[entries.next_state[row]] = row;
-    }
-
-    const read = (table) => rowsOfStep(table, tape, step, part).map((row) => rowOf(table, row));
-    [this.real] = read(steps);
-    [this.written] = read(entries);
-    this.stepUpdates = read(updates);
-    this.current = [this.written, ...this.stepUpdates].find((row) => row?.part === part);
-    if (this.real) this.isKnown[this.real.state] = 1;
   }
 
-  q(pair) {
-    return this.lastUpdate[pair] < 0 ? 0 : this.updates.new[this.lastUpdate[pair]];
+  #readEntries(count) {
+    const { entries, nActions } = this;
+    const [nStates, nPairs] = [this.world.cells.length, this.lastUpdate.length];
+    entries.nSlots ??= entries.slot.reduce((most, slot) => Math.max(most, slot + 1), 0);
+    const bySlot = new Int32Array(entries.nSlots).fill(-1);
+    for (let row = 0; row < count; row++) bySlot[entries.slot[row]] = row;
+    this.modelRows = bySlot.filter((row) => row >= 0); // each outcome's latest row, in order of state and action
+    this.likeliest = new Int32Array(nPairs).fill(-1);
+    this.tries = new Int32Array(nPairs);
+    this.isKnown = new Uint8Array(nStates);
+    this.endsIn = new Int32Array(nStates).fill(-1); // an entry that ends the episode in this state
+    this.actedIn = new Int32Array(nStates); // the last step taken from this state
+    this.staleRows = [];
+    for (const row of this.modelRows) {
+      const pair = entries.state[row] * nActions + entries.action[row];
+      if (!this.tries[pair] || entries.count[row] > entries.count[this.likeliest[pair]]) this.likeliest[pair] = row;
+      this.tries[pair] += entries.count[row];
+      this.isKnown[entries.state[row]] = this.isKnown[entries.next_state[row]] = 1;
+      this.actedIn[entries.state[row]] = Math.max(this.actedIn[entries.state[row]], entries.step[row]);
+      if (entries.terminated[row]) this.endsIn[entries.next_state[row]] = row;
+      if (entries.stale[row]) this.staleRows.push(row);
+    }
+  }
+
+  #readQueue(count) {
+    const priority = new Map();
+    for (let row = 0; row < count; row++) {
+      if (this.priorities.priority[row]) priority.set(this.priorities.pair[row], this.priorities.priority[row]);
+      else priority.delete(this.priorities.pair[row]);
+    }
+    this.queue = [...priority].sort((a, b) => b[1] - a[1] || a[0] - b[0]); // of [pair, priority]
+  }
+
+  /** A column of the pair's last update. */
+  q(pair, column = "new") {
+    return this.lastUpdate[pair] < 0 ? 0 : this.updates[column][this.lastUpdate[pair]];
   }
 
   /** A bit for each best action. Before any update they all tie. */
@@ -83,10 +122,10 @@ export class AgentMoment {
 
   /** The imagined updates to mark. */
   get replayed() {
-    return (this.part === null ? this.stepUpdates : [this.current]).filter((update) => update?.imagined);
+    return (this.part === null ? this.stepUpdates : [this.current]).filter((update) => update?.source > DIRECT);
   }
 
-  /** The last few states of this episode, oldest first. */
+  /** The last few real steps of this episode that the window holds, oldest first. */
   trail(length) {
     if (!this.real) return [];
     const first = Math.max(this.real.row - Math.min(length, this.real.episode_step - 1), 0);

@@ -1,0 +1,204 @@
+"""When is a model worth it? Learners on the same world and the same seeds, fairly compared."""
+
+import collections
+import csv
+import functools
+import io
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core import checks
+from mbrl_core.agents.learner import Learner
+from mbrl_core.agents.life import NEVER, Until
+from mbrl_core.agents.runs import checked_episode_limit, checked_length, gains
+from mbrl_core.agents.trial import AgentMaker, LearnerTrial, Logbook, PlainTrial, Trial
+from mbrl_core.experiments.bands import Band, confidence_band
+from mbrl_core.experiments.workers import Task, work_through
+from mbrl_core.mdp import MDP, build_mdp
+from mbrl_core.worlds.changing import ChangingWorld
+
+Runs = NDArray[np.float64]  # (seeds, points)
+
+MAX_POINTS = 250  # along a run that is measured in steps
+MAX_CELLS = 20_000_000  # of seeds times points, for one learner
+TOTALS = ("steps", "episodes", "updates", "reward", "seconds")
+
+
+@dataclass(frozen=True)
+class Curves:
+    """One learner's running totals, at the end of each episode or at regular real steps."""
+
+    steps: Runs
+    episodes: Runs
+    updates: Runs
+    reward: Runs
+    seconds: Runs  # processor time, measured in stretches and spread over each one's updates
+    by_episode: bool
+
+    def measures(self) -> dict[str, Runs]:
+        """What can be plotted against any of the totals."""
+        steps, reward = gains(self.steps), gains(self.reward)
+        if self.by_episode:
+            return {"steps_per_episode": steps, "reward_per_episode": reward, "total_reward": self.reward}
+        return {"total_reward": self.reward, "reward_per_step": reward / steps}
+
+    def band(self, measure: str) -> Band:
+        """The mean over seeds, with its 95% confidence interval."""
+        measures = self.measures()
+        return confidence_band(measures[checks.one_of("measure", measure, measures)])
+
+    def scores(self) -> dict[str, NDArray[np.float64]]:
+        """One number a seed for each measure: its mean over the run, or for total reward its end."""
+        return {
+            name: runs[:, -1] if name == "total_reward" else runs.mean(axis=1) for name, runs in self.measures().items()
+        }
+
+    def columns(self) -> dict[str, NDArray[np.float64]]:
+        """Means over the seeds, and each measure's interval."""
+        columns = {name: getattr(self, name).mean(axis=0) for name in TOTALS if name != "reward"}
+        for name, runs in self.measures().items():
+            columns |= confidence_band(runs).columns(name)
+        return columns
+
+
+class Summary(NamedTuple):
+    """A comparison without its single runs."""
+
+    seeds: int
+    columns: dict[str, dict[str, NDArray[np.float64]]]  # by learner
+
+    def account(self) -> str:
+        return f"Mean of {self.seeds:,} seed{'s' * (self.seeds > 1)}, with its 95% confidence interval."
+
+    def csv(self) -> str:
+        return as_csv(stacked(self.columns))
+
+
+class Comparison(dict[str, Curves]):
+    """Each learner's curves, by its name."""
+
+    def summary(self) -> Summary:
+        seeds = len(next(iter(self.values())).steps)
+        return Summary(seeds, {name: curves.columns() for name, curves in self.items()})
+
+    def table(self) -> dict[str, list[Any]]:
+        """One row for each learner and point, as columns that pandas and Plotly Express take as they are."""
+        return stacked(self.summary().columns)
+
+    def csv(self) -> str:
+        return self.summary().csv()
+
+
+def stacked(by_learner: Mapping[str, Mapping[str, NDArray[Any]]]) -> dict[str, list[Any]]:
+    table: dict[str, list[Any]] = collections.defaultdict(list)
+    for learner, columns in by_learner.items():
+        table["learner"] += [learner] * len(next(iter(columns.values())))
+        for name, values in columns.items():
+            table[name] += values.tolist()
+    return dict(table)
+
+
+def as_csv(table: Mapping[str, list[Any]]) -> str:
+    def cell(value: Any) -> Any:
+        # A spreadsheet would run a name that starts like a formula.
+        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
+
+    text = io.StringIO()
+    csv.writer(text).writerows([list(table), *(map(cell, row) for row in zip(*table.values(), strict=True))])
+    return text.getvalue()
+
+
+def _run(make_trial: Callable[[int], Trial], seed: int, until: Until, totals: NDArray[np.float64]) -> Task:
+    trial = make_trial(seed)
+    trial.run_a_while(until)
+    while not trial.has_reached(until):
+        yield
+        trial.run_a_while(until)
+    marks, (_, work, seconds) = trial.marks, zip(*trial.timings, strict=True)
+    for row, name in enumerate(TOTALS[:-1]):
+        totals[row] = marks[name]
+    totals[-1] = np.interp(marks["updates"] + marks["steps"], work, seconds)
+
+
+def _trial_maker(world: ChangingWorld, learner: Learner | AgentMaker, logbook: Logbook) -> Callable[[int], Trial]:
+    if not isinstance(learner, Learner):
+        return lambda seed: PlainTrial(world, learner, seed, logbook)
+    warm_up(learner, world)
+    return lambda seed: LearnerTrial(world, learner, seed, logbook)
+
+
+def warm_up(learner: Learner, world: ChangingWorld) -> None:
+    """Compiling and importing are no part of a learner's time."""
+    _run_once(learner.planner, learner.model, learner.rule, learner.expected, world.stages[0].n_actions == 4)
+
+
+@functools.cache
+def _run_once(planner: str, model: str, rule: str, expected: bool, has_four_actions: bool) -> None:
+    learner, actions = Learner(planner, model, rule, expected), 4 if has_four_actions else 1
+    ones = np.ones(actions)
+    world = build_mdp(np.ones(1), np.ones((1, actions), int), ones, np.zeros(actions, int), ones, ones > 0)
+    LearnerTrial(ChangingWorld(world), learner, 0, Logbook(0)).run(Until(steps=30))
+
+
+def comparing(
+    world: ChangingWorld,
+    learners: Mapping[str, Learner | AgentMaker],
+    seeds: range,
+    until: Until,
+    max_episode_steps: int | None = None,
+    threads: int | None = None,
+) -> Iterator[tuple[float, Comparison | None]]:
+    """Yields the share done, and the comparison on the seeds that every learner has finished."""
+    by_episode = until.steps == NEVER
+    stride = 0 if by_episode else -(-until.steps // MAX_POINTS)
+    points = until.episodes if by_episode else -(-until.steps // stride)
+    if len(seeds) * points > MAX_CELLS:
+        raise ValueError(f"seeds times episodes must be at most {MAX_CELLS:,}")
+    logbook = Logbook(points, max_episode_steps, stride, until.steps)
+    makers = [_trial_maker(world, learner, logbook) for learner in learners.values()]
+    totals = np.empty((len(learners), len(TOTALS), len(seeds), points))
+    tasks = [
+        _run(make_trial, seed, until, totals[learner, :, row])
+        for row, seed in enumerate(seeds)
+        for learner, make_trial in enumerate(makers)
+    ]
+    for finished in work_through(tasks, threads):
+        done = totals[:, :, : finished // len(learners)]
+        curves = {name: Curves(*each, by_episode) for name, each in zip(learners, done, strict=True)}  # type: ignore[call-arg]
+        yield finished / len(tasks), Comparison(curves) if done.size else None
+
+
+def compare(
+    mdp: MDP,
+    learners: Mapping[str, Learner | AgentMaker],
+    seeds: int = 30,
+    episodes: int | None = None,
+    steps: int | None = None,
+    changes: Mapping[int, MDP] | None = None,
+    seed: int = 0,
+    max_episode_steps: int | None = None,
+    threads: int | None = None,
+) -> Comparison:
+    """Run each learner on the seeds from `seed` up, for so many episodes (by default 50) or real steps.
+
+    A learner is a `Learner`, or a class of your own with `act` and `learn`: see docs/library.md.
+    """
+    is_sound = isinstance(learners, Mapping) and all(isinstance(v, Learner) or callable(v) for v in learners.values())
+    if not is_sound or not learners:
+        raise ValueError("learners must be a dict from a name to a Learner or an agent class")
+    if episodes is not None and steps is not None:
+        raise ValueError("episodes and steps cannot both be given, since every run must have the same points")
+    first, count = checks.seed(seed), checks.whole_number("seeds", seeds, 1, 100_000)
+    threads = None if threads is None else checks.whole_number("threads", threads, 1, 1024)
+    if not all(isinstance(learner, Learner) for learner in learners.values()):
+        threads = 1  # plain Python gains nothing from more, and need not be safe among them
+    world, until = ChangingWorld(mdp, changes), checked_length(episodes, steps)
+    *_, (_, comparison) = comparing(
+        world, learners, range(first, first + count), until, checked_episode_limit(max_episode_steps), threads
+    )
+    assert comparison is not None
+    return comparison

@@ -1,0 +1,116 @@
+"""Dynamic programming, sweep by sweep, on the true world and on a learned model of it."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mbrl_core.experiments.model_run import LEARNED, ModelSettings, last_world, learned_model, planning_model
+from mbrl_core.experiments.optimum import optimal_values
+from mbrl_core.experiments.scenario import scenario_of
+from mbrl_core.mdp import MDP
+from mbrl_core.planning.bellman import Plan, action_values, blank_plan, start_value
+from mbrl_core.planning.policy_iteration import evaluate_policy, policy_sweeps
+from mbrl_core.planning.value_iteration import value_sweeps
+from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+
+_TOLERANCE = 1e-4
+_VALUES_PER_WINDOW = 50_000
+
+
+def _sweeps(mdp: MDP, s: ModelSettings, plan: Plan) -> Iterator[str]:
+    return (value_sweeps if s.solver == "value-iteration" else policy_sweeps)(mdp, s.gamma, _TOLERANCE, plan, False)
+
+
+class Side(NamedTuple):
+    mdp: MDP
+    kinds: list[str]  # of its sweeps
+    final: Plan
+    earned: float  # by the final policy, from the start of the true world
+
+
+def solve_both(s: ModelSettings) -> Iterator[tuple[float, tuple[Side, ...] | None]]:
+    world = last_world(scenario_of(s))[1]
+    sides: list[Side] = []
+    for mdp in (world, planning_model(s)):
+        plan, kinds = blank_plan(mdp), []
+        sweeps = _sweeps(mdp, s, plan)
+        while stretch := list(itertools.islice(sweeps, 500)):
+            kinds += stretch
+            yield len(sides) / 2, None
+        sides.append(Side(mdp, kinds, plan, evaluate_policy(world, plan.policy, s.gamma, 1e-7).start_value))
+    yield 1.0, tuple(sides)
+
+
+class PlanRecording:
+    """`network` is the neural model's table, or None while it trains."""
+
+    def __init__(self, settings: ModelSettings, sides: tuple[Side, ...], network: MDP | None) -> None:
+        self.settings, self.sides, self.scenario = settings, sides, scenario_of(settings)
+        self.network = sides[1].mdp if settings.model == "neural" else network
+        self.length = max(len(side.kinds) for side in sides)
+        world, start = sides[0].mdp, int(sides[0].mdp.start_states[0])
+        is_chosen = 0 <= settings.pair < len(world.first)
+        self.state, self.action = (
+            divmod(settings.pair, world.n_actions) if is_chosen else (start, int(sides[1].final.policy[start]))
+        )
+
+    def opening(self) -> Playhead:
+        return Playhead(min(3, self.length))
+
+    def bounds(self, step: int) -> tuple[int, int]:
+        return even_bounds(step, min(_VALUES_PER_WINDOW // self.sides[0].mdp.n_states, 400), self.length)
+
+    def window(self, first: int, last: int) -> Window:
+        tables = {
+            f"{name}{at}": rows
+            for at, side in enumerate(self.sides)
+            for name, rows in self._tables(side, first, last).items()
+        }
+        return Window(first, last, self._facts(), tables)
+
+    def _tables(self, side: Side, first: int, last: int) -> dict[str, Records]:
+        """For each sweep: every value and action, and the chosen state's action values as that sweep saw them."""
+        plan, frames = blank_plan(side.mdp), []
+        sweeps, before = _sweeps(side.mdp, self.settings, plan), plan.v.copy()
+        for step in range(last + 1):
+            if 0 < step <= len(side.kinds):
+                before = plan.v.copy()
+                next(sweeps)
+            if step >= first:
+                q = action_values(side.mdp, before, self.settings.gamma)[self.state]
+                frames.append((plan.v.copy(), plan.policy.astype(np.uint8), q))
+        v, policy, q = (np.concatenate(column) for column in zip(*frames, strict=True))
+        return {"values": table(v=v, policy=policy), "chosen": table(q=q)}
+
+    def _facts(self) -> dict[str, Any]:
+        s, stage = self.settings, last_world(self.scenario)[0]
+        tables = {name: learned_model(self.scenario, name, s.experience, s.seed) for name in ("last", "counts")}
+        models = {
+            "Truth": self.sides[0].mdp,
+            "Last": tables["last"],
+            "Counts": tables["counts"],
+            "Neural": self.network,
+        }
+        is_tried = tables["counts"].n_outcomes.reshape(-1, self.sides[0].mdp.n_actions) > 0
+        return {
+            "world": self.scenario.boards[stage].picture,
+            "scale": optimal_values(self.scenario, stage, s.gamma)[1],
+            "solver": s.solver,
+            "model": s.model,
+            "modelLabel": LEARNED[s.model],
+            "untried": s.untried,
+            "tried": (is_tried @ (1 << np.arange(is_tried.shape[1]))).tolist(),  # a bit for each action
+            "state": self.state,
+            "action": self.action,
+            "predictions": {name: mdp and mdp.outcomes(self.state, self.action) for name, mdp in models.items()},
+            "sides": [
+                {
+                    "kinds": "".join(kind[0] for kind in side.kinds),
+                    "promised": start_value(side.mdp, side.final.v),
+                    "earned": side.earned,
+                }
+                for side in self.sides
+            ],
+        }

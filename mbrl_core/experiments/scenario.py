@@ -1,0 +1,165 @@
+"""The settings that describe a tabular world, edits and all, and the world that they describe."""
+
+import bisect
+import functools
+from dataclasses import dataclass
+from typing import Any, Self
+
+from mbrl_core import checks
+from mbrl_core.agents.life import NEVER
+from mbrl_core.experiments.world_catalogue import GYMNASIUM, LABELS, MAZES, Stroke, gymnasium_board, maze_board
+from mbrl_core.mdp import check_mdp
+from mbrl_core.settings import (
+    Choice,
+    Group,
+    Integer,
+    Kind,
+    Many,
+    Number,
+    Packed,
+    Refusal,
+    SettingError,
+    Settings,
+    setting,
+)
+from mbrl_core.worlds.changing import ChangingWorld
+from mbrl_core.worlds.maze import FLOOR, START, Maze
+from mbrl_core.worlds.maze_generator import generate_maze
+from mbrl_core.worlds.maze_text import read_maze
+from mbrl_core.worlds.state_graph import distances
+
+MAX_SIDE, MAX_STEPS, MAX_CHANGES = 64, 500_000, 40
+BLANK_MAZE = Maze(("." * 9,) * 6)
+BRUSHES = {"wall": "#", "floor": ".", "start": "S", "goal": "G", "hole": "H", "cliff": "C", "reward": ""}
+
+
+@dataclass(frozen=True)
+class MazeText(Kind):
+    def check(self, value: Any) -> Maze | None:
+        if value is not None and max(checks.instance(self.key, value, Maze, "a maze").shape) > MAX_SIDE:
+            raise ValueError(f"the maze is {value.height}x{value.width}; pages take up to {MAX_SIDE}x{MAX_SIDE}")
+        return value
+
+    def parse(self, text: str) -> Maze | None:
+        return self.check(read_maze(text)) if text else None
+
+    def format(self, value: Maze | None) -> str:
+        return str(value or "")
+
+
+_STROKE = Group(
+    "edits",
+    "Stroke",
+    (
+        Integer("step", "Step", 0, MAX_STEPS),
+        Choice("brush", "Brush", {brush: brush for brush in BRUSHES}),
+        Number("reward", "Reward", -1000, 1000, 0.1),
+        Many("cells", "Cells", Integer("cell", "Cell", 0, MAX_SIDE**2 - 1), MAX_SIDE**2, "."),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class WorldSettings(Settings):
+    world: str = setting("dyna", Choice("world", "World", LABELS))
+    slip: float = setting(0.0, Number("slip", "Slip", 0, 0.9, 0.01, help="The chance that a move goes sideways."))
+    step_cost: float = setting(0.0, Number("cost", "Step cost", 0, 1, 0.01, help="Taken from every move's reward."))
+    size: int = setting(15, Integer("size", "Size of the generated maze", 3, MAX_SIDE))
+    layout: int = setting(0, Integer("layout", "Layout number", 0, 2**32 - 1, help="Each gives another maze."))
+    maze: Maze | None = setting(None, Packed("maze", "Maze", MazeText("maze", "Maze")))
+    edits: tuple[Stroke, ...] = setting((), Packed("edits", "Edits", Many("edits", "Edits", _STROKE, 500)))
+
+    def check_together(self) -> None:
+        if not self.edits:
+            return
+        if self.world in GYMNASIUM:
+            raise SettingError("edits", f"{LABELS[self.world]} is Gymnasium's own table and cannot be painted")
+        maze, cells = self.first_maze(), [cell for stroke in self.edits for cell in stroke[3]]
+        if max(cells, default=0) >= maze.height * maze.width:
+            raise SettingError("edits", f"edits paint a cell outside the {maze.height}x{maze.width} maze")
+        if len({stroke[0] for stroke in self.edits}) > MAX_CHANGES or len(cells) > 10 * MAX_SIDE**2:
+            raise SettingError("edits", f"edits can change the world at {MAX_CHANGES} moments, and 40,960 cells in all")
+
+    def changed(self, **changes: Any) -> Self:
+        implied: dict[str, Any] = {}
+        if any(
+            changes.get(name, getattr(self, name)) != getattr(self, name)
+            for name in ("world", "size", "layout", "maze")
+        ):
+            implied["edits"] = ()
+        if changes.get("world", self.world) != self.world:
+            listed = MAZES.get(changes["world"], MAZES["dyna"])
+            implied |= {"slip": listed.slip, "step_cost": listed.step_cost}
+        return self.replace(**implied | changes)
+
+    def painted(self, step: int, brush: str, amount: float, cells: list[int]) -> Self:
+        return self.replace(edits=(*self.edits, (step, brush, amount if brush == "reward" else 0, cells)))
+
+    def undone(self) -> Self:
+        return self.replace(edits=self.edits[:-1])
+
+    def first_maze(self) -> Maze:
+        if self.world == "generated":
+            return _generated(self.size, self.size, seed=self.layout)
+        return MAZES[self.world].maze or self.maze or BLANK_MAZE
+
+    def mazes(self) -> dict[int, Maze]:
+        """By the real step after which each holds."""
+        maze = self.first_maze()
+        stages = {0: maze}
+        for step, brush, amount, cells in sorted(MAZES[self.world].strokes + self.edits, key=lambda stroke: stroke[0]):
+            if brush == "start":  # there is one start, so painting it moves it
+                maze, cells = Maze(tuple(row.replace(START, FLOOR) for row in maze.rows), maze.rewards), cells[-1:]
+            maze = stages[step] = maze.painted(cells, BRUSHES[brush], amount if brush == "reward" else None)
+        return stages
+
+
+_generated = functools.lru_cache(maxsize=16)(generate_maze)
+
+
+class Scenario:
+    """A world's stages. A stage that lacks a start or a goal ends it: no agent can go on from there."""
+
+    def __init__(self, settings: WorldSettings, scale: int = 1) -> None:
+        self.is_paintable = settings.world not in GYMNASIUM
+        self.boards = (
+            {0: gymnasium_board(settings.world)}
+            if not self.is_paintable
+            else {
+                step: maze_board(maze.enlarged(scale) if scale > 1 else maze, settings.slip, settings.step_cost)
+                for step, maze in settings.mazes().items()
+            }
+        )
+        self._distances: dict[int, tuple[dict[int, int], dict[int, int]]] = {}
+        self.last_step = next((step for step, board in self.boards.items() if board.mdp is None), NEVER)
+        stages = {step: board.mdp for step, board in self.boards.items() if step < self.last_step and board.mdp}
+        self.world = ChangingWorld(stages.pop(0), stages) if stages else None
+
+    def stage_bounds(self, step: int) -> tuple[int, int]:
+        """The first and last playhead at which the world looks as it does at this one."""
+        steps = [*self.boards, NEVER]
+        stage = bisect.bisect_right(steps, step)
+        return steps[stage - 1], steps[stage] - 1
+
+    def distances(self, stage: int) -> tuple[dict[int, int], dict[int, int]]:
+        if stage not in self._distances:
+            self._distances[stage] = distances(check_mdp(self.boards[stage].mdp))
+        return self._distances[stage]
+
+    def shortest_path(self, stage: int = 0) -> int | None:
+        """None if no goal is within reach."""
+        _, endings = self.distances(stage)
+        return min((endings[goal] for goal in self.boards[stage].goals if goal in endings), default=None)
+
+    def complete_world(self) -> ChangingWorld:
+        if self.last_step != NEVER or self.world is None:
+            missing = " and a ".join(self.boards[self.last_step].picture["missing"])
+            raise Refusal(f"The maze needs a {missing}. Paint it on the Dyna page.")
+        return self.world
+
+
+_scenario = functools.lru_cache(maxsize=16)(Scenario)
+
+
+def scenario_of(settings: WorldSettings, scale: int = 1) -> Scenario:
+    return _scenario(settings.as_only(WorldSettings), scale)
