@@ -53,9 +53,12 @@ PRESETS = [
     ),
     Preset(
         "Sample or expected",
-        "Section 8.5: an expected update has no sampling error, so on ice a few of them go further.",
+        "Section 8.5: on ice, sample updates need a small step to average out their noise. Expected ones have none.",
         BY_STEPS.changed(
-            world="lake", sweep="planning_steps", entries=[Entry(model="counts"), Entry(model="counts", expected=True)]
+            world="lake",
+            steps=20_000,
+            sweep="alpha",
+            entries=[Entry(model="counts", planning_steps=20, expected=expected) for expected in (False, True)],
         ),
     ),
 ]
@@ -107,7 +110,7 @@ def draw(result: Summary | Sweep) -> None:
     else:
         scenario = scenario_of(page.settings)
         draw_curves(result, cost, measure, HEIGHT, list(scenario.boards)[1:])
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(result.account())
         st.download_button("Download CSV", result.csv, "comparison.csv", "text/csv", on_click="ignore", size="small")
 

@@ -86,7 +86,9 @@ class Learner:
         is_dyna = self.planner in ("dyna", "dyna-plus")
         parts = [f"Dyna-{short_rule}{'+' * (self.planner == 'dyna-plus')}" if is_dyna else PLANNERS[self.planner]]
         parts += [short_rule] * (self.planner == "replay" and self.rule == "sarsa")
-        parts += [f"{self.model} model"] * (self.model != "none" and (self.model != "last" or self.planner in SOLVERS))
+        parts += [MODELS[self.model].lower()] * (
+            self.model != "none" and (self.model != "last" or self.planner in SOLVERS)
+        )
         parts += ["expected"] * self.expected
         parts += [f"n = {self.planning_steps}"] * (self.planner not in SOLVERS)
         return ", ".join(parts)

@@ -129,6 +129,11 @@ class CompareSettings(WorldSettings):
     def names(self) -> list[str]:
         learners = [Learner(*entry) for entry in self.entries]
         names = [each.name.split(", n = ")[0] if self.sweep == "planning_steps" else each.name for each in learners]
+        if len({each.model for each in learners} - {"none"}) > 1:
+            names = [
+                name + ", last outcome" * (each.model == "last" and "last" not in name)
+                for name, each in zip(names, learners, strict=True)
+            ]
         if len({each.alpha for each in learners}) > 1 and self.sweep != "alpha":
             names = [f"{name}, α = {each.alpha:g}" for name, each in zip(names, learners, strict=True)]
         return [name + f" ({at + 1})" * (names.count(name) > 1) for at, name in enumerate(names)]
@@ -157,7 +162,9 @@ class Sweep:
             span = " to ".join(dict.fromkeys([f"{ratios.min():.1f}", f"{ratios.max():.1f}"]))
             words += f" The first needs {span} times the second's updates."
         unsolved = sum(int((seeds == 0).sum()) for scores in self.scores.values() for seeds in scores["solved"])
-        return words + f" Unsolved at the limit, and counted with what they spent: {unsolved} runs." * (unsolved > 0)
+        return words + f" Runs that reached the limit unsolved, and count with what they spent: {unsolved}." * (
+            unsolved > 0
+        )
 
     def csv(self) -> str:
         by_learner = {}

@@ -34,7 +34,5 @@ def learning_curves(s: DynaSettings) -> Iterator[tuple[float, LearningCurves | N
         is_a_race = first.n_actions == 4 and not set("HC") & set(scenario.boards[0].picture["cells"])
         until, measure = Until(episodes=s.episodes), "steps_per_episode" if is_a_race else "reward_per_episode"
     for share, comparison in comparing(world, learners, range(s.seed, s.seed + SEEDS), until, threads=1):
-        yield (
-            share,
-            comparison and LearningCurves(comparison.summary(), measure, world.steps[1:], scenario.shortest_path()),
-        )
+        extras = measure, world.steps[1:], scenario.shortest_path()
+        yield share, LearningCurves(comparison.summary(), *extras) if comparison else None

@@ -43,6 +43,18 @@ def solve_both(s: ModelSettings) -> Iterator[tuple[float, tuple[Side, ...] | Non
     yield 1.0, tuple(sides)
 
 
+def _worst_belief(world: MDP, learned: Side) -> tuple[int, int]:
+    """Of the moves on the way that the plan expects to go, the one that the model has most wrong."""
+    state = int(world.start_states[0])
+    errors: dict[tuple[int, int], float] = {}
+    while (pair := (state, int(learned.final.policy[state]))) not in errors:
+        true = {outcome[1:]: outcome.probability for outcome in world.outcomes(*pair)}
+        believed = learned.mdp.outcomes(*pair)
+        errors[pair] = round(1 - sum(min(outcome.probability, true.get(outcome[1:], 0)) for outcome in believed), 6)
+        state = state if max(believed).terminated else max(believed).next_state
+    return max(errors, key=errors.__getitem__)
+
+
 class PlanRecording:
     """`network` is the neural model's table, or None while it trains."""
 
@@ -50,10 +62,10 @@ class PlanRecording:
         self.settings, self.sides, self.scenario = settings, sides, scenario_of(settings)
         self.network = sides[1].mdp if settings.model == "neural" else network
         self.length = max(len(side.kinds) for side in sides)
-        world, start = sides[0].mdp, int(sides[0].mdp.start_states[0])
+        world = sides[0].mdp
         is_chosen = 0 <= settings.pair < len(world.first)
         self.state, self.action = (
-            divmod(settings.pair, world.n_actions) if is_chosen else (start, int(sides[1].final.policy[start]))
+            divmod(settings.pair, world.n_actions) if is_chosen else _worst_belief(world, sides[1])
         )
 
     def opening(self) -> Playhead:

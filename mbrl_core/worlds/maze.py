@@ -94,7 +94,7 @@ class Maze:
         return Maze(tuple(row for square in squares for row in square), tuple(sorted(rewards)))
 
     def mdp(self, slip: float = 0.0, step_cost: float = 0.0) -> MDP:
-        """With probability `slip` a move goes to its left or right instead. A move costs `step_cost`, unless it falls."""
+        """With probability `slip` a move goes to its left or right instead. Each but a fall costs `step_cost`."""
         slip = checks.number("slip", slip, 0, 1)
         step_cost = checks.number("step_cost", step_cost, -1e6, 1e6)
         if missing := self.missing():

@@ -2,7 +2,7 @@
 import { flagButton, menu, settingSegments } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
 import { clamp, figures, range, whole } from "../numbers.js";
-import { algorithmBox, formula, storyPanel } from "../panels.js";
+import { algorithmBox, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { arrange, arrangedHeight, arrowMark, drawKey, untriedMark } from "../tabular/arrange.js";
 import { drawActivity, drawAgent, drawBelief, drawQueuedMark, drawStaleMark } from "../tabular/belief.js";
@@ -11,7 +11,7 @@ import { Grid } from "../tabular/grid.js";
 import { ModelTable, showQueue } from "../tabular/model_table.js";
 import { AgentMoment, partsOfStep } from "../tabular/moment.js";
 import { Painter } from "../tabular/painter.js";
-import { ALGORITHM_LINES, HINT, arithmetic, litLines, neverUpdated, sentence } from "../tabular/words.js";
+import { ALGORITHM_LINES, arithmetic, hint, litLines, neverUpdated, sentence } from "../tabular/words.js";
 
 class DynaScene {
   world = new Grid();
@@ -101,7 +101,7 @@ class DynaScene {
     const lead = focus !== null ? "Last update of" : moment.part === null ? "Largest update of this step:" : "Updating";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
-    else this.story.work(focus === null ? formula(HINT, []) : neverUpdated(moment, focus, best));
+    else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
   }
 
   #point(pair, pins) {

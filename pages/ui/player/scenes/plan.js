@@ -126,7 +126,7 @@ class PlanScene {
       grid.outline(pen, facts.state, facts.action, styles[side]);
     });
     const marks = [["what follows", arrowMark(pen, styles[0])], ["predicted", arrowMark(pen, styles[1])], ["policy", arrowMark(pen, { stroke: pen.palette.ink })]];
-    marks.push(["never tried", (x, y) => pen.text("?", x + 16, y, { colour: pen.palette.soft })]);
+    marks.push(["never tried", (x, y) => pen.disc(x + 16, y, 5, { fill: pen.palette.fog, stroke: pen.palette.soft })]);
     drawKey(pen, grids, width, marks, { title: "value", size: facts.scale, isSigned: this.isSigned });
   }
 
@@ -139,10 +139,10 @@ class PlanScene {
       if (!triedAt(state) && model !== "neural" && !v[state]) return paintUnknown(cellPen, size);
       paintState(cellPen, size, v[state], scale, { isNumbered: size >= 40, actions: v[state] ? [grid.shapes[policy[state]]] : [], isGraph: Boolean(world.slots) });
       if (size < 30) return;
-      const colour = cellPen.palette.ink;
-      if (world.cells[state] === "S") cellPen.text("S", 9, 10, { size: 13, weight: 700, colour, halo: cellPen.palette.page });
-      grid.shapes.forEach(({ direction: [across, down] }, action) => {
-        if (!((triedAt(state) >> action) & 1)) cellPen.text("?", size * (0.5 + 0.41 * across + 0.3 * down), size * (0.5 + 0.38 * down), { size: 11, colour, halo: cellPen.palette.page });
+      if (world.cells[state] === "S") cellPen.text("S", 8, 10, { size: 13, weight: 700, halo: cellPen.palette.page });
+      grid.shapes.forEach(({ direction }, action) => {
+        if ((triedAt(state) >> action) & 1) return;
+        cellPen.disc(...direction.map((part) => (size * (1 + part)) / 2), 5, { fill: cellPen.palette.fog, stroke: cellPen.palette.soft });
       });
     });
   }

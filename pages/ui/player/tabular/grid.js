@@ -102,15 +102,17 @@ export class Grid {
 
   #traceCell(context, isGraph) {
     context.beginPath();
-    if (isGraph) context.arc(this.cell / 2, this.cell / 2, this.cell * 0.38, 0, 2 * Math.PI);
+    if (isGraph) context.arc(this.cell / 2, this.cell / 2, this.cell * 0.35, 0, 2 * Math.PI);
     else context.rect(0, 0, this.cell, this.cell);
   }
 
   #drawEdges(pen, edges) {
     pen.context.beginPath();
     for (const [from, to] of edges) {
-      pen.context.moveTo(...this.centre(from));
-      pen.context.lineTo(...this.centre(to));
+      const [[x, y], [toX, toY]] = [this.centre(from), this.centre(to)];
+      const bow = Math.abs(toX - x) > 1.5 * this.cell ? 1.3 * this.cell : 0; // clear of the nodes between
+      pen.context.moveTo(x, y);
+      pen.context.bezierCurveTo(x, y + bow, toX, toY + bow, toX, toY);
     }
     pen.paint({ stroke: pen.palette.soft, width: 0.7, alpha: 0.6 });
     for (const [slot, words] of this.world.labels) {

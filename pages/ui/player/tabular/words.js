@@ -105,4 +105,7 @@ export function neverUpdated({ world, nActions }, pair, best) {
   return formula(`${name} has never been updated, so it is still 0.${best === undefined ? "" : ` Q* is ${figures(best)}.`}`, []);
 }
 
-export const HINT = "Point at any triangle, or any row of the model, to see its last update. Click the real world to paint it.";
+export function hint({ isPaintable }) {
+  const painting = isPaintable ? " Click the real world to paint it." : "";
+  return formula(`Point at any value, or any row of the model, to see its last update.${painting}`, []);
+}
