@@ -16,7 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser
+	$(BIN)/pip install -q --no-deps bettermdptools==0.9.0
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # On Linux plain `torch` is several GB of CUDA. Ask the configured sources for the CPU build, then PyTorch's own.

@@ -72,16 +72,32 @@ class Tab:
 
 
 _SHARES = [0.85, 0.15, 0.7, 0.35, 0.9, 0.1, 0.6, 0.45, 0.78]
+_LARGE = "dyna?world=generated&size=64"
 SLIDERS = [
-    ("dyna?at=400", "Planning steps", "<= 1.5"),
+    ("dyna?at=1000", "Planning steps", "<= 1.5"),
     ("dyna?n=200&episodes=200&at=3000", "Step size", "<= 1.5"),
+    ("dyna?world=shortcut&agent2=dyna-plus&alpha=1&episodes=1000&steps=6000&at=3500", "Planning steps", "<= 1.5"),
+    (f"{_LARGE}&at=30000", "Step size", ""),
+    (
+        f"{_LARGE}&slip=0.2&epsilon=1&model=counts&agent2=dyna-plus&model2=counts&steps=200000&at=190000",
+        "Step size",
+        "",
+    ),
+    ("models?world=lake&at=10", "Experience", "<= 1.5"),
+    ("compare", "Exploration", "<= 4"),
     ("mcts?at=45.0", "Exploration constant", "<= 1.5"),
     ("mcts?game=connect-four&simulations=2000&at=2000", "Exploration constant", "<= 1.5"),
     ("uncertainty", "Ensemble size", "<= 4"),
     ("uncertainty", "Noise", "<= 4"),
     ("uncertainty", "Data points", "<= 4"),
 ]
-PLAYBACK = ["dyna?at=380", "mcts?at=45.0", "mcts?game=connect-four&simulations=2000&by=iteration&at=1800"]
+PLAYBACK = [
+    "dyna?at=800",
+    f"{_LARGE}&at=40000",
+    f"{_LARGE}&speed=16&n=5&at=40000",
+    "mcts?at=45.0",
+    "mcts?game=connect-four&simulations=2000&by=iteration&at=1800",
+]
 
 
 def rows() -> Iterator[Row]:
@@ -100,6 +116,7 @@ def rows() -> Iterator[Row]:
             for path in PLAYBACK:
                 tab = Tab(browser, f"{server.url}/{path}")
                 tab.page.get_by_role("button", name="Play", exact=True).click()
+                tab.page.wait_for_timeout(500)
                 tab.received.clear()
                 rate = tab.page.evaluate(_COUNT_FRAMES, 4)
                 tab.page.close()

@@ -3,6 +3,7 @@ import streamlit as st
 from mbrl_core.experiments.compare_run import AXES, MEASURES, CompareSettings, Entry, Sweep, run_comparison
 from mbrl_core.experiments.comparison import Summary
 from mbrl_core.experiments.scenario import scenario_of
+from mbrl_core.experiments.world_catalogue import LABELS
 from pages.ui import widgets
 from pages.ui.curve_charts import draw_curves, draw_sweep
 from pages.ui.learner_editor import learner_editor
@@ -53,7 +54,7 @@ PRESETS = [
     ),
     Preset(
         "Sample or expected",
-        "Section 8.5: on ice, sample updates need a small step to average out their noise. Expected ones have none.",
+        "Section 8.5: on ice a large α keeps each sample's noise. With expected updates, only real steps add any.",
         BY_STEPS.changed(
             world="lake",
             steps=20_000,
@@ -91,12 +92,13 @@ def choose(name: str, labels: dict[str, str]) -> str:
         required=True,
         label_visibility="collapsed",
         size="small",
+        wrap=True,
         **binding,
     )
     return str(value)
 
 
-def draw(result: Summary | Sweep) -> None:
+def draw(result: Summary | Sweep, status: str) -> None:
     scores = (
         {*next(iter(result.scores.values()))} if isinstance(result, Sweep) else {*next(iter(result.columns.values()))}
     )
@@ -105,13 +107,15 @@ def draw(result: Summary | Sweep) -> None:
     costs = {name: label for name, label in AXES.items() if name in scores and not (is_by_steps and name == "episodes")}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         measure, cost = choose("measure", measures), choose("axis", costs)
+    changes = list(scenario_of(page.settings).boards)[1:]
     if isinstance(result, Sweep):
         draw_sweep(result, measure or cost, HEIGHT)
     else:
-        scenario = scenario_of(page.settings)
-        draw_curves(result, cost, measure, HEIGHT, list(scenario.boards)[1:])
+        draw_curves(result, cost, measure, HEIGHT, changes)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(result.account())
+        world = LABELS[page.settings.world] + ", edited" * bool(page.settings.edits)
+        changing = f", changing after step {', '.join(f'{step:,}' for step in changes)}" * bool(changes)
+        st.caption(f"{status}{result.account()} World: {world}{changing}.")
         st.download_button("Download CSV", result.csv, "comparison.csv", "text/csv", on_click="ignore", size="small")
 
 
@@ -119,7 +123,7 @@ page = Page("compare", PRESETS)
 page.more_settings(more_settings)
 picture, side = st.columns([5, 2], gap="large")
 with picture:
-    page.play("plot", ["seeds", "epsilon", "gamma"])
+    page.play("plot", [name for name in ("seeds", "epsilon", "gamma") if name != page.settings.sweep])
     stream(run_comparison, page.settings, draw)
 with side:
     learner_editor(page.visit)

@@ -54,10 +54,10 @@ def more_settings() -> None:
         maze_exchange(page)
 
 
-def draw_learning(curves: LearningCurves) -> None:
+def draw_learning(curves: LearningCurves, status: str) -> None:
     cost = "steps" if curves.measure == "total_reward" else "episodes"
     draw_curves(curves.summary, cost, curves.measure, 340, curves.changes, curves.shortest_path)
-    st.caption(f"{curves.summary.account()} Every agent gets the same seeds.")
+    st.caption(f"{status}{curves.summary.account()} Every agent gets the same seeds.")
 
 
 page = Page("dyna", PRESETS, {"paint": DynaSettings.painted, "undo": DynaSettings.undone})

@@ -16,7 +16,9 @@ st.space("small")
 topics = list(PAGES.values())
 for first in range(0, len(topics), 3):
     for column, topic in zip(st.columns(3), topics[first : first + 3], strict=False):
-        with column.container(border=True, height="stretch"):
+        with column.container(border=True, height="stretch", gap="xsmall"):
+            st.image(topic.thumbnail(st.context.theme.type or "light"), alt=f"A still from the {topic.title} page")
             st.subheader(topic.question, anchor=False)
             st.markdown(topic.summary)
             st.page_link(topic.script, label=f"**Open {topic.title}**", icon=":material/arrow_forward:")
+st.caption("The pictures above are stills, recorded from the pages.")

@@ -69,7 +69,9 @@ page = Page("models", PRESETS)
 page.more_settings(more_settings)
 try:
     if page.settings.question == "loop":
-        page.play("loops", ["horizon", "slip"], record_loops(page.settings))
+        page.play(
+            "loops", ["horizon", *["slip"] * scenario_of(page.settings).is_paintable], record_loops(page.settings)
+        )
     else:
         show_planning(page.settings)
 except Refusal as refusal:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.agents.learner import RULES, Learner
+from mbrl_core.agents.learner import RULES, SOLVERS, Learner
 from mbrl_core.mdp import MDP
 from mbrl_core.models.table import Indices, TableModel, empty_table
 from mbrl_core.streams import Stream
@@ -19,15 +19,16 @@ REPLAY_CAPACITY = 100_000
 class Method(NamedTuple):
     """The switches that tell the variants apart."""
 
-    rule: int
-    has_model: bool
-    keeps_counts: bool
-    replays: bool
-    has_bonus: bool
-    expected: bool
+    rule: int = Q_LEARNING
+    learns_directly: bool = True
+    has_model: bool = True
+    keeps_counts: bool = False
+    replays: bool = False
+    has_bonus: bool = False
+    expected: bool = False
 
 
-DYNA_Q = Method(Q_LEARNING, True, False, False, False, False)
+DYNA_Q = Method()
 
 
 class Agent(NamedTuple):
@@ -55,7 +56,15 @@ def new_agent(learner: Learner, world: MDP, room: Indices, acting: Stream, plann
     rule = list(RULES).index(learner.rule)
     model = empty_table(world, room if keeps_counts else None)
     return Agent(
-        Method(rule, learner.planner != "none", keeps_counts, replays, has_bonus, learner.expected),
+        Method(
+            rule,
+            learner.planner not in SOLVERS,
+            learner.planner != "none",
+            keeps_counts,
+            replays,
+            has_bonus,
+            learner.expected,
+        ),
         np.zeros((world.n_states, world.n_actions)),
         np.zeros(world.n_states),
         model,

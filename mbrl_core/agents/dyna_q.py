@@ -9,7 +9,8 @@
                   R, S' <- Model(S,A)
                   Q(S,A) <- Q(S,A) + alpha [R + gamma max Q(S',a) - Q(S,A)]
 
-Its relatives are this loop with a switch thrown: another rule, a bonus, stored steps, or no model at all.
+Its relatives are this loop with a switch thrown: another rule, a bonus, stored steps, no model at all,
+or no updates of its own, for an agent that solves its model outright.
 """
 
 from mbrl_core.agents.agent import ACTOR_CRITIC, DYNA_Q, Agent, Method
@@ -29,8 +30,9 @@ from mbrl_core.models.table import draw_tried_pair
 def _dyna(world: MDP, agent: Agent, method: Method, life: Life, until: Until, tape: AgentTape) -> None:
     while goes_on(life, until):
         real = act(world, agent, method, life, tape)  # (a-c)
-        learn_from_real(agent, method, life, real, tape)  # (d)
-        step, updates = life.clock[0]["steps"], 1
+        step, updates = life.clock[0]["steps"], int(method.learns_directly)
+        if method.learns_directly:
+            learn_from_real(agent, method, life, real, tape)  # (d)
         if method.has_model:
             slot = update_model(agent, method, real, tape)  # (e)
             if method.has_bonus:

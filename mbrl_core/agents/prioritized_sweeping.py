@@ -47,7 +47,7 @@ def _queue_if_surprising(agent: Agent, method: Method, queue: PriorityQueue, slo
 def run_prioritized_sweeping(
     world: MDP, agent: Agent, life: Life, until: Until, tape: AgentTape, agenda: Agenda
 ) -> None:
-    method = Method(Q_LEARNING, True, agent.method.keeps_counts, False, False, agent.method.expected)
+    method = Method(Q_LEARNING, False, True, agent.method.keeps_counts, False, False, agent.method.expected)
     queue, predecessors = agenda
     while goes_on(life, until):
         real = act(world, agent, method, life, tape)  # (a-c)

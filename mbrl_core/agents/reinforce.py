@@ -10,7 +10,7 @@ late steps of a long episode would teach nothing. The actor-critic leaves it out
 
 import numpy as np
 
-from mbrl_core.agents.agent import REINFORCE, Agent, Method
+from mbrl_core.agents.agent import Agent
 from mbrl_core.agents.agent_tape import AgentTape
 from mbrl_core.agents.life import Life, Until, ends_episode, finish_step, goes_on
 from mbrl_core.agents.policies import reinforce_action
@@ -24,9 +24,8 @@ EPISODE_STEP = np.dtype([("state", "i4"), ("action", "i4"), ("reward", "f8")])
 
 @kernel
 def run_reinforce(world: MDP, agent: Agent, life: Life, until: Until, tape: AgentTape, episode: Records) -> None:
-    method = Method(REINFORCE, False, False, False, False, False)
     while goes_on(life, until):
-        real = act(world, agent, method, life, tape)
+        real = act(world, agent, agent.method, life, tape)
         length = life.clock[0]["episode_steps"]
         step = episode[length - 1]
         step["state"], step["action"], step["reward"] = real.state, real.action, real.reward

@@ -136,6 +136,8 @@ class CompareSettings(WorldSettings):
             ]
         if len({each.alpha for each in learners}) > 1 and self.sweep != "alpha":
             names = [f"{name}, α = {each.alpha:g}" for name, each in zip(names, learners, strict=True)]
+        if self.sweep in ("planning_steps", "alpha"):
+            return names  # learners that differ only in what is swept are one learner
         return [name + f" ({at + 1})" * (names.count(name) > 1) for at, name in enumerate(names)]
 
     def until(self) -> Until:
@@ -182,6 +184,8 @@ def _scores_at(s: CompareSettings, value: float) -> Iterator[tuple[float, Scores
     """One value of the sweep."""
     if s.sweep in ("slip", "scale") and s.world in GYMNASIUM:
         raise Refusal(f"{SWEEPS[s.sweep][0]} can be swept only in a maze.")
+    if s.sweep == "kappa" and all(planner != "dyna-plus" for planner, *_ in s.entries):
+        raise Refusal("Only “Dyna with a bonus” uses κ, and no learner here plans that way.")
     if s.sweep == "scale" and max(s.first_maze().shape) * max(SWEEPS["scale"][1]) > MAX_SIDE:
         raise Refusal(f"At five times its resolution this maze would pass the limit of {MAX_SIDE}x{MAX_SIDE}.")
     scenario = scenario_of(s.replace(slip=value) if s.sweep == "slip" else s, int(value) if s.sweep == "scale" else 1)

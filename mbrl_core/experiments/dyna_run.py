@@ -158,7 +158,7 @@ class DynaRecording:
                 f"This maze needs a {' and a '.join(missing)}. Choose that brush, then click a cell of the real world."
             )
         if self.scenario.shortest_path(stage) is None:
-            return "The goal cannot be reached from the start, so the agent will never find it."
+            return "The goal cannot be reached from the start while the world is like this."
         if self.marks and not len(self.marks[0]) and self.length == self.settings.steps:
             return f"The first episode has not ended after {self.length:,} steps. More settings can allow more."
         return ""

@@ -154,7 +154,7 @@ class Scenario:
     def complete_world(self) -> ChangingWorld:
         if self.last_step != NEVER or self.world is None:
             missing = " and a ".join(self.boards[self.last_step].picture["missing"])
-            raise Refusal(f"The maze needs a {missing}. Paint it on the Dyna page.")
+            raise Refusal(f"Nothing can run until the maze has a {missing}.")
         return self.world
 
 

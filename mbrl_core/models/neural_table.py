@@ -12,7 +12,7 @@ from mbrl_core.mdp import MDP, build_mdp, outcome_slots
 from mbrl_core.models.table import TableModel
 
 _HIDDEN = 48
-_BATCH = 256
+_BATCH, _LEARNING_RATE = 256, 0.06
 _KEPT_OUTCOMES, _LEAST_PROBABILITY = 6, 0.02  # the table keeps a pair's likeliest outcomes
 _CELLS_AT_ONCE = 2**22  # of the (pairs, next states) matrix
 
@@ -56,9 +56,10 @@ class NeuralModel:
         )
         inputs, odds = torch.from_numpy(pairs), torch.from_numpy(table.mdp.probability[slots]).float()
 
-        optimiser = torch.optim.Adam(self._weights.values(), lr=0.04, fused=True)
+        optimiser = torch.optim.Adam(self._weights.values(), fused=True)
         with torch.enable_grad():
-            for _ in range(steps):
+            for step in range(steps):
+                optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - step / steps)
                 rows = torch.randperm(len(inputs), generator=self._generator)[:_BATCH]
                 hidden, target = self._hidden(inputs[rows]), classes[rows]
                 loss = functional.cross_entropy(hidden @ self._weights["next"][reached].T, target, reduction="none")

@@ -105,7 +105,7 @@ def _rows_of_drawing(lines: list[_Line]) -> list[_Row]:
     words = [line.text.split() for line in filled]
     if all(len(word) == 1 for row in words for word in row) and (floor_is_drawn or _evenly_spaced(filled)):
         return [_Row(line, row) for line, row in zip(filled, words, strict=True)]
-    if floor_is_drawn:
+    if floor_is_drawn and not any(" " in line.text.strip() for line in filled):
         return [_Row(line, _split_drawn(line.text.strip().strip('"'))) for line in filled]
     return _rows_with_blank_floor(lines)
 
@@ -115,15 +115,12 @@ def _evenly_spaced(lines: list[_Line]) -> bool:
 
 
 def _rows_with_blank_floor(lines: list[_Line]) -> list[_Row]:
-    """Editors drop trailing spaces, so a short line ends in floor."""
-    width = max(len(line.text.rstrip()) for line in lines)
-    _refuse_if_large(len(lines), width)
     for line in lines:
         if not line.text:
             raise ValueError(
                 f"line {line.number} is empty: it could be open floor or a gap. Fill it with . or delete it"
             )
-    return [_Row(line, _split_drawn(line.text.rstrip().ljust(width))) for line in lines]
+    return _padded([_Row(line, _split_drawn(line.text.rstrip())) for line in lines])
 
 
 def _rows_of_sheet(lines: list[_Line], separator: str, floor_is_drawn: bool) -> list[_Row]:
@@ -132,20 +129,31 @@ def _rows_of_sheet(lines: list[_Line], separator: str, floor_is_drawn: bool) -> 
         for line in lines
     ]
     used = [[column for column, cell in enumerate(row.cells) if cell] for row in rows]
-    if floor_is_drawn:
+    has_gaps = (
+        any(row and row[-1] - row[0] >= len(row) for row in used) or len({(row[0], row[-1]) for row in used if row}) > 1
+    )
+    if floor_is_drawn and not has_gaps:
         # Blank rows and columns round a drawn floor can only be the sheet's margin.
         left, right = min(row[0] for row in used if row), max(row[-1] for row in used if row)
         rows = [_Row(row.line, row.cells[left : right + 1]) for row in rows if any(row.cells)]
         return [_Row(row.line, list(row.cells[0])) for row in rows] if left == right else rows
-    for row in (rows[0], rows[-1]):
-        if not any(row.cells):
-            raise ValueError(
-                f"line {row.line.number} has only blank cells: it could be open floor or the sheet's margin. "
-                "Put a . in it or delete it"
-            )
+    return _padded(rows)
+
+
+def _padded(rows: list[_Row]) -> list[_Row]:
+    """Where blanks are floor, a short row ends in floor, but a wholly blank edge could also be a margin."""
     width = max(len(row.cells) for row in rows)
     _refuse_if_large(len(rows), width)
-    return [_Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows]
+    rows = [_Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows]
+    edges = {f"line {row.line.number}": row.cells for row in (rows[0], rows[-1])}
+    edges |= {f"column {column + 1}": [row.cells[column] for row in rows] for column in (0, width - 1)}
+    for name, cells in edges.items():
+        if not any(cells):
+            raise ValueError(
+                f"{name} has only blank cells: it could be open floor or a margin. "
+                "Write . for every floor cell, or delete it"
+            )
+    return rows
 
 
 def _moving_ai_maze(lines: list[_Line]) -> Maze:

@@ -1,5 +1,6 @@
 """The pages, in teaching order."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -12,6 +13,9 @@ class Topic(NamedTuple):
     @property
     def script(self) -> str:
         return f"pages/{self.path}.py"
+
+    def thumbnail(self, theme: str) -> Path:
+        return Path(__file__).parent / "thumbnails" / f"{self.path}-{theme}.jpg"
 
 
 PAGES = {
@@ -27,7 +31,7 @@ PAGES = {
             "models",
             "Models",
             "What does the agent believe, and what happens when it trusts that?",
-            "Three models learn from the same experience. A planner takes one at its word.",
+            "See what each model predicts, and what a plan made with it is really worth.",
         ),
         Topic(
             "compare",

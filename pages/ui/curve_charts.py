@@ -59,11 +59,13 @@ def draw_sweep(sweep: Sweep, score: str, height: int) -> None:
         spread = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
         x = places + (number if sweep.setting == "none" else 0)
         traces.append(charts.line(x, band.mean, name, *charts.SERIES[number], mode="lines+markers", error_y=spread))
-    labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else []
+    labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
     title = (
         f"{_AXIS_TITLES[score]} until solved"
         if is_cost
         else MEASURES[score] + ", mean of the run" * (score != "total_reward")
     )
-    x_axis = charts.axis(SWEEPS[sweep.setting][0] if labels else "", tickvals=places[: len(labels)], ticktext=labels)
+    x_axis = charts.axis(
+        SWEEPS[sweep.setting][0] if sweep.setting != "none" else "", tickvals=np.arange(len(labels)), ticktext=labels
+    )
     charts.show("curves", traces, height, xaxis=x_axis, yaxis=_y_axis(title, bands, is_logarithmic))

@@ -55,7 +55,7 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
     with st.container(border=True, gap="xsmall"):
         models, rules = models_for(entry.planner), rules_for(entry.planner)
         st.selectbox("**When to plan?**", PLANNERS, format_func=PLANNERS.__getitem__, **bound("planner"))
-        if entry.planner not in ("none", *SOLVERS):
+        if entry.planner not in ("none", *SOLVERS) and visit.settings.sweep != "planning_steps":
             widgets.widget(PLANNING_STEPS, bound("planning_steps"))
         st.selectbox(
             "**How is the model learned?**",
@@ -68,7 +68,8 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
             st.selectbox(
                 "**How to update?**", rules, format_func=RULES.__getitem__, disabled=len(rules) == 1, **bound("rule")
             )
-            widgets.widget(ALPHA, bound("alpha"))
+            if visit.settings.sweep != "alpha":
+                widgets.widget(ALPHA, bound("alpha"))
             if entry.model != "none":
                 st.toggle("Expected updates, not samples", **bound("expected"))
         st.caption(_assumption(entry))

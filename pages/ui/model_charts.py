@@ -13,7 +13,7 @@ from pages.ui import charts
 _MOST_ARROWHEADS = 600
 
 
-def draw_promises(promises: Promises) -> None:
+def draw_promises(promises: Promises, status: str) -> None:
     x = promises.amounts
     traces = [
         *charts.mean_with_band(x, promises.earned, "really gets", 0),
@@ -25,7 +25,7 @@ def draw_promises(promises: Promises) -> None:
         charts.axis("Return from the start", hoverformat=".3~r"),
     )
     charts.show("promises", traces, 380, xaxis=x_axis, yaxis=y_axis)
-    st.caption(f"Mean of {promises.seeds} seeds, with its 95% confidence band.")
+    st.caption(f"{status}Mean of {promises.seeds} seeds, with its 95% confidence band.")
 
 
 def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, colour: str, dash: str) -> charts.Trace:

@@ -109,8 +109,11 @@ def when_ready(experiment: Experiment[R], settings: Hashable) -> R | None:
     return job.result if was_finished else None
 
 
-def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], None]) -> None:
-    """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up."""
+def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
+    """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up.
+
+    `draw` also gets the words with which its caption should begin.
+    """
     job, state = _follow(experiment, settings)
     was_finished = job.finished.wait(_QUICK_SECONDS if job.result is None else 0)
 
@@ -128,6 +131,9 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R], No
         st.container(key=f"{'finished' if was_finished else 'working'}-{experiment.__name__}").progress(job.progress)
         state["result"] = job.result or state.get("result")
         if state["result"] is not None:
-            draw(state["result"])
+            draw(
+                state["result"],
+                "" if was_finished else "Still running. So far: " if job.result else "Still running. Before: ",
+            )
 
     show()

@@ -4,15 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mbrl_core as mb
+from mbrl_core.experiments.compare_run import CompareSettings
 from mbrl_core.experiments.dyna_run import DynaSettings
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings
+from mbrl_core.experiments.model_run import ModelSettings
+from mbrl_core.experiments.scenario import MazeText
 from mbrl_core.experiments.search_run import SearchSettings
-from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, SettingError
+from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, Packed, SettingError
 from mbrl_core.tape import Playhead
 from pages.ui.link import read_link, write_link
 from pages.ui.visit import Visit
 
-ALL_SETTINGS = [DynaSettings, SearchSettings, EnsembleSettings]
+ALL_SETTINGS = [DynaSettings, ModelSettings, CompareSettings, SearchSettings, EnsembleSettings]
 
 
 def values_of(kind):
@@ -27,6 +31,10 @@ def values_of(kind):
             return st.booleans()
         case Many():
             return st.lists(values_of(kind.item), max_size=3).map(tuple)
+        case Packed():
+            return values_of(kind.inner)
+        case MazeText():
+            return st.builds(mb.generate_maze, st.integers(2, 9), st.integers(2, 9))
         case Group():
             return st.tuples(*map(values_of, kind.parts))
 
@@ -52,7 +60,7 @@ def test_valid_settings_survive_the_link(settings_type, data):
 @given(data=st.data())
 def test_any_link_gives_settings_that_can_be_linked_to(settings_type, data):
     keys = st.sampled_from([*write_link(settings_type()), "at"]) | st.text(max_size=3)
-    query = data.draw(st.dictionaries(keys, st.text("0123456789.-_~e", max_size=8) | st.text(max_size=5)))
+    query = data.draw(st.dictionaries(keys, st.text("0123456789.-_~e*", max_size=8) | st.text(max_size=5)))
     settings = read_link(settings_type(), query).settings
     assert read_link(settings_type(), write_link(settings)) == (settings, None, [])
 
@@ -69,6 +77,17 @@ def test_values_that_do_not_fit_together():
     settings, _, [problem] = read(SearchSettings, "game=connect-four&moves=3_8&c=2")
     assert settings == SearchSettings(game="connect-four", c=2)
     assert "move 2" in problem.detail
+
+
+def test_a_large_painted_maze_fits_in_a_link():
+    settings = DynaSettings(world="custom", maze=mb.generate_maze(64, 64))
+    for row in range(20):
+        settings = settings.painted(100 * row, "hole", 0, list(range(64 * row + 1, 64 * row + 40)))
+    query = urlencode(write_link(settings), safe="*")
+    assert len(query) < 4000
+    assert read(DynaSettings, query) == (settings, None, [])
+    [problem] = read(DynaSettings, urlencode({"maze": write_link(settings)["maze"][:-40]})).problems
+    assert problem.detail.startswith("maze is")
 
 
 def test_an_unknown_version_gives_the_default_view():

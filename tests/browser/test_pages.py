@@ -25,7 +25,7 @@ def test_the_model_table_and_the_grid_point_at_each_other(visit):
     viewer.says("Last update of", ".caption")
     assert viewer.picture() != before
     box = viewer.canvas.bounding_box()
-    viewer.page.mouse.move(box["x"] + box["width"] - 36, box["y"] + box["height"] / 2 - 135)
+    viewer.page.mouse.move(box["x"] + box["width"] - 36, box["y"] + box["height"] / 2 - 130)
     viewer.says("Last update of Q((1,8), up)", ".caption")
     viewer.says(f"{mb.dyna_q(mb.DYNA_MAZE.mdp(), episodes=3).q[17, 0]:.3g}", ".row.focus")
 

@@ -53,6 +53,7 @@ def test_a_blank_row_inside_a_sheet_is_floor():
         ("A title\nS..\n....\n..G", "line 3, column 4: this row has 4 cells, but line 2 has 3"),
         ("+--+--+\n|S    |\n+--+--+", "line 1, column 1: the walls are drawn on the cells' edges"),
         (";;\nS;;G", "line 1 has only blank cells"),
+        ("S;;\n;G;", "column 3 has only blank cells"),
         ("S #\n\n  G", "line 2 is empty"),
         ("height 3\nwidth 2\nmap\n..\n..", "line 1: the header says height 3"),
         ("S.G\nreward (0, 7) = 1", "line 2: the column must be"),
@@ -110,6 +111,29 @@ def test_what_each_cell_does():
         [(1, 4, -100, False)],
         [(1, 4, 0, False)],
     ]
+
+
+def test_painting_and_enlarging():
+    maze = mb.read_maze("S.\n#G").painted([1], "", -2.0)
+    assert str(maze) == "S.\n#G\nreward (0, 1) = -2.0\n"
+    assert maze.mdp().outcomes(0, 1) == [(1, 1, -2, False)]
+    assert maze.painted([1, 2], "H") == mb.read_maze("SH\nHG")
+    assert maze.enlarged(2).rows == ("S...", "....", "##GG", "##GG")
+    assert len(maze.enlarged(2).rewards) == 4
+
+
+@given(st.integers(2, 14), st.integers(2, 14), st.floats(0, 1), st.integers(0, 99))
+def test_a_generated_maze_can_be_solved(height, width, loops, seed):
+    maze = mb.generate_maze(height, width, loops, seed)
+    assert maze.shape == (height, width)
+    assert mb.value_iteration(maze.mdp()).start_value > 0
+
+
+def test_the_largest_maze_is_read_and_solved():
+    rows = ["S" + "." * 1023, *["." * 1024] * 1022, "." * 1023 + "G"]
+    mdp = mb.read_maze("\n".join(rows)).mdp()
+    assert sum(column.nbytes for column in mdp[2:]) < 30 * 4 * 1024**2
+    assert mb.value_iteration(mdp, 0.99).start_value == pytest.approx(0.99**2045, rel=1e-9, abs=0)
 
 
 def test_slipping_goes_sideways():

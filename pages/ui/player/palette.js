@@ -44,7 +44,8 @@ for (const palette of [LIGHT, DARK]) {
 
 /** Picks the palette that suits the page round `root`, and hands its colours to the style sheet. */
 export function applyPalette(root) {
-  const palette = isBright(getComputedStyle(root).color.match(/[\d.]+/g).map(Number)) ? DARK : LIGHT;
+  const text = getComputedStyle(root).color.match(/[\d.]+/g) ?? []; // none while it is off the page
+  const palette = isBright(text.map(Number)) ? DARK : LIGHT;
   for (const [name, colour] of Object.entries(palette)) {
     if (typeof colour === "string") root.style.setProperty(`--${name}`, colour);
   }

@@ -2,7 +2,7 @@
 import { element, fill, tinted, whenChanged } from "./dom.js";
 
 /** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
-export function algorithmBox() {
+export function algorithmBox(aside) {
   const node = element("section.card.algorithm");
   let items = new Map();
   const write = whenChanged((title, lines) => {
@@ -12,7 +12,7 @@ export function algorithmBox() {
         element(indented ? "li.indented" : "li", {}, element("span.mark", {}, mark), element("span", {}, text)),
       ]),
     );
-    fill(node, element("h2", {}, title), element("ol", {}, [...items.values()]));
+    fill(node, element("h2", {}, title, aside), element("ol", {}, [...items.values()]));
   });
   const light = (colours) => {
     for (const [id, item] of items) {
@@ -27,8 +27,10 @@ export function algorithmBox() {
 export function storyPanel(player) {
   const sentence = element("p.sentence");
   const working = element("div.working");
-  fill(player.story, sentence, working);
+  const warning = element("p.warning", { role: "alert" });
+  fill(player.story, sentence, working, warning);
   return {
+    warn: (words) => warning.textContent !== words && (warning.textContent = words),
     say(...words) {
       fill(sentence, ...words);
       player.canvas.setAttribute("aria-label", sentence.textContent);

@@ -50,6 +50,7 @@ export class Player {
     channel.listeners.push((answer, tape) => this.#receive(answer, tape));
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
       this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
+      this.#restyle();
       this.#paint();
     });
     this.resizing.observe(this.stage);
@@ -125,10 +126,15 @@ export class Player {
       this.plays = answer.seek.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#elapsed = this.#lastTime = 0;
     }
-    this.pen = new Pen(this.canvas.getContext("2d", { alpha: false }), applyPalette(this.root), getComputedStyle(this.root).fontFamily);
+    this.#restyle();
     if (!this.scene) this.#build();
     this.#paint();
     if (this.plays) this.redraw();
+  }
+
+  #restyle() {
+    const context = this.canvas.getContext("2d", { alpha: false });
+    this.pen = new Pen(context, applyPalette(this.root), getComputedStyle(this.root).fontFamily);
   }
 
   #build() {

@@ -1,12 +1,12 @@
 // The real world beside the one that each agent believes in.
-import { flagButton, menu, settingSegments } from "../controls.js";
+import { flagButton, menu, segments, settingSegments } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
 import { clamp, figures, range, whole } from "../numbers.js";
 import { algorithmBox, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { arrange, arrangedHeight, arrowMark, drawKey, untriedMark } from "../tabular/arrange.js";
 import { drawActivity, drawAgent, drawBelief, drawQueuedMark, drawStaleMark } from "../tabular/belief.js";
-import { isOpen, paintTerrain, paintTriangles, terrainLook } from "../tabular/cells.js";
+import { isOpen, paintState, paintTerrain, paintTriangles, terrainLook } from "../tabular/cells.js";
 import { Grid } from "../tabular/grid.js";
 import { ModelTable, showQueue } from "../tabular/model_table.js";
 import { AgentMoment, partsOfStep } from "../tabular/moment.js";
@@ -23,11 +23,12 @@ class DynaScene {
   constructor(player) {
     this.player = player;
     this.story = storyPanel(player);
-    this.box = algorithmBox();
+    this.lanes = segments("Whose panels", [[0, "● first"], [1, "○ second"]], () => this.chosenLane, (lane) => this.#choose(lane));
+    this.followBonus = whenChanged((planners) => this.#choose(Number(planners === "dyna,dyna-plus")));
+    this.box = algorithmBox(this.lanes.node);
     this.queue = element("section.card.queue");
     this.table = new ModelTable((pair, pins) => this.#point(pair, pins));
     this.painter = new Painter(player);
-    this.warning = player.stage.appendChild(element("p.warning", { role: "alert" }));
     fill(player.side, this.box.node, this.queue, this.table.node);
 
     const [{ channel }, redraw] = [player, () => player.redraw()];
@@ -62,7 +63,7 @@ class DynaScene {
 
   get view() {
     const view = this.player.channel.value("view");
-    return this.views.querySelector(`[value=${view}]`).hidden ? "q" : view;
+    return this.views.querySelector(`[value=${view}]`).matches("[hidden], :disabled") ? "q" : view;
   }
 
   get showsTruth() {
@@ -72,11 +73,13 @@ class DynaScene {
   #open({ facts, tables }) {
     Object.assign(this, { facts, truth: tables.truth?.q });
     this.isSigned = Boolean(this.truth?.some((value) => value < 0));
-    this.warning.textContent = facts.warning;
+    this.story.warn(facts.warning);
+    this.lanes.node.hidden = facts.lanes.length < 2;
+    this.followBonus(facts.lanes.map((lane) => lane.planner).join());
     this.painter.node.hidden = !facts.isPaintable;
     this.painter.undo.disabled = !facts.edits;
     this.views.querySelector("[value=bonus]").hidden = !facts.lanes.some((lane) => lane.planner === "dyna-plus");
-    this.truthButton.hidden = this.views.querySelector("[value=error]").hidden = !this.truth;
+    this.truthButton.firstChild.disabled = this.views.querySelector("[value=error]").disabled = !this.truth;
   }
 
   show(tape, { step, part }, progress) {
@@ -85,23 +88,28 @@ class DynaScene {
     this.open(tape);
     this.read(tape, step, part);
     this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
-    const episode = this.moments[0].real ? `Episode ${this.moments[0].real.episode} · ` : "";
+    const episode = this.moments[0].real ? `Episode ${this.moments.map(({ real }) => real.episode).join(" and ")} · ` : "";
     return `${episode}real step ${whole(step)} of ${whole(this.player.length)}`;
   }
 
   #explain(moment, focus, withTruth) {
     const { title, planner } = moment.learner;
-    const whose = this.moments.length > 1 ? ` (${moment === this.moments[0] ? "first" : "second"} agent)` : "";
-    this.box.write(`${title}${whose}, at each real step`, ALGORITHM_LINES[planner]);
+    this.box.write(this.moments.length > 1 ? title : `${title}, at each real step`, ALGORITHM_LINES[planner]);
     this.box.light(litLines(moment));
     showQueue(this.queue, moment);
     this.table.show(moment, focus);
     this.story.say(sentence(moment));
     const update = (this.explained = focus === null ? moment.featured : moment.lastUpdateOf(focus));
-    const lead = focus !== null ? "Last update of" : moment.part === null ? "Largest update of this step:" : "Updating";
+    const lead = focus !== null ? "Last update of" : moment.part === null ? update?.new === update?.old ? "No value changed; for one," : "Largest update of this step:" : "Updating";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
     else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
+  }
+
+  #choose(lane) {
+    this.chosenLane = lane;
+    this.lanes.refresh();
+    this.player.redraw();
   }
 
   #point(pair, pins) {
@@ -115,7 +123,7 @@ class DynaScene {
     this.player.canvas.style.cursor = canPaint ? "crosshair" : "";
     if (this.facts.isPaintable && this.painter.pointer(event, place, this.world)) return;
     const lane = this.moments.findIndex((_, at) => this.beliefs[at].find(place));
-    if (lane >= 0) this.chosenLane = lane;
+    if (lane >= 0) this.#choose(lane);
     const found = event.type === "pointerleave" ? null : (this.beliefs[lane] ?? this.world).find(place);
     const hasValues = found && (isOpen(this.facts.world, found.state) || this.moment.tries[found.pair] > 0);
     this.#point(hasValues ? found.pair : null, event.type === "pointerdown");
@@ -129,8 +137,8 @@ class DynaScene {
     moments.forEach((moment, lane) => {
       const [grid, isChosen] = [this.beliefs[lane], moment === this.moment];
       drawBelief(pen, grid, moment, view, this.truth, facts.scale);
-      drawActivity(pen, grid, moment, isChosen ? this.explained : null, this.focus);
-      if (moment.real && !facts.world.isNamedInCells) drawAgent(pen, grid.centre(moment.real.next_state), clamp(grid.cell / 10, 2.5, 7), lane);
+      drawActivity(pen, grid, moment, isChosen ? this.explained : null, this.focus, view !== "v" && view !== "policy");
+      if (moment.real && !facts.world.isNamedInCells) drawAgent(pen, grid.centre(moment.real.next_state, [-1, -1], view === "v" ? 0.32 : 0), clamp(grid.cell / 10, 2.5, 7), lane);
       grid.title(pen, ...this.#heading(moment, lane));
     });
     const { real, imagined } = pen.palette;
@@ -148,19 +156,24 @@ class DynaScene {
     const error = tried.reduce((total, pair) => total + Math.abs(moment.q(pair) - this.truth[pair]), 0) / tried.length;
     const aside = tried.length ? `mean error ${figures(error, 2)}` : reward;
     if (this.moments.length === 1) return ["What the agent believes", aside];
-    return [`${"●○"[lane]} ${learner.title}${learner.model === "counts" ? ", counts" : ""}`, aside];
+    const namesModel = this.facts.lanes.some(({ model }) => model === "counts");
+    return [`${"●○"[lane]} ${learner.title}${namesModel ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : ""}`, aside];
   }
 
   #drawWorld(pen) {
-    const [{ world: grid, truth, showsTruth }, { world, scale, changedAt }] = [this, this.facts];
+    const [{ world: grid, truth, showsTruth, view }, { world, scale, changedAt }] = [this, this.facts];
     const valuesAt = (state) => showsTruth && isOpen(world, state) && [...truth.subarray(state * grid.shapes.length, (state + 1) * grid.shapes.length)];
     const paint = (cellPen, state, size) => {
-      if (valuesAt(state)) paintTriangles(cellPen, size, grid.shapes, valuesAt(state), scale);
-      else paintTerrain(cellPen, size, world, state);
+      const values = valuesAt(state);
+      if (!values) return paintTerrain(cellPen, size, world, state);
+      if (view !== "v" && view !== "policy") return paintTriangles(cellPen, size, grid.shapes, values, scale);
+      const best = Math.max(...values);
+      const actions = view === "policy" ? grid.shapes.filter((_, action) => values[action] === best) : [];
+      paintState(cellPen, size, best, scale, { isNumbered: view === "v", actions, isGraph: Boolean(world.slots) });
     };
     // The world is the same all through a window, so each cell's look is worked out once.
     const looks = ((this.facts.looks ??= {})[showsTruth] ??= range(world.cells.length).map((state) => `${terrainLook(world, state)} ${valuesAt(state)}`));
-    grid.draw(pen, [scale, world.isNamedInCells], (state) => looks[state], paint);
+    grid.draw(pen, [scale, world.isNamedInCells, showsTruth && view], (state) => looks[state], paint);
     grid.title(pen, showsTruth ? "The real world's Q*" : "The real world", changedAt && `since step ${whole(changedAt)}`);
     this.painter.draw(pen, grid);
     if (this.focus !== null && showsTruth) grid.outline(pen, Math.floor(this.focus / grid.shapes.length), this.focus % grid.shapes.length, { stroke: pen.palette.ink });
@@ -173,6 +186,7 @@ class DynaScene {
     if (!real && start < 0) return;
     const trail = moment.trail(14).map((state) => grid.centre(state));
     trail.slice(1).forEach((point, at) => {
+      if (Math.hypot(point[0] - trail[at][0], point[1] - trail[at][1]) > 1.1 * grid.cell) return; // sent back to the start
       pen.path([trail[at], point], { stroke: pen.palette.real, width: clamp(grid.cell / 14, 1, 5), alpha: (0.3 * (at + 1)) / trail.length });
     });
     const [from, to] = [grid.centre(real?.state ?? start), grid.centre(real?.next_state ?? start)];

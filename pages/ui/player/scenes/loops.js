@@ -53,10 +53,11 @@ class LoopScene {
       this.player.side,
       card("Exact chance of reaching the goal in time", barList([["the best sequence", success[0], share(success[0]), "imagined", true], ["the best policy", success[1], share(success[1]), "real"]])),
       card("The best fixed sequence", element("div.sequence", {}, sequence), note(`The best of all ${whole(world.actions.length ** last)}. It is chosen before setting out, so after a slip it carries on regardless.`)),
-      card("The best policy", note("It looks at where it is, and how much time is left, before every step. Both were planned on the true model, so the gap is no model's fault.")),
+      card("The best policy", note("It looks at where it is, and how much time is left, before every step. Both were planned on the true model, so any gap is no model's fault.")),
     );
     const arrived = (side, colour) => tinted(colour, whole(this.#count(side, ARRIVED)));
     this.story.say(`After step ${step}, of ${runs} runs each, `, arrived(0, "imagined"), " have arrived by the fixed sequence and ", arrived(1, "real"), " by the policy.");
+    this.story.warn(success[1] ? "" : `No goal can be reached within ${last} steps here, so every plan fails. Try a smaller world, or the preset.`);
     this.story.work(formula("Each dot is one run, and both crowds meet the same luck. An arrow is the next action from that cell.", []));
   }
 

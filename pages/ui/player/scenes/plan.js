@@ -94,14 +94,14 @@ class PlanScene {
     this.isSigned = tape.isSigned ??= sides.some((_, side) => tape.tables[`values${side}`].v.some((value) => value < 0));
     const [truth, learned] = this.frames;
     this.box.light({ [truth.kind]: "real", [learned.kind]: "imagined" });
-    const doing = (side) => DOINGS[side.kind] ?? "the values have settled";
+    const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
     const [inWorld, inModel] = [tinted("real", "the real world"), tinted("imagined", "the model")];
     if (step === 0) this.story.say("Every value starts at 0. The planner takes no real step: it only asks its model.");
-    else if (truth.kind === learned.kind) this.story.say("On ", inWorld, " and on ", inModel, ` alike, ${doing(truth)}.`);
+    else if (doing(truth) === doing(learned)) this.story.say("On ", inWorld, " and on ", inModel, ` alike, ${doing(truth)}.`);
     else this.story.say("On ", inWorld, ` ${doing(truth)}; on `, inModel, ` ${doing(learned)}.`);
 
     const options = world.actions.flatMap((name, action) => [[name, figures(learned.q[action]), action === learned.policy[state] && "imagined"], [",", ","]]).slice(0, -1);
-    const result = tape.facts.solver === "value-iteration" ? [["V", figures(learned.v[state]), "imagined"], ["= max ("]] : [["π", world.actions[learned.policy[state]], "imagined"], ["of ("]];
+    const result = tape.facts.solver === "value-iteration" ? [["V", figures(learned.v[state]), "imagined"], ["= max ("]] : [["π", world.actions[learned.policy[state]], "imagined"], ["= argmax ("]];
     const caption = `In the model, ${stateName(world, state)} weighs each action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
     this.story.work(step ? formula(caption, [...result, ...options, [")"]]) : []);
   }
@@ -120,10 +120,10 @@ class PlanScene {
     grids.forEach((grid, side) => {
       this.#drawValues(pen, grid, side);
       grid.title(pen, side ? `Planning on the model: ${facts.modelLabel.toLowerCase()}` : "Planning on the real world", this.frames[side].isDone && "settled");
+      grid.side(pen, facts.state, facts.action, styles[side]);
       for (const [probability, next] of facts.predictions[side ? COLUMN_OF[facts.model] : "Truth"] ?? []) {
-        grid.move(pen, { state: facts.state, action: facts.action, next_state: next }, { ...styles[side], width: 1.2 + 3.5 * probability });
+        grid.move(pen, { state: facts.state, action: facts.action, next_state: next }, { ...styles[side], from: 0.5, width: 1.2 + 3.5 * probability });
       }
-      grid.outline(pen, facts.state, facts.action, styles[side]);
     });
     const marks = [["what follows", arrowMark(pen, styles[0])], ["predicted", arrowMark(pen, styles[1])], ["policy", arrowMark(pen, { stroke: pen.palette.ink })]];
     marks.push(["never tried", (x, y) => pen.disc(x + 16, y, 5, { fill: pen.palette.fog, stroke: pen.palette.soft })]);
@@ -133,13 +133,14 @@ class PlanScene {
   #drawValues(pen, grid, side) {
     const [{ world, scale, tried, model }, { v, policy }] = [this.facts, this.frames[side]];
     const triedAt = (state) => (side ? tried[state] : -1);
-    const look = (state) => (isOpen(world, state) ? `${v[state].toPrecision(2)} ${policy[state]} ${triedAt(state)} ${world.cells[state]}` : terrainLook(world, state));
+    const look = (state) => (isOpen(world, state) ? `${v[state].toPrecision(2)} ${policy[state]} ${triedAt(state)} ${terrainLook(world, state)}` : terrainLook(world, state));
     grid.draw(pen, [scale, model], look, (cellPen, state, size) => {
       if (!isOpen(world, state)) return paintTerrain(cellPen, size, world, state);
       if (!triedAt(state) && model !== "neural" && !v[state]) return paintUnknown(cellPen, size);
       paintState(cellPen, size, v[state], scale, { isNumbered: size >= 40, actions: v[state] ? [grid.shapes[policy[state]]] : [], isGraph: Boolean(world.slots) });
       if (size < 30) return;
-      if (world.cells[state] === "S") cellPen.text("S", 8, 10, { size: 13, weight: 700, halo: cellPen.palette.page });
+      const label = world.cells[state] === "S" ? "S" : world.rewards[state] && signed(world.rewards[state]);
+      if (label) cellPen.text(label, 4, 10, { size: 12, weight: 700, align: "left", halo: cellPen.palette.page });
       grid.shapes.forEach(({ direction }, action) => {
         if ((triedAt(state) >> action) & 1) return;
         cellPen.disc(...direction.map((part) => (size * (1 + part)) / 2), 5, { fill: cellPen.palette.fog, stroke: cellPen.palette.soft });

@@ -2,14 +2,14 @@
 import { figures } from "../numbers.js";
 import { levelOf } from "./cells.js";
 
-const [TITLE, LEGEND, GAP, LARGEST_CELL] = [26, 42, 18, 190];
-const NARROW = 620;
+const [TITLE, GAP, LARGEST_CELL, NARROW] = [26, 18, 190, 620];
+const keyHeight = (width) => (width < NARROW ? 76 : 42);
 
 /** Sets each line of [grid, cell size] across the canvas, and the lines one under another, all centred. */
 function setLines(lines, world, width, height) {
   const [rows, columns] = world.shape;
   const heights = lines.map((line) => Math.max(...line.map(([, cell]) => cell * rows)));
-  let top = (height - LEGEND - heights.reduce((total, each) => total + each + TITLE + 6, -6)) / 2 + TITLE;
+  let top = (height - keyHeight(width) - heights.reduce((total, each) => total + each + TITLE + 6, -6)) / 2 + TITLE;
   lines.forEach((line, at) => {
     let left = (width - line.reduce((total, [, cell]) => total + cell * columns + GAP, -GAP)) / 2;
     for (const [grid, cell] of line) {
@@ -24,7 +24,7 @@ function setLines(lines, world, width, height) {
 export function arrange(grids, world, width, height, leastFirst = 1) {
   const [[rows, columns], [first, ...others]] = [world.shape, grids];
   const across = (count) => (width - 4 - (count - 1) * GAP) / columns;
-  const down = (count) => (height - LEGEND + 6 - count * (TITLE + 6)) / rows;
+  const down = (count) => (height - keyHeight(width) + 6 - count * (TITLE + 6)) / rows;
   const sized = (views, cell) => views.map((grid) => [grid, cell]);
   const inRow = Math.min(across(grids.length) / (others.length + leastFirst), down(1), LARGEST_CELL);
   const inColumn = Math.min(across(1), down(grids.length) / grids.length, LARGEST_CELL);
@@ -39,7 +39,7 @@ export function arrange(grids, world, width, height, leastFirst = 1) {
 export function arrangedHeight(count, { shape: [rows, columns] }, width) {
   const stacked = width < NARROW ? count : 1;
   const each = Math.min(((width * stacked) / count / columns) * rows, LARGEST_CELL * rows, 480);
-  return Math.round(stacked * (each + TITLE + 6) + LEGEND);
+  return Math.round(stacked * (each + TITLE + 6) + keyHeight(width));
 }
 
 /** Under the views: what the marks mean on the left, and the colour scale on the right. */

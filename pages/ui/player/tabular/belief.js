@@ -58,11 +58,12 @@ export function drawQueuedMark(pen, x, y, radius) {
 }
 
 /** `explained` is the update whose arithmetic is on show, and `focus` the pair that the viewer is on. */
-export function drawActivity(pen, grid, moment, explained, focus) {
+export function drawActivity(pen, grid, moment, explained, focus, marksAll) {
   const { palette } = pen;
   const onAction = (pair) => grid.centre(Math.floor(pair / moment.nActions), grid.shapes[pair % moment.nActions].direction, 0.32);
   for (const update of moment.replayed) {
     const matters = Math.abs(update.new - update.old) > 0.01 * Math.abs(update.new) || moment.part !== null;
+    if (!marksAll && moment.part === null) break; // the arrows would bury a view's own numbers or arrows
     const width = grid.lineWidth * (matters ? 0.8 : 0.5);
     grid.move(pen, update, { stroke: palette.imagined, dashed: true, aside: true, width, alpha: matters ? 0.9 : 0.2 });
   }

@@ -6,11 +6,11 @@ import { NUMBERED_CELL, scaled } from "./grid.js";
 export const GLYPHS = { up: "↑", right: "→", down: "↓", left: "←", north: "↑", east: "→", south: "↓", west: "←", "pick up": "P", "drop off": "D" };
 
 /**
- * Value fades geometrically with distance from a reward, so colour follows its cube root, and the
+ * Value fades geometrically with distance from a reward, so colour follows its square root, and the
  * smallest value that is not zero still shows.
  */
 export function levelOf(value, scale) {
-  return Math.sign(value) * (0.15 + 0.85 * Math.min(Math.cbrt(Math.abs(value) / scale), 1));
+  return Math.sign(value) * (0.15 + 0.85 * Math.min(Math.sqrt(Math.abs(value) / scale), 1));
 }
 
 export const shadeNumber = (value, scale) => SHADES + Math.round(levelOf(value, scale) * SHADES);

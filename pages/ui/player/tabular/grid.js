@@ -129,15 +129,23 @@ export class Grid {
     pen.path(shape, { closed: true, width: this.lineWidth, ...style });
   }
 
+  /** Marks the side of a cell that an action leaves by, and so covers nothing inside it. */
+  side(pen, state, action, style) {
+    const points = scaled(this.shapes[action].outline.slice(1), this.cell, ...this.#corner(this.#slotOf(state)));
+    pen.path(points, { stroke: pen.palette.page, width: this.lineWidth + 5 });
+    pen.path(points, { width: this.lineWidth + 2, ...style });
+  }
+
   /** An arrow for a move. One that goes nowhere stops at the cell's edge. `aside` keeps it off the numbers. */
-  move(pen, { state, action, next_state: to }, { aside = false, width = this.lineWidth, ...style }) {
+  move(pen, { state, action, next_state: to }, { aside = false, from = 0, width = this.lineWidth, ...style }) {
     const { direction } = this.shapes[action];
     const shift = aside && this.cell >= NUMBERED_CELL ? 0.15 * this.cell : 0;
     const moved = ([x, y]) => [x + shift * Math.abs(direction[1]) * 1.3, y + shift * Math.abs(direction[0])];
     const [start, end] = [this.centre(state), state === to ? this.centre(state, direction, 0.48) : this.centre(to)].map(moved);
     const share = state === to ? 1 : 1 - (0.3 * this.cell) / Math.hypot(end[0] - start[0], end[1] - start[1]);
     const tip = start.map((value, axis) => value + (end[axis] - value) * share);
-    if (!(style.alpha < 0.5)) pen.path([start, tip], { stroke: pen.palette.page, width: width + 2, alpha: 0.6 });
-    pen.arrow(start, tip, { head: Math.min(4 + 2 * width, 2 + this.cell / 3), width, ...style });
+    const tail = start.map((value, axis) => value + (tip[axis] - value) * from);
+    if (!(style.alpha < 0.5)) pen.path([tail, tip], { stroke: pen.palette.page, width: width + 2, alpha: 0.6 });
+    pen.arrow(tail, tip, { head: Math.min(4 + 2 * width, 2 + this.cell / 3), width, ...style });
   }
 }

@@ -125,6 +125,11 @@ export class AgentMoment {
     return (this.part === null ? this.stepUpdates : [this.current]).filter((update) => update?.source > DIRECT);
   }
 
+  /** Whether the agent began this step somewhere other than where the last one left it. */
+  get wasMoved() {
+    return this.real.episode_step > 1 && this.real.row > 0 && this.steps.next_state[this.real.row - 1] !== this.real.state;
+  }
+
   /** The last few real steps of this episode that the window holds, oldest first. */
   trail(length) {
     if (!this.real) return [];

@@ -30,7 +30,7 @@ export class Painter {
     const state = grid.find(point)?.state;
     if (event.type === "pointerdown" && event.button === 0 && state !== undefined) {
       const erases = this.brush === "wall" && grid.world.cells[state] === "#";
-      this.#stroke = { brush: erases ? "floor" : this.brush, states: new Set(), last: point };
+      this.#stroke = { brush: erases ? "floor" : this.brush, states: new Set(), first: state, last: point };
       this.player.canvas.setPointerCapture(event.pointerId);
       this.player.pause();
     }
@@ -52,9 +52,9 @@ export class Painter {
     const steps = Math.ceil(Math.hypot(point.x - last.x, point.y - last.y) / (grid.cell / 3)) || 1;
     for (let step = 1; step <= steps; step++) {
       const state = grid.find({ x: last.x + ((point.x - last.x) * step) / steps, y: last.y + ((point.y - last.y) * step) / steps })?.state;
-      // A sweep of walls or holes passes over the start and the goal; only Floor rubs them out.
+      // A sweep of walls or holes passes over the start and the goal, unless it began on one.
       const isKept = "SG".includes(grid.world.cells[state]) && ["wall", "hole", "cliff"].includes(brush);
-      if (state === undefined || isKept) continue;
+      if (state === undefined || (isKept && this.#stroke.first !== state)) continue;
       if (brush === "start") states.clear();
       states.add(state);
     }

@@ -72,7 +72,7 @@ function planningWords(moment) {
 export function sentence(moment) {
   const { real, current, part, world } = moment;
   if (!real) return "The agent knows nothing yet: every Q-value is 0 and its model is empty.";
-  const move = [tinted("real", "Real step: "), moveWords(world, real), ". "];
+  const move = [moment.wasMoved && "Its cell was painted over, so it is back at the start. ", tinted("real", "Real step: "), moveWords(world, real), ". "];
   if (part === null) return [move, stepSummary(moment)];
   if (!current) return part === 0 ? [move, CHOICES[real.choice]] : "This agent has finished the step; the other is still planning.";
   const queued = moment.stepPriorities.filter((row) => row.part === part && row.priority > 0).length;

@@ -1,0 +1,119 @@
+"""Dyna's editor, and the Models and Compare pages."""
+
+from playwright.sync_api import expect
+
+import mbrl_core as mb
+
+
+def cell(viewer, row, column):
+    """A cell of the 6x9 real world, on the page."""
+    box = viewer.canvas.bounding_box()
+    return box["x"] + 24 + 42 * column, box["y"] + box["height"] / 2 - 113 + 42 * row
+
+
+def open_tab(viewer, name):
+    viewer.page.get_by_role("button", name="More settings").click()
+    viewer.page.get_by_role("tab", name=name).click()
+
+
+def test_painting_in_mid_run_and_undoing(visit):
+    viewer = visit("dyna?at=1500")
+    before, mouse = viewer.picture(), viewer.page.mouse
+    mouse.move(*cell(viewer, 2, 8))
+    mouse.down()
+    mouse.move(*cell(viewer, 3, 8))
+    mouse.up()
+    viewer.wait_for_link(edits="1500~wall~0~26.35", at="1500")
+    viewer.says("cannot be reached", ".warning")
+    viewer.says("out of date", ".model h2")
+    viewer.press("Step back")
+    expect(viewer.page.locator(".warning")).to_be_hidden()
+    viewer.press("Step forward")
+    viewer.press("Undo")
+    viewer.wait_for_link(edits="")
+    assert viewer.picture() == before
+
+
+def test_a_tap_paints(visit):
+    viewer = visit("dyna?at=0", has_touch=True)
+    viewer.press("Hole")
+    viewer.page.touchscreen.tap(*cell(viewer, 5, 0))
+    viewer.wait_for_link(edits="0~hole~0~45")
+
+
+def test_a_pasted_maze_asks_for_its_start_and_comes_back_as_a_file(visit):
+    viewer = visit("dyna?at=5")
+    open_tab(viewer, "Your maze")
+    text = viewer.page.get_by_role("textbox", name="Paste a maze")
+    text.fill("S.?")
+    viewer.press("Use this maze")
+    viewer.says("line 1, column 3", "[data-testid=stAlert]")
+    expect(text).to_have_value("S.?")
+    drawn = mb.DYNA_MAZE.painted([18], ".")
+    text.fill(str(drawn))
+    viewer.press("Use this maze")
+    viewer.says("needs a start", ".warning")
+    viewer.page.keyboard.press("Escape")
+    viewer.press("Start")
+    viewer.page.mouse.click(*cell(viewer, 2, 0))
+    expect(viewer.page.locator(".warning")).to_be_hidden()
+    open_tab(viewer, "Your maze")
+    with viewer.page.expect_download() as download:
+        viewer.page.get_by_role("button", name="Download this maze").click()
+    assert mb.read_maze(download.value.path().read_text()) == mb.DYNA_MAZE
+
+
+def test_an_uploaded_maze_is_in_the_link(visit):
+    viewer = visit("dyna?at=5")
+    open_tab(viewer, "Your maze")
+    upload = viewer.page.locator("input[type=file]")
+    upload.set_input_files({"name": "big.txt", "mimeType": "text/plain", "buffer": b"S" + b"." * 64 + b"G"})
+    viewer.says("pages take up to 64x64", "[data-testid=stAlert]")
+    upload.set_input_files({"name": "maze.csv", "mimeType": "text/csv", "buffer": b"\xef\xbb\xbfS;;#\r\n#;;G\r\n"})
+    viewer.wait_for_link(world="custom")
+    again = visit(viewer.page.url.split("/")[-1].split("&at=")[0] + "&at=0")
+    again.canvas.press("End")
+    again.says("reaches (1,2), reward +1")
+
+
+def test_the_queue_the_bonus_and_the_truth_show(visit):
+    viewer = visit("dyna?world=cliff&agent=sweeping&agent2=dyna-plus&n=1&at=60")
+    expect(viewer.page.locator(".queue .barred").first).to_be_visible()
+    pictures = {viewer.picture()}
+    for name in ("Bonus", "Error", "Q*"):
+        viewer.press(name)
+        pictures.add(viewer.picture())
+    assert len(pictures) == 4
+    viewer.says("Q* is", ".caption")
+
+
+def test_gymnasium_worlds_play(visit):
+    for world, words in [("taxi", "taxi→"), ("frozen-lake", "Real step"), ("cliff-walking", "reward −1")]:
+        visit(f"dyna?world={world}&alpha=1&at=999999").says(words)
+
+
+def test_a_clicked_action_shows_every_models_prediction(visit):
+    viewer = visit("models?world=lake&model=last&experience=20000&at=5")
+    box = viewer.canvas.bounding_box()
+    viewer.page.mouse.click(box["x"] + 130, box["y"] + box["height"] / 2 - 8)
+    viewer.says("What follows right from (2,1)?", ".predictions h2")
+    viewer.says("70%", ".predictions .scroller")
+    expect(viewer.page.locator(".predictions .scroller")).not_to_contain_text("…")
+    viewer.preset("Open or closed loop")
+    viewer.says("33.8%", ".side")
+
+
+def test_learners_are_edited_compared_and_downloaded(visit):
+    viewer = visit("compare")
+    before = viewer.picture()
+    viewer.page.get_by_role("combobox", name="When to plan?").click()
+    viewer.page.get_by_role("option", name="Prioritized sweeping").click()
+    viewer.says("Prioritized sweeping", ".js-plotly-plot .legend")
+    viewer.press("Add a learner")
+    viewer.says("Q-learning", ".js-plotly-plot .legend")
+    viewer.page.get_by_text("Total updates", exact=True).first.click()
+    viewer.wait_for_link(x="updates")
+    assert viewer.picture() != before
+    with viewer.page.expect_download() as download:
+        viewer.press("Download CSV")
+    assert len(download.value.path().read_text().splitlines()) == 1 + 4 * 50
