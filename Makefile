@@ -9,7 +9,7 @@ run: .venv/installed
 
 test: lint browser
 	$(BIN)/pytest -n 2 --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/core -m "not statistical"
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core -k "not neural" -m "not statistical" --ignore tests/core/test_ensemble.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

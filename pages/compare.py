@@ -99,6 +99,8 @@ def choose(name: str, labels: dict[str, str]) -> str:
 
 
 def draw(result: Summary | Sweep, status: str) -> None:
+    if page.settings is not settings_drawn:
+        st.rerun()  # a button here reruns only this part, and the link must hear of it too
     scores = (
         {*next(iter(result.scores.values()))} if isinstance(result, Sweep) else {*next(iter(result.columns.values()))}
     )
@@ -120,6 +122,7 @@ def draw(result: Summary | Sweep, status: str) -> None:
 
 
 page = Page("compare", PRESETS)
+settings_drawn = page.settings
 page.more_settings(more_settings)
 picture, side = st.columns([5, 2], gap="large")
 with picture:

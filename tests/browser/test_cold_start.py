@@ -57,5 +57,7 @@ def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, t
     installed = set(packages.rglob("*"))
     environment = {"PYTHONDONTWRITEBYTECODE": "1", "PATH": os.defpath}
     with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
-        visit("dyna?at=400", server).says("Real step")
+        # One install shows that kernels compile there; the other need not wait for them.
+        path, words = ("dyna?at=400", "Real step") if source == "wheel" else ("", "See model-based")
+        visit(path, server).says(words, ".sentence" if path else "h1")
     assert set(packages.rglob("*")) == installed

@@ -60,9 +60,9 @@ def test_a_long_run_comes_in_windows_to_its_very_end(visit):
 
 
 def test_playing_crosses_from_one_window_to_the_next(visit):
-    viewer = visit("dyna?n=200&episodes=3&speed=64&at=0")
+    viewer = visit("dyna?world=abg&n=200&episodes=40&speed=64&at=0")
     viewer.press("Play")
-    viewer.says("Episode 3", ".readout")
+    viewer.says("Episode 40", ".readout")
     expect(viewer.button("Play")).to_be_visible()
 
 

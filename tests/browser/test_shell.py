@@ -46,6 +46,7 @@ def test_more_settings_keep_the_playhead(visit):
     viewer = visit("dyna?at=300")
     before = viewer.picture()
     viewer.page.get_by_role("button", name="More settings").click()
+    viewer.page.get_by_role("tab", name="Run").click()
     viewer.page.get_by_label("Seed", exact=True).fill("3")
     viewer.page.keyboard.press("Enter")
     viewer.wait_for_link(seed="3", at="300")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=45_000)
 _LOOK = """picture => picture.toDataURL?.()
   ?? [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join()"""
 
@@ -14,7 +14,7 @@ class Viewer:
     def __init__(self, browser, origin, path, width=1440, height=900, **options):
         self.origin, self.errors, self.foreign_requests, self.received = origin, [], [], []
         self.page = page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(90_000)
         page.route(lambda url: not url.startswith(origin), self._refuse)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
@@ -31,7 +31,7 @@ class Viewer:
         self.page.evaluate("document.fonts.ready")
 
     def until(self, condition):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 45
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             self.page.wait_for_timeout(40)

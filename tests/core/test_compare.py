@@ -80,7 +80,7 @@ def test_every_sweep_moves_the_result(sweep):
         ({"world": "lake", "budget": "solved"}, "no slipping"),
         ({"world": "taxi", "sweep": "slip"}, "only in a maze"),
         ({"world": "generated", "sweep": "scale"}, "limit of 64x64"),
-        ({"world": "custom"}, "needs a start"),
+        ({"world": "custom"}, "has a start"),
         ({"gamma": 1, "entries": [Entry("value-iteration")]}, "gamma must be below 1"),
     ],
 )
