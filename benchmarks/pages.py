@@ -26,7 +26,7 @@ _WATCH = """picture => {
     const released = performance.now();
     const poll = () => {
       const waited = performance.now() - released;
-      if (look() !== before || waited > 20000) resolve(waited);
+      if (look() !== before || waited > 8000) resolve(waited);
       else requestAnimationFrame(poll);
     };
     requestAnimationFrame(poll);
@@ -75,18 +75,14 @@ _SHARES = [0.85, 0.15, 0.7, 0.35, 0.9, 0.1, 0.6, 0.45, 0.78]
 _LARGE = "dyna?world=generated&size=64"
 SLIDERS = [
     ("dyna?at=1000", "Planning steps", "<= 1.5"),
-    ("dyna?n=200&episodes=200&at=3000", "Step size", "<= 1.5"),
+    ("dyna?n=200&episodes=200&at=3000", "Discount", "<= 1.5"),
     ("dyna?world=shortcut&agent2=dyna-plus&alpha=1&episodes=1000&steps=6000&at=3500", "Planning steps", "<= 1.5"),
-    (f"{_LARGE}&at=30000", "Step size", ""),
-    (
-        f"{_LARGE}&slip=0.2&epsilon=1&model=counts&agent2=dyna-plus&model2=counts&steps=200000&at=190000",
-        "Step size",
-        "",
-    ),
+    (f"{_LARGE}&at=55000", "Discount", ""),
     ("models?world=lake&at=10", "Experience", "<= 1.5"),
     ("compare", "Exploration", "<= 4"),
     ("mcts?at=45.0", "Exploration constant", "<= 1.5"),
     ("mcts?game=connect-four&simulations=2000&at=2000", "Exploration constant", "<= 1.5"),
+    ("mcts?game=go&board=9&simulations=1000&at=1000", "Exploration constant", ""),
     ("uncertainty", "Ensemble size", "<= 4"),
     ("uncertainty", "Noise", "<= 4"),
     ("uncertainty", "Data points", "<= 4"),

@@ -6,18 +6,25 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 from mbrl_core.agents.learner import Learner
+from mbrl_core.agents.planner import Planner
 from mbrl_core.agents.runs import dyna_q, learn
+from mbrl_core.experiments.arena import arena
 from mbrl_core.experiments.comparison import compare
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.mcts import mcts
+from mbrl_core.planning.minimax import minimax
 from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
+from mbrl_core.planning.rollout import rollout
 from mbrl_core.planning.value_iteration import value_iteration
 from mbrl_core.worlds.connect_four import ConnectFour
+from mbrl_core.worlds.go import Go
 from mbrl_core.worlds.gymnasium_table import from_gymnasium
 from mbrl_core.worlds.maze import DYNA_MAZE, Maze
 from mbrl_core.worlds.maze_generator import generate_maze
 from mbrl_core.worlds.maze_text import read_maze
+from mbrl_core.worlds.sgf import read_sgf
 from mbrl_core.worlds.state_graph import state_graph
+from mbrl_core.worlds.table_game import as_game
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
@@ -28,9 +35,13 @@ __all__ = [
     "MDP",
     "BootstrapEnsemble",
     "ConnectFour",
+    "Go",
     "Learner",
     "Maze",
+    "Planner",
     "TicTacToe",
+    "arena",
+    "as_game",
     "compare",
     "dyna_q",
     "evaluate_policy",
@@ -38,8 +49,11 @@ __all__ = [
     "generate_maze",
     "learn",
     "mcts",
+    "minimax",
     "policy_iteration",
     "read_maze",
+    "read_sgf",
+    "rollout",
     "state_graph",
     "value_iteration",
 ]

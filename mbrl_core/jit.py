@@ -26,11 +26,14 @@ def cache_folder() -> Path | None:
     """Where compiled kernels are kept, or None if that place cannot be written.
 
     Numba does not notice that a callee in another file has changed, and would go on running the old code.
-    So the folder is named after all the sources.
+    So the folder is named after the sources.
     """
     digest = hashlib.sha256(f"bounds checked: {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(source.read_bytes())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        # No kernel imports an experiment, so only one with a kernel of its own can change compiled code.
+        if path.parent.name != "experiments" or b"mbrl_core.jit" in source:
+            digest.update(source)
     base = numba.config.CACHE_DIR or platformdirs.user_cache_dir("mbrl-explorer")
     folder = Path(base, digest.hexdigest()[:16])
     try:

@@ -50,12 +50,11 @@ def more_settings() -> None:
 
 def show_planning(s: ModelSettings) -> None:
     sides = page.wait_for(solve_both, s)
-    player = st.container()
     # The network trains in the background, and only once the viewer lets go; the tables answer at once.
     key = scenario_of(s), s.experience, s.seed
-    network = when_ready(network_predictions, key) if s == page.settled and s.model != "neural" else None
-    with player:
-        page.play("plan", ["experience", "gamma"], PlanRecording(s, sides, network), f"{s.pair} {network is None}")
+    with st.container(key="unseen"):  # always there, or what follows would shift and be drawn again
+        network = when_ready(network_predictions, key) if s == page.settled and s.model != "neural" else None
+    page.play("plan", ["experience", "gamma"], PlanRecording(s, sides, network), f"{s.pair} {network is None}")
     returns, graph = st.columns(2, gap="large")
     with returns:
         st.header("Promised and real return", anchor=False)

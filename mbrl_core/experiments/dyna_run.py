@@ -22,7 +22,7 @@ from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
 
 AGENTS = {"dyna": "Dyna-Q", "dyna-plus": "Dyna-Q+", "sweeping": "Prioritized sweeping"}
 _TABLE_MODELS = {model: MODELS[model] for model in ("last", "counts")}
-_UPDATES_PER_WINDOW = 8000
+_UPDATES_PER_WINDOW = 6000
 _UPDATES_PER_CHECKPOINT = 2_000_000
 
 

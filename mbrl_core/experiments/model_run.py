@@ -49,7 +49,6 @@ class ModelSettings(WorldSettings):
     horizon: int = setting(10, Integer("horizon", "Horizon", 1, 10, symbol="H", help="The steps allowed."))
     seed: int = setting(0, SEED)
     pair: int = view_setting(-1, Integer("pair", "Chosen state and action", -1, 4 * MAX_SIDE**2))
-    step_by: str = view_setting("step", Choice("by", "Step by", {"step": "step"}))
     speed: str = view_setting("1", SPEED)
 
 

@@ -1,99 +1,131 @@
-"""Why did the search go there? One UCT search, phase by phase."""
+"""Why did the search go there? One search, or two with different constants, phase by phase."""
 
-import functools
-from dataclasses import dataclass
+import json
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.search_tables import search_tables
-from mbrl_core.planning.mcts import grow, mcts
+from mbrl_core.experiments.situation import Situation, situation_of
+from mbrl_core.planning.mcts import Tactics, grow, result_of
+from mbrl_core.planning.reuse import replant
 from mbrl_core.planning.search_tape import new_search_tape
-from mbrl_core.planning.tree import plant
-from mbrl_core.settings import SEED, SPEED, Choice, Integer, Many, Number, SettingError, Settings, setting, view_setting
-from mbrl_core.tape import Playhead, Window, even_bounds
-from mbrl_core.worlds.connect_four import ConnectFour
-from mbrl_core.worlds.game import BoardGame, legal_moves, position_after
-from mbrl_core.worlds.tic_tac_toe import TicTacToe
+from mbrl_core.planning.tree import Forest, plant
+from mbrl_core.planning.tree_graph import tree_graph
+from mbrl_core.settings import Refusal
+from mbrl_core.tape import Playhead, Records, Window, even_bounds
+from mbrl_core.worlds.go import Go
 
-BUDGETS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5, 7)), 10**6)
-
-
-class ListedGame(NamedTuple):
-    label: str
-    rules: BoardGame
-    move_names: list[str]
-    cell_moves: list[int]  # the move that a click on each cell means
+MAX_ROLLOUT_MOVES = 200_000_000  # of one search: its simulations times the longest game
+MAX_EXPORTED_NODES = 100_000
+_MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 2_000_000, 12_000
 
 
-_CELL_NAMES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"]
-GAMES = {
-    "tic-tac-toe": ListedGame("Tic-tac-toe", TicTacToe(), _CELL_NAMES, list(range(9))),
-    "connect-four": ListedGame("Connect Four", ConnectFour(), [f"column {c}" for c in range(7)], list(range(7)) * 6),
-}
+class Outcome(NamedTuple):
+    """A finished search, without its tree."""
+
+    action: int
+    iterations: NDArray[np.int64]  # at which the root was looked at; the last is the end
+    visits: NDArray[np.int64]  # (looks, moves)
+    values: NDArray[np.float64]
+
+    def facts(self) -> dict[str, Any]:
+        return {"move": self.action, "visits": self.visits[-1].tolist(), "values": self.values[-1].tolist()}
 
 
-@dataclass(frozen=True)
-class SearchSettings(Settings):
-    game: str = setting("tic-tac-toe", Choice("game", "Game", {key: game.label for key, game in GAMES.items()}))
-    moves: tuple[int, ...] = setting((), Many("moves", "Moves played", Integer("moves", "Move", 0, 99), 200))
-    c: float = setting(
-        1.41,
-        Number("c", "Exploration constant", 0, 5, 0.01, symbol="c", help="The weight of the bonus for few visits."),
-    )
-    simulations: int = setting(
-        300, Integer("simulations", "Simulations", 1, 10**6, BUDGETS, help="How often the four phases repeat.")
-    )
-    seed: int = setting(0, SEED)
-    step_by: str = view_setting("phase", Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"}))
-    speed: str = view_setting("1", SPEED)
+def _tactics(s: SearchSettings) -> Tactics:
+    return Tactics(s.c, s.expand == "all", s.rollout == "heuristic")
 
-    def check_together(self) -> None:
-        try:
-            position_after(GAMES[self.game].rules, self.moves)
-        except ValueError as error:
-            raise SettingError("moves", str(error)) from None
 
-    def changed(self, **changes: Any) -> "SearchSettings":
-        is_new_game = changes.get("game", self.game) != self.game
-        return self.replace(**({"moves": ()} if is_new_game else {}) | changes)
+def _cost_of_simulation(s: SearchSettings, here: Situation) -> int:
+    """In moves. Go's heuristic looks at the whole board for each."""
+    return here.rules.max_length * (10 if isinstance(here.rules, Go) and s.rollout == "heuristic" else 1)
+
+
+def planted(s: SearchSettings, simulations: int) -> Forest:
+    """A bare root, or what the search of this player's last turn had found below it."""
+    here = situation_of(s)
+    if not s.reuse or not here.turns:
+        return plant(here.rules, [here.position], [s.seed], simulations)
+    turns = here.turns[-1 if here.picture else -2 :]
+    before = s.replace(moves=here.moves[: turns[0]], reuse=False)
+    forest = grow(planted(before, s.simulations), here.rules, _tactics(s), s.simulations)
+    return replant(forest, here.rules, [here.moves[turn] for turn in turns], here.position, s.seed, simulations)
+
+
+def searching(s: SearchSettings, looks: int, done: float, share: float) -> Generator[tuple[float, None], None, Outcome]:
+    """Yields the progress of a job of which `done` came before and this search is `share`."""
+    here = situation_of(s)
+    cost = _cost_of_simulation(s, here)
+    if s.simulations * cost > MAX_ROLLOUT_MOVES:
+        raise Refusal(f"Rollouts are long here, so the limit is {MAX_ROLLOUT_MOVES // cost:,} simulations.")
+    stops = np.union1d(
+        np.geomspace(s.simulations, 1, looks).round(), np.arange(s.simulations, 0, -_MOVES_PER_CHUNK // cost)
+    ).astype(int)
+    forest, seen = planted(s, s.simulations), []
+    inherited = int(forest.nodes["visits"][0])
+    for stop in stops.tolist():
+        forest = grow(forest, here.rules, _tactics(s), inherited + stop)
+        found = result_of(forest, 0, s.final if stop == s.simulations else "visits", s.temperature)
+        seen.append((found.visits, found.values))
+        if stop * cost > _MOVES_PER_CHUNK:
+            yield done + share * stop / s.simulations, None
+    visits, values = map(np.array, zip(*seen, strict=True))
+    return Outcome(found.action, stops, visits, values)
 
 
 class SearchRecording:
-    def __init__(self, settings: SearchSettings) -> None:
-        self.settings = s = settings
-        self.game = GAMES[s.game]
-        self.position = position_after(self.game.rules, s.moves)
-        self.legal = legal_moves(self.game.rules, self.position)
-        self.result = mcts(self.game.rules, s.moves, s.simulations, s.c, s.seed) if self.legal else None
-        self.length = s.simulations if self.legal else 0
+    def __init__(self, settings: SearchPageSettings, lanes: list[SearchSettings], outcomes: list[Outcome]) -> None:
+        self.here, self.lanes, self.outcomes = situation_of(settings), lanes, outcomes
+        self.length = settings.simulations if outcomes else 0
+        self.truth, self._wants_truth = self.here.truth if settings.truth else None, settings.truth
 
     def opening(self) -> Playhead:
         """Late enough that selection has had real choices to make."""
-        return Playhead(min(self.length, 45), 0)
+        return Playhead(min(self.length, max(45, 3 * len(self.here.legal))), 0)
 
     def bounds(self, step: int) -> tuple[int, int]:
-        return even_bounds(step, 250, self.length)
+        longest = self.here.rules.max_length + self.here.rules.n_moves
+        return even_bounds(step, min(_MOVES_PER_WINDOW // longest, 250) // len(self.lanes), self.length)
 
     def window(self, first: int, last: int) -> Window:
-        rules, c = self.game.rules, self.settings.c
-        forest = grow(plant(rules, [self.position], [self.settings.seed], last), rules, c, first - 1)
-        keyframe, tape = forest.nodes[: forest.n_nodes[0]].copy(), new_search_tape(rules, last - first + 1)
-        forest = grow(forest, rules, c, last, tape)
-        return Window(first, last, self._facts(), search_tables(rules, forest, keyframe, tape))
-
-    def _facts(self) -> dict[str, Any]:
-        rules, moves, found = self.game.rules, self.settings.moves, self.result
-        return {
-            "game": self.settings.game,
-            "shape": rules.shape,
-            "moves": moves,
-            "moveNames": self.game.move_names,
-            "cellMoves": self.game.cell_moves,
-            "legal": self.legal,
-            "lastReward": rules.play(position_after(rules, moves[:-1]), moves[-1]) if moves else 0,
-            "c": self.settings.c,
-            "result": found
-            and {"move": found.action, "visits": found.visits.tolist(), "values": found.values.tolist()},
+        tables = {
+            f"{name}{at}": rows
+            for at, s in enumerate(self.lanes)
+            for name, rows in self._tables(s, first, last).items()
         }
+        facts = {
+            "lanes": [{"c": s.c} for s in self.lanes],
+            "results": [outcome.facts() for outcome in self.outcomes],
+            "expandsAll": self.lanes[0].expand == "all",
+            "truth": self.truth,
+            "lacksTruth": self._wants_truth and bool(self.here.legal) and self.truth is None,
+        }
+        return Window(first, last, self.here.game_facts() | self.here.position_facts() | facts, tables)
+
+    def _tables(self, s: SearchSettings, first: int, last: int) -> dict[str, Records]:
+        rules, forest = self.here.rules, planted(s, last)
+        inherited = forest.nodes[: forest.n_nodes[0]].copy()
+        before = int(inherited["visits"][0])
+        forest = grow(forest, rules, _tactics(s), before + first - 1)
+        keyframe, tape = forest.nodes[: forest.n_nodes[0]].copy(), new_search_tape(rules, last - first + 1)
+        forest = grow(forest, rules, _tactics(s), before + last, tape)
+        return search_tables(rules, forest, inherited, keyframe, tape, s.expand == "all")
+
+    def node_link_json(self) -> str:
+        s = self.lanes[0]
+        forest = planted(s, self.length)
+        forest = grow(forest, self.here.rules, _tactics(s), int(forest.nodes["visits"][0]) + self.length)
+        return json.dumps(nx.node_link_data(tree_graph(forest)))
 
 
-record_search = functools.lru_cache(maxsize=64)(SearchRecording)
+def record_search(settings: SearchPageSettings) -> Iterator[tuple[float, SearchRecording | None]]:
+    first = settings.as_only(SearchSettings)
+    lanes, outcomes = [first, *[first.replace(c=settings.other_c)] * settings.versus], []
+    for at, lane in enumerate(lanes if situation_of(settings).legal else []):
+        outcomes.append((yield from searching(lane, 40, at / len(lanes), 1 / len(lanes))))
+    yield 1.0, SearchRecording(settings, lanes, outcomes)

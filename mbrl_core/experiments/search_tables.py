@@ -8,77 +8,94 @@ from numpy.typing import NDArray
 from mbrl_core.jit import kernel
 from mbrl_core.planning.search_tape import SearchTape
 from mbrl_core.planning.tree import Forest
+from mbrl_core.planning.tree_graph import parents_of
 from mbrl_core.tape import Records, table
-from mbrl_core.worlds.game import BoardGame
+from mbrl_core.worlds.game import BoardGame, copy_position
 
 DRAWN_NODES = 2500  # the most visited, besides those that the window itself touches
 
 Rows = NDArray[np.int64]
+Boards = NDArray[np.uint8]
 
 
 @kernel
-def _replay(game: Any, parents: Rows, moves: Rows, positions: Rows, boards: NDArray[np.uint8]) -> None:
-    """Row 0 holds the root's position. Every other row is its parent's with one more move."""
-    for row in range(len(parents)):
-        if row > 0:
-            for entry in range(positions.shape[1]):
-                positions[row, entry] = positions[parents[row], entry]
-            game.play(positions[row], moves[row])
+def _replay(game: Any, sources: Rows, targets: Rows, moves: Rows, positions: Rows, boards: Boards) -> None:
+    """For each row, copy one position onto another, play the row's move there if it has one, and draw its board."""
+    for row in range(len(moves)):
+        position = positions[targets[row]]
+        if sources[row] != targets[row]:
+            copy_position(positions[sources[row]], position)
+        if moves[row] >= 0:
+            game.play(position, moves[row])
         for cell in range(boards.shape[1]):
-            boards[row, cell] = game.stone(positions[row], cell)
+            boards[row, cell] = game.stone(position, cell)
 
 
-def _parents(nodes: Records) -> Rows:
-    """Blocks of children were laid down one after another, following the root."""
-    listed = np.flatnonzero(nodes["n_children"])
-    listed = listed[np.argsort(nodes["first_child"][listed])]
-    return np.concatenate([[0], np.repeat(listed, nodes["n_children"][listed])])
+def _boards(game: BoardGame, sources: Rows, targets: Rows, moves: NDArray[Any], positions: Rows) -> Boards:
+    boards = np.zeros((len(moves), game.shape[0] * game.shape[1]), np.uint8)
+    _replay(game, sources, targets, moves.astype(np.int64), positions, boards)
+    return boards
 
 
-def _drawn_nodes(nodes: Records, tape: SearchTape) -> Rows:
+def rollout_changes(game: BoardGame, rollouts: Records, positions: Rows, boards: Boards, starts: Rows) -> Records:
+    """The cells that each move changes. `starts` gives the row in which each move's rollout began."""
+    is_first, scratch = np.diff(rollouts["iteration"], prepend=0) > 0, np.full(len(rollouts), len(positions))
+    after = _boards(
+        game, np.where(is_first, starts, scratch), scratch, rollouts["move"], np.vstack([positions, positions[:1]])
+    )
+    rows, cells = np.nonzero(after != np.where(is_first[:, None], boards[starts], np.roll(after, 1, axis=0)))
+    return table(rollout=rows, cell=cells, stone=after[rows, cells])
+
+
+def _drawn_nodes(nodes: Records, parents: Rows, tape: SearchTape, with_unvisited: bool) -> Rows:
     """A parent has more visits than any child, so whatever is kept hangs together."""
-    visits = nodes["visits"]
+    visits, on_a_path = nodes["visits"], np.zeros(len(nodes), np.bool_)
     too_few = np.partition(visits, -DRAWN_NODES - 1)[-DRAWN_NODES - 1] if len(visits) > DRAWN_NODES else 0
-    is_drawn = visits > too_few
-    is_drawn[0] = is_drawn[tape.candidates.written()["node"]] = is_drawn[tape.backups.written()["node"]] = True
+    on_a_path[0] = on_a_path[tape.backups.written()["node"]] = True
+    is_drawn = (visits > too_few) | on_a_path | (on_a_path[parents] if with_unvisited else False)
+    is_drawn[tape.candidates.written()["node"]] = True
     return np.flatnonzero(is_drawn)
 
 
-def search_tables(game: BoardGame, forest: Forest, keyframe: Records, tape: SearchTape) -> dict[str, Records]:
-    """`keyframe` is the nodes as they stood before the tape began. Tables name a node by its row in "nodes"."""
+def _at(records: Records, rows: Rows) -> Records:
+    """With zeros for the nodes that did not exist yet."""
+    found = np.zeros(len(rows), records.dtype)
+    found[rows < len(records)] = records[rows[rows < len(records)]]
+    return found
+
+
+def search_tables(
+    game: BoardGame, forest: Forest, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
+) -> dict[str, Records]:
+    """`inherited` and `keyframe` are the nodes before the search and before the tape. Tables name a node by its row."""
     nodes = forest.nodes[: forest.n_nodes[0]]
-    drawn = _drawn_nodes(nodes, tape)
+    all_parents = parents_of(nodes)
+    drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
     candidates, rollouts, backups = (log.written().copy() for log in tape)
-    candidates["node"], backups["node"] = (drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"]))
-    parents = drawn.searchsorted(_parents(nodes)[drawn])
-
-    # A rollout is a chain of further rows that hangs from its leaf, which is the first node backed up.
-    follows = len(drawn) + np.arange(len(rollouts)) - 1
-    is_first = np.diff(rollouts["iteration"], prepend=0) > 0
-    follows[is_first] = backups["node"][backups["iteration"].searchsorted(rollouts["iteration"][is_first])]
-    all_parents = np.concatenate([parents, follows])
-    all_moves = np.concatenate([nodes["move"][drawn], rollouts["move"]], dtype=np.int64)
-    positions = np.tile(forest.root_positions[0], (len(all_parents), 1))
-    boards = np.zeros((len(all_parents), game.shape[0] * game.shape[1]), np.uint8)
-    _replay(game, all_parents, all_moves, positions, boards)
-    changed_rows, changed_cells = np.nonzero(boards[len(drawn) :] != boards[follows])
-
-    start = np.zeros(len(drawn), nodes.dtype)
-    start[drawn < len(keyframe)] = keyframe[drawn[drawn < len(keyframe)]]
+    for rows in (candidates, rollouts, backups):
+        rows["iteration"] -= inherited["visits"][0]
+    candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
+    parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(forest.root_positions[0], (len(drawn), 1))
+    boards = _boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
+    leaves = backups["node"][backups["iteration"].searchsorted(rollouts["iteration"])].astype(
+        np.int64
+    )  # backed up first
+    start = _at(keyframe, drawn)
     return {
         "nodes": table(
             id=drawn,
             parent=parents,
             move=nodes["move"][drawn],
             player=nodes["player"][drawn],
+            prior=nodes["prior"][drawn],
+            reward=nodes["reward"][drawn],
             visits=start["visits"],
             value=start["value"],
+            inherited=_at(inherited, drawn)["visits"],
         ),
-        "boards": table(stone=boards[: len(drawn)].ravel()),
+        "boards": table(stone=boards.ravel()),
         "candidates": candidates,
         "rollouts": rollouts,
-        "changes": table(
-            rollout=changed_rows, cell=changed_cells, stone=boards[len(drawn) + changed_rows, changed_cells]
-        ),
+        "changes": rollout_changes(game, rollouts, positions, boards, leaves),
         "backups": backups,
     }

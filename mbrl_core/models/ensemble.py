@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from mbrl_core import checks
 from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_matrix
 
-_BATCH = 128
+_BATCH = 80
 _LEARNING_RATE = 0.01
 _MIN_SPREAD = 1e-3  # of y's; without a floor the likelihood of a memorised point is unbounded
 _PREDICTION_ROWS = 8192  # at a time, which bounds the hidden layers' memory

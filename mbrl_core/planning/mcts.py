@@ -3,48 +3,61 @@
     Repeat:
         Selection    From the root, follow the highest Q + c sqrt(ln N(s) / N(s,a))
                      until a node has an untried move or ends the game.
-        Expansion    Add one untried move as a new leaf.
-        Simulation   From the leaf, play at random to the end.
+        Expansion    Add one untried move as a new leaf, or add them all and step into one.
+        Simulation   From the leaf, follow the rollout policy to the end.
         Backup       Add the result to N and Q along the path, each for the player who chose that edge.
     Play the root's most visited move.
 
+At a chance node, selection and expansion draw an outcome by its probability.
 Each phase works over a batch of trees and is a kernel of its own, so Python can stand in for one of them.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.jit import kernel, uncached
-from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, note_backup, note_rollout_move
-from mbrl_core.planning.selection import child_by_chance, child_by_ucb
+from mbrl_core.jit import kernel
+from mbrl_core.planning.rollout import POLICIES, roll_out
+from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, iteration_of, note_backup
+from mbrl_core.planning.selection import child_by_chance, child_by_ucb, scale_of_returns
 from mbrl_core.planning.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, plant, return_to_root
-from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, position_after, sign
+from mbrl_core.planning.tree_graph import tree_graph
+from mbrl_core.worlds.game import CHANCE, OVER, Game, Position, compiled_for, decision_after, sign
 
+EXPANSIONS = {"one": "One child", "all": "All children"}
+FINAL_MOVES = {"visits": "Most visits", "value": "Highest Q", "sample": "Visits to the power 1/τ"}
 MAX_SIMULATIONS = 10_000_000
+_STRETCH = 50_000  # Ctrl-C is only heard between kernel calls
+
+
+class Tactics(NamedTuple):
+    c: float
+    expands_all: bool = False
+    is_guided: bool = False  # rollouts follow the heuristic policy
 
 
 @kernel
 def select(forest: Forest, game: Any, c: float, tape: SearchTape) -> None:
     for tree in range(len(forest.depths)):
-        node = return_to_root(forest, tree)
+        node, weight = return_to_root(forest, tree), c * scale_of_returns(forest, tree) if game.has_own_scale() else c
         while node["n_children"] > 0 and node["n_untried"] == 0:
             if node["player"] == CHANCE:
                 child = child_by_chance(forest, node, tree)
             else:
-                child = child_by_ucb(forest, node, c, tape)
+                child = child_by_ucb(forest, node, weight, tape)
             node = descend(forest, game, tree, child)
 
 
 @kernel
-def expand(forest: Forest, game: Any) -> None:
+def expand(forest: Forest, game: Any, expands_all: bool) -> None:
     for tree in range(len(forest.depths)):
         node = leaf_of(forest, tree)
-        is_new_leaf = node["visits"] == 0 and forest.depths[tree] > 0  # chance led somewhere new
+        is_new_leaf = node["visits"] == 0 and forest.depths[tree] > 0  # selection ended on a child never visited
         if node["player"] == OVER or is_new_leaf:
             continue
         if node["n_children"] == 0:
@@ -53,31 +66,28 @@ def expand(forest: Forest, game: Any) -> None:
             child = child_by_chance(forest, node, tree)
         else:
             child = np.int64(node["first_child"]) + node["n_children"] - node["n_untried"]
-            node["n_untried"] -= 1
+            node["n_untried"] = 0 if expands_all else node["n_untried"] - 1
         descend(forest, game, tree, child)
 
 
 @kernel
-def simulate(forest: Forest, game: Any, tape: SearchTape) -> None:
+def simulate(forest: Forest, game: Any, is_guided: bool, tape: SearchTape) -> None:
     for tree in range(len(forest.depths)):
-        position, stream = forest.positions[tree], forest.streams[tree]
-        total, weight = 0.0, 1.0
-        while game.player(position) != OVER:
-            move = game.random_move(position, forest.moves, forest.odds, stream)
-            note_rollout_move(tape, forest, move)
-            total += weight * game.play(position, move)
-            if game.player(position) != CHANCE:
-                weight *= game.discount()
-        forest.leaf_values[tree] = total
+        position, stream, iteration = forest.positions[tree], forest.streams[tree], iteration_of(forest)
+        forest.leaf_values[tree] = roll_out(
+            game, position, is_guided, forest.moves, forest.odds, stream, tape.rollouts, iteration
+        )
 
 
 @kernel
 def back_up(forest: Forest, game: Any, tape: SearchTape) -> None:
     for tree in range(len(forest.depths)):
-        path, total = forest.paths[tree], forest.leaf_values[tree]
+        path, total, bounds = forest.paths[tree], forest.leaf_values[tree], forest.return_bounds[tree]
         for depth in range(forest.depths[tree], 0, -1):
             node = forest.nodes[path[depth]]
             total = node["reward"] + (total if node["player"] == CHANCE else game.discount() * total)
+            if game.has_own_scale():
+                bounds[0], bounds[1] = min(bounds[0], total), max(bounds[1], total)
             gain = sign(forest.nodes[path[depth - 1]]["player"]) * total
             node["visits"] += 1
             node["value"] += (gain - node["value"]) / node["visits"]
@@ -87,47 +97,72 @@ def back_up(forest: Forest, game: Any, tape: SearchTape) -> None:
 
 
 @kernel
-def _repeat(forest: Forest, game: Any, c: float, simulations: int, tape: SearchTape) -> None:
-    while forest.nodes[0]["visits"] < simulations and has_room(forest):
-        select(forest, game, c, tape)
-        expand(forest, game)
-        simulate(forest, game, tape)
+def _repeat(forest: Forest, game: Any, tactics: Tactics, visits: int, tape: SearchTape) -> None:
+    while forest.nodes[0]["visits"] < visits and has_room(forest):
+        select(forest, game, tactics.c, tape)
+        expand(forest, game, tactics.expands_all)
+        simulate(forest, game, tactics.is_guided, tape)
         back_up(forest, game, tape)
 
 
-def grow(forest: Forest, game: Game, c: float, simulations: int, tape: SearchTape = NO_TAPE) -> Forest:
-    """Search until every root has `simulations` visits. Go on with the forest that is returned."""
-    repeat = _repeat if type(game).__module__.startswith("mbrl_core.") else uncached(_repeat)
-    while True:
-        repeat(forest, game, c, simulations, tape)
-        if forest.nodes["visits"][0] >= simulations:
-            return forest
-        forest = enlarged(forest)
+def grow(forest: Forest, game: Game, tactics: Tactics, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
+    """Search until the first root has so many visits. Go on with the forest that is returned."""
+    while (done := int(forest.nodes["visits"][0])) < visits:
+        forest = forest if has_room(forest) else enlarged(forest)
+        compiled_for(game, _repeat)(forest, game, tactics, min(visits, done + _STRETCH), tape)
+    return forest
 
 
 @dataclass(frozen=True)
 class SearchResult:
-    action: int  # the most visited move; among equals, the one with the highest value
+    action: int
     visits: NDArray[np.int64]  # by move
     values: NDArray[np.float64]  # by move, for the player to move; 0 for a move never tried
+    forest: Forest = field(repr=False)
+
+    def graph(self) -> nx.DiGraph:
+        return tree_graph(self.forest)
 
 
-def result_of(forest: Forest, tree: int = 0) -> SearchResult:
+def move_odds(visits: NDArray[np.int64], temperature: float) -> NDArray[np.float64]:
+    """In proportion to visits ** (1 / temperature). Dividing by the most first keeps a low one from overflowing."""
+    weights = (visits / visits.max()) ** (1 / temperature) if temperature else visits == visits.max()
+    return weights / weights.sum()
+
+
+def result_of(forest: Forest, tree: int = 0, final: str = "visits", temperature: float = 1.0) -> SearchResult:
+    """Equal visits are decided by value, and equal values by visits."""
     children = forest.children(tree)
     visits, values = np.zeros(len(forest.moves), np.int64), np.zeros(len(forest.moves))
     visits[children["move"]], values[children["move"]] = children["visits"], children["value"]
-    best = max(children, key=lambda child: (child["visits"], child["value"]))
-    return SearchResult(int(best["move"]), visits, values)
+    if final == "sample":
+        action = np.random.default_rng(forest.streams[tree]).choice(len(visits), p=move_odds(visits, temperature))
+    else:
+        tried = [move for move in children["move"].tolist() if visits[move]]
+        action = max(tried, key=lambda move: (visits[move], values[move])[:: 1 if final == "visits" else -1])
+    return SearchResult(int(action), visits, values, forest)
 
 
 def mcts(
-    game: Game, moves: Iterable[int] = (), simulations: int = 1000, c: float = 2**0.5, seed: int = 0
+    game: Game,
+    moves: Iterable[int] = (),
+    simulations: int = 1000,
+    c: float = 2**0.5,
+    seed: int = 0,
+    *,
+    rollout: str = "random",
+    expand: str = "one",
+    final: str = "visits",
+    temperature: float = 1.0,
+    start: Position | None = None,
 ) -> SearchResult:
-    """Search the position that `moves` lead to, with uniformly random rollouts."""
-    check_game(game)
-    simulations = checks.whole_number("simulations", simulations, 1, MAX_SIMULATIONS)
-    c, seed = checks.number("c", c, 0), checks.seed(seed)
-    position = position_after(game, moves)
-    if game.player(position) in (OVER, CHANCE):
-        raise ValueError("moves: no player is to move after these; the game is over or chance is next")
-    return result_of(grow(plant(game, [position], [seed], simulations), game, c, simulations))
+    """Search the position that `moves` lead to."""
+    simulations, seed = checks.whole_number("simulations", simulations, 1, MAX_SIMULATIONS), checks.seed(seed)
+    tactics = Tactics(
+        checks.number("c", c, 0),
+        checks.one_of("expand", expand, EXPANSIONS) == "all",
+        checks.one_of("rollout", rollout, POLICIES) == "heuristic",
+    )
+    final, temperature = checks.one_of("final", final, FINAL_MOVES), checks.number("temperature", temperature, 0)
+    forest = plant(game, [decision_after(game, moves, start)], [seed], simulations)
+    return result_of(grow(forest, game, tactics, simulations), 0, final, temperature)

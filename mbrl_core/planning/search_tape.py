@@ -10,7 +10,9 @@ from mbrl_core.tape import KEEP_ALL, OFF, Log, new_log, next_row
 from mbrl_core.worlds.game import Game
 
 # One row for each child that selection weighed, as it stood before this iteration's backup.
-CANDIDATE = np.dtype([("iteration", "i4"), ("depth", "i2"), ("node", "i4"), ("bonus", "f8"), ("score", "f8")])
+CANDIDATE = np.dtype(
+    [("iteration", "i4"), ("depth", "i2"), ("node", "i4"), ("c", "f8"), ("bonus", "f8"), ("score", "f8")]
+)
 # One row for each move of the rollout.
 ROLLOUT_MOVE = np.dtype([("iteration", "i4"), ("move", "i2")])
 # One row for each node of the path, from the leaf up: the return it was given, and its new N and Q.
@@ -36,29 +38,29 @@ NO_TAPE = SearchTape(new_log(CANDIDATE), new_log(ROLLOUT_MOVE), new_log(BACKUP))
 
 
 @inline
-def _iteration(forest: Forest) -> int:
+def iteration_of(forest: Forest) -> int:
     # The root is the last node that a backup counts.
     return forest.nodes[0]["visits"] + 1
 
 
 @inline
-def note_candidate(tape: SearchTape, forest: Forest, node: int, bonus: float, score: float) -> None:
+def note_candidate(tape: SearchTape, forest: Forest, node: int, c: float, bonus: float, score: float) -> None:
     if tape.candidates.mode != OFF:
         row = next_row(tape.candidates, 0)
-        row["iteration"], row["depth"], row["node"] = _iteration(forest), forest.depths[0], node
-        row["bonus"], row["score"] = bonus, score
+        row["iteration"], row["depth"], row["node"] = iteration_of(forest), forest.depths[0], node
+        row["c"], row["bonus"], row["score"] = c, bonus, score
 
 
 @inline
-def note_rollout_move(tape: SearchTape, forest: Forest, move: int) -> None:
-    if tape.rollouts.mode != OFF:
-        row = next_row(tape.rollouts, 0)
-        row["iteration"], row["move"] = _iteration(forest), move
+def note_rollout_move(log: Log, iteration: int, move: int) -> None:
+    if log.mode != OFF:
+        row = next_row(log, 0)
+        row["iteration"], row["move"] = iteration, move
 
 
 @inline
 def note_backup(tape: SearchTape, forest: Forest, node: int, gain: float) -> None:
     if tape.backups.mode != OFF:
         row = next_row(tape.backups, 0)
-        row["iteration"], row["node"], row["gain"] = _iteration(forest) - (node == 0), node, gain
+        row["iteration"], row["node"], row["gain"] = iteration_of(forest) - (node == 0), node, gain
         row["visits"], row["value"] = forest.nodes[node]["visits"], forest.nodes[node]["value"]

@@ -27,6 +27,13 @@ def _inverse_root(count: int) -> float:
 
 
 @inline
+def scale_of_returns(forest: Forest, tree: int) -> float:
+    """Half the range seen so far, as 1 is for a game's -1 to 1. While all returns are equal any scale will do."""
+    low, high = forest.return_bounds[tree, 0], forest.return_bounds[tree, 1]
+    return (high - low) / 2 if high > low else max(abs(high), 1e-30)
+
+
+@inline
 def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
     """The child with the highest Q + c sqrt(ln N(s) / N(s,a)): UCB1, Auer et al. (2002)."""
     weight = c * _root_of_log(parent["visits"])
@@ -34,9 +41,9 @@ def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int
     best, best_score = first, -math.inf
     for child in range(first, first + parent["n_children"]):
         node = forest.nodes[child]
-        bonus = weight * _inverse_root(node["visits"])
+        bonus = weight * _inverse_root(node["visits"]) if node["visits"] else math.inf
         score = node["value"] + bonus
-        note_candidate(tape, forest, child, bonus, score)
+        note_candidate(tape, forest, child, c, bonus, score)
         if score > best_score:
             best, best_score = child, score
     return best

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mbrl_core.jit import inline
 from mbrl_core.streams import draw_below, new_streams
 from mbrl_core.tape import Records
-from mbrl_core.worlds.game import CHANCE, Game, Moves, Position
+from mbrl_core.worlds.game import CHANCE, Game, Moves, Position, copy_position
 
 NODE = np.dtype(
     [
@@ -36,6 +36,9 @@ class Forest(NamedTuple):
     n_nodes: NDArray[np.int64]  # (1,)
     root_positions: NDArray[np.int64]  # (trees, position)
     streams: NDArray[np.uint64]  # (trees, 1)
+    return_bounds: NDArray[
+        np.float64
+    ]  # (trees, 2): the lowest and highest return seen, where the game has its own scale
     # The simulation under way in each tree:
     positions: NDArray[np.int64]  # (trees, position)
     paths: NDArray[np.uint32]  # (trees, longest game + 1): the nodes from the root down
@@ -53,14 +56,15 @@ class Forest(NamedTuple):
 def plant(game: Game, positions: list[Position], seeds: list[int], simulations: int) -> Forest:
     """A bare root for each position, with the room that `simulations` usually need."""
     trees = len(positions)
-    # A node lists its moves on its second visit, which about a third of them get.
-    nodes = np.zeros(trees * (1 + game.n_moves + int(2.75 * simulations)), NODE)
+    # A node lists its moves on its second visit. The more moves there are, the fewer nodes get one.
+    nodes = np.zeros(trees * (1 + 2 * game.n_moves + int(2.75 * simulations)), NODE)
     nodes["player"][:trees] = [game.player(position) for position in positions]
     return Forest(
         nodes,
         np.array([trees], np.int64),
         np.array(positions),
         np.concatenate([new_streams(seed, 1) for seed in seeds]),
+        np.array([(np.inf, -np.inf)] * trees),
         np.array(positions),
         np.zeros((trees, game.max_length + 1), np.uint32),
         np.zeros(trees, np.int64),
@@ -89,8 +93,7 @@ def leaf_of(forest: Forest, tree: int) -> Any:
 
 @inline
 def return_to_root(forest: Forest, tree: int) -> Any:
-    for index in range(forest.positions.shape[1]):
-        forest.positions[tree, index] = forest.root_positions[tree, index]
+    copy_position(forest.root_positions[tree], forest.positions[tree])
     forest.depths[tree] = 0
     forest.paths[tree, 0] = tree
     return forest.nodes[tree]

@@ -4,7 +4,7 @@ import numpy as np
 
 from mbrl_core import checks
 from mbrl_core.jit import inline
-from mbrl_core.worlds.game import FIRST, OVER, SECOND, Position, sign
+from mbrl_core.worlds.game import FIRST, OVER, SECOND, Moves, Position, sign
 
 TURN = 2  # entries FIRST and SECOND hold the stones
 
@@ -21,6 +21,16 @@ def taken(position: Position) -> int:
 @inline
 def stone_at(position: Position, bit: int) -> int:
     return (position[FIRST] >> bit & 1) + 2 * (position[SECOND] >> bit & 1)
+
+
+@inline
+def wins_or_blocks(moves: Moves, count: int, wins: int, threats: int) -> int:
+    """Of the `count` legal moves keep those that win, or else those that block, or else all. Sets are bits by move."""
+    wanted, kept = wins or threats or -1, 0
+    for at in range(count):
+        moves[kept] = moves[at]
+        kept += wanted >> moves[at] & 1
+    return kept
 
 
 @inline

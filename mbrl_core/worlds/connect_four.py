@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mbrl_core.jit import inline
 from mbrl_core.streams import Stream, draw_below
-from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken
+from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
 from mbrl_core.worlds.game import FIRST, Moves, Position
 
 ROWS, COLUMNS = 6, 7
@@ -30,6 +30,12 @@ def _has_four(stones: int) -> bool:
 @inline
 def _has_room(stones: int, column: int) -> bool:
     return (stones >> (column * _COLUMN_BITS + ROWS - 1)) & 1 == 0
+
+
+@inline
+def _landing(stones: int, column: int) -> int:
+    """Adding the column's bottom bit carries up to its first empty cell."""
+    return (stones + (1 << (column * _COLUMN_BITS))) & ~stones
 
 
 class ConnectFour(NamedTuple):
@@ -60,6 +66,15 @@ class ConnectFour(NamedTuple):
             count += _has_room(stones, column)
         return count
 
+    def sensible_moves(self, position: Position, moves: Moves) -> int:
+        """Win at once if possible, or else block."""
+        count, wins, threats = self.legal_moves(position, moves), 0, 0
+        for at in range(count):
+            move = int(moves[at])
+            wins |= int(_has_four(position[position[TURN]] | _landing(taken(position), move))) << move
+            threats |= int(_has_four(position[1 - position[TURN]] | _landing(taken(position), move))) << move
+        return wins_or_blocks(moves, count, wins, threats)
+
     def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
         # Full columns are rare, so drawing again is cheaper than listing the others.
         while True:
@@ -69,8 +84,7 @@ class ConnectFour(NamedTuple):
 
     def play(self, position: Position, move: int) -> float:
         mover, before = position[TURN], taken(position)
-        # Adding the column's bottom bit carries up to its first empty cell.
-        dropped = (before + (1 << (move * _COLUMN_BITS))) & ~before
+        dropped = _landing(before, move)
         stones = position[mover] | dropped
         position[mover] = stones
         return end_turn(position, _has_four(stones), before | dropped == _FULL)

@@ -6,6 +6,7 @@ array that `play` changes in place. There are one or two players; with two, one'
 """
 
 import inspect
+import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
@@ -15,7 +16,7 @@ from numba.extending import overload_method
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.jit import OPTIONS, inline
+from mbrl_core.jit import OPTIONS, F, inline, kernel, uncached
 from mbrl_core.streams import Stream, draw_below, draw_weighted
 
 Position = NDArray[np.int64]
@@ -25,7 +26,7 @@ FIRST, SECOND, CHANCE, OVER = 0, 1, 2, 3  # who is to move
 
 
 class Game(Protocol):
-    """A game may also define `random_move`, `chances` and `discount`; the functions below are the defaults."""
+    """A game may also define any of the methods whose defaults follow this class."""
 
     @property
     def n_moves(self) -> int:
@@ -75,6 +76,16 @@ def _discount(self: Any) -> float:
     return 1.0
 
 
+def _sensible_moves(self: Any, position: Position, moves: Moves) -> int:
+    """The heuristic rollout policy picks evenly among these. There must be at least one."""
+    return self.legal_moves(position, moves)
+
+
+def _has_own_scale(self: Any) -> bool:
+    """Whether returns may lie anywhere. If so, exploration is scaled to the returns that the search has seen."""
+    return False
+
+
 def _expose(name: str, model: Callable[..., Any]) -> None:
     """Let kernels call this method of any NamedTuple. `model` gives its signature and its default."""
 
@@ -85,7 +96,8 @@ def _expose(name: str, model: Callable[..., Any]) -> None:
     overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS, strict=False)(find_method)
 
 
-for _model in (Game.player, Game.legal_moves, Game.play, BoardGame.stone, _random_move, _chances, _discount):
+_DEFAULTS = (_random_move, _chances, _discount, _sensible_moves, _has_own_scale)
+for _model in (Game.player, Game.legal_moves, Game.play, BoardGame.stone, *_DEFAULTS):
     _expose(_model.__name__.lstrip("_"), _model)
 
 
@@ -97,29 +109,75 @@ def sign(player: int) -> float:
 
 def check_game(game: Game) -> Game:
     needs = ("n_moves", "max_length", "start", "player", "legal_moves", "play")
-    if not isinstance(game, tuple) or not all(hasattr(game, name) for name in needs):
+    if not isinstance(game, tuple) or not all(hasattr(type(game), name) for name in needs):
         raise ValueError(f"game must be a game, such as TicTacToe() or ConnectFour(), not {game!r:.60}")
     if not game:
         raise ValueError("game must have at least one field, as Numba cannot call an empty tuple's methods")
     return game
 
 
-def legal_moves(game: Game, position: Position) -> list[int]:
+def compiled_for(game: Game, compiled: F) -> F:
+    return compiled if type(game).__module__.startswith("mbrl_core.") else uncached(compiled)
+
+
+@inline
+def copy_position(source: Position, target: Position) -> None:
+    for entry in range(len(source)):
+        target[entry] = source[entry]
+
+
+@kernel
+def _list_moves(game: Any, position: Position, moves: Moves, only_sensible: bool) -> int:
+    return game.sensible_moves(position, moves) if only_sensible else game.legal_moves(position, moves)
+
+
+@kernel
+def _play(game: Any, position: Position, move: int) -> float:
+    return game.play(position, move)
+
+
+def legal_moves(game: Game, position: Position, only_sensible: bool = False) -> list[int]:
     if game.player(position) == OVER:
         return []
     moves = np.empty(game.n_moves, np.int32)
-    return moves[: game.legal_moves(position, moves)].tolist()
+    return moves[: compiled_for(game, _list_moves)(game, position, moves, only_sensible)].tolist()
 
 
-def position_after(game: Game, moves: Iterable[int]) -> Position:
-    """Play `moves` from the start. An illegal one is named with its number."""
+def play(game: Game, position: Position, move: int) -> float:
+    return float(compiled_for(game, _play)(game, position, int(move)))
+
+
+def draw_chance(game: Any, position: Position, generator: np.random.Generator) -> int:
+    moves, odds = legal_moves(game, position), np.zeros(game.n_moves)
+    game.chances(position, odds)
+    return int(generator.choice(moves, p=odds[: len(moves)] / odds[: len(moves)].sum()))
+
+
+def position_after(game: Game, moves: Iterable[int], start: Position | None = None) -> Position:
+    """Play `moves` from `start`, by default the game's own. An illegal one is named with its number."""
     if isinstance(moves, str) or not isinstance(moves, Iterable):
         raise ValueError(f"moves must be a list of whole numbers, not {moves!r:.60}")
-    position = game.start()
+    position = np.array(game.start(), np.int64)
+    if start is not None:
+        if not isinstance(start, np.ndarray) or start.shape != position.shape:
+            raise ValueError("start must be a position that this game's start() has made")
+        position[:] = start
     for number, move in enumerate(moves, 1):
         move = checks.whole_number(f"moves: move {number}", move, 0, game.n_moves - 1)
         if move not in (legal := legal_moves(game, position)):
-            reason = f"the legal moves are {legal}" if legal else "the game is already over"
+            reason = (
+                f"the legal moves are {reprlib.repr(legal) if len(legal) > 12 else legal}"
+                if legal
+                else "the game is already over"
+            )
             raise ValueError(f"moves: move {number} ({move}) is illegal; {reason}")
-        game.play(position, move)
+        play(game, position, move)
+    return position
+
+
+def decision_after(game: Game, moves: Iterable[int], start: Position | None) -> Position:
+    """The position, checked to be one in which a player has a choice to make."""
+    position = position_after(check_game(game), moves, start)
+    if game.player(position) in (OVER, CHANCE):
+        raise ValueError("moves: no player is to move after these; the game is over or chance is next")
     return position

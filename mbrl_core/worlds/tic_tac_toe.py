@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mbrl_core.streams import Stream, draw_below
-from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken
+from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
 from mbrl_core.worlds.game import FIRST, Moves, Position
 
 _FULL = 0o777
@@ -44,6 +44,15 @@ class TicTacToe(NamedTuple):
         for index in range(9):
             moves[index] = _EMPTY_CELLS[stones, index]
         return int(_N_EMPTY[stones])
+
+    def sensible_moves(self, position: Position, moves: Moves) -> int:
+        """Win at once if possible, or else block."""
+        count, wins, threats = self.legal_moves(position, moves), 0, 0
+        for at in range(count):
+            move = int(moves[at])
+            wins |= int(_HAS_LINE[position[position[TURN]] | 1 << move]) << move
+            threats |= int(_HAS_LINE[position[1 - position[TURN]] | 1 << move]) << move
+        return wins_or_blocks(moves, count, wins, threats)
 
     def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
         stones = taken(position)

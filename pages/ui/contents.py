@@ -40,6 +40,12 @@ PAGES = {
             "Learners with and without models race over many seeds, by real steps, updates or time.",
         ),
         Topic(
+            "rollouts",
+            "Rollouts",
+            "Can random play choose a good move?",
+            "Try each move, play on blindly to the end, and take the one that did best on average.",
+        ),
+        Topic(
             "mcts",
             "Tree search",
             "Why did the search go there?",

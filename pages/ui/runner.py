@@ -34,7 +34,8 @@ class Job(Generic[R]):
         self.result: R | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
-        self._chunks = experiment(settings)
+        self._start = lambda: experiment(settings)
+        self._chunks = self._start()
         self._watchers: dict[Hashable, float] = {}
         self._is_queued = False
         self._lock = threading.Lock()
@@ -65,6 +66,8 @@ class Job(Generic[R]):
             self._is_queued = bool(self._watchers) and not self.finished.is_set()
             if self._is_queued:
                 _pool.submit(self._work)
+            elif not self.finished.is_set():
+                self._chunks = self._start()  # a paused search would keep its whole tree in memory
 
 
 _job_for = lru_cache(maxsize=64)(Job)

@@ -38,14 +38,15 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts)]
 
 def _compile_kernels() -> None:
     from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-    from mbrl_core.experiments.search_run import GAMES, SearchSettings, record_search
+    from mbrl_core.experiments.search_run import record_search
+    from mbrl_core.experiments.search_settings import SearchPageSettings
+    from mbrl_core.experiments.situation import GAMES
 
-    for agent in ("dyna", "sweeping"):
-        *_, (_, recording) = record_dyna(DynaSettings(agent=agent, episodes=1))
+    runs = [record_dyna(DynaSettings(agent=agent, episodes=1)) for agent in ("dyna", "sweeping")]
+    for run in [runs[0], *(record_search(SearchPageSettings(game=game)) for game in GAMES), runs[1]]:
+        *_, (_, recording) = run
         assert recording
         recording.window(0, 1)
-    for game in GAMES:
-        record_search(SearchSettings(game=game)).window(0, 1)
 
 
 @contextlib.asynccontextmanager

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic
+from typing import Generic, cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.settings import Settings
+from mbrl_core.settings import Choice, Settings
 from mbrl_core.tape import Playhead, Recording
 from pages.ui import runner, widgets
 from pages.ui.contents import PAGES
@@ -110,6 +111,15 @@ class Page(Generic[S]):
         if self._more.open:
             with self._more:
                 draw()
+
+    def tab(self, name: str) -> DeltaGenerator:
+        """Tabs for a choice's options. Returns the open one."""
+        options = cast(Choice, self.settings.kinds()[name]).options
+        keys, labels, current = list(options), list(options.values()), getattr(self.settings, name)
+        binding = widgets.showing(
+            "tab", options[current], lambda label: self.visit.set(**{name: keys[labels.index(label)]})
+        )
+        return st.container(key="tabs").tabs(labels, **binding)[keys.index(current)]
 
     def link_to(self, path: str, label: str, base: type[Settings]) -> None:
         """Open another page with the settings that the two share."""

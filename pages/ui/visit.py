@@ -23,6 +23,7 @@ class Visit(Generic[S]):
     wanted_step: int | None = None  # whose window the player needs, if not the playhead's
     held_run: str = ""  # the run of which the player already holds that window
     player: str = NO_PLAYER  # the key of the player that is mounted
+    has_jumped: bool = False  # since the player was last answered
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
 
@@ -35,7 +36,7 @@ class Visit(Generic[S]):
     def jump(self, settings: S, playhead: Playhead | None, plays: bool, problems: Sequence[Problem] = ()) -> None:
         self.settings = self.settled = settings
         self.playhead, self.plays, self.seek, self.wanted_step = playhead, plays, next(_seek_numbers), None
-        self.problems, self.held_run = list(problems), ""
+        self.problems, self.held_run, self.has_jumped = list(problems), "", True
 
     def update(self, change: Callable[[S], S]) -> None:
         """A change that is refused loses nothing."""

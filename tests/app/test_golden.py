@@ -9,7 +9,9 @@ from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, fit_ensemble
 from mbrl_core.experiments.model_run import ModelSettings
 from mbrl_core.experiments.plan_run import solve_both
-from mbrl_core.experiments.search_run import SearchSettings, record_search
+from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
+from mbrl_core.experiments.search_run import record_search
+from mbrl_core.experiments.search_settings import SearchPageSettings
 from pages.ui.link import read_link
 
 
@@ -48,7 +50,7 @@ def test_models():
             opened(
                 ModelSettings,
                 "v=1&world=generated&slip=0.2&cost=0&size=7&layout=2&maze=&edits=&ask=plan&experience=300&model=count"
-                "s&solver=value-iteration&untried=0&gamma=0.95&horizon=10&seed=3&pair=-1&by=step&speed=1",
+                "s&solver=value-iteration&untried=0&gamma=0.95&horizon=10&seed=3&pair=-1&speed=1",
             )
         )
     )
@@ -71,9 +73,46 @@ def test_compare():
 
 
 def test_mcts():
-    assert record_search(
-        opened(SearchSettings, "v=1&game=connect-four&moves=3_3_2&c=1.41&simulations=1000&seed=3&by=phase&speed=1")
-    ).result.visits.tolist() == [101, 442, 59, 111, 161, 98, 28]
+    assert finished(
+        record_search(
+            opened(
+                SearchPageSettings,
+                "v=1&world=dyna&slip=0&cost=0&size=15&layout=0&maze=&edits=&game=connect-four&board=5&komi=7.5&black="
+                "&white=&opener=0&state=-1&horizon=100&gamma=0.95&model=true&experience=1000&moves=3_3_2&rollout=heur"
+                "istic&seed=3&c=1.41&simulations=1000&expand=one&final=visits&tau=1&reuse=1&truth=0&versus=0&c2=3&you"
+                "=first&method=mcts&method2=rollout&simulations2=300&rollout2=random&cb=1.41&games=100&vary=budget&ta"
+                "b=understand&by=phase&speed=1",
+            )
+        )
+    ).outcomes[0].visits[-1].tolist() == [95, 309, 25, 48, 505, 80, 33]
+
+
+def test_mcts_on_a_learned_model():
+    assert finished(
+        record_search(
+            opened(
+                SearchPageSettings,
+                "v=1&world=lake&slip=0.3&cost=0&size=15&layout=0&maze=&edits=&game=table&board=5&komi=7.5&black=&whit"
+                "e=&opener=0&state=-1&horizon=100&gamma=0.95&model=counts&experience=5000&moves=1&rollout=random&seed"
+                "=3&c=1.41&simulations=2000&expand=one&final=visits&tau=1&reuse=0&truth=0&versus=0&c2=3&you=first&met"
+                "hod=mcts&method2=rollout&simulations2=300&rollout2=random&cb=1.41&games=100&vary=budget&tab=understa"
+                "nd&by=phase&speed=1",
+            )
+        )
+    ).outcomes[0].visits[-1].tolist() == [512, 509, 490, 489]
+
+
+def test_rollouts():
+    assert finished(
+        record_rollouts(
+            opened(
+                RolloutSettings,
+                "v=1&world=dyna&slip=0&cost=0&size=15&layout=0&maze=&edits=&game=go&board=3&komi=0.5&black=&white=&op"
+                "ener=0&state=-1&horizon=100&gamma=0.95&model=true&experience=1000&moves=&rollout=random&seed=3&rollo"
+                "uts=50&speed=1",
+            )
+        )
+    ).returns.sum(axis=0).tolist() == [8, -2, -6, 4, 14, 8, -18, -2, 0, -24]
 
 
 def test_uncertainty():

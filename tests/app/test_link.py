@@ -9,14 +9,15 @@ from mbrl_core.experiments.compare_run import CompareSettings
 from mbrl_core.experiments.dyna_run import DynaSettings
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings
 from mbrl_core.experiments.model_run import ModelSettings
+from mbrl_core.experiments.rollout_run import RolloutSettings
 from mbrl_core.experiments.scenario import MazeText
-from mbrl_core.experiments.search_run import SearchSettings
+from mbrl_core.experiments.search_settings import SearchPageSettings
 from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, Packed, SettingError
 from mbrl_core.tape import Playhead
 from pages.ui.link import read_link, write_link
 from pages.ui.visit import Visit
 
-ALL_SETTINGS = [DynaSettings, ModelSettings, CompareSettings, SearchSettings, EnsembleSettings]
+ALL_SETTINGS = [DynaSettings, ModelSettings, CompareSettings, RolloutSettings, SearchPageSettings, EnsembleSettings]
 
 
 def values_of(kind):
@@ -74,8 +75,8 @@ def test_a_bad_value_is_named_and_the_others_stay(bad):
 
 
 def test_values_that_do_not_fit_together():
-    settings, _, [problem] = read(SearchSettings, "game=connect-four&moves=3_8&c=2")
-    assert settings == SearchSettings(game="connect-four", c=2)
+    settings, _, [problem] = read(SearchPageSettings, "game=connect-four&moves=3_8&c=2")
+    assert settings == SearchPageSettings(game="connect-four", c=2)
     assert "move 2" in problem.detail
 
 

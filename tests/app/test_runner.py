@@ -5,7 +5,7 @@ import time
 from pages.ui.runner import Job
 
 
-def test_a_job_runs_while_watched_stops_when_left_and_resumes():
+def test_a_job_runs_while_watched_stops_when_left_and_starts_again():
     reached, may_go_on = threading.Event(), threading.Event()
 
     def count(limit):

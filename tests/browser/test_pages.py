@@ -46,7 +46,7 @@ def test_dyna_views_and_episodes(visit):
 
 def test_clicking_the_board_sets_the_position(visit):
     viewer = visit("mcts?moves=0_3_1_4&at=20")
-    viewer.canvas.click(position={"x": 160, "y": 50})
+    viewer.canvas.click(position={"x": 135, "y": 48})
     viewer.says("X has won")
     viewer.press("Undo move")
     viewer.wait_for_link(moves="0_3_1_4", at="20")
@@ -68,7 +68,7 @@ def test_a_search_plays_phase_by_phase(visit):
 def test_the_tree_zooms_folds_and_comes_back(visit):
     viewer = visit("mcts?game=connect-four&simulations=2000&at=2000")
     whole, box = viewer.picture(), viewer.canvas.bounding_box()
-    viewer.canvas.click(position={"x": (box["width"] + 258) / 2, "y": 30})
+    viewer.canvas.click(position={"x": (box["width"] + 232) / 2, "y": 30})
     viewer.says("The root has had 2,000 visits", ".caption")
     pictures = {whole}
     for name in ("Fold or unfold the selected node", "Zoom in"):
@@ -92,3 +92,51 @@ def test_a_click_adds_a_point_and_another_removes_it(visit):
     viewer.until(lambda: viewer.picture() == before)
     viewer.slider("Ensemble size").fill("2")
     viewer.until(lambda: viewer.picture() != before)
+
+
+def test_why_not_and_exact_values(visit):
+    viewer = visit("mcts?moves=0_4_1&at=300")
+    viewer.page.get_by_label("Why not this move?").select_option(label="left")
+    viewer.says("Why not left? For O")
+    viewer.press("Exact values")
+    viewer.says("exact: loses", ".candidates")
+
+
+def test_a_game_is_played_undone_and_examined(visit):
+    viewer = visit("mcts?moves=&simulations=2000&at=3")
+    viewer.page.get_by_role("tab", name="Play").click()
+    viewer.says("Your move")
+    box = viewer.canvas.bounding_box()
+    viewer.canvas.click(position={"x": box["width"] / 2 - 140, "y": 80})
+    viewer.says("The search played centre. Your move")
+    viewer.press("Open this search")
+    viewer.wait_for_link(tab="understand", moves="0")
+    viewer.page.get_by_role("tab", name="Play").click()
+    viewer.press("Undo")
+    viewer.wait_for_link(moves="")
+    viewer.page.get_by_label("You play").select_option("neither")
+    viewer.says("The search played")
+
+
+def test_the_arena_gives_a_score_with_an_interval(visit):
+    viewer = visit("mcts?tab=arena&method2=random&games=20&simulations=100")
+    expect(viewer.page.get_by_text("95% interval")).to_contain_text("A scores")
+
+
+def test_an_sgf_file_sets_the_position(visit):
+    viewer = visit("mcts?at=3")
+    viewer.page.get_by_role("button", name="More settings").click()
+    viewer.page.get_by_role("tab", name="Your position").click()
+    upload = viewer.page.locator("input[type=file]")
+    upload.set_input_files({"name": "a.sgf", "mimeType": "text/plain", "buffer": b"(;SZ[5];B[aa];W[aa])"})
+    viewer.says("move 2 (0) is illegal", "[data-testid=stAlert]")
+    upload.set_input_files({"name": "b.sgf", "mimeType": "text/plain", "buffer": b"(;SZ[7]KM[5.5]AB[aa];W[dd])"})
+    viewer.wait_for_link(game="go", board="7", komi="5.5", black="0", opener="1", moves="24")
+
+
+def test_rollouts_are_fooled_where_search_is_not(visit):
+    viewer = visit("rollouts?at=20")
+    viewer.says("0.463", ".side")
+    viewer.preset("Fooled")
+    viewer.says("rollouts take centre, which draws with perfect play")
+    viewer.says("which wins with perfect play")

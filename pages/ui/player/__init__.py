@@ -13,7 +13,7 @@ from mbrl_core.settings import Settings
 from mbrl_core.tape import Recording
 from pages.ui.link import write_link
 from pages.ui.player.packet import pack_answer, pack_window
-from pages.ui.visit import Visit
+from pages.ui.visit import NO_PLAYER, Visit
 
 _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
@@ -58,8 +58,10 @@ def mount_player(
     """`variant` must change with anything but the settings that changes the recording."""
     settings, key = visit.settings, f"player-{type(visit.settings).__name__}-{scene}"
     if key != visit.player:  # a new player knows nothing yet
-        visit.player = key
-        visit.jump(settings, visit.playhead, visit.plays, visit.problems)
+        # Another scene has another timeline, unless a link or a preset has just said where to be.
+        is_same_timeline = visit.player == NO_PLAYER or visit.has_jumped
+        visit.jump(settings, visit.playhead if is_same_timeline else None, visit.plays, visit.problems)
+    visit.player, visit.has_jumped = key, False
     answer: dict[str, Any] = {
         "answered": visit.answered,
         "link": write_link(settings),

@@ -6,7 +6,7 @@
 //   show(tape, head, progress) bring its panels to this moment, and return the timeline's caption
 //   draw(pen, width, height)  paint the canvas
 //   isMoving                  whether the picture would change with more progress
-// and may have pointer(event, point), wheel(event, point) and narrowHeight(width).
+// and may have hasOneUnit, pointer(event, point), wheel(event, point) and narrowHeight(width).
 // While paused, `progress` is 1 and the picture depends on nothing but the tape and the playhead.
 import { mainSliders } from "./controls.js";
 import { element, fill } from "./dom.js";
@@ -31,6 +31,7 @@ export class Player {
   #lastTime = 0;
   #frame = 0;
   #isStale = false;
+  #playsWhenReady = false;
   #size = { width: 0, height: 0 };
 
   constructor(root, channel, moved, Scene) {
@@ -62,7 +63,7 @@ export class Player {
   }
 
   get unit() {
-    return UNITS[this.channel.value("by")] ?? "step";
+    return this.scene?.hasOneUnit ? "step" : (UNITS[this.channel.value("by")] ?? "step");
   }
 
   close() {
@@ -78,6 +79,11 @@ export class Player {
     this.plays = true;
     this.#elapsed = this.#lastTime = 0;
     this.redraw();
+  }
+
+  /** Starts playing once the changes under way have been answered. */
+  playWhenReady() {
+    this.#playsWhenReady = true;
   }
 
   pause() {
@@ -127,6 +133,7 @@ export class Player {
       this.#elapsed = this.#lastTime = 0;
     }
     this.#restyle();
+    if (this.#playsWhenReady && !this.channel.isChanging) [this.plays, this.#playsWhenReady] = [true, false];
     if (!this.scene) this.#build();
     this.#paint();
     if (this.plays) this.redraw();

@@ -44,7 +44,7 @@ export function transportBar(player) {
     { onkeydown: transportKeys(player) },
     [stepper("Step back", -1), toggle, stepper("Step forward", 1)],
     element("div.timeline", {}, readout, timeline),
-    player.channel.controls.by.options.length > 1 && menu(player.channel, "by", () => player.unitChanged()),
+    !player.scene.hasOneUnit && menu(player.channel, "by", () => player.unitChanged()),
     menu(player.channel, "speed"),
   );
   const showPlaying = whenChanged((plays) => label(toggle, plays ? "Pause" : "Play"));

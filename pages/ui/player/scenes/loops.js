@@ -26,6 +26,7 @@ class LoopScene {
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
   }
 
+  hasOneUnit = true;
   partsIn = () => 1;
   seconds = () => 1.1;
   narrowHeight = (width) => arrangedHeight(2, this.tape.facts.world, width);

@@ -52,6 +52,7 @@ class PlanScene {
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
   }
 
+  hasOneUnit = true;
   partsIn = () => 1;
   seconds = (tape, { step }) => (step < 15 ? 0.6 : 0.15);
   narrowHeight = (width) => arrangedHeight(2, this.facts.world, width);

@@ -1,10 +1,13 @@
 // A search tree at one moment, read off its tape. Nothing is computed here, only looked up.
 import { firstAtLeast, rowsWith } from "../numbers.js";
 import { rowOf } from "../packet.js";
+import { stateName } from "../tabular/cells.js";
+import { PLAYER_NAMES, stateOf } from "./board.js";
 
 export const PHASES = ["selection", "expansion", "simulation", "backup"];
 export const [SELECTION, EXPANSION, SIMULATION, BACKUP] = [0, 1, 2, 3];
-export const GAME_OVER = 3;
+export const [CHANCE, GAME_OVER] = [2, 3]; // who is to move, besides the two players
+const TABLES = ["nodes", "boards", "candidates", "rollouts", "changes", "backups"];
 
 function familyOf({ nodes }) {
   const children = Array.from({ length: nodes.length }, () => []);
@@ -19,9 +22,10 @@ function familyOf({ nodes }) {
 
 export class SearchMoment {
   /** `part` is a phase, or null for a finished iteration. */
-  constructor(tape, { step, part }) {
-    const { nodes, candidates, rollouts, backups } = tape.tables;
-    Object.assign(this, tape.tables, (tape.family ??= familyOf(tape.tables)), { step, phase: part, facts: tape.facts });
+  constructor(tape, lane, { step, part }) {
+    const tables = Object.fromEntries(TABLES.map((name) => [name, tape.tables[name + lane]]));
+    const { nodes, candidates, rollouts, backups } = tables;
+    Object.assign(this, tables, (nodes.family ??= familyOf(tables)), { step, phase: part, facts: tape.facts });
     this.visits = nodes.visits.slice();
     this.value = nodes.value.slice();
     for (let row = 0, end = firstAtLeast(backups.iteration, step); row < end; row++) this.#apply(rowOf(backups, row));
@@ -37,9 +41,10 @@ export class SearchMoment {
       Object.assign(candidate, { visits: this.visits[candidate.node], value: this.value[candidate.node] });
       (this.choices[candidate.depth] ??= []).push(candidate);
     }
-    this.grew = this.path.length - 1 > this.choices.length;
+    this.grew = this.gains.at(-1)?.before.visits === 0;
     this.rollout = rowsWith(rollouts.iteration, step);
     if (part === null || part === BACKUP) for (const gain of this.gains) this.#apply(gain);
+    this.scale = this.facts.world ? this.value.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1 : 1;
   }
 
   #apply({ node, visits, value }) {
@@ -49,22 +54,49 @@ export class SearchMoment {
 
   /** The nodes of this iteration's path that have been reached so far. */
   get reached() {
-    return this.phase === SELECTION ? this.path.slice(0, this.choices.length + 1) : this.path;
+    return this.phase === SELECTION && this.grew ? this.path.slice(0, -1) : this.path;
   }
 
   childrenOf(node) {
-    return this.children[node].filter((child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION));
+    const joined = this.children[node].filter((child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION));
+    return this.facts.expandsAll && joined.length && this.nodes.player[node] !== CHANCE ? this.children[node] : joined;
   }
 
-  /** From the root down, always the most visited child. */
-  get bestLine() {
-    const line = [0];
+  /** Always the most visited child. */
+  bestLineFrom(node) {
+    const line = [node];
     const isAhead = (a, b) => (this.visits[a] - this.visits[b] || this.value[a] - this.value[b]) > 0;
     for (;;) {
       const children = this.children[line.at(-1)].filter((child) => this.visits[child] > 0);
       if (!children.length) return line;
       line.push(children.reduce((best, child) => (isAhead(child, best) ? child : best)));
     }
+  }
+
+  get bestLine() {
+    return this.bestLineFrom(0);
+  }
+
+  get build() {
+    const deepest = this.depth.reduce((most, depth, node) => (this.visits[node] ? Math.max(most, depth) : most), 0);
+    return { deepest, topShare: (this.visits[this.bestLine[1]] ?? 0) / Math.max(this.visits[0], 1) };
+  }
+
+  visitsBefore(node) {
+    return this.gains.find((gain) => gain.node === node).before.visits;
+  }
+
+  /** A value's place on the colour scale. */
+  level(value) {
+    return this.facts.world ? Math.sign(value) * Math.sqrt(Math.abs(value) / this.scale) : value;
+  }
+
+  viewpointOf(node) {
+    return PLAYER_NAMES[this.facts.game][this.facts.world ? 0 : this.moverOf(node)];
+  }
+
+  stateName(node) {
+    return stateName(this.facts.world, stateOf(this.board(node)));
   }
 
   lineTo(node) {
@@ -79,17 +111,5 @@ export class SearchMoment {
   board(node) {
     const cells = this.facts.shape[0] * this.facts.shape[1];
     return this.boards.stone.subarray(node * cells, (node + 1) * cells);
-  }
-
-  /** The leaf's board after some of the rollout's moves, and the move number that filled each cell. */
-  rolledOut(count) {
-    const [board, order] = [this.board(this.leaf).slice(), []];
-    this.rollout.slice(0, count).forEach((move, index) => {
-      for (const row of rowsWith(this.changes.rollout, move)) {
-        board[this.changes.cell[row]] = this.changes.stone[row];
-        order[this.changes.cell[row]] = index + 1;
-      }
-    });
-    return { board, order };
   }
 }

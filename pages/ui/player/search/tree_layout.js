@@ -92,7 +92,7 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
     const row = offered.filter((spot) => kept.has(spot));
     // A node's first visit is its own. Each later one went to a child, which is either shown or folded.
     for (const parent of rows.at(-1)) {
-      parent.foldedVisits = moment.nodes.player[parent.node] === GAME_OVER ? 0 : moment.visits[parent.node] - (depth > 1);
+      parent.foldedVisits = moment.nodes.player[parent.node] === GAME_OVER ? 0 : moment.visits[parent.node] - (depth > 1 || moment.nodes.inherited[0] > 0);
     }
     for (const spot of row) {
       spot.parent.foldedVisits -= moment.visits[spot.node];

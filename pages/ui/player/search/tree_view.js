@@ -1,8 +1,9 @@
 // Draws a laid-out tree, and lets the viewer move about in it.
-import { clamp, fixed, short } from "../numbers.js";
+import { clamp, figures, fixed, short } from "../numbers.js";
 import { Pen } from "../pen.js";
-import { PLAYER_NAMES, boardFrame, drawBoard } from "./board.js";
-import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
+import { GLYPHS } from "../tabular/cells.js";
+import { boardFrame, drawBoard } from "./board.js";
+import { BACKUP, CHANCE, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
 import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree } from "./tree_layout.js";
 
 const GUTTER = 46; // on the left, saying whose viewpoint each row takes
@@ -62,7 +63,7 @@ export class TreeView {
     if (key.some((part, at) => part !== this.#key[at])) {
       this.#key = key;
       const path = moment.phase === null ? [] : moment.reached;
-      const lines = [moment.bestLine, path, isInTree ? moment.lineTo(selected) : []];
+      const lines = [moment.bestLine, path, isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : []];
       this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
       const centre = this.layout.spots.get(isInTree ? selected : (path.at(-1) ?? 0));
       const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
@@ -94,14 +95,20 @@ export class TreeView {
     for (const spot of spots) if (spot.parent) this.#traceEdge(pen, spot);
     pen.paint({ stroke: palette.soft, width: 0.7, alpha: 0.45 });
     for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
+    const selected = moment.nodes.id.indexOf(this.selected);
+    if (selected > 0 && moment.visits[selected]) {
+      for (const node of moment.bestLineFrom(selected)) this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
+    }
     for (const spot of spots) this.#drawNode(pen, moment, spot);
 
     pen.box(room.x, room.y, GUTTER - 6, room.height, { fill: palette.page });
     for (const [spot] of this.layout.rows.slice(1)) {
       const y = this.#onCanvas(spot)[1] - spot.size / 2;
       pen.text("Q for", room.x + 2, y + 6, { size: 11, colour: palette.soft, align: "left" });
-      pen.text(PLAYER_NAMES[moment.facts.game][moment.moverOf(spot.node)], room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
+      pen.text(moment.viewpointOf(spot.node), room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
     }
+    const key = [moment.nodes.inherited[0] && "green rim: inherited", moment.nodes.player.includes(CHANCE) && "round: chance moves next"];
+    key.filter(Boolean).forEach((words, at) => pen.text(words, room.x + 2, room.y + 9 + 14 * at, { size: 12, colour: palette.soft, align: "left", halo: palette.page }));
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
       const style = { size: 12, colour: palette.soft, align: "right", halo: palette.page };
@@ -138,19 +145,24 @@ export class TreeView {
     const { node, size } = spot;
     const [x, y] = this.#onCanvas(spot);
     const hasValue = node > 0 && moment.visits[node] > 0;
-    const fill = hasValue ? palette.shade(moment.value[node]).fill : palette.fog;
-    pen.box(x - size / 2, y - size / 2, size, size, { fill, stroke: palette.soft, width: 0.6, radius: Math.min(size / 4, 6) });
-    if (size >= SMALLEST_BOARD) {
+    const fill = hasValue ? palette.shade(moment.level(moment.value[node])).fill : palette.fog;
+    const isChance = moment.nodes.player[node] === CHANCE;
+    const rim = moment.nodes.inherited[node] ? { stroke: palette.real, width: 2 } : { stroke: palette.soft, width: 0.6 };
+    pen.box(x - size / 2, y - size / 2, size, size, { fill, ...rim, radius: isChance ? size / 2 : Math.min(size / 4, 6) });
+    if (isChance) {
+      const colour = palette.shade(moment.level(moment.value[node])).text;
+      if (size >= 14) pen.text(GLYPHS[moment.facts.moveNames[moment.nodes.move[node]]], x, y, { size: size / 2, weight: 700, colour });
+    } else if (size >= SMALLEST_BOARD) {
       const inner = size - (size >= 36 ? 8 : 6);
-      const frame = boardFrame(moment.facts.shape, x - inner / 2, y - inner / 2, inner);
+      const frame = boardFrame(moment.facts, moment.board(node), x - inner / 2, y - inner / 2, inner);
       drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
     }
-    if (spot.label) {
+    if (spot.label && (moment.visits[node] || node !== moment.leaf)) {
       const isBeside = spot.label === "beside";
       const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 10];
       const style = { size: 11, align: isBeside ? "left" : "center", fit: isBeside ? LABEL_WIDTH - 4 : size + 4 };
       pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
-      if (hasValue) pen.text(`Q ${fixed(moment.value[node], 2, "+")}`, labelX, labelY + 11, { ...style, colour: palette.soft });
+      if (hasValue) pen.text(`Q ${moment.facts.world ? figures(moment.value[node], 2) : fixed(moment.value[node], 2, "+")}`, labelX, labelY + 11, { ...style, colour: palette.soft });
     }
     if (spot.foldedVisits > 0) {
       const top = y - size / 2 + heightOf(spot) + 1.5;
@@ -169,14 +181,14 @@ export class TreeView {
       for (const { node, gain } of moment.gains.slice(-lit)) {
         this.#edge(pen, node, { stroke: colour, width: 3 });
         mark(node, colour);
-        if (node > 0 && phase === BACKUP) this.#badge(pen, node, fixed(gain, 0, "+"), palette.shade(gain));
+        if (node > 0 && phase === BACKUP) this.#badge(pen, node, (gain > 0 ? "+" : "") + figures(gain, 2), palette.shade(moment.level(gain)));
       }
       return;
     }
-    const chosen = path.slice(0, phase === SELECTION ? lit : moment.choices.length + 1);
+    const chosen = path.slice(0, phase === SELECTION ? lit : path.length - moment.grew);
     chosen.forEach((node, depth) => {
       if (phase === SELECTION && depth > 0) {
-        for (const rival of moment.choices[depth - 1]) this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
+        for (const rival of moment.choices[depth - 1] ?? []) this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
       }
       this.#edge(pen, node, { stroke: palette.selection, width: 3.5 });
       mark(node, palette.selection);

@@ -1,0 +1,62 @@
+"""A player that plans each move when it comes: at random, by rollouts, or by tree search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mbrl_core import checks
+from mbrl_core.planning.mcts import FINAL_MOVES, MAX_SIMULATIONS, Tactics, grow, result_of
+from mbrl_core.planning.reuse import replant
+from mbrl_core.planning.rollout import POLICIES, estimate
+from mbrl_core.planning.tree import Forest, plant
+from mbrl_core.worlds.game import Game, Position, legal_moves
+
+METHODS = {"mcts": "Tree search", "rollout": "Rollouts", "random": "Random play"}
+
+
+@dataclass(frozen=True)
+class Planner:
+    """`simulations` is the budget for one move. Rollouts share it evenly among the legal moves, one each at least."""
+
+    method: str = "mcts"
+    simulations: int = 1000
+    c: float = 2**0.5
+    rollout: str = "random"
+    final: str = "visits"
+    temperature: float = 1.0
+    reuse: bool = False
+
+    def __post_init__(self) -> None:
+        checks.one_of("method", self.method, METHODS)
+        checks.whole_number("simulations", self.simulations, 1, MAX_SIMULATIONS)
+        checks.number("c", self.c, 0)
+        checks.one_of("rollout", self.rollout, POLICIES)
+        checks.one_of("final", self.final, FINAL_MOVES)
+        checks.number("temperature", self.temperature, 0)
+        checks.instance("reuse", self.reuse, bool, "True or False")
+
+
+class Seat:
+    """One planner in one game. It keeps its own tree, and shares it with nobody."""
+
+    def __init__(self, game: Game, planner: Planner, generator: np.random.Generator) -> None:
+        self.game, self.planner, self.generator = game, planner, generator
+        self._forest: Forest | None = None
+        self._searched_after = 0  # how many moves had been made then
+
+    def choose(self, position: Position, moves: list[int]) -> int:
+        """`moves` are the players' moves that led to `position`."""
+        game, planner, seed = self.game, self.planner, int(self.generator.integers(2**63))
+        if planner.method != "mcts":
+            legal = legal_moves(game, position)
+            if planner.method == "random":
+                return legal[seed % len(legal)]
+            return estimate(game, position, max(planner.simulations // len(legal), 1), planner.rollout, seed).action
+        if self._forest is None:
+            forest = plant(game, [position], [seed], planner.simulations)
+        else:
+            forest = replant(self._forest, game, moves[self._searched_after :], position, seed, planner.simulations)
+        tactics = Tactics(float(planner.c), is_guided=planner.rollout == "heuristic")
+        forest = grow(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
+        self._forest, self._searched_after = forest if planner.reuse else None, len(moves)
+        return result_of(forest, 0, planner.final, planner.temperature).action

@@ -1,0 +1,58 @@
+"""A whole game against the search, or the search by itself."""
+
+import functools
+from collections.abc import Generator, Iterator
+from typing import Any
+
+from mbrl_core.experiments.search_run import Outcome, searching
+from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
+from mbrl_core.experiments.situation import situation_of
+from mbrl_core.tape import Playhead, Window
+
+_HUMAN_PLAYER = {"first": 0, "second": 1, "neither": None}
+
+
+@functools.lru_cache(maxsize=1024)
+def _remembered(settings: SearchSettings) -> list[Outcome]:
+    """Holds a search's outcome once there is one, so that each new move does not repeat the game's earlier searches."""
+    return []
+
+
+class GameRecording:
+    """Step t is the position after t choices, with the search that was made in it, if one was."""
+
+    def __init__(self, settings: SearchPageSettings, frames: list[dict[str, Any]], is_watched: bool) -> None:
+        self.facts = situation_of(settings).game_facts() | {"frames": frames, "simulations": settings.simulations}
+        self.length, self._is_watched = len(frames) - 1, is_watched
+
+    def opening(self) -> Playhead:
+        return Playhead(0 if self._is_watched else self.length)
+
+    def bounds(self, step: int) -> tuple[int, int]:
+        return 0, self.length
+
+    def window(self, first: int, last: int) -> Window:
+        return Window(first, last, self.facts, {})
+
+
+def _outcome(s: SearchSettings, done: float) -> Generator[tuple[float, None], None, Outcome]:
+    if not (kept := _remembered(s)):
+        kept.append((yield from searching(s, 1, done, 0)))
+        yield done, None
+    return kept[0]
+
+
+def record_game(settings: SearchPageSettings) -> Iterator[tuple[float, GameRecording | None]]:
+    """The moves in the settings stand. After them the search plays on until the game ends or the viewer is to move."""
+    given, base = situation_of(settings), settings.as_only(SearchSettings)
+    human = None if given.picture and settings.human == "second" else _HUMAN_PLAYER[settings.human]
+    prefixes, frames = [given.moves[:turn] for turn in given.turns] + [given.moves], []
+    while prefixes:
+        s = base.replace(moves=prefixes.pop(0))
+        here = situation_of(s)
+        frames.append(here.position_facts() | {"isHumans": int(here.world.player(here.position)) == human})
+        if here.legal and not frames[-1]["isHumans"]:
+            outcome = yield from _outcome(s.replace(moves=here.moves), len(here.moves) / here.world.max_length)
+            frames[-1]["result"] = outcome.facts()
+            prefixes = prefixes or [[*here.moves, outcome.action]]
+    yield 1.0, GameRecording(settings, frames, human is None)

@@ -1,0 +1,179 @@
+"""Go on 3x3 to 9x9: captures, no suicide, positional superko, passes, area scoring and komi.
+
+A move is row * size + column from the top left, and size**2 passes. The game ends at two passes in a row, or
+after `max_length` moves, and every stone on the board then counts as alive.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mbrl_core import checks
+from mbrl_core.jit import inline, kernel
+from mbrl_core.streams import Stream, draw_below
+from mbrl_core.worlds import go_board as board
+from mbrl_core.worlds.game import FIRST, OVER, SECOND, Moves, Position
+from mbrl_core.worlds.go_board import (
+    CHAIN_HASH,
+    COLOUR,
+    EMPTIES,
+    EMPTY,
+    HASH,
+    HEAD,
+    N_EMPTY,
+    NEIGHBOURS,
+    STRIDE,
+    TURN,
+    at,
+)
+
+MIN_SIZE, MAX_SIZE = 3, 9  # of the boards on offer; 2x2 works too, as the smallest one with cycles
+
+
+@inline
+def _longest_game(size: int) -> int:
+    """The usual 2 * size**2 would cut real games short on a small board, with dead stones still standing."""
+    return max(2 * size * size, 100)
+
+
+@inline
+def _point_of(size: int, move: int) -> int:
+    row, column = divmod(np.uint32(move), np.uint32(size))
+    return (np.int64(row) + 1) * STRIDE + np.int64(column) + 1  # type: ignore[return-value]
+
+
+@inline
+def _move_at(size: int, point: int) -> int:
+    return (point // STRIDE - 1) * size + point % STRIDE - 1
+
+
+@inline
+def _is_legal(position: Position, point: int) -> bool:
+    """For an empty point: the stone must keep a liberty, and the board that results must be new."""
+    colour = position[TURN] + 1
+    after, can_breathe, taken = position[HASH] ^ board.key_of(colour, point), False, (0, 0, 0)
+    for offset in NEIGHBOURS:
+        near, head = position[at(COLOUR, point + offset)], position[at(HEAD, point + offset)]
+        in_atari = board.is_in_atari(position, head)
+        can_breathe |= (near == EMPTY) | ((near == colour) & (not in_atari))
+        if (near == 3 - colour) & in_atari and head != taken[0] and head != taken[1] and head != taken[2]:
+            after, can_breathe, taken = after ^ position[at(CHAIN_HASH, head)], True, (head, taken[0], taken[1])
+    return can_breathe and not board.was_seen(position, after)
+
+
+@inline
+def _is_own_eye(position: Position, point: int) -> bool:
+    is_enclosed = True
+    for offset in NEIGHBOURS:
+        near = position[at(COLOUR, point + offset)]
+        is_safe = near == position[TURN] + 1 and not board.is_in_atari(position, position[at(HEAD, point + offset)])
+        is_enclosed &= is_safe or near == board.EDGE
+    return is_enclosed
+
+
+@inline
+def _list_points(size: int, position: Position, moves: Moves, spares_eyes: bool) -> int:
+    count = 0
+    for move in range(size * size):
+        point = _point_of(size, move)
+        if position[at(COLOUR, point)] == EMPTY and _is_legal(position, point):
+            moves[count] = move
+            count += not (spares_eyes and _is_own_eye(position, point))
+    moves[count] = size * size
+    return count
+
+
+@kernel
+def _set_up(size: int, cells: Position, position: Position) -> bool:
+    """Says whether every stone has a liberty."""
+    for point in range(board.POINTS):
+        position[COLOUR + point] = board.EDGE
+    for move in range(len(cells)):
+        board.add_empty(position, _point_of(size, move))
+    for move in range(len(cells)):
+        if cells[move]:
+            board.put_stone(position, _point_of(size, move), cells[move])
+    board.note_board(position)
+    can_breathe = True
+    for move in range(len(cells)):
+        head = position[HEAD + _point_of(size, move)]
+        can_breathe &= cells[move] == EMPTY or position[board.LIBERTIES + head] > 0
+    return can_breathe
+
+
+class Go(NamedTuple):
+    size: int = 9
+    komi: float = 7.5  # added to White's area
+
+    @property
+    def n_moves(self) -> int:
+        return checks.whole_number("size", self.size, 2, MAX_SIZE) ** 2 + 1
+
+    @property
+    def max_length(self) -> int:
+        return _longest_game(self.size)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.size, self.size
+
+    def start(self, black: Iterable[int] = (), white: Iterable[int] = (), opener: int = FIRST) -> Position:
+        """The empty board, or one with stones set up on it."""
+        checks.number("komi", self.komi, -1000, 1000)
+        n_cells = self.n_moves - 1
+        cells = np.zeros(n_cells, np.int64)
+        for colour, stones in ((board.BLACK, black), (board.WHITE, white)):
+            for move in stones:
+                if cells[checks.whole_number("a stone", move, 0, n_cells - 1)]:
+                    raise ValueError("two stones are set up on the same point")
+                cells[move] = colour
+        position = np.zeros(board.SEEN + self.max_length + 1, np.int64)
+        position[TURN] = checks.whole_number("opener", opener, FIRST, SECOND)
+        if not _set_up(int(self.size), cells, position):
+            raise ValueError("a stone is set up with no liberty")
+        return position
+
+    def player(self, position: Position) -> int:
+        return position[TURN]
+
+    def legal_moves(self, position: Position, moves: Moves) -> int:
+        return _list_points(self.size, position, moves, False) + 1
+
+    def sensible_moves(self, position: Position, moves: Moves) -> int:
+        """Never fill an eye of one's own, and pass only when nothing else is left."""
+        return max(_list_points(self.size, position, moves, True), 1)
+
+    def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
+        # Drawing again until the move is legal is as uniform as listing them all, and far cheaper.
+        while True:
+            place = draw_below(stream, position[N_EMPTY] + 1)
+            if place == position[N_EMPTY]:
+                return self.size * self.size
+            if _is_legal(position, position[at(EMPTIES, place)]):
+                return _move_at(self.size, position[at(EMPTIES, place)])
+
+    def play(self, position: Position, move: int) -> float:
+        colour, is_pass = position[TURN] + 1, move == self.size * self.size
+        if not is_pass:
+            point = _point_of(self.size, move)
+            board.put_stone(position, point, colour)
+            for offset in NEIGHBOURS:
+                head = position[at(HEAD, point + offset)]
+                if (position[at(COLOUR, point + offset)] == 3 - colour) & (position[at(board.LIBERTIES, head)] == 0):
+                    board.remove_chain(position, head)
+            board.note_board(position)
+        position[board.N_PASSES] = (position[board.N_PASSES] + 1) * is_pass
+        position[board.N_MOVES] += 1
+        if position[board.N_PASSES] < 2 and position[board.N_MOVES] < _longest_game(self.size):
+            position[TURN] = 2 - colour
+            return 0.0
+        position[TURN] = OVER
+        return float(np.sign(board.area_lead(position) - self.komi))
+
+    def stone(self, position: Position, cell: int) -> int:
+        return position[at(COLOUR, _point_of(self.size, cell))]
+
+    def score(self, position: Position) -> float:
+        """Black's lead, after komi, if the game ended now."""
+        return float(board.area_lead(position.copy()) - self.komi)
