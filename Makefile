@@ -7,9 +7,9 @@ TORCH := $(shell grep '^torch==' requirements.txt)
 run: .venv/installed
 	$(BIN)/mbrl-explorer $(FLAGS)
 
+# Kernels check no bounds for users, so the tests have them checked.
 test: lint browser
-	$(BIN)/pytest -n 2 --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/core -k "not neural" -m "not statistical" --ignore tests/core/test_ensemble.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

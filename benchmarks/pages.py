@@ -74,8 +74,8 @@ class Tab:
 _SHARES = [0.85, 0.15, 0.7, 0.35, 0.9, 0.1, 0.6, 0.45, 0.78]
 _LARGE = "dyna?world=generated&size=64"
 SLIDERS = [
-    ("dyna?at=1000", "Planning steps", "<= 1.5"),
-    ("dyna?n=200&episodes=200&at=3000", "Discount", "<= 1.5"),
+    ("dyna?at=3150", "Planning steps", "<= 1.5"),
+    ("dyna?n=200&episodes=200&at=3300", "Discount", "<= 1.5"),
     ("dyna?world=shortcut&agent2=dyna-plus&alpha=1&episodes=1000&steps=6000&at=3500", "Planning steps", "<= 1.5"),
     (f"{_LARGE}&at=55000", "Discount", ""),
     ("models?world=lake&at=10", "Experience", "<= 1.5"),
@@ -88,7 +88,7 @@ SLIDERS = [
     ("uncertainty", "Data points", "<= 4"),
 ]
 PLAYBACK = [
-    "dyna?at=800",
+    "dyna?at=3110",
     f"{_LARGE}&at=40000",
     f"{_LARGE}&speed=16&n=5&at=40000",
     "mcts?at=45.0",

@@ -8,7 +8,12 @@ from playwright.sync_api import Browser, Page
 from benchmarks.browser import ROOT, RUN_APP, open_browser, serve
 from pages.ui.contents import PAGES
 
-MOMENTS = {"models": "?world=lake&at=8", "rollouts": "?game=tic-tac-toe&rollouts=1000&at=200", "mcts": "?at=45.3"}
+MOMENTS = {
+    "dyna": "?at=3190",
+    "models": "?world=lake&at=8",
+    "rollouts": "?game=tic-tac-toe&rollouts=1000&at=200",
+    "mcts": "?at=45.3",
+}
 
 
 def opened(browser: Browser, url: str, theme: str) -> Page:

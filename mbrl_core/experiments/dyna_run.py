@@ -104,7 +104,7 @@ class DynaRecording:
         trial = self.newborn(0)
         for step in range(first_reward, min(first_reward + 30, self.length)):
             trial.run(Until(step))
-            if trial.agent.q.any(axis=1).sum() >= 5:
+            if trial.agent.q.any(axis=1).sum() >= 12:
                 return Playhead(step)
         return Playhead(first_reward)
 

@@ -49,7 +49,9 @@ def _is_prose(text: str) -> bool:
     marks = [mark for mark in text.upper() if not mark.isspace() and mark not in _SEPARATORS + '"']
     foreign = [mark for mark in marks if mark not in _SYMBOLS]
     has_words = len({mark for mark in foreign if mark.isalpha()}) >= 2
-    return text.startswith("```") or (has_words and 2 * len(foreign) >= len(marks))
+    is_one_piece = len(text.split()) in (1, len(marks))  # no spaces, or one between every two marks
+    is_drawn = is_one_piece and marks.count(".") + marks.count("#") >= 2
+    return text.startswith("```") or (has_words and 2 * len(foreign) >= len(marks) and not is_drawn)
 
 
 def _without_prose(lines: list[_Line]) -> list[_Line]:
@@ -103,8 +105,11 @@ def _rows_of_drawing(lines: list[_Line]) -> list[_Row]:
         if any(separator in line.text.strip(" " if not floor_is_drawn else None) for line in filled):
             return _rows_of_sheet(filled, separator, floor_is_drawn)
     words = [line.text.split() for line in filled]
-    if all(len(word) == 1 for row in words for word in row) and (floor_is_drawn or _evenly_spaced(filled)):
-        return [_Row(line, row) for line, row in zip(filled, words, strict=True)]
+    if all(len(word) == 1 for row in words for word in row):
+        if floor_is_drawn or max(map(len, words)) == 1 == len({len(line.text.rstrip()) for line in filled}):
+            return [_Row(line, row) for line, row in zip(filled, words, strict=True)]
+        if _evenly_spaced(filled):
+            raise ValueError(f"line {filled[0].number}: the spaces could be floor or only spacing. Write . for floor")
     if floor_is_drawn and not any(" " in line.text.strip() for line in filled):
         return [_Row(line, _split_drawn(line.text.strip().strip('"'))) for line in filled]
     return _rows_with_blank_floor(lines)
@@ -129,10 +134,9 @@ def _rows_of_sheet(lines: list[_Line], separator: str, floor_is_drawn: bool) -> 
         for line in lines
     ]
     used = [[column for column, cell in enumerate(row.cells) if cell] for row in rows]
-    has_gaps = (
-        any(row and row[-1] - row[0] >= len(row) for row in used) or len({(row[0], row[-1]) for row in used if row}) > 1
-    )
-    if floor_is_drawn and not has_gaps:
+    inner_blanks = any(row[-1] - row[0] >= len(row) for row in used if row)
+    outer_blanks = len({(row[0], row[-1]) for row in used if row}) > 1 and len({len(row.cells) for row in rows}) == 1
+    if floor_is_drawn and not inner_blanks and not outer_blanks:
         # Blank rows and columns round a drawn floor can only be the sheet's margin.
         left, right = min(row[0] for row in used if row), max(row[-1] for row in used if row)
         rows = [_Row(row.line, row.cells[left : right + 1]) for row in rows if any(row.cells)]

@@ -55,7 +55,7 @@ def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, t
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
 
     installed = set(packages.rglob("*"))
-    environment = {"PYTHONDONTWRITEBYTECODE": "1", "PATH": os.defpath}
+    environment = {"PYTHONDONTWRITEBYTECODE": "1", "PATH": os.defpath, "NUMBA_BOUNDSCHECK": "0"}
     with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
         # One install shows that kernels compile there; the other need not wait for them.
         path, words = ("dyna?at=400", "Real step") if source == "wheel" else ("", "See model-based")

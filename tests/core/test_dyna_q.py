@@ -15,7 +15,6 @@ REFERENCE = {
 }
 
 
-@pytest.mark.statistical
 @pytest.mark.parametrize("n", REFERENCE)
 def test_the_dyna_maze_matches_the_reference_table(n):
     lengths = np.array([mb.dyna_q(MAZE, n, seed=seed).episode_lengths for seed in range(3000)])

@@ -13,7 +13,6 @@ from mbrl_core.worlds.game import OVER, legal_moves, play, position_after
 KO = [6, 7, 10, 13, 16, 17, 0, 11, 12]  # on 5x5, Black has just taken the stone at 11
 
 
-@pytest.mark.statistical
 @pytest.mark.parametrize(("size", "games"), [(3, 1000), (5, 1000), (9, 150)])
 def test_moves_and_scores_agree_with_open_spiel(size, games):
     rng = random.Random(size)
@@ -85,7 +84,6 @@ def test_random_rollouts_are_uniform_among_the_legal_moves():
     assert mb.rollout(game, rollouts=20_000).values[4] == pytest.approx(np.mean(results), abs=0.06)
 
 
-@pytest.mark.statistical
 def test_black_takes_the_whole_3x3_board_from_the_centre():
     game, planner = mb.Go(3, komi=8.5), mb.Planner(simulations=3000, rollout="heuristic")
     assert mb.mcts(game, simulations=100_000, rollout="heuristic").action == 4

@@ -18,7 +18,6 @@ def test_our_cliff_is_gymnasiums():
     assert all(ours.outcomes(s, a) == theirs.outcomes(s, a) for s in range(37) for a in range(4))
 
 
-@pytest.mark.statistical
 @pytest.mark.parametrize(
     ("name", "gamma"),
     [("FrozenLake-v1", 0.99), ("FrozenLake-v1", 1), ("CliffWalkingSlippery-v1", 0.98), ("Taxi-v4", 0.9)],

@@ -132,7 +132,6 @@ def test_a_changed_successor_loses_its_old_predecessor_link(moves):
         assert sorted(found) == sorted(slot for slot, to in dict(moves).items() if to == state)
 
 
-@pytest.mark.statistical
 @pytest.mark.parametrize(
     ("world", "steps", "n", "kappa", "expected"),
     [("blocking", 3000, 10, 1e-4, [70, 137]), ("shortcut", 6000, 50, 1e-3, [280, 365])],
@@ -146,7 +145,6 @@ def test_figures_8_4_and_8_5(world, steps, n, kappa, expected):
     assert [columns["total_reward"][-1] for columns in summary.columns.values()] == pytest.approx(expected, abs=18)
 
 
-@pytest.mark.statistical
 @pytest.mark.parametrize(("alpha", "least", "most"), [(0.5, 3, 12), (1, 25, 90)])
 def test_example_8_4(alpha, least, most):
     entries = [Entry(planner, planning_steps=5, alpha=alpha) for planner in ("dyna", "sweeping")]
@@ -155,7 +153,6 @@ def test_example_8_4(alpha, least, most):
     assert least < dyna / sweeping < most
 
 
-@pytest.mark.statistical
 def test_a_model_free_learner_overtakes_a_wrong_model():
     learners = {"free": Learner("none"), "wrong": Learner(planning_steps=20)}
     free, wrong = (

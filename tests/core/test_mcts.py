@@ -13,7 +13,6 @@ from mbrl_core.planning.tree import plant
 from mbrl_core.worlds.game import CHANCE, FIRST, OVER, position_after
 
 
-@pytest.mark.statistical
 def test_uct_keeps_the_minimax_value_in_tic_tac_toe():
     unfinished = {}
 

@@ -39,7 +39,6 @@ def test_only_the_network_answers_for_an_untried_action():
     assert np.add.reduceat(neural.probability, neural.first) == pytest.approx(1)
 
 
-@pytest.mark.statistical
 def test_plans_promise_more_than_they_get_until_counts_have_enough_data():
     counts, last = (finished(promises(LAKE.replace(model=model))) for model in ("counts", "last"))
     assert counts.promised.low[3] > counts.earned.high[3]

@@ -26,7 +26,9 @@ export class Channel {
   }
 
   get isChanging() {
-    return [this.#sent, this.#queued].some((request) => request?.actions.length || Object.keys(request?.changes ?? {}).length);
+    return [this.#sent, this.#queued].some(
+      (request) => request?.actions.length || Object.keys(request?.changes ?? {}).length,
+    );
   }
 
   set(key, text) {

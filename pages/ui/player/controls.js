@@ -28,7 +28,10 @@ export function mainSliders(channel) {
   channel.listeners.push((answer) => {
     if (keys !== String(answer.sliders)) {
       [keys, sliders] = [String(answer.sliders), answer.sliders.map((key) => slider(channel, key))];
-      fill(node, sliders.map((each) => each.node));
+      fill(
+        node,
+        sliders.map((each) => each.node),
+      );
     }
     for (const each of sliders) each.refresh();
   });
@@ -37,7 +40,11 @@ export function mainSliders(channel) {
 
 export function menu(channel, key, changed = () => {}) {
   const { label, options } = channel.controls[key];
-  const select = element("select", { "aria-label": label }, options.map(([value, text]) => element("option", { value }, text)));
+  const select = element(
+    "select",
+    { "aria-label": label },
+    options.map(([value, text]) => element("option", { value }, text)),
+  );
   select.onchange = () => {
     channel.set(key, select.value);
     changed();
@@ -57,8 +64,11 @@ export function flagButton(channel, key, label, changed) {
 
 /** Buttons of which one is pressed. `current` and `choose` read and write which. */
 export function segments(label, options, current, choose) {
-  const buttons = options.map(([value, text]) => element("button", { value, onclick: () => (choose(value), refresh()) }, text));
-  const refresh = () => buttons.forEach((button, at) => button.setAttribute("aria-pressed", options[at][0] === current()));
+  const buttons = options.map(([value, text]) =>
+    element("button", { value, onclick: () => (choose(value), refresh()) }, text),
+  );
+  const refresh = () =>
+    buttons.forEach((button, at) => button.setAttribute("aria-pressed", options[at][0] === current()));
   refresh();
   return { node: element("div.segments", { role: "group", "aria-label": label }, buttons), refresh };
 }

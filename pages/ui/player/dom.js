@@ -6,7 +6,8 @@ export function element(tag, properties = {}, ...children) {
   if (classes.length) node.className = classes.join(" ");
   for (const [key, value] of Object.entries(properties)) {
     if (key.startsWith("on")) node[key] = value;
-    else if (key === "style") for (const [rule, setting] of Object.entries(value)) node.style.setProperty(rule, setting);
+    else if (key === "style")
+      for (const [rule, setting] of Object.entries(value)) node.style.setProperty(rule, setting);
     else if (value !== undefined && value !== false) node.setAttribute(key, value);
   }
   return fill(node, ...children);

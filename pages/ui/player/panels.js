@@ -45,7 +45,11 @@ export function barList(bars) {
   const [low, high] = [Math.min(0, ...values), Math.max(1e-9, ...values)];
   const percent = (length) => `${(100 * length) / (high - low)}%`;
   return bars.map(([label, value, text, colour, isImagined]) => {
-    const style = { left: percent(Math.min(value, 0) - low), width: percent(Math.abs(value)), color: `var(--${colour})` };
+    const style = {
+      left: percent(Math.min(value, 0) - low),
+      width: percent(Math.abs(value)),
+      color: `var(--${colour})`,
+    };
     const bar = element("span.bar", {}, element(isImagined ? "span.hatched" : "span.solid", { style }));
     return element("div.row.barred", {}, element("span", {}, label), tinted(colour, text), bar);
   });

@@ -76,5 +76,4 @@ export class Pen {
   }
 }
 
-export const isInside = (box, { x, y }) =>
-  x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+export const isInside = (box, { x, y }) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;

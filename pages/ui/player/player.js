@@ -178,7 +178,8 @@ export class Player {
     if (this.unit === "part") return { step: step + direction, part: direction > 0 ? 0 : null };
     if (this.unit === "step") return { step: step + direction, part };
     const ends = this.#shown.facts.chapters;
-    const end = direction > 0 ? (ends[firstAtLeast(ends, step + 1)] ?? this.length) : ends[firstAtLeast(ends, step) - 1];
+    const end =
+      direction > 0 ? (ends[firstAtLeast(ends, step + 1)] ?? this.length) : ends[firstAtLeast(ends, step) - 1];
     return { step: end ?? 0, part: null };
   }
 

@@ -19,11 +19,20 @@ class DynaScene {
   chosenLane = 0; // whose panels are on show
   hovered = null;
   pinned = null;
+  explainedAt = -Infinity;
 
   constructor(player) {
     this.player = player;
     this.story = storyPanel(player);
-    this.lanes = segments("Whose panels", [[0, "● first"], [1, "○ second"]], () => this.chosenLane, (lane) => this.#choose(lane));
+    this.lanes = segments(
+      "Whose panels",
+      [
+        [0, "● first"],
+        [1, "○ second"],
+      ],
+      () => this.chosenLane,
+      (lane) => this.#choose(lane),
+    );
     this.followBonus = whenChanged((planners) => this.#choose(Number(planners === "dyna,dyna-plus")));
     this.box = algorithmBox(this.lanes.node);
     this.queue = element("section.card.queue");
@@ -34,7 +43,14 @@ class DynaScene {
     const [{ channel }, redraw] = [player, () => player.redraw()];
     this.views = settingSegments(channel, "view", redraw);
     this.truthButton = flagButton(channel, "truth", "Q*", redraw);
-    fill(player.tools, menu(channel, "agent"), menu(channel, "agent2"), this.painter.node, this.views, this.truthButton);
+    fill(
+      player.tools,
+      menu(channel, "agent"),
+      menu(channel, "agent2"),
+      this.painter.node,
+      this.views,
+      this.truthButton,
+    );
     player.body.classList.add("has-toolbar");
 
     this.open = whenChanged((tape) => this.#open(tape));
@@ -87,23 +103,39 @@ class DynaScene {
     this.isMoving = this.progress < 1 && !part && this.world.cell > 12;
     this.open(tape);
     this.read(tape, step, part);
-    this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
-    const episode = this.moments[0].real ? `Episode ${this.moments.map(({ real }) => real.episode).join(" and ")} · ` : "";
+    // Nobody reads faster than this, and laying out the panels costs more than the picture.
+    const panelsMustWait = this.player.plays && performance.now() - this.explainedAt < 120;
+    if (!panelsMustWait) this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
+    const episode = this.moments[0].real
+      ? `Episode ${this.moments.map(({ real }) => real.episode).join(" and ")} · `
+      : "";
     return `${episode}real step ${whole(step)} of ${whole(this.player.length)}`;
   }
 
   #explain(moment, focus, withTruth) {
     const { title, planner } = moment.learner;
+    this.explainedAt = performance.now();
     this.box.write(this.moments.length > 1 ? title : `${title}, at each real step`, ALGORITHM_LINES[planner]);
     this.box.light(litLines(moment));
     showQueue(this.queue, moment);
     this.table.show(moment, focus);
     this.story.say(sentence(moment));
-    const update = (this.explained = focus === null ? moment.featured : moment.lastUpdateOf(focus));
-    const lead = focus !== null ? "Last update of" : moment.part === null ? update?.new === update?.old ? "No value changed; for one," : "Largest update of this step:" : "Updating";
+    const update = this.#explainedIn(moment, focus);
+    const lead =
+      focus !== null
+        ? "Last update of"
+        : moment.part === null
+          ? update?.new === update?.old
+            ? "No value changed; for one,"
+            : "Largest update of this step:"
+          : "Updating";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
     else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
+  }
+
+  #explainedIn(moment, focus) {
+    return focus === null ? moment.featured : moment.lastUpdateOf(focus);
   }
 
   #choose(lane) {
@@ -137,14 +169,32 @@ class DynaScene {
     moments.forEach((moment, lane) => {
       const [grid, isChosen] = [this.beliefs[lane], moment === this.moment];
       drawBelief(pen, grid, moment, view, this.truth, facts.scale);
-      drawActivity(pen, grid, moment, isChosen ? this.explained : null, this.focus, view !== "v" && view !== "policy");
-      if (moment.real && !facts.world.isNamedInCells) drawAgent(pen, grid.centre(moment.real.next_state, [-1, -1], view === "v" ? 0.32 : 0), clamp(grid.cell / 10, 2.5, 7), lane);
+      drawActivity(
+        pen,
+        grid,
+        moment,
+        isChosen ? this.#explainedIn(moment, this.focus) : null,
+        this.focus,
+        view !== "v" && view !== "policy",
+      );
+      if (moment.real && !facts.world.isNamedInCells)
+        drawAgent(
+          pen,
+          grid.centre(moment.real.next_state, [-1, -1], view === "v" ? 0.32 : 0),
+          clamp(grid.cell / 10, 2.5, 7),
+          lane,
+        );
       grid.title(pen, ...this.#heading(moment, lane));
     });
     const { real, imagined } = pen.palette;
-    const marks = [["real", arrowMark(pen, { stroke: real })], ["imagined", arrowMark(pen, { stroke: imagined, dashed: true })], ["untried", untriedMark(pen)]];
+    const marks = [
+      ["real", arrowMark(pen, { stroke: real })],
+      ["imagined", arrowMark(pen, { stroke: imagined, dashed: true })],
+      ["untried", untriedMark(pen)],
+    ];
     if (facts.changedAt) marks.push(["out of date", (x, y) => drawStaleMark(pen, x + 16, y, 6.5)]);
-    if (facts.lanes.some((lane) => lane.planner === "sweeping")) marks.push(["queued", (x, y) => drawQueuedMark(pen, x + 16, y, 6)]);
+    if (facts.lanes.some((lane) => lane.planner === "sweeping"))
+      marks.push(["queued", (x, y) => drawQueuedMark(pen, x + 16, y, 6)]);
     const title = { error: "Q − Q*", bonus: "last κ√τ" }[view] ?? "value";
     drawKey(pen, grids, width, marks, { title, size: facts.scale, isSigned: this.isSigned || view === "error" });
   }
@@ -157,12 +207,17 @@ class DynaScene {
     const aside = tried.length ? `mean error ${figures(error, 2)}` : reward;
     if (this.moments.length === 1) return ["What the agent believes", aside];
     const namesModel = this.facts.lanes.some(({ model }) => model === "counts");
-    return [`${"●○"[lane]} ${learner.title}${namesModel ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : ""}`, aside];
+    return [
+      `${"●○"[lane]} ${learner.title}${namesModel ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : ""}`,
+      aside,
+    ];
   }
 
   #drawWorld(pen) {
     const [{ world: grid, truth, showsTruth, view }, { world, scale, changedAt }] = [this, this.facts];
-    const valuesAt = (state) => showsTruth && isOpen(world, state) && [...truth.subarray(state * grid.shapes.length, (state + 1) * grid.shapes.length)];
+    const valuesAt = (state) =>
+      showsTruth &&
+      isOpen(world, state) && [...truth.subarray(state * grid.shapes.length, (state + 1) * grid.shapes.length)];
     const paint = (cellPen, state, size) => {
       const values = valuesAt(state);
       if (!values) return paintTerrain(cellPen, size, world, state);
@@ -172,11 +227,20 @@ class DynaScene {
       paintState(cellPen, size, best, scale, { isNumbered: view === "v", actions, isGraph: Boolean(world.slots) });
     };
     // The world is the same all through a window, so each cell's look is worked out once.
-    const looks = ((this.facts.looks ??= {})[showsTruth] ??= range(world.cells.length).map((state) => `${terrainLook(world, state)} ${valuesAt(state)}`));
+    const looks = ((this.facts.looks ??= {})[showsTruth] ??= range(world.cells.length).map(
+      (state) => `${terrainLook(world, state)} ${valuesAt(state)}`,
+    ));
     grid.draw(pen, [scale, world.isNamedInCells, showsTruth && view], (state) => looks[state], paint);
-    grid.title(pen, showsTruth ? "The real world's Q*" : "The real world", changedAt && `since step ${whole(changedAt)}`);
+    grid.title(
+      pen,
+      showsTruth ? "The real world's Q*" : "The real world",
+      changedAt && `since step ${whole(changedAt)}`,
+    );
     this.painter.draw(pen, grid);
-    if (this.focus !== null && showsTruth) grid.outline(pen, Math.floor(this.focus / grid.shapes.length), this.focus % grid.shapes.length, { stroke: pen.palette.ink });
+    if (this.focus !== null && showsTruth)
+      grid.outline(pen, Math.floor(this.focus / grid.shapes.length), this.focus % grid.shapes.length, {
+        stroke: pen.palette.ink,
+      });
     this.moments.forEach((moment, lane) => this.#drawWalker(pen, moment, lane));
   }
 
@@ -187,12 +251,21 @@ class DynaScene {
     const trail = moment.trail(14).map((state) => grid.centre(state));
     trail.slice(1).forEach((point, at) => {
       if (Math.hypot(point[0] - trail[at][0], point[1] - trail[at][1]) > 1.1 * grid.cell) return; // sent back to the start
-      pen.path([trail[at], point], { stroke: pen.palette.real, width: clamp(grid.cell / 14, 1, 5), alpha: (0.3 * (at + 1)) / trail.length });
+      pen.path([trail[at], point], {
+        stroke: pen.palette.real,
+        width: clamp(grid.cell / 14, 1, 5),
+        alpha: (0.3 * (at + 1)) / trail.length,
+      });
     });
     const [from, to] = [grid.centre(real?.state ?? start), grid.centre(real?.next_state ?? start)];
     const share = this.isMoving ? this.progress : 1;
     if (real) grid.move(pen, real, { stroke: pen.palette.real });
-    drawAgent(pen, from.map((value, axis) => value + (to[axis] - value) * share), clamp(grid.cell * 0.24, 4, 22), lane);
+    drawAgent(
+      pen,
+      from.map((value, axis) => value + (to[axis] - value) * share),
+      clamp(grid.cell * 0.24, 4, 22),
+      lane,
+    );
   }
 }
 

@@ -15,7 +15,11 @@ class GameScene {
     this.player = player;
     this.story = storyPanel(player);
     this.buttons = element("div.segments");
-    fill(player.tools, menu(player.channel, "you", () => this.#restart(this.frame.moves)), this.buttons);
+    fill(
+      player.tools,
+      menu(player.channel, "you", () => this.#restart(this.frame.moves)),
+      this.buttons,
+    );
     player.body.classList.add("has-toolbar");
     this.explain = whenChanged((facts, step) => this.#explain(facts, step));
   }
@@ -52,13 +56,24 @@ class GameScene {
     const yours = frames.findLast((each, at) => each.isHumans && at < step);
     const button = (text, onclick, isEnabled) => element("button", { onclick, disabled: !isEnabled && "" }, text);
     const examine = () => (channel.set("moves", this.thought.moves.join("_")), channel.set("tab", "understand"));
-    fill(this.buttons, button("Undo", () => this.#restart(yours.moves), yours), button("New game", () => this.#restart([]), true), [
-      frame.isHumans && moveButtons(facts, frame, (move) => this.#play(move)),
-      button("Open this search", examine, this.thought),
-    ]);
+    fill(
+      this.buttons,
+      button("Undo", () => this.#restart(yours.moves), yours),
+      button("New game", () => this.#restart([]), true),
+      [
+        frame.isHumans && moveButtons(facts, frame, (move) => this.#play(move)),
+        button("Open this search", examine, this.thought),
+      ],
+    );
 
-    const last = this.previous && `${this.previous.isHumans ? "You" : "The search"} played ${moveNames[frame.moves[frame.turns.at(-1)]]}. `;
-    const next = !frame.legal.length ? `${endingWords(facts, frame)}.` : frame.isHumans ? "Your move: click the board." : `${PLAYER_NAMES[game][frame.player]} is to move.`;
+    const last =
+      this.previous &&
+      `${this.previous.isHumans ? "You" : "The search"} played ${moveNames[frame.moves[frame.turns.at(-1)]]}. `;
+    const next = !frame.legal.length
+      ? `${endingWords(facts, frame)}.`
+      : frame.isHumans
+        ? "Your move: click the board."
+        : `${PLAYER_NAMES[game][frame.player]} is to move.`;
     this.story.say(last, tinted("ink", next));
     this.story.work(formula("Step back to any of your turns and play another move to go on from there.", []));
     const body = this.thought ? this.#verdict(this.thought) : element("p.empty", {}, "It has not moved yet.");
@@ -68,13 +83,21 @@ class GameScene {
   #verdict({ result: { visits, values, move }, legal, player }) {
     const { facts } = this;
     const leaders = legal.toSorted((a, b) => visits[b] - visits[a]).slice(0, 12);
-    const bars = leaders.map((each) => [`${facts.moveNames[each]}, Q ${valueText(facts, values[each])}`, visits[each], whole(visits[each]), each === move ? "selection" : "soft"]);
-    const whose = facts.world ? "Q is the discounted return" : `Q is for ${PLAYER_NAMES[facts.game][player]}, from −1 to +1`;
+    const bars = leaders.map((each) => [
+      `${facts.moveNames[each]}, Q ${valueText(facts, values[each])}`,
+      visits[each],
+      whole(visits[each]),
+      each === move ? "selection" : "soft",
+    ]);
+    const whose = facts.world
+      ? "Q is the discounted return"
+      : `Q is for ${PLAYER_NAMES[facts.game][player]}, from −1 to +1`;
     return [element("p.note", {}, `Visits, of ${counted(facts.simulations, "simulation")}. ${whose}.`), barList(bars)];
   }
 
   pointer(event, point) {
-    const move = this.frame.isHumans && !this.player.channel.isChanging ? moveAt(this.facts, this.frame, this.board, point) : null;
+    const move =
+      this.frame.isHumans && !this.player.channel.isChanging ? moveAt(this.facts, this.frame, this.board, point) : null;
     this.player.canvas.style.cursor = move === null ? "" : "pointer";
     if (move !== null && event.type === "pointerup") this.#play(move);
   }
@@ -92,8 +115,19 @@ class GameScene {
     drawPosition(pen, facts, frame, this.board, null, null, this.previous?.stones);
     if (!thought) return;
     const { visits, move } = thought.result;
-    const board = titled(thought, ...(isStacked ? [2, height / 2 + 28] : [width - across - 2, 28]), "Where the search's visits went");
-    drawPosition(pen, facts, thought, board, (each) => ({ level: visits[each] / Math.max(...visits), text: short(visits[each]) }), move);
+    const board = titled(
+      thought,
+      ...(isStacked ? [2, height / 2 + 28] : [width - across - 2, 28]),
+      "Where the search's visits went",
+    );
+    drawPosition(
+      pen,
+      facts,
+      thought,
+      board,
+      (each) => ({ level: visits[each] / Math.max(...visits), text: short(visits[each]) }),
+      move,
+    );
   }
 }
 

@@ -10,13 +10,23 @@ import { Grid } from "../tabular/grid.js";
 
 const EXPECTATION = "Σ p(s′,r | s,a) [r + γ V(s′)]";
 const SOLVERS = {
-  "value-iteration": ["Value iteration, until nothing changes", [["m", "", `In each state: V(s) ← max over a of ${EXPECTATION}`]]],
+  "value-iteration": [
+    "Value iteration, until nothing changes",
+    [["m", "", `In each state: V(s) ← max over a of ${EXPECTATION}`]],
+  ],
   "policy-iteration": [
     "Policy iteration, until nothing changes",
-    [["e", "1", `Evaluate: V(s) ← ${EXPECTATION} with a = π(s), for up to 20 sweeps`], ["i", "2", "Improve: π(s) ← the best action under V"]],
+    [
+      ["e", "1", `Evaluate: V(s) ← ${EXPECTATION} with a = π(s), for up to 20 sweeps`],
+      ["i", "2", "Improve: π(s) ← the best action under V"],
+    ],
   ],
 };
-const DOINGS = { m: "each state takes its best action's value", e: "each state takes the value of its policy's action", i: "each state switches to its best action" };
+const DOINGS = {
+  m: "each state takes its best action's value",
+  e: "each state takes the value of its policy's action",
+  i: "each state switches to its best action",
+};
 const COLUMN_OF = { last: "Last", counts: "Counts", neural: "Neural" };
 
 const percent = (probability) => (probability < 0.005 ? "<1%" : `${Math.round(100 * probability)}%`);
@@ -30,11 +40,17 @@ function predictionRows({ predictions, world, model }) {
     }
   }
   const row = (marks, name, text) => {
-    const cells = Object.keys(predictions).map((column) => element(column === COLUMN_OF[model] ? "span.used" : "span", {}, text(column)));
+    const cells = Object.keys(predictions).map((column) =>
+      element(column === COLUMN_OF[model] ? "span.used" : "span", {}, text(column)),
+    );
     return element(`div.row${marks}`, {}, element("span", {}, name), cells);
   };
-  const cell = (odds) => (column) => (odds[column] ? percent(odds[column]) : !predictions[column] ? "…" : predictions[column].length ? "–" : "?");
-  return [row(".head", "next state, reward", (column) => column), [...outcomes].map(([name, odds]) => row("", name, cell(odds)))];
+  const cell = (odds) => (column) =>
+    odds[column] ? percent(odds[column]) : !predictions[column] ? "…" : predictions[column].length ? "–" : "?";
+  return [
+    row(".head", "next state, reward", (column) => column),
+    [...outcomes].map(([name, odds]) => row("", name, cell(odds))),
+  ];
 }
 
 class PlanScene {
@@ -46,7 +62,10 @@ class PlanScene {
     this.box = algorithmBox();
     [this.promise, this.predictions] = [element("section.card"), element("section.card.grows.predictions")];
     fill(player.side, this.box.node, this.promise, this.predictions);
-    fill(player.tools, ["model", "solver"].map((key) => settingSegments(player.channel, key, () => {})));
+    fill(
+      player.tools,
+      ["model", "solver"].map((key) => settingSegments(player.channel, key, () => {})),
+    );
     player.body.classList.add("has-toolbar");
     this.open = whenChanged((facts) => this.#open(facts));
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
@@ -65,11 +84,24 @@ class PlanScene {
 
   #open(facts) {
     this.facts = facts;
-    const { world, state, action, sides: [truth, learned] } = facts;
+    const {
+      world,
+      state,
+      action,
+      sides: [truth, learned],
+    } = facts;
     this.box.write(...SOLVERS[facts.solver]);
-    const bars = [["the plan promises", learned.promised, "imagined", true], ["it really gets", learned.earned, "real"], ["the best possible", truth.earned, "soft"]];
+    const bars = [
+      ["the plan promises", learned.promised, "imagined", true],
+      ["it really gets", learned.earned, "real"],
+      ["the best possible", truth.earned, "soft"],
+    ];
     const title = element("h2", {}, "Return from the start", element("span.aside", {}, "once planning ends"));
-    fill(this.promise, title, barList(bars.map(([label, value, ...style]) => [label, value, figures(value), ...style])));
+    fill(
+      this.promise,
+      title,
+      barList(bars.map(([label, value, ...style]) => [label, value, figures(value), ...style])),
+    );
     const [head, rows] = predictionRows(facts);
     const isTried = (facts.tried[state] >> action) & 1;
     const untried = `Never tried. The tables know nothing, and planning on them takes it to be worth ${figures(facts.untried)}. The network guesses.`;
@@ -90,19 +122,36 @@ class PlanScene {
     this.frames = sides.map(({ kinds }, side) => {
       const { v, policy } = tape.tables[`values${side}`];
       const q = frame(tape.tables[`chosen${side}`].q, world.actions.length);
-      return { v: frame(v, world.cells.length), policy: frame(policy, world.cells.length), q, kind: kinds[step - 1], isDone: step >= kinds.length };
+      return {
+        v: frame(v, world.cells.length),
+        policy: frame(policy, world.cells.length),
+        q,
+        kind: kinds[step - 1],
+        isDone: step >= kinds.length,
+      };
     });
-    this.isSigned = tape.isSigned ??= sides.some((_, side) => tape.tables[`values${side}`].v.some((value) => value < 0));
+    this.isSigned = tape.isSigned ??= sides.some((_, side) =>
+      tape.tables[`values${side}`].v.some((value) => value < 0),
+    );
     const [truth, learned] = this.frames;
     this.box.light({ [truth.kind]: "real", [learned.kind]: "imagined" });
     const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
     const [inWorld, inModel] = [tinted("real", "the real world"), tinted("imagined", "the model")];
     if (step === 0) this.story.say("Every value starts at 0. The planner takes no real step: it only asks its model.");
-    else if (doing(truth) === doing(learned)) this.story.say("On ", inWorld, " and on ", inModel, ` alike, ${doing(truth)}.`);
+    else if (doing(truth) === doing(learned))
+      this.story.say("On ", inWorld, " and on ", inModel, ` alike, ${doing(truth)}.`);
     else this.story.say("On ", inWorld, ` ${doing(truth)}; on `, inModel, ` ${doing(learned)}.`);
 
-    const options = world.actions.flatMap((name, action) => [[name, figures(learned.q[action]), action === learned.policy[state] && "imagined"], [",", ","]]).slice(0, -1);
-    const result = tape.facts.solver === "value-iteration" ? [["V", figures(learned.v[state]), "imagined"], ["= max ("]] : [["π", world.actions[learned.policy[state]], "imagined"], ["= argmax ("]];
+    const options = world.actions
+      .flatMap((name, action) => [
+        [name, figures(learned.q[action]), action === learned.policy[state] && "imagined"],
+        [",", ","],
+      ])
+      .slice(0, -1);
+    const result =
+      tape.facts.solver === "value-iteration"
+        ? [["V", figures(learned.v[state]), "imagined"], ["= max ("]]
+        : [["π", world.actions[learned.policy[state]], "imagined"], ["= argmax ("]];
     const caption = `In the model, ${stateName(world, state)} weighs each action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
     this.story.work(step ? formula(caption, [...result, ...options, [")"]]) : []);
   }
@@ -120,13 +169,25 @@ class PlanScene {
     arrange(grids, facts.world, width, height);
     grids.forEach((grid, side) => {
       this.#drawValues(pen, grid, side);
-      grid.title(pen, side ? `Planning on the model: ${facts.modelLabel.toLowerCase()}` : "Planning on the real world", this.frames[side].isDone && "settled");
+      grid.title(
+        pen,
+        side ? `Planning on the model: ${facts.modelLabel.toLowerCase()}` : "Planning on the real world",
+        this.frames[side].isDone && "settled",
+      );
       grid.side(pen, facts.state, facts.action, styles[side]);
       for (const [probability, next] of facts.predictions[side ? COLUMN_OF[facts.model] : "Truth"] ?? []) {
-        grid.move(pen, { state: facts.state, action: facts.action, next_state: next }, { ...styles[side], from: 0.5, width: 1.2 + 3.5 * probability });
+        grid.move(
+          pen,
+          { state: facts.state, action: facts.action, next_state: next },
+          { ...styles[side], from: 0.5, width: 1.2 + 3.5 * probability },
+        );
       }
     });
-    const marks = [["what follows", arrowMark(pen, styles[0])], ["predicted", arrowMark(pen, styles[1])], ["policy", arrowMark(pen, { stroke: pen.palette.ink })]];
+    const marks = [
+      ["what follows", arrowMark(pen, styles[0])],
+      ["predicted", arrowMark(pen, styles[1])],
+      ["policy", arrowMark(pen, { stroke: pen.palette.ink })],
+    ];
     marks.push(["never tried", (x, y) => pen.disc(x + 16, y, 5, { fill: pen.palette.fog, stroke: pen.palette.soft })]);
     drawKey(pen, grids, width, marks, { title: "value", size: facts.scale, isSigned: this.isSigned });
   }
@@ -134,17 +195,27 @@ class PlanScene {
   #drawValues(pen, grid, side) {
     const [{ world, scale, tried, model }, { v, policy }] = [this.facts, this.frames[side]];
     const triedAt = (state) => (side ? tried[state] : -1);
-    const look = (state) => (isOpen(world, state) ? `${v[state].toPrecision(2)} ${policy[state]} ${triedAt(state)} ${terrainLook(world, state)}` : terrainLook(world, state));
+    const look = (state) =>
+      isOpen(world, state)
+        ? `${v[state].toPrecision(2)} ${policy[state]} ${triedAt(state)} ${terrainLook(world, state)}`
+        : terrainLook(world, state);
     grid.draw(pen, [scale, model], look, (cellPen, state, size) => {
       if (!isOpen(world, state)) return paintTerrain(cellPen, size, world, state);
       if (!triedAt(state) && model !== "neural" && !v[state]) return paintUnknown(cellPen, size);
-      paintState(cellPen, size, v[state], scale, { isNumbered: size >= 40, actions: v[state] ? [grid.shapes[policy[state]]] : [], isGraph: Boolean(world.slots) });
+      paintState(cellPen, size, v[state], scale, {
+        isNumbered: size >= 40,
+        actions: v[state] ? [grid.shapes[policy[state]]] : [],
+        isGraph: Boolean(world.slots),
+      });
       if (size < 30) return;
       const label = world.cells[state] === "S" ? "S" : world.rewards[state] && signed(world.rewards[state]);
       if (label) cellPen.text(label, 4, 10, { size: 12, weight: 700, align: "left", halo: cellPen.palette.page });
       grid.shapes.forEach(({ direction }, action) => {
         if ((triedAt(state) >> action) & 1) return;
-        cellPen.disc(...direction.map((part) => (size * (1 + part)) / 2), 5, { fill: cellPen.palette.fog, stroke: cellPen.palette.soft });
+        cellPen.disc(...direction.map((part) => (size * (1 + part)) / 2), 5, {
+          fill: cellPen.palette.fog,
+          stroke: cellPen.palette.soft,
+        });
       });
     });
   }

@@ -13,7 +13,8 @@ export function mount(root, channel) {
   let pressed = null;
   const press = (event) => {
     const area = event.target.closest?.(".st-key-clickable .xy .nsewdrag");
-    pressed = area && event.button === 0 ? { box: area.getBoundingClientRect(), x: event.clientX, y: event.clientY } : null;
+    pressed =
+      area && event.button === 0 ? { box: area.getBoundingClientRect(), x: event.clientX, y: event.clientY } : null;
   };
   const release = ({ clientX: x, clientY: y }) => {
     if (!pressed || Math.hypot(x - pressed.x, y - pressed.y) > REACH_PIXELS || !isInside(pressed.box, { x, y })) return;

@@ -10,7 +10,16 @@ import { CandidateTable } from "../search/candidates.js";
 import { BACKUP, PHASES, SELECTION, SIMULATION, SearchMoment } from "../search/moment.js";
 import { PositionTools, drawPosition, endingWords } from "../search/position.js";
 import { TreeView } from "../search/tree_view.js";
-import { backupArithmetic, nodeArithmetic, playerName, resultWords, scoreArithmetic, searchSentence, uctLines, whyNotWords } from "../search/words.js";
+import {
+  backupArithmetic,
+  nodeArithmetic,
+  playerName,
+  resultWords,
+  scoreArithmetic,
+  searchSentence,
+  uctLines,
+  whyNotWords,
+} from "../search/words.js";
 
 const STACKED_BELOW = 620;
 
@@ -32,7 +41,10 @@ class SearchScene {
     this.open = whenChanged((facts) => this.#open(facts));
     this.read = whenChanged((tape, step, part) => {
       if (tape !== this.tape || step !== this.moment.step) this.hovered = null;
-      Object.assign(this, { tape, moments: tape.facts.lanes.map((_, lane) => new SearchMoment(tape, lane, { step, part })) });
+      Object.assign(this, {
+        tape,
+        moments: tape.facts.lanes.map((_, lane) => new SearchMoment(tape, lane, { step, part })),
+      });
     });
     this.explain = whenChanged((...key) => this.#explain(...key));
   }
@@ -47,7 +59,8 @@ class SearchScene {
 
   #addTools() {
     const { channel } = this.player;
-    const button = (text, act, name) => element("button", { "aria-label": name, title: name, onclick: () => (act(), this.#hover(null)) }, text);
+    const button = (text, act, name) =>
+      element("button", { "aria-label": name, title: name, onclick: () => (act(), this.#hover(null)) }, text);
     const zoom = (factor) => () => this.moments.forEach((_, lane) => this.trees[lane].zoomBy(factor));
     this.fold = button("Fold", () => this.tree.toggleFold(this.tree.selected), "Fold or unfold the selected node");
     this.whyNot = element("select", { "aria-label": "Why not this move?" });
@@ -56,18 +69,38 @@ class SearchScene {
       this.tree.selected = node === undefined ? null : this.moment.nodes.id[node];
       this.#hover(null);
     };
-    const zooming = [button("−", zoom(1 / 2), "Zoom out"), button("+", zoom(2), "Zoom in"), button("Fit", () => this.trees.forEach((tree) => tree.reset()), "Fit the whole tree")];
-    const flags = [flagButton(channel, "truth", "Exact values", () => {}), flagButton(channel, "versus", "Two constants", () => {})];
-    fill(this.player.tools, this.tools.node, element("label.menu", {}, this.whyNot), flags, element("div.segments", {}, zooming, this.fold));
+    const zooming = [
+      button("−", zoom(1 / 2), "Zoom out"),
+      button("+", zoom(2), "Zoom in"),
+      button("Fit", () => this.trees.forEach((tree) => tree.reset()), "Fit the whole tree"),
+    ];
+    const flags = [
+      flagButton(channel, "truth", "Exact values", () => {}),
+      flagButton(channel, "versus", "Two constants", () => {}),
+    ];
+    fill(
+      this.player.tools,
+      this.tools.node,
+      element("label.menu", {}, this.whyNot),
+      flags,
+      element("div.segments", {}, zooming, this.fold),
+    );
     this.player.body.classList.add("has-toolbar");
   }
 
   #open(facts) {
     this.facts = facts;
     this.tools.show(facts);
-    this.box.write(facts.model ? `UCT on a learned model: ${facts.model.toLowerCase()}` : "UCT, at each iteration", uctLines(facts));
+    this.box.write(
+      facts.model ? `UCT on a learned model: ${facts.model.toLowerCase()}` : "UCT, at each iteration",
+      uctLines(facts),
+    );
     const chosen = this.whyNot.value;
-    fill(this.whyNot, element("option", { value: "" }, "Why not…"), facts.legal.map((move) => element("option", { value: move }, facts.moveNames[move])));
+    fill(
+      this.whyNot,
+      element("option", { value: "" }, "Why not…"),
+      facts.legal.map((move) => element("option", { value: move }, facts.moveNames[move])),
+    );
     if (this.trees.some((tree) => tree.selected !== null)) this.whyNot.value = chosen;
   }
 
@@ -77,7 +110,8 @@ class SearchScene {
   }
 
   partsIn = () => PHASES.length;
-  narrowHeight = (width) => (width >= STACKED_BELOW ? 520 : this.moments.length > 1 ? 960 : Math.round(width / 2) + 500);
+  narrowHeight = (width) =>
+    width >= STACKED_BELOW ? 520 : this.moments.length > 1 ? 960 : Math.round(width / 2) + 500;
 
   seconds(tape, { part }, unit) {
     return unit === "part" ? [1.8, 0.9, 1.6, 1.6][part ?? 1] : 0.25;
@@ -155,23 +189,43 @@ class SearchScene {
     const isStacked = width < STACKED_BELOW;
     if (this.moments.length > 1) return this.#drawPair(pen, width, height, isStacked);
     const size = Math.floor(isStacked ? width / 2 - 12 : Math.min((height - 116) / 2, width / 5));
-    const room = isStacked ? { x: 0, y: size + 58, width, height: height - size - 90 } : { x: size + 22, y: 0, width: width - size - 22, height };
+    const room = isStacked
+      ? { x: 0, y: size + 58, width, height: height - size - 90 }
+      : { x: size + 22, y: 0, width: width - size - 22, height };
     this.#drawPosition(pen, size);
     this.#drawRollout(pen, ...(isStacked ? [width - size - 2, 22] : [2, size + 74]), size);
     this.tree.draw(pen, room, this.moment, this.#lit(this.moment), this.hovered);
     const { scale } = this.moment;
-    const ticks = this.facts.world ? [[-1, figures(-scale, 2)], [0, "0"], [1, figures(scale, 2)]] : [[-1, "loses"], [0, "0"], [1, "wins"]];
+    const ticks = this.facts.world
+      ? [
+          [-1, figures(-scale, 2)],
+          [0, "0"],
+          [1, figures(scale, 2)],
+        ]
+      : [
+          [-1, "loses"],
+          [0, "0"],
+          [1, "wins"],
+        ];
     pen.legend("Q", 22, height - 25, size - 34, -1, 1, ticks);
   }
 
   #drawPair(pen, width, height, isStacked) {
     this.position = null;
     this.moments.forEach((moment, lane) => {
-      const room = isStacked ? { x: 0, y: (lane * height) / 2, width, height: height / 2 } : { x: (lane * (width + 14)) / 2, y: 0, width: (width - 14) / 2, height };
+      const room = isStacked
+        ? { x: 0, y: (lane * height) / 2, width, height: height / 2 }
+        : { x: (lane * (width + 14)) / 2, y: 0, width: (width - 14) / 2, height };
       const { deepest, topShare } = moment.build;
       const words = `c = ${moment.facts.lanes[lane].c}: ${deepest} deep, and ${Math.round(100 * topShare)}% of visits go to one move`;
       pen.text(words, room.x + 2, room.y + 10, { size: 14, weight: 650, align: "left", fit: room.width });
-      this.trees[lane].draw(pen, { ...room, y: room.y + 22, height: room.height - 22 }, moment, this.#lit(moment), moment === this.moment ? this.hovered : null);
+      this.trees[lane].draw(
+        pen,
+        { ...room, y: room.y + 22, height: room.height - 22 },
+        moment,
+        this.#lit(moment),
+        moment === this.moment ? this.hovered : null,
+      );
     });
   }
 
@@ -179,7 +233,11 @@ class SearchScene {
     const { moment, facts } = this;
     const [result] = facts.results;
     const frame = (this.position = boardFrame(facts, facts.stones, 2, 22, size));
-    const title = !result ? endingWords(facts, facts) : facts.world ? "Visits. Click a cell to go there" : `${playerName(moment, facts.player)} to move: click to play`;
+    const title = !result
+      ? endingWords(facts, facts)
+      : facts.world
+        ? "Visits. Click a cell to go there"
+        : `${playerName(moment, facts.player)} to move: click to play`;
     pen.text(title, 2, frame.y - 12, { size: 14, weight: 650, align: "left", fit: size });
     const visits = new Map(moment.children[0].map((child) => [moment.nodes.move[child], moment.visits[child]]));
     const most = Math.max(...visits.values(), 1);
@@ -187,7 +245,12 @@ class SearchScene {
     drawPosition(pen, facts, facts, frame, heat, result?.move);
     if (!result) return;
     const caption = `plays ${facts.moveNames[result.move]} after ${counted(this.player.length, "simulation")}`;
-    pen.text(caption, 2, frame.y + frame.height + (facts.world ? 22 : 12), { size: 12, colour: pen.palette.selection, align: "left", fit: size });
+    pen.text(caption, 2, frame.y + frame.height + (facts.world ? 22 : 12), {
+      size: 12,
+      colour: pen.palette.selection,
+      align: "left",
+      fit: size,
+    });
   }
 
   #drawRollout(pen, x, y, size) {
@@ -202,9 +265,23 @@ class SearchScene {
     const frame = boardFrame(facts, board, x, y, size);
     const ending = isRollout && played === moment.rollout.length ? `: ${resultWords(moment)}` : "";
     const title = isRollout ? `Rollout${ending}` : shown === null ? "Where the search is" : "This node";
-    pen.text(title, x, frame.y - 12, { size: 14, weight: 650, align: "left", colour: isRollout ? palette.imagined : palette.ink, fit: size });
-    drawBoard(pen, facts, board, frame, { ...marks, before: isRollout ? null : moment.board(moment.nodes.parent[node]) });
-    pen.box(frame.x, frame.y, frame.width, frame.height, { stroke: palette.imagined, width: 1.5, dashed: true, radius: 6 });
+    pen.text(title, x, frame.y - 12, {
+      size: 14,
+      weight: 650,
+      align: "left",
+      colour: isRollout ? palette.imagined : palette.ink,
+      fit: size,
+    });
+    drawBoard(pen, facts, board, frame, {
+      ...marks,
+      before: isRollout ? null : moment.board(moment.nodes.parent[node]),
+    });
+    pen.box(frame.x, frame.y, frame.width, frame.height, {
+      stroke: palette.imagined,
+      width: 1.5,
+      dashed: true,
+      radius: 6,
+    });
   }
 }
 

@@ -7,7 +7,13 @@ import { moveName, playerName, valueText } from "./words.js";
 
 const MOST_ROWS = 12; // of one choice; in Go the rest are left out
 
-const tableRow = (marks, node, cells, bar) => element(`div.row${marks}`, { "data-node": node }, cells.map((text) => element("span", {}, text)), bar);
+const tableRow = (marks, node, cells, bar) =>
+  element(
+    `div.row${marks}`,
+    { "data-node": node },
+    cells.map((text) => element("span", {}, text)),
+    bar,
+  );
 const section = (title, rows) => element("div", {}, element("h3", {}, title), rows);
 
 /** The best few, in the order of their moves. */
@@ -29,7 +35,11 @@ export class CandidateTable {
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
     const heads = ["move", "N", tinted("accent", "Q"), tinted("reward", "+ bonus"), "score", ""];
-    const head = element("div.row.head", {}, heads.map((name) => element("span", {}, name)));
+    const head = element(
+      "div.row.head",
+      {},
+      heads.map((name) => element("span", {}, name)),
+    );
     this.node = element("section.card.grows.candidates", {}, element("h2", {}, "UCB scores"), head, this.rows);
   }
 
@@ -42,34 +52,63 @@ export class CandidateTable {
       selected !== null && this.#standing(moment, selected, "Below the selected node, now", focus),
       truth && this.#standing(moment, 0, "At the root now, against exact values", focus, truth),
       lacksTruth && element("p.empty", {}, "Too many positions lie ahead for exact values. Try nearer the end."),
-      groups.length ? groups : element("p.empty", {}, "No choice was made: every move gets one try before scores count."),
+      groups.length
+        ? groups
+        : element("p.empty", {}, "No choice was made: every move gets one try before scores count."),
     );
-    if (depth !== this.depth && !this.rows.matches(":hover")) this.rows.scrollTop = depth ? (groups[depth]?.offsetTop ?? 0) : 0;
+    if (depth !== this.depth && !this.rows.matches(":hover"))
+      this.rows.scrollTop = depth ? (groups[depth]?.offsetTop ?? 0) : 0;
     this.depth = depth;
   }
 
   #standing(moment, parent, title, focus, truth) {
-    const children = leading(moment, moment.children[parent].filter((node) => moment.visits[node]), (node) => node, (node) => moment.visits[node]);
+    const children = leading(
+      moment,
+      moment.children[parent].filter((node) => moment.visits[node]),
+      (node) => node,
+      (node) => moment.visits[node],
+    );
     const aside = (node) => {
       const exact = truth?.[moment.nodes.move[node]];
-      if (truth) return `exact: ${moment.facts.world ? valueText(moment.facts, exact, 3) : ["loses", "draws", "wins"][exact + 1]}`;
-      return moment.moverOf(node) === CHANCE ? `odds ${Math.round(100 * moment.nodes.prior[node])}%` : `for ${moment.viewpointOf(node)}`;
+      if (truth)
+        return `exact: ${moment.facts.world ? valueText(moment.facts, exact, 3) : ["loses", "draws", "wins"][exact + 1]}`;
+      return moment.moverOf(node) === CHANCE
+        ? `odds ${Math.round(100 * moment.nodes.prior[node])}%`
+        : `for ${moment.viewpointOf(node)}`;
     };
-    const cells = (node) => [moveName(moment, node), whole(moment.visits[node]), valueText(moment.facts, moment.value[node])];
-    const rows = children.map((node) => tableRow(node === focus ? ".focus" : "", node, cells(node), element("span.wide", {}, aside(node))));
+    const cells = (node) => [
+      moveName(moment, node),
+      whole(moment.visits[node]),
+      valueText(moment.facts, moment.value[node]),
+    ];
+    const rows = children.map((node) =>
+      tableRow(node === focus ? ".focus" : "", node, cells(node), element("span.wide", {}, aside(node))),
+    );
     return section(title, rows.length ? rows : element("p.empty", {}, "Nothing has been tried here."));
   }
 
   #choice(moment, all, depth, focus) {
-    const candidates = leading(moment, all, ({ node }) => node, ({ node, score }) => (moment.path.includes(node) ? 2e30 : Math.min(score, 1e30)));
+    const candidates = leading(
+      moment,
+      all,
+      ({ node }) => node,
+      ({ node, score }) => (moment.path.includes(node) ? 2e30 : Math.min(score, 1e30)),
+    );
     const finite = candidates.filter(({ visits }) => visits);
     const floor = moment.facts.world ? Math.min(0, ...finite.map(({ value }) => value)) : -1;
     const top = Math.max(...finite.map(({ score }) => score), moment.facts.world ? floor + 1e-30 : 1);
     const percent = (length) => `${(100 * length) / (top - floor)}%`;
     const place = (from, to) => ({ style: { left: percent(from - floor), width: percent(Math.min(to, top) - from) } });
     const rows = candidates.map(({ node, visits, value, bonus, score }) => {
-      const bar = element("span.bar", {}, element("span.value", place(floor, value)), element("span.bonus", place(value, score)));
-      const numbers = visits ? [valueText(moment.facts, value), valueText(moment.facts, bonus), valueText(moment.facts, score, 3)] : ["", "∞", "∞"];
+      const bar = element(
+        "span.bar",
+        {},
+        element("span.value", place(floor, value)),
+        element("span.bonus", place(value, score)),
+      );
+      const numbers = visits
+        ? [valueText(moment.facts, value), valueText(moment.facts, bonus), valueText(moment.facts, score, 3)]
+        : ["", "∞", "∞"];
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return tableRow(marks, node, [moveName(moment, node), whole(visits), ...numbers], bar);
     });

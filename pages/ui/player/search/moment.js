@@ -30,7 +30,9 @@ export class SearchMoment {
     this.value = nodes.value.slice();
     for (let row = 0, end = firstAtLeast(backups.iteration, step); row < end; row++) this.#apply(rowOf(backups, row));
 
-    this.gains = rowsWith(backups.iteration, step).map((row) => rowOf(backups, row)).reverse();
+    this.gains = rowsWith(backups.iteration, step)
+      .map((row) => rowOf(backups, row))
+      .reverse();
     this.path = this.gains.map((gain) => gain.node);
     this.leaf = this.path.at(-1);
     for (const gain of this.gains) gain.before = { visits: this.visits[gain.node], value: this.value[gain.node] };
@@ -58,7 +60,9 @@ export class SearchMoment {
   }
 
   childrenOf(node) {
-    const joined = this.children[node].filter((child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION));
+    const joined = this.children[node].filter(
+      (child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION),
+    );
     return this.facts.expandsAll && joined.length && this.nodes.player[node] !== CHANCE ? this.children[node] : joined;
   }
 

@@ -4,15 +4,26 @@ import { signed } from "../numbers.js";
 import { isInside } from "../pen.js";
 import { PLAYER_NAMES, drawBoard, drawCross, stateOf } from "./board.js";
 
-const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0], north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
+const STEPS = {
+  up: [0, -1],
+  right: [1, 0],
+  down: [0, 1],
+  left: [-1, 0],
+  north: [0, -1],
+  east: [1, 0],
+  south: [0, 1],
+  west: [-1, 0],
+};
 
 export function endingWords({ game, world }, { reward, score }) {
   if (world) return `The episode is over, with total reward ${signed(reward)}`;
-  return reward === 0 ? "The game is drawn" : `${PLAYER_NAMES[game][reward > 0 ? 0 : 1]} has won${score ? ` by ${Math.abs(score)}` : ""}`;
+  return reward === 0
+    ? "The game is drawn"
+    : `${PLAYER_NAMES[game][reward > 0 ? 0 : 1]} has won${score ? ` by ${Math.abs(score)}` : ""}`;
 }
 
 /** Where a move shows on the board, if it has a place there. */
-export function placeOfMove(facts, stones, frame, move) {
+function placeOfMove(facts, stones, frame, move) {
   if (!facts.world) {
     const cell = facts.cellMoves.findLastIndex((each, at) => each === move && !stones[at]);
     return cell < 0 ? null : frame.centre(cell);
@@ -26,7 +37,10 @@ export function moveAt(facts, { stones, legal }, frame, point) {
   if (!frame || !isInside(frame, point)) return null;
   if (!facts.world) return legal.find((move) => move === facts.cellMoves[frame.cellAt(point)]) ?? null;
   const [x, y] = frame.centre(stateOf(stones));
-  const lean = (move) => (STEPS[facts.moveNames[move]] ? STEPS[facts.moveNames[move]][0] * (point.x - x) + STEPS[facts.moveNames[move]][1] * (point.y - y) : -Infinity);
+  const lean = (move) =>
+    STEPS[facts.moveNames[move]]
+      ? STEPS[facts.moveNames[move]][0] * (point.x - x) + STEPS[facts.moveNames[move]][1] * (point.y - y)
+      : -Infinity;
   return legal.length ? legal.reduce((best, move) => (lean(move) > lean(best) ? move : best)) : null;
 }
 
@@ -34,15 +48,29 @@ export function moveAt(facts, { stones, legal }, frame, point) {
 export function drawPosition(pen, facts, position, frame, heat, chosen, before) {
   const { palette } = pen;
   drawBoard(pen, facts, position.stones, frame, { before });
-  pen.box(frame.x, frame.y, frame.width, frame.height, { stroke: palette.soft, width: 1.5, radius: facts.world ? 1 : 6 });
+  pen.box(frame.x, frame.y, frame.width, frame.height, {
+    stroke: palette.soft,
+    width: 1.5,
+    radius: facts.world ? 1 : 6,
+  });
   for (const move of position.repeats) drawCross(pen, frame.centre(move), frame.cell, "#c2372b");
   const radius = facts.world ? Math.min(Math.max(frame.cell * 0.25, 10.5), 13) : frame.cell * 0.42;
   for (const move of heat ? position.legal : []) {
     const [place, { level, text }] = [placeOfMove(facts, position.stones, frame, move), heat(move)];
     if (!place) continue;
     const shade = palette.shade(level);
-    pen.disc(...place, radius, { fill: shade.fill, alpha: facts.game === "go" && Math.abs(level) < 0.05 ? 0.35 : 0.92, ...(move === chosen ? { stroke: palette.selection, width: 2.5 } : { stroke: facts.world && palette.soft }) });
-    if (radius >= 2.6 * text.length || move === chosen) pen.text(text, ...place, { size: Math.min(radius, 15), weight: move === chosen ? 700 : 400, colour: shade.text, fit: 1.8 * radius });
+    pen.disc(...place, radius, {
+      fill: shade.fill,
+      alpha: facts.game === "go" && Math.abs(level) < 0.05 ? 0.35 : 0.92,
+      ...(move === chosen ? { stroke: palette.selection, width: 2.5 } : { stroke: facts.world && palette.soft }),
+    });
+    if (radius >= 2.6 * text.length || move === chosen)
+      pen.text(text, ...place, {
+        size: Math.min(radius, 15),
+        weight: move === chosen ? 700 : 400,
+        colour: shade.text,
+        fit: 1.8 * radius,
+      });
   }
 }
 
@@ -51,7 +79,13 @@ export const playMove = (channel, moves, move) => channel.set("moves", [...moves
 /** Buttons for the moves that have no place on the board. */
 export function moveButtons(facts, { legal }, choose) {
   const unplaced = legal.filter((move) => facts.world || !facts.cellMoves.includes(move));
-  return unplaced.map((move) => element("button", { onclick: () => choose(move) }, facts.moveNames[move].replace(/^./, (first) => first.toUpperCase())));
+  return unplaced.map((move) =>
+    element(
+      "button",
+      { onclick: () => choose(move) },
+      facts.moveNames[move].replace(/^./, (first) => first.toUpperCase()),
+    ),
+  );
 }
 
 /** Undo, clear, and whatever else this position offers. Clicks on the board go to `click`. */
@@ -69,8 +103,14 @@ export class PositionTools {
     this.facts = facts;
     fill(
       this.node,
-      button("Undo move", () => channel.set("moves", facts.moves.slice(0, facts.turns.at(-1)).join("_")), facts.moves.length),
-      facts.world ? button("Back to start", () => (clear(), channel.set("state", -1)), true) : button("Clear board", clear, facts.stones.some(Boolean) || facts.moves.length),
+      button(
+        "Undo move",
+        () => channel.set("moves", facts.moves.slice(0, facts.turns.at(-1)).join("_")),
+        facts.moves.length,
+      ),
+      facts.world
+        ? button("Back to start", () => (clear(), channel.set("state", -1)), true)
+        : button("Clear board", clear, facts.stones.some(Boolean) || facts.moves.length),
       !facts.world && moveButtons(facts, facts, (move) => playMove(channel, facts.moves, move)),
       facts.repeats.length > 0 && button("Forget history", () => channel.act("forget"), true),
     );
@@ -80,7 +120,10 @@ export class PositionTools {
   actionAt(frame, point) {
     const { facts, channel } = this;
     if (!frame || !isInside(frame, point)) return null;
-    if (facts.world) return ".S".includes(facts.world.cells[frame.cellAt(point)]) ? () => (channel.set("moves", ""), channel.set("state", frame.cellAt(point))) : null;
+    if (facts.world)
+      return ".S".includes(facts.world.cells[frame.cellAt(point)])
+        ? () => (channel.set("moves", ""), channel.set("state", frame.cellAt(point)))
+        : null;
     const move = moveAt(facts, facts, frame, point);
     return move === null ? null : () => playMove(channel, facts.moves, move);
   }

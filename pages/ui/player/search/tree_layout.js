@@ -16,7 +16,10 @@ function fitRow(moment, row, width, zoom) {
   const total = moment.visits[0] + 1;
   const visits = (spot) => moment.visits[spot.node] || 1;
   const resize = (spot, scale) => {
-    const largest = Math.max(LARGEST * Math.min((visits(spot) * zoom ** 2) / total, 1) ** 0.21, spot.depth === 1 ? 40 : 0);
+    const largest = Math.max(
+      LARGEST * Math.min((visits(spot) * zoom ** 2) / total, 1) ** 0.21,
+      spot.depth === 1 ? 40 : 0,
+    );
     const size = Math.min(scale * visits(spot) ** (spot.depth === 1 ? 0.1 : 0.3), largest);
     spot.size = Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST));
     return roomFor(spot);
@@ -80,11 +83,15 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
   for (let depth = 1; ; depth++) {
     const labelsBeside = isShort && depth > 1;
     const offered = rows.at(-1).flatMap((parent) => {
-      const isOpen = (node) => !folded.has(moment.nodes.id[parent.node]) && (parent.isFeatured || moment.visits[node] > tooFew);
-      return moment.childrenOf(parent.node).filter((node) => featured.has(node) || isOpen(node)).map((node) => {
-        const isFeatured = featured.has(node);
-        return { node, depth, parent, isFeatured, label: isFeatured && labelsBeside ? "beside" : null };
-      });
+      const isOpen = (node) =>
+        !folded.has(moment.nodes.id[parent.node]) && (parent.isFeatured || moment.visits[node] > tooFew);
+      return moment
+        .childrenOf(parent.node)
+        .filter((node) => featured.has(node) || isOpen(node))
+        .map((node) => {
+          const isFeatured = featured.has(node);
+          return { node, depth, parent, isFeatured, label: isFeatured && labelsBeside ? "beside" : null };
+        });
     });
     const rank = (spot) => 2 * spot.isFeatured + spot.parent.isFeatured;
     const byImportance = offered.toSorted((a, b) => rank(b) - rank(a) || moment.visits[b.node] - moment.visits[a.node]);
@@ -92,7 +99,10 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
     const row = offered.filter((spot) => kept.has(spot));
     // A node's first visit is its own. Each later one went to a child, which is either shown or folded.
     for (const parent of rows.at(-1)) {
-      parent.foldedVisits = moment.nodes.player[parent.node] === GAME_OVER ? 0 : moment.visits[parent.node] - (depth > 1 || moment.nodes.inherited[0] > 0);
+      parent.foldedVisits =
+        moment.nodes.player[parent.node] === GAME_OVER
+          ? 0
+          : moment.visits[parent.node] - (depth > 1 || moment.nodes.inherited[0] > 0);
     }
     for (const spot of row) {
       spot.parent.foldedVisits -= moment.visits[spot.node];

@@ -59,11 +59,25 @@ export class TreeView {
     const selected = moment.nodes.id.indexOf(this.selected);
     const isInTree = selected >= 0 && moment.visits[selected] > 0;
     const width = room.width - GUTTER;
-    const key = [moment, this.zoom, this.folded, selected, room.width, room.height, pen.palette, this.#pan, document.fonts.status];
+    const key = [
+      moment,
+      this.zoom,
+      this.folded,
+      selected,
+      room.width,
+      room.height,
+      pen.palette,
+      this.#pan,
+      document.fonts.status,
+    ];
     if (key.some((part, at) => part !== this.#key[at])) {
       this.#key = key;
       const path = moment.phase === null ? [] : moment.reached;
-      const lines = [moment.bestLine, path, isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : []];
+      const lines = [
+        moment.bestLine,
+        path,
+        isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : [],
+      ];
       this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
       const centre = this.layout.spots.get(isInTree ? selected : (path.at(-1) ?? 0));
       const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
@@ -73,31 +87,51 @@ export class TreeView {
       };
       this.#paintLayer(pen, moment);
     }
-    pen.context.drawImage(this.#layer, room.x, room.y, this.#layer.width / devicePixelRatio, this.#layer.height / devicePixelRatio);
+    pen.context.drawImage(
+      this.#layer,
+      room.x,
+      room.y,
+      this.#layer.width / devicePixelRatio,
+      this.#layer.height / devicePixelRatio,
+    );
     pen.context.save();
     pen.context.beginPath();
     pen.context.rect(room.x + GUTTER - 6, room.y, width + 6, room.height);
     pen.context.clip();
     this.#drawIteration(pen, moment, lit);
-    for (const node of [isInTree ? selected : null, hovered]) this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 5.5);
+    for (const node of [isInTree ? selected : null, hovered])
+      this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 5.5);
     pen.context.restore();
   }
 
   /** The tree itself changes once a phase at most, so it is painted once and reused by every frame. */
   #paintLayer({ palette, font }, moment) {
     const { room } = this;
-    Object.assign(this.#layer, { width: Math.round(room.width * devicePixelRatio), height: Math.round(room.height * devicePixelRatio) });
+    Object.assign(this.#layer, {
+      width: Math.round(room.width * devicePixelRatio),
+      height: Math.round(room.height * devicePixelRatio),
+    });
     const pen = new Pen(this.#layer.getContext("2d"), palette, font);
-    pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, -room.x * devicePixelRatio, -room.y * devicePixelRatio);
+    pen.context.setTransform(
+      devicePixelRatio,
+      0,
+      0,
+      devicePixelRatio,
+      -room.x * devicePixelRatio,
+      -room.y * devicePixelRatio,
+    );
     const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
-    const spots = [...this.layout.spots.values()].filter((spot) => isNear(spot) || (spot.parent && isNear(spot.parent)));
+    const spots = [...this.layout.spots.values()].filter(
+      (spot) => isNear(spot) || (spot.parent && isNear(spot.parent)),
+    );
     pen.context.beginPath();
     for (const spot of spots) if (spot.parent) this.#traceEdge(pen, spot);
     pen.paint({ stroke: palette.soft, width: 0.7, alpha: 0.45 });
     for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
     const selected = moment.nodes.id.indexOf(this.selected);
     if (selected > 0 && moment.visits[selected]) {
-      for (const node of moment.bestLineFrom(selected)) this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
+      for (const node of moment.bestLineFrom(selected))
+        this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
     }
     for (const spot of spots) this.#drawNode(pen, moment, spot);
 
@@ -107,8 +141,20 @@ export class TreeView {
       pen.text("Q for", room.x + 2, y + 6, { size: 11, colour: palette.soft, align: "left" });
       pen.text(moment.viewpointOf(spot.node), room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
     }
-    const key = [moment.nodes.inherited[0] && "green rim: inherited", moment.nodes.player.includes(CHANCE) && "round: chance moves next"];
-    key.filter(Boolean).forEach((words, at) => pen.text(words, room.x + 2, room.y + 9 + 14 * at, { size: 12, colour: palette.soft, align: "left", halo: palette.page }));
+    const key = [
+      moment.nodes.inherited[0] && "green rim: inherited",
+      moment.nodes.player.includes(CHANCE) && "round: chance moves next",
+    ];
+    key
+      .filter(Boolean)
+      .forEach((words, at) =>
+        pen.text(words, room.x + 2, room.y + 9 + 14 * at, {
+          size: 12,
+          colour: palette.soft,
+          align: "left",
+          halo: palette.page,
+        }),
+      );
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
       const style = { size: 12, colour: palette.soft, align: "right", halo: palette.page };
@@ -147,11 +193,22 @@ export class TreeView {
     const hasValue = node > 0 && moment.visits[node] > 0;
     const fill = hasValue ? palette.shade(moment.level(moment.value[node])).fill : palette.fog;
     const isChance = moment.nodes.player[node] === CHANCE;
-    const rim = moment.nodes.inherited[node] ? { stroke: palette.real, width: 2 } : { stroke: palette.soft, width: 0.6 };
-    pen.box(x - size / 2, y - size / 2, size, size, { fill, ...rim, radius: isChance ? size / 2 : Math.min(size / 4, 6) });
+    const rim = moment.nodes.inherited[node]
+      ? { stroke: palette.real, width: 2 }
+      : { stroke: palette.soft, width: 0.6 };
+    pen.box(x - size / 2, y - size / 2, size, size, {
+      fill,
+      ...rim,
+      radius: isChance ? size / 2 : Math.min(size / 4, 6),
+    });
     if (isChance) {
       const colour = palette.shade(moment.level(moment.value[node])).text;
-      if (size >= 14) pen.text(GLYPHS[moment.facts.moveNames[moment.nodes.move[node]]], x, y, { size: size / 2, weight: 700, colour });
+      if (size >= 14)
+        pen.text(GLYPHS[moment.facts.moveNames[moment.nodes.move[node]]], x, y, {
+          size: size / 2,
+          weight: 700,
+          colour,
+        });
     } else if (size >= SMALLEST_BOARD) {
       const inner = size - (size >= 36 ? 8 : 6);
       const frame = boardFrame(moment.facts, moment.board(node), x - inner / 2, y - inner / 2, inner);
@@ -162,12 +219,25 @@ export class TreeView {
       const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 10];
       const style = { size: 11, align: isBeside ? "left" : "center", fit: isBeside ? LABEL_WIDTH - 4 : size + 4 };
       pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
-      if (hasValue) pen.text(`Q ${moment.facts.world ? figures(moment.value[node], 2) : fixed(moment.value[node], 2, "+")}`, labelX, labelY + 11, { ...style, colour: palette.soft });
+      if (hasValue)
+        pen.text(
+          `Q ${moment.facts.world ? figures(moment.value[node], 2) : fixed(moment.value[node], 2, "+")}`,
+          labelX,
+          labelY + 11,
+          { ...style, colour: palette.soft },
+        );
     }
     if (spot.foldedVisits > 0) {
       const top = y - size / 2 + heightOf(spot) + 1.5;
       const reach = Math.min(size / 2, 4);
-      pen.path([[x, top], [x + reach, top + 1.5 * reach], [x - reach, top + 1.5 * reach]], { fill: palette.soft, alpha: 0.7 });
+      pen.path(
+        [
+          [x, top],
+          [x + reach, top + 1.5 * reach],
+          [x - reach, top + 1.5 * reach],
+        ],
+        { fill: palette.soft, alpha: 0.7 },
+      );
     }
   }
 
@@ -181,14 +251,16 @@ export class TreeView {
       for (const { node, gain } of moment.gains.slice(-lit)) {
         this.#edge(pen, node, { stroke: colour, width: 3 });
         mark(node, colour);
-        if (node > 0 && phase === BACKUP) this.#badge(pen, node, (gain > 0 ? "+" : "") + figures(gain, 2), palette.shade(moment.level(gain)));
+        if (node > 0 && phase === BACKUP)
+          this.#badge(pen, node, (gain > 0 ? "+" : "") + figures(gain, 2), palette.shade(moment.level(gain)));
       }
       return;
     }
     const chosen = path.slice(0, phase === SELECTION ? lit : path.length - moment.grew);
     chosen.forEach((node, depth) => {
       if (phase === SELECTION && depth > 0) {
-        for (const rival of moment.choices[depth - 1] ?? []) this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
+        for (const rival of moment.choices[depth - 1] ?? [])
+          this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
       }
       this.#edge(pen, node, { stroke: palette.selection, width: 3.5 });
       mark(node, palette.selection);
@@ -208,7 +280,10 @@ export class TreeView {
     const spot = this.layout.spots.get(node);
     if (!spot) return;
     const [[x, y], width] = [this.#onCanvas(spot), 14 + 5.5 * words.length];
-    const [left, top] = [Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1), y - spot.size / 2 - 11];
+    const [left, top] = [
+      Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1),
+      y - spot.size / 2 - 11,
+    ];
     pen.box(left, top, width, 18, { fill, stroke: pen.palette.ink, width: 0.8, radius: 9 });
     pen.text(words, left + width / 2, top + 9.5, { size: 12, weight: 700, colour: text });
   }

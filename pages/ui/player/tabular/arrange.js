@@ -30,8 +30,10 @@ export function arrange(grids, world, width, height, leastFirst = 1) {
   const inColumn = Math.min(across(1), down(grids.length) / grids.length, LARGEST_CELL);
   const underFirst = Math.min(across(others.length) / others.length, down(2) / (1 + leastFirst), LARGEST_CELL);
   let lines = [[[first, Math.min(inRow, across(grids.length) - others.length * inRow)], ...sized(others, inRow)]];
-  if (width < NARROW || inColumn > Math.max(1.05 * inRow, 0.9 * underFirst)) lines = grids.map((grid) => [[grid, inColumn]]);
-  else if (underFirst > 1.15 * inRow) lines = [[[first, Math.min(underFirst, down(2) - underFirst)]], sized(others, underFirst)];
+  if (width < NARROW || inColumn > Math.max(1.05 * inRow, 0.9 * underFirst))
+    lines = grids.map((grid) => [[grid, inColumn]]);
+  else if (underFirst > 1.15 * inRow)
+    lines = [[[first, Math.min(underFirst, down(2) - underFirst)]], sized(others, underFirst)];
   setLines(lines, world, width, height);
 }
 
@@ -46,7 +48,8 @@ export function arrangedHeight(count, { shape: [rows, columns] }, width) {
 export function drawKey(pen, grids, canvasWidth, marks, scale) {
   const y = Math.max(...grids.map((grid) => grid.y + grid.height)) + 12;
   let [left, right] = [Math.min(...grids.map((grid) => grid.x)), grids.at(-1).x + grids.at(-1).width];
-  if (right - left < 640) [left, right] = [Math.max((canvasWidth - 640) / 2, 2), Math.min((canvasWidth + 640) / 2, canvasWidth - 2)];
+  if (right - left < 640)
+    [left, right] = [Math.max((canvasWidth - 640) / 2, 2), Math.min((canvasWidth + 640) / 2, canvasWidth - 2)];
   const barWidth = scale ? Math.min(0.38 * (right - left), 240) : 0;
   let [x, line] = [left, y + 4];
   for (const [words, drawMark] of marks) {
@@ -64,4 +67,5 @@ export function drawKey(pen, grids, canvasWidth, marks, scale) {
 }
 
 export const arrowMark = (pen, style) => (x, y) => pen.arrow([x, y], [x + 22, y], style);
-export const untriedMark = (pen) => (x, y) => pen.box(x + 10, y - 6, 12, 12, { fill: pen.palette.fog, stroke: pen.palette.soft, width: 0.6 });
+export const untriedMark = (pen) => (x, y) =>
+  pen.box(x + 10, y - 6, 12, 12, { fill: pen.palette.fog, stroke: pen.palette.soft, width: 0.6 });

@@ -11,7 +11,8 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
   const { entries, nActions, world } = moment;
   const isByState = view === "v" || view === "policy";
   const hasNumbers = grid.cell >= (view === "v" ? 30 : NUMBERED_CELL);
-  const isBlocked = (pair, state) => !world.slots && moment.tries[pair] > 0 && entries.next_state[moment.likeliest[pair]] === state;
+  const isBlocked = (pair, state) =>
+    !world.slots && moment.tries[pair] > 0 && entries.next_state[moment.likeliest[pair]] === state;
   const shown = (pair) => {
     if (!moment.tries[pair] && moment.lastUpdate[pair] < 0) return null;
     return view === "bonus" ? moment.q(pair, "bonus") : moment.q(pair) - (view === "error" ? truth[pair] : 0);
@@ -34,7 +35,12 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
     if (isEnding(state)) return paintEnding(cellPen, size, entries.reward[moment.endsIn[state]]);
     const pairs = range(nActions).map((action) => state * nActions + action);
     const actions = view === "policy" ? grid.shapes.filter((_, action) => (moment.greedy(state) >> action) & 1) : [];
-    const style = { isNumbered: view === "v", actions, isTie: actions.length === nActions, isGraph: Boolean(world.slots) };
+    const style = {
+      isNumbered: view === "v",
+      actions,
+      isTie: actions.length === nActions,
+      isGraph: Boolean(world.slots),
+    };
     if (isByState) paintState(cellPen, size, moment.v(state), scale, style);
     else paintTriangles(cellPen, size, grid.shapes, pairs.map(shown), scale);
     pairs.forEach((pair, action) => isBlocked(pair, state) && paintBlocked(cellPen, size, grid.shapes[action]));
@@ -43,7 +49,8 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
   grid.draw(pen, [view, scale], look, paint, edges);
   if (!world.isNamedInCells) return;
   world.names.forEach((name, state) => {
-    if (moment.isKnown[state] && !isEnding(state)) pen.text(name, ...grid.centre(state), { size: 20, weight: 700, halo: pen.palette.page });
+    if (moment.isKnown[state] && !isEnding(state))
+      pen.text(name, ...grid.centre(state), { size: 20, weight: 700, halo: pen.palette.page });
   });
 }
 
@@ -53,21 +60,28 @@ export function drawStaleMark(pen, x, y, radius) {
 }
 
 export function drawQueuedMark(pen, x, y, radius) {
-  const corners = [[x, y - radius], [x + radius, y], [x, y + radius], [x - radius, y]];
+  const corners = [
+    [x, y - radius],
+    [x + radius, y],
+    [x, y + radius],
+    [x - radius, y],
+  ];
   pen.path(corners, { fill: pen.palette.gold, stroke: "#1b2130", width: 0.8, closed: true });
 }
 
 /** `explained` is the update whose arithmetic is on show, and `focus` the pair that the viewer is on. */
 export function drawActivity(pen, grid, moment, explained, focus, marksAll) {
   const { palette } = pen;
-  const onAction = (pair) => grid.centre(Math.floor(pair / moment.nActions), grid.shapes[pair % moment.nActions].direction, 0.32);
+  const onAction = (pair) =>
+    grid.centre(Math.floor(pair / moment.nActions), grid.shapes[pair % moment.nActions].direction, 0.32);
   for (const update of moment.replayed) {
     const matters = Math.abs(update.new - update.old) > 0.01 * Math.abs(update.new) || moment.part !== null;
     if (!marksAll && moment.part === null) break; // the arrows would bury a view's own numbers or arrows
     const width = grid.lineWidth * (matters ? 0.8 : 0.5);
     grid.move(pen, update, { stroke: palette.imagined, dashed: true, aside: true, width, alpha: matters ? 0.9 : 0.2 });
   }
-  for (const [pair] of moment.queue.slice(0, MOST_MARKS)) drawQueuedMark(pen, ...onAction(pair), clamp(grid.cell / 10, 2, 7));
+  for (const [pair] of moment.queue.slice(0, MOST_MARKS))
+    drawQueuedMark(pen, ...onAction(pair), clamp(grid.cell / 10, 2, 7));
   for (const row of moment.staleRows.slice(0, MOST_MARKS)) {
     drawStaleMark(pen, ...onAction(moment.pairOf(rowOf(moment.entries, row))), clamp(grid.cell / 6.5, 2.5, 10));
   }

@@ -3,7 +3,18 @@ import { figures, signed } from "../numbers.js";
 import { SHADES } from "../palette.js";
 import { NUMBERED_CELL, scaled } from "./grid.js";
 
-export const GLYPHS = { up: "↑", right: "→", down: "↓", left: "←", north: "↑", east: "→", south: "↓", west: "←", "pick up": "P", "drop off": "D" };
+export const GLYPHS = {
+  up: "↑",
+  right: "→",
+  down: "↓",
+  left: "←",
+  north: "↑",
+  east: "→",
+  south: "↓",
+  west: "←",
+  "pick up": "P",
+  "drop off": "D",
+};
 
 /**
  * Value fades geometrically with distance from a reward, so colour follows its square root, and the
@@ -24,7 +35,8 @@ export function stateName(world, state) {
 
 function paintLabel(pen, size, fill, words, colour) {
   pen.box(0, 0, size, size, { fill });
-  if (size >= 11) pen.text(words, size / 2, size / 2 + 1, { size: Math.min(size * 0.6, 20), weight: 700, colour, fit: size - 4 });
+  if (size >= 11)
+    pen.text(words, size / 2, size / 2 + 1, { size: Math.min(size * 0.6, 20), weight: 700, colour, fit: size - 4 });
 }
 
 export const terrainLook = (world, state) => `${world.cells[state]}${world.rewards[state] ?? ""}`;
@@ -32,9 +44,15 @@ export const terrainLook = (world, state) => `${world.cells[state]}${world.rewar
 export function paintTerrain(pen, size, world, state) {
   const { palette } = pen;
   const [symbol, reward] = [world.cells[state], world.rewards[state]];
-  const [fill, colour] = { G: [palette.gold, "#1b2130"], H: [palette.hole, "#dbe7f5"], C: [palette.cliff, palette.danger], "#": [palette.wall] }[symbol] ?? [palette.cell, palette.soft];
+  const [fill, colour] = {
+    G: [palette.gold, "#1b2130"],
+    H: [palette.hole, "#dbe7f5"],
+    C: [palette.cliff, palette.danger],
+    "#": [palette.wall],
+  }[symbol] ?? [palette.cell, palette.soft];
   if (symbol === "#") return pen.box(0, 0, size, size, { fill });
-  if (reward && symbol === ".") return paintLabel(pen, size, palette.shade(0.35 * Math.sign(reward)).fill, signed(reward), palette.ink);
+  if (reward && symbol === ".")
+    return paintLabel(pen, size, palette.shade(0.35 * Math.sign(reward)).fill, signed(reward), palette.ink);
   const isNamed = world.isNamedInCells && symbol !== "G";
   paintLabel(pen, size, fill, symbol === "." || isNamed ? "" : symbol + (reward ? ` ${signed(reward)}` : ""), colour);
   if (isNamed) pen.text(world.names[state], 16, 18, { size: 20, weight: 700, colour });
@@ -57,32 +75,55 @@ export function paintTriangles(pen, size, shapes, values, scale) {
   pen.box(0, 0, size, size, { fill: palette.cell });
   shapes.forEach(({ outline, direction }, action) => {
     const value = values[action];
-    const { fill, text } = value === null ? { fill: palette.fog, text: palette.soft } : palette.shade(levelOf(value, scale));
+    const { fill, text } =
+      value === null ? { fill: palette.fog, text: palette.soft } : palette.shade(levelOf(value, scale));
     pen.path(scaled(outline, size), { fill, stroke: fill, width: 0.5 });
     if (size < NUMBERED_CELL) return;
     const place = direction.map((part) => size * (0.5 + 0.32 * part));
-    pen.text(value === null ? "untried" : figures(value), ...place, { size: value === null ? 12 : 14, colour: text, fit: size / 3 });
+    pen.text(value === null ? "untried" : figures(value), ...place, {
+      size: value === null ? 12 : 14,
+      colour: text,
+      fit: size / 3,
+    });
   });
   if (size < 24) return;
   for (const { outline } of shapes) {
-    for (const corner of outline.slice(1, 3)) pen.path(scaled([outline[0], corner], size), { stroke: palette.rule, width: 0.5, alpha: 0.5 });
+    for (const corner of outline.slice(1, 3))
+      pen.path(scaled([outline[0], corner], size), { stroke: palette.rule, width: 0.5, alpha: 0.5 });
   }
 }
 
 /** The state's value as its colour, with its number, or arrows for `actions`, or both. */
-export function paintState(pen, size, value, scale, { isNumbered, actions = [], isTie = false, dashed = false, isGraph = false }) {
+export function paintState(
+  pen,
+  size,
+  value,
+  scale,
+  { isNumbered, actions = [], isTie = false, dashed = false, isGraph = false },
+) {
   const { fill, text } = pen.palette.shade(levelOf(value, scale));
   const [middle, hasNumber] = [size / 2, isNumbered && size >= 30];
   pen.box(0, 0, size, size, { fill });
   const y = middle + (hasNumber && actions.length ? size * 0.3 : 1);
   if (hasNumber) pen.text(figures(value, 2), middle, y, { size: Math.min(size / 4, 20), colour: text, fit: size - 6 });
-  if (isGraph) return void (actions.length && !isTie && pen.text(GLYPHS[actions[0].name], middle, middle, { size: size * 0.6, colour: text }));
+  if (isGraph)
+    return void (
+      actions.length &&
+      !isTie &&
+      pen.text(GLYPHS[actions[0].name], middle, middle, { size: size * 0.6, colour: text })
+    );
   if (size < 10) return;
   const centre = [middle, hasNumber ? size * 0.38 : middle];
   for (const { direction } of actions) {
     const along = (reach) => direction.map((part, axis) => centre[axis] + part * size * reach);
     const [from, to] = actions.length === 1 ? [along(-0.2), along(0.24)] : [centre, along(isTie ? 0.22 : 0.4)];
-    pen.arrow(from, to, { stroke: text, width: Math.min(size / (isTie ? 45 : 22), 3), alpha: isTie ? 0.35 : 1, head: Math.min(size / (isTie ? 10 : 4.5), 16), dashed });
+    pen.arrow(from, to, {
+      stroke: text,
+      width: Math.min(size / (isTie ? 45 : 22), 3),
+      alpha: isTie ? 0.35 : 1,
+      head: Math.min(size / (isTie ? 10 : 4.5), 16),
+      dashed,
+    });
   }
 }
 

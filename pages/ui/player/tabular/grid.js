@@ -7,20 +7,22 @@ const DIRECTIONS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
 export const NUMBERED_CELL = 100; // from this size up, each triangle shows its number
 
 /** For each action of a world: its direction, and its share of a unit cell, a triangle or a node's wedge. */
-export function actionShapes({ actions, slots }) {
+function actionShapes({ actions, slots }) {
   return actions.map((name, action) => {
     if (!slots) {
       const [across, down] = DIRECTIONS[name];
       const corner = (turn) => [(1 + across + turn * down) / 2, (1 + down + turn * across) / 2];
       return { name, direction: [across, down], outline: [[0.5, 0.5], corner(1), corner(-1)] };
     }
-    const toward = (share) => [Math.sin, (angle) => -Math.cos(angle)].map((wave) => wave((2 * Math.PI * (action + share)) / actions.length));
+    const toward = (share) =>
+      [Math.sin, (angle) => -Math.cos(angle)].map((wave) => wave((2 * Math.PI * (action + share)) / actions.length));
     const rim = range(4).map((step) => toward(step / 3).map((part) => 0.5 + 0.4 * part));
     return { name, direction: toward(0.5), outline: [[0.5, 0.5], ...rim] };
   });
 }
 
-export const scaled = (outline, size, x = 0, y = 0) => outline.map(([across, down]) => [x + across * size, y + down * size]);
+export const scaled = (outline, size, x = 0, y = 0) =>
+  outline.map(([across, down]) => [x + across * size, y + down * size]);
 
 export class Grid {
   #layer = document.createElement("canvas");
@@ -56,7 +58,9 @@ export class Grid {
     const [column, row] = [(point.x - this.x) / this.cell, (point.y - this.y) / this.cell];
     const slot = Math.floor(row) * this.columns + Math.floor(column);
     const state = this.world.slots ? this.world.slots.indexOf(slot) : slot;
-    const leans = this.shapes.map(({ direction }) => direction[0] * ((column % 1) - 0.5) + direction[1] * ((row % 1) - 0.5));
+    const leans = this.shapes.map(
+      ({ direction }) => direction[0] * ((column % 1) - 0.5) + direction[1] * ((row % 1) - 0.5),
+    );
     const action = leans.indexOf(Math.max(...leans));
     return state < 0 ? null : { state, action, pair: state * this.shapes.length + action };
   }
@@ -65,7 +69,12 @@ export class Grid {
     pen.text(words, this.x, this.y - 13, { size: 15, weight: 650, align: "left", fit: Math.max(this.width, 150) });
     const room = this.width - pen.context.measureText(words).width - 12;
     if (aside && room > 4.5 * aside.length) {
-      pen.text(aside, this.x + this.width, this.y - 12, { size: 12.5, align: "right", colour: pen.palette.soft, fit: room });
+      pen.text(aside, this.x + this.width, this.y - 12, {
+        size: 12.5,
+        align: "right",
+        colour: pen.palette.soft,
+        fit: room,
+      });
     }
   }
 
@@ -73,7 +82,14 @@ export class Grid {
   draw(pen, style, look, paint, edges = this.world.edges) {
     const isGraph = Boolean(this.world.slots);
     const pixels = Math.round(this.cell * devicePixelRatio);
-    const fullStyle = [style, pixels, this.world.shape, this.world.actions, pen.palette.page, document.fonts.status].join();
+    const fullStyle = [
+      style,
+      pixels,
+      this.world.shape,
+      this.world.actions,
+      pen.palette.page,
+      document.fonts.status,
+    ].join();
     if (fullStyle !== this.#style) {
       [this.#style, this.#looks] = [fullStyle, []];
       Object.assign(this.#layer, { width: pixels * this.columns, height: pixels * this.rows });
@@ -86,7 +102,14 @@ export class Grid {
       this.#looks[state] = now;
       const slot = this.#slotOf(state);
       context.save();
-      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, (slot % this.columns) * pixels, Math.floor(slot / this.columns) * pixels);
+      context.setTransform(
+        devicePixelRatio,
+        0,
+        0,
+        devicePixelRatio,
+        (slot % this.columns) * pixels,
+        Math.floor(slot / this.columns) * pixels,
+      );
       context.clearRect(0, 0, this.cell, this.cell);
       this.#traceCell(context, isGraph);
       context.clip();
@@ -117,13 +140,22 @@ export class Grid {
     pen.paint({ stroke: pen.palette.soft, width: 0.7, alpha: 0.6 });
     for (const [slot, words] of this.world.labels) {
       const [x, y] = this.#corner(slot);
-      pen.text(words, x + this.cell / 2, y + this.cell * 0.6, { size: clamp(this.cell * 0.7, 9, 12), colour: pen.palette.soft, halo: pen.palette.page });
+      pen.text(words, x + this.cell / 2, y + this.cell * 0.6, {
+        size: clamp(this.cell * 0.7, 9, 12),
+        colour: pen.palette.soft,
+        halo: pen.palette.page,
+      });
     }
   }
 
   /** Outlines a cell, or one action's part of it. */
   outline(pen, state, action, style) {
-    const square = [[0, 0], [1, 0], [1, 1], [0, 1]];
+    const square = [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ];
     const shape = scaled(this.shapes[action]?.outline ?? square, this.cell, ...this.#corner(this.#slotOf(state)));
     pen.path(shape, { closed: true, stroke: pen.palette.page, width: this.lineWidth + 2, alpha: 0.8 });
     pen.path(shape, { closed: true, width: this.lineWidth, ...style });
@@ -141,7 +173,9 @@ export class Grid {
     const { direction } = this.shapes[action];
     const shift = aside && this.cell >= NUMBERED_CELL ? 0.15 * this.cell : 0;
     const moved = ([x, y]) => [x + shift * Math.abs(direction[1]) * 1.3, y + shift * Math.abs(direction[0])];
-    const [start, end] = [this.centre(state), state === to ? this.centre(state, direction, 0.48) : this.centre(to)].map(moved);
+    const [start, end] = [this.centre(state), state === to ? this.centre(state, direction, 0.48) : this.centre(to)].map(
+      moved,
+    );
     const share = state === to ? 1 : 1 - (0.3 * this.cell) / Math.hypot(end[0] - start[0], end[1] - start[1]);
     const tip = start.map((value, axis) => value + (end[axis] - value) * share);
     const tail = start.map((value, axis) => value + (tip[axis] - value) * from);

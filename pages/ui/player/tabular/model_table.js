@@ -20,16 +20,20 @@ export class ModelTable {
       return row ? Number(row.dataset.pair) : null;
     };
     [this.title, this.head, this.rows] = [element("h2"), element("div"), element("div.rows")];
-    this.scroller = element("div.scroller", {
-      tabindex: 0,
-      role: "group",
-      "aria-label": "Model table",
-      onscroll: () => this.#scrolled(this.scroller.scrollTop),
-      onpointerenter: () => (this.#isPointedAt = true),
-      onpointermove: (event) => point(pairAt(event), false),
-      onpointerdown: (event) => point(pairAt(event), true),
-      onpointerleave: () => ((this.#isPointedAt = false), point(null, false)),
-    }, this.rows);
+    this.scroller = element(
+      "div.scroller",
+      {
+        tabindex: 0,
+        role: "group",
+        "aria-label": "Model table",
+        onscroll: () => this.#scrolled(this.scroller.scrollTop),
+        onpointerenter: () => (this.#isPointedAt = true),
+        onpointermove: (event) => point(pairAt(event), false),
+        onpointerdown: (event) => point(pairAt(event), true),
+        onpointerleave: () => ((this.#isPointedAt = false), point(null, false)),
+      },
+      this.rows,
+    );
     this.node = element("section.card.grows.model", {}, this.title, this.head, this.scroller);
     new ResizeObserver(([{ contentRect }]) => {
       this.#height = contentRect.height;
@@ -41,7 +45,11 @@ export class ModelTable {
     Object.assign(this, { moment, focus, hasCounts: moment.learner.model === "counts" });
     const { modelRows, staleRows } = moment;
     const stale = staleRows.length ? `, ${staleRows.length} out of date` : "";
-    fill(this.title, "Model", element("span.aside", {}, counted(modelRows.length, this.hasCounts ? "outcome" : "move") + stale));
+    fill(
+      this.title,
+      "Model",
+      element("span.aside", {}, counted(modelRows.length, this.hasCounts ? "outcome" : "move") + stale),
+    );
     const heads = ["state", "action", "→ next state", "reward", this.hasCounts && "seen", "Q"];
     fill(this.head, this.#row(".head", {}, heads));
     this.node.classList.toggle("wordy", Boolean(moment.world.slots));
@@ -76,7 +84,12 @@ export class ModelTable {
     const rows = inView.map((row, offset) => {
       const entry = rowOf(moment.entries, row);
       const pair = moment.pairOf(entry);
-      const marks = { written: row === written?.row, replayed: replayed.has(`${pair} ${entry.next_state}`), focus: pair === this.focus, stale: entry.stale };
+      const marks = {
+        written: row === written?.row,
+        replayed: replayed.has(`${pair} ${entry.next_state}`),
+        focus: pair === this.focus,
+        stale: entry.stale,
+      };
       const cells = [
         stateName(world, entry.state),
         world.actions[entry.action],
@@ -86,7 +99,14 @@ export class ModelTable {
         figures(moment.q(pair)),
       ];
       const place = { "data-pair": pair, style: { top: `${(first + offset) * ROW_HEIGHT}px` } };
-      return this.#row(Object.keys(marks).filter((mark) => marks[mark]).map((mark) => `.${mark}`).join(""), place, cells);
+      return this.#row(
+        Object.keys(marks)
+          .filter((mark) => marks[mark])
+          .map((mark) => `.${mark}`)
+          .join(""),
+        place,
+        cells,
+      );
     });
     fill(this.rows, rows);
   }
@@ -96,7 +116,9 @@ export function showQueue(node, { queue, world, nActions, learner }) {
   node.hidden = learner.planner !== "sweeping";
   if (node.hidden) return;
   const name = (pair) => `${stateName(world, Math.floor(pair / nActions))} ${world.actions[pair % nActions]}`;
-  const bars = queue.slice(0, QUEUE_ROWS).map(([pair, priority]) => [name(pair), priority, figures(priority), "reward"]);
+  const bars = queue
+    .slice(0, QUEUE_ROWS)
+    .map(([pair, priority]) => [name(pair), priority, figures(priority), "reward"]);
   const title = element("h2", {}, "Queue", element("span.aside", {}, `${queue.length} waiting, largest error first`));
   fill(node, title, bars.length ? barList(bars) : element("p.empty", {}, "Empty: no error above θ is known."));
 }

@@ -31,7 +31,13 @@ export function partsOfStep(tape, step) {
 export class AgentMoment {
   constructor(tape, lane, { step, part }) {
     const { world, lanes } = tape.facts;
-    Object.assign(this, logsOf(tape, lane), { step, part, world, learner: lanes[lane], nActions: world.actions.length });
+    Object.assign(this, logsOf(tape, lane), {
+      step,
+      part,
+      world,
+      learner: lanes[lane],
+      nActions: world.actions.length,
+    });
     this.#readUpdates(writtenBy(this.updates, tape, step, part));
     this.#readEntries(writtenBy(this.entries, tape, step, part));
     this.#readQueue(writtenBy(this.priorities, tape, step, part));
@@ -127,7 +133,9 @@ export class AgentMoment {
 
   /** Whether the agent began this step somewhere other than where the last one left it. */
   get wasMoved() {
-    return this.real.episode_step > 1 && this.real.row > 0 && this.steps.next_state[this.real.row - 1] !== this.real.state;
+    return (
+      this.real.episode_step > 1 && this.real.row > 0 && this.steps.next_state[this.real.row - 1] !== this.real.state
+    );
   }
 
   /** The last few real steps of this episode that the window holds, oldest first. */

@@ -11,15 +11,31 @@ export class Painter {
 
   constructor(player) {
     this.player = player;
-    this.amount = element("input", { type: "number", value: -0.5, min: -1000, max: 1000, step: 0.1, "aria-label": "Reward to paint", hidden: "" });
+    this.amount = element("input", {
+      type: "number",
+      value: -0.5,
+      min: -1000,
+      max: 1000,
+      step: 0.1,
+      "aria-label": "Reward to paint",
+      hidden: "",
+    });
     const choose = (brush) => {
       this.brush = brush;
       this.amount.hidden = brush !== "reward";
       // Until a brush is chosen a finger scrolls the page and only a tap paints. Choosing it again lets go.
-      player.canvas.classList.toggle("painting", brush !== this.chosen || !player.canvas.classList.contains("painting"));
+      player.canvas.classList.toggle(
+        "painting",
+        brush !== this.chosen || !player.canvas.classList.contains("painting"),
+      );
       this.chosen = brush;
     };
-    this.node = segments("Paint", BRUSHES.map((name) => [name.toLowerCase(), name]), () => this.brush, choose).node;
+    this.node = segments(
+      "Paint",
+      BRUSHES.map((name) => [name.toLowerCase(), name]),
+      () => this.brush,
+      choose,
+    ).node;
     this.undo = element("button", { onclick: () => player.channel.act("undo") }, "Undo");
     this.node.prepend(element("span", {}, "Paint"));
     this.node.append(this.amount, this.undo);
@@ -39,7 +55,9 @@ export class Painter {
     if (event.type === "pointerdown" || event.type === "pointermove") this.#extend(point, grid);
     if (event.type === "pointerup" && stroke.states.size) {
       this.#sent.push(stroke);
-      this.player.channel.act("paint", this.player.head.step, stroke.brush, Number(this.amount.value), [...stroke.states]);
+      this.player.channel.act("paint", this.player.head.step, stroke.brush, Number(this.amount.value), [
+        ...stroke.states,
+      ]);
     }
     if (event.type === "pointerup" || event.type === "pointercancel") this.#stroke = null;
     this.player.redraw();
@@ -51,7 +69,10 @@ export class Painter {
     const { last, states, brush } = this.#stroke;
     const steps = Math.ceil(Math.hypot(point.x - last.x, point.y - last.y) / (grid.cell / 3)) || 1;
     for (let step = 1; step <= steps; step++) {
-      const state = grid.find({ x: last.x + ((point.x - last.x) * step) / steps, y: last.y + ((point.y - last.y) * step) / steps })?.state;
+      const state = grid.find({
+        x: last.x + ((point.x - last.x) * step) / steps,
+        y: last.y + ((point.y - last.y) * step) / steps,
+      })?.state;
       // A sweep of walls or holes passes over the start and the goal, unless it began on one.
       const isKept = "SG".includes(grid.world.cells[state]) && ["wall", "hole", "cliff"].includes(brush);
       if (state === undefined || (isKept && this.#stroke.first !== state)) continue;
