@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import re
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from pages.ui.link import write_link
 from pages.ui.player.packet import pack_answer, pack_window
 from pages.ui.visit import NO_PLAYER, Visit
 
+_HEAD_START_SECONDS = 0.15
+_INDENT_AND_COMMENTS = re.compile(r"^ *(//.*\n|/\*\*.*\*/\n)?", re.MULTILINE)
 _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 
@@ -32,7 +35,7 @@ def bundle(*entries: str) -> str:
 
     for entry in entries:
         add((_FOLDER / entry).resolve())
-    return "\n".join(sources.values())
+    return _INDENT_AND_COMMENTS.sub("", "\n".join(sources.values()))  # it travels with every answer
 
 
 @functools.cache
@@ -78,3 +81,6 @@ def mount_player(
             step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
             window = _packed_window(recording, *recording.bounds(min(step, recording.length)))
     _component(scene)(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
+    if window and visit.settings != visit.settled:
+        # The rest of the page has not changed. Let the new picture reach the screen before it is sent again.
+        time.sleep(_HEAD_START_SECONDS)
