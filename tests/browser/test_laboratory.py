@@ -31,7 +31,7 @@ def test_painting_in_mid_run_and_undoing(visit):
     viewer.press("Step forward")
     viewer.press("Undo")
     viewer.wait_for_link(edits="")
-    assert viewer.picture() == before
+    viewer.until(lambda: viewer.picture() == before)  # the window for this step can come one answer later
 
 
 def test_a_tap_paints(visit):
