@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser
+	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/pip install -q --no-deps bettermdptools==0.9.0
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-GROUPS = ["search", "tabular", "pages"]
+GROUPS = ["search", "tabular", "self_play", "pages"]
 
 print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")
 for group in sys.argv[1:] or GROUPS:

@@ -7,14 +7,16 @@ import gymnasium
 
 from mbrl_core.agents.learner import Learner
 from mbrl_core.agents.planner import Planner
+from mbrl_core.agents.recipe import Recipe
 from mbrl_core.agents.runs import dyna_q, learn
 from mbrl_core.experiments.arena import arena
 from mbrl_core.experiments.comparison import compare
+from mbrl_core.experiments.pretrained import pretrained
 from mbrl_core.mdp import MDP
-from mbrl_core.planning.mcts import mcts
 from mbrl_core.planning.minimax import minimax
 from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
 from mbrl_core.planning.rollout import rollout
+from mbrl_core.planning.search import mcts
 from mbrl_core.planning.value_iteration import value_iteration
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.go import Go
@@ -28,6 +30,7 @@ from mbrl_core.worlds.table_game import as_game
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
+    from mbrl_core.experiments.self_play_training import alphazero, load_network
     from mbrl_core.models.ensemble import BootstrapEnsemble
 
 __all__ = [
@@ -39,7 +42,9 @@ __all__ = [
     "Learner",
     "Maze",
     "Planner",
+    "Recipe",
     "TicTacToe",
+    "alphazero",
     "arena",
     "as_game",
     "compare",
@@ -48,9 +53,11 @@ __all__ = [
     "from_gymnasium",
     "generate_maze",
     "learn",
+    "load_network",
     "mcts",
     "minimax",
     "policy_iteration",
+    "pretrained",
     "read_maze",
     "read_sgf",
     "rollout",
@@ -61,7 +68,11 @@ __all__ = [
 gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.maze_env:MazeEnv")
 
 # Importing torch takes over a second and 170 MB, so it waits until one of these is asked for.
-_NEEDS_TORCH = {"BootstrapEnsemble": "mbrl_core.models.ensemble"}
+_NEEDS_TORCH = {
+    "BootstrapEnsemble": "mbrl_core.models.ensemble",
+    "alphazero": "mbrl_core.experiments.self_play_training",
+    "load_network": "mbrl_core.experiments.self_play_training",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,7 @@
 """The `mbrl-explorer` command."""
 
+import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -11,7 +13,20 @@ def app_script() -> Path:
 
 
 def main() -> None:
-    """Start the app, passing any flags on to `streamlit run`."""
+    if sys.argv[1:2] == ["train"]:
+        from mbrl_core.experiments.train_command import train
+
+        return train(sys.argv[2:])
+    parser = argparse.ArgumentParser(
+        "mbrl-explorer",
+        description="Start the app. Any other flag goes to `streamlit run`.",
+        epilog="To train a network: mbrl-explorer train --help",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--runs", metavar="FOLDER", help="offer the networks trained into this folder (default: runs)")
+    ours, others = parser.parse_known_args()
+    if ours.runs:
+        os.environ["MBRL_RUNS"] = ours.runs
     from streamlit.web import cli
 
-    cli.main(["run", str(app_script()), *sys.argv[1:]], prog_name="streamlit")
+    cli.main(["run", str(app_script()), *others], prog_name="streamlit")

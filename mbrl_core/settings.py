@@ -108,6 +108,16 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
+class Text(Kind):
+    longest: int
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str) or len(value) > self.longest or not value.isprintable():
+            raise ValueError(f"{self.key} must be one line of at most {self.longest} characters")
+        return value
+
+
+@dataclass(frozen=True)
 class Many(Kind):
     """A tuple of one kind."""
 

@@ -1,15 +1,21 @@
 """A player that plans each move when it comes: at random, by rollouts, or by tree search."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mbrl_core import checks
 from mbrl_core.planning.mcts import FINAL_MOVES, MAX_SIMULATIONS, Tactics, grow, result_of
+from mbrl_core.planning.puct import Guide, grow_guided, open_roots
 from mbrl_core.planning.reuse import replant
 from mbrl_core.planning.rollout import POLICIES, estimate
+from mbrl_core.planning.search import MAX_GUIDED_SIMULATIONS, check_network
 from mbrl_core.planning.tree import Forest, plant
 from mbrl_core.worlds.game import Game, Position, legal_moves
+
+if TYPE_CHECKING:
+    from mbrl_core.models.policy_value import PolicyValueNetwork
 
 METHODS = {"mcts": "Tree search", "rollout": "Rollouts", "random": "Random play"}
 
@@ -25,15 +31,20 @@ class Planner:
     final: str = "visits"
     temperature: float = 1.0
     reuse: bool = False
+    network: "PolicyValueNetwork | None" = None  # makes the tree search PUCT
 
     def __post_init__(self) -> None:
         checks.one_of("method", self.method, METHODS)
-        checks.whole_number("simulations", self.simulations, 1, MAX_SIMULATIONS)
+        checks.whole_number(
+            "simulations", self.simulations, 1, MAX_SIMULATIONS if self.network is None else MAX_GUIDED_SIMULATIONS
+        )
         checks.number("c", self.c, 0)
         checks.one_of("rollout", self.rollout, POLICIES)
         checks.one_of("final", self.final, FINAL_MOVES)
         checks.number("temperature", self.temperature, 0)
         checks.instance("reuse", self.reuse, bool, "True or False")
+        if self.network is not None and self.method != "mcts":
+            raise ValueError('network guides a tree search, so method must be "mcts"')
 
 
 class Seat:
@@ -41,6 +52,7 @@ class Seat:
 
     def __init__(self, game: Game, planner: Planner, generator: np.random.Generator) -> None:
         self.game, self.planner, self.generator = game, planner, generator
+        self._guide = None if planner.network is None else Guide(check_network(planner.network, game))
         self._forest: Forest | None = None
         self._searched_after = 0  # how many moves had been made then
 
@@ -56,7 +68,12 @@ class Seat:
             forest = plant(game, [position], [seed], planner.simulations)
         else:
             forest = replant(self._forest, game, moves[self._searched_after :], position, seed, planner.simulations)
-        tactics = Tactics(float(planner.c), is_guided=planner.rollout == "heuristic")
-        forest = grow(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
+        if self._guide:
+            forest = grow_guided(
+                open_roots(forest, game, self._guide), game, self._guide, planner.c, planner.simulations
+            )
+        else:
+            tactics = Tactics(float(planner.c), is_guided=planner.rollout == "heuristic")
+            forest = grow(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
         self._forest, self._searched_after = forest if planner.reuse else None, len(moves)
         return result_of(forest, 0, planner.final, planner.temperature).action

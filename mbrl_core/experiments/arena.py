@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.agents.planner import Planner, Seat
-from mbrl_core.experiments.workers import Task, work_through
+from mbrl_core.workers import Task, work_through
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
 from mbrl_core.worlds.table_game import TableGame
 

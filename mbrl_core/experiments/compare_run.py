@@ -17,9 +17,9 @@ from mbrl_core.experiments.comparison import Summary, as_csv, comparing, stacked
 from mbrl_core.experiments.learner_kinds import ALPHA, EPSILON, GAMMA, KAPPA, PLANNING_STEPS, STEP_STOPS, THETA
 from mbrl_core.experiments.scenario import MAX_SIDE, MAX_STEPS, WorldSettings, scenario_of
 from mbrl_core.experiments.solving import COSTS, allowed_path, solve
-from mbrl_core.experiments.workers import work_through
 from mbrl_core.experiments.world_catalogue import GYMNASIUM
 from mbrl_core.settings import SEED, Choice, Flag, Group, Integer, Many, Refusal, SettingError, setting, view_setting
+from mbrl_core.workers import work_through
 
 MAX_LEARNERS = 6
 

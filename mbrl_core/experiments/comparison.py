@@ -17,8 +17,8 @@ from mbrl_core.agents.life import NEVER, Until
 from mbrl_core.agents.runs import checked_episode_limit, checked_length, gains
 from mbrl_core.agents.trial import AgentMaker, LearnerTrial, Logbook, PlainTrial, Trial
 from mbrl_core.experiments.bands import Band, confidence_band
-from mbrl_core.experiments.workers import Task, work_through
 from mbrl_core.mdp import MDP, build_mdp
+from mbrl_core.workers import Task, work_through
 from mbrl_core.worlds.changing import ChangingWorld
 
 Runs = NDArray[np.float64]  # (seeds, points)

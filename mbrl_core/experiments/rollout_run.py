@@ -89,7 +89,7 @@ class RolloutRecording:
 
 def record_rollouts(s: RolloutSettings) -> Iterator[tuple[float, RolloutRecording | None]]:
     here = situation_of(s)
-    cost = here.rules.max_length * max(len(here.legal), 1) * (10 if s.game == "go" and s.rollout == "heuristic" else 1)
+    cost = here.rollout_cost * max(len(here.legal), 1)
     if s.rounds * cost > _MAX_MOVES:
         raise Refusal(f"Rollouts are long and many here, so the limit is {_MAX_MOVES // cost:,} a move.")
     returns, chunk = np.empty((s.rounds if here.legal else 0, len(here.legal))), _MOVES_PER_CHUNK // cost + 1

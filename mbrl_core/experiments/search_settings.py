@@ -9,6 +9,8 @@ from mbrl_core.planning.rollout import POLICIES
 from mbrl_core.settings import SPEED, Choice, Flag, Integer, Number, setting, view_setting
 
 BUDGETS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5, 7)), 10**6)
+HUMAN = Choice("you", "You play", {"first": "first", "second": "second", "neither": "nobody: watch"})
+STEP_BY = Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"})
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,7 @@ class SearchPageSettings(SearchSettings):
     truth: bool = setting(False, Flag("truth", "Show exact values"))
     versus: bool = setting(False, Flag("versus", "Two constants"))
     other_c: float = setting(3.0, Number("c2", "Second constant", 0, 5, 0.01, symbol="c"))
-    human: str = setting(
-        "first", Choice("you", "You play", {"first": "first", "second": "second", "neither": "nobody: watch"})
-    )
+    human: str = setting("first", HUMAN)
     method: str = setting("mcts", Choice("method", "A plans by", METHODS))
     rival_method: str = setting("rollout", Choice("method2", "B plans by", METHODS))
     rival_simulations: int = setting(300, Integer("simulations2", "B's simulations", 1, 10**6, BUDGETS))
@@ -49,5 +49,5 @@ class SearchPageSettings(SearchSettings):
     tab: str = view_setting(
         "understand", Choice("tab", "Tab", {"understand": "Understand", "play": "Play", "arena": "Arena"})
     )
-    step_by: str = view_setting("phase", Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"}))
+    step_by: str = view_setting("phase", STEP_BY)
     speed: str = view_setting("1", SPEED)

@@ -71,8 +71,8 @@ def search_tables(
     nodes = forest.nodes[: forest.n_nodes[0]]
     all_parents = parents_of(nodes)
     drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
-    candidates, rollouts, backups = (log.written().copy() for log in tape)
-    for rows in (candidates, rollouts, backups):
+    candidates, rollouts, backups, evaluations = (log.written().copy() for log in tape)
+    for rows in (candidates, rollouts, backups, evaluations):
         rows["iteration"] -= inherited["visits"][0]
     candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
     parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(forest.root_positions[0], (len(drawn), 1))
@@ -98,4 +98,5 @@ def search_tables(
         "rollouts": rollouts,
         "changes": rollout_changes(game, rollouts, positions, boards, leaves),
         "backups": backups,
+        "evaluations": evaluations,
     }

@@ -25,6 +25,7 @@ _CELL_NAMES = ["top left", "top", "top right", "left", "centre", "right", "botto
 _GO_COLUMNS = "ABCDEFGHJ"
 _SOLVER_POSITIONS = 5_000_000
 _CELL = Integer("moves", "Move", 0, MAX_SIZE**2)
+MOVES = Many("moves", "Moves played", _CELL, 400)
 _BOARD_FIELDS = (
     "game",
     "board",
@@ -54,7 +55,7 @@ class PositionSettings(WorldSettings):
     gamma: float = setting(0.95, GAMMA)
     model: str = setting("true", Choice("model", "Plan with", {"true": "The true model"} | LEARNED))
     experience: int = setting(1000, Integer("experience", "Real steps behind the model", 1, AMOUNTS[-1], AMOUNTS))
-    moves: tuple[int, ...] = setting((), Many("moves", "Moves played", _CELL, 400))
+    moves: tuple[int, ...] = setting((), MOVES)
     rollout: str = setting("random", Choice("rollout", "Rollout policy", POLICIES))
     seed: int = setting(0, SEED)
 
@@ -147,6 +148,12 @@ class Situation:
             self.picture = scenario_of(s).boards[last_world(scenario_of(s))[0]].picture
             if s.model != "true":
                 self.rules = _imagined(s.as_only(WorldSettings), s.model, s.experience, s.seed, s.horizon, s.gamma)
+
+    @property
+    def rollout_cost(self) -> int:
+        """In moves, at most. Go's heuristic looks at the whole board for each."""
+        is_slow = isinstance(self.rules, Go) and self.settings.rollout == "heuristic"
+        return self.rules.max_length * (10 if is_slow else 1)
 
     @property
     def move_names(self) -> list[str]:

@@ -13,10 +13,10 @@ from mbrl_core.agents.agent import Table
 from mbrl_core.agents.life import Until
 from mbrl_core.agents.trial import LearnerTrial
 from mbrl_core.experiments.scenario import Scenario
-from mbrl_core.experiments.workers import Task
 from mbrl_core.jit import index, kernel
 from mbrl_core.mdp import MDP, pair_of
 from mbrl_core.settings import Refusal
+from mbrl_core.workers import Task
 
 SLACK = 1.2
 MOST_EPISODES, MOST_STEPS = 1000, 2_000_000  # a run that gets this far is counted with what it has spent

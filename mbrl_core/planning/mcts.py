@@ -9,10 +9,9 @@
     Play the root's most visited move.
 
 At a chance node, selection and expansion draw an outcome by its probability.
-Each phase works over a batch of trees and is a kernel of its own, so Python can stand in for one of them.
+Each phase works over a batch of trees and stands alone, so that puct.py can put a network between them.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,14 +19,13 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core import checks
-from mbrl_core.jit import kernel
-from mbrl_core.planning.rollout import POLICIES, roll_out
+from mbrl_core.jit import inline, kernel
+from mbrl_core.planning.rollout import roll_out
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, iteration_of, note_backup
-from mbrl_core.planning.selection import child_by_chance, child_by_ucb, scale_of_returns
-from mbrl_core.planning.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, plant, return_to_root
+from mbrl_core.planning.selection import child_by_chance, child_by_puct, child_by_ucb, scale_of_returns
+from mbrl_core.planning.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, return_to_root
 from mbrl_core.planning.tree_graph import tree_graph
-from mbrl_core.worlds.game import CHANCE, OVER, Game, Position, compiled_for, decision_after, sign
+from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
 
 EXPANSIONS = {"one": "One child", "all": "All children"}
 FINAL_MOVES = {"visits": "Most visits", "value": "Highest Q", "sample": "Visits to the power 1/τ"}
@@ -39,21 +37,25 @@ class Tactics(NamedTuple):
     c: float
     expands_all: bool = False
     is_guided: bool = False  # rollouts follow the heuristic policy
+    uses_priors: bool = False  # selection is by PUCT
 
 
-@kernel
-def select(forest: Forest, game: Any, c: float, tape: SearchTape) -> None:
+@inline
+def select(forest: Forest, game: Any, tactics: Tactics, tape: SearchTape) -> None:
+    c = tactics.c
     for tree in range(len(forest.depths)):
         node, weight = return_to_root(forest, tree), c * scale_of_returns(forest, tree) if game.has_own_scale() else c
         while node["n_children"] > 0 and node["n_untried"] == 0:
             if node["player"] == CHANCE:
                 child = child_by_chance(forest, node, tree)
+            elif tactics.uses_priors:
+                child = child_by_puct(forest, node, weight, tape)
             else:
                 child = child_by_ucb(forest, node, weight, tape)
             node = descend(forest, game, tree, child)
 
 
-@kernel
+@inline
 def expand(forest: Forest, game: Any, expands_all: bool) -> None:
     for tree in range(len(forest.depths)):
         node = leaf_of(forest, tree)
@@ -70,7 +72,7 @@ def expand(forest: Forest, game: Any, expands_all: bool) -> None:
         descend(forest, game, tree, child)
 
 
-@kernel
+@inline
 def simulate(forest: Forest, game: Any, is_guided: bool, tape: SearchTape) -> None:
     for tree in range(len(forest.depths)):
         position, stream, iteration = forest.positions[tree], forest.streams[tree], iteration_of(forest)
@@ -79,7 +81,7 @@ def simulate(forest: Forest, game: Any, is_guided: bool, tape: SearchTape) -> No
         )
 
 
-@kernel
+@inline
 def back_up(forest: Forest, game: Any, tape: SearchTape) -> None:
     for tree in range(len(forest.depths)):
         path, total, bounds = forest.paths[tree], forest.leaf_values[tree], forest.return_bounds[tree]
@@ -99,7 +101,7 @@ def back_up(forest: Forest, game: Any, tape: SearchTape) -> None:
 @kernel
 def _repeat(forest: Forest, game: Any, tactics: Tactics, visits: int, tape: SearchTape) -> None:
     while forest.nodes[0]["visits"] < visits and has_room(forest):
-        select(forest, game, tactics.c, tape)
+        select(forest, game, tactics, tape)
         expand(forest, game, tactics.expands_all)
         simulate(forest, game, tactics.is_guided, tape)
         back_up(forest, game, tape)
@@ -118,6 +120,7 @@ class SearchResult:
     action: int
     visits: NDArray[np.int64]  # by move
     values: NDArray[np.float64]  # by move, for the player to move; 0 for a move never tried
+    priors: NDArray[np.float64]  # by move; even over the legal ones unless a network gave them
     forest: Forest = field(repr=False)
 
     def graph(self) -> nx.DiGraph:
@@ -126,43 +129,20 @@ class SearchResult:
 
 def move_odds(visits: NDArray[np.int64], temperature: float) -> NDArray[np.float64]:
     """In proportion to visits ** (1 / temperature). Dividing by the most first keeps a low one from overflowing."""
-    weights = (visits / visits.max()) ** (1 / temperature) if temperature else visits == visits.max()
-    return weights / weights.sum()
+    most = visits.max(axis=-1, keepdims=True)
+    weights = (visits / most) ** (1 / temperature) if temperature else visits == most
+    return weights / weights.sum(axis=-1, keepdims=True)
 
 
 def result_of(forest: Forest, tree: int = 0, final: str = "visits", temperature: float = 1.0) -> SearchResult:
     """Equal visits are decided by value, and equal values by visits."""
     children = forest.children(tree)
-    visits, values = np.zeros(len(forest.moves), np.int64), np.zeros(len(forest.moves))
+    visits, (values, priors) = np.zeros(len(forest.moves), np.int64), np.zeros((2, len(forest.moves)))
     visits[children["move"]], values[children["move"]] = children["visits"], children["value"]
+    priors[children["move"]] = children["prior"]
     if final == "sample":
         action = np.random.default_rng(forest.streams[tree]).choice(len(visits), p=move_odds(visits, temperature))
     else:
         tried = [move for move in children["move"].tolist() if visits[move]]
         action = max(tried, key=lambda move: (visits[move], values[move])[:: 1 if final == "visits" else -1])
-    return SearchResult(int(action), visits, values, forest)
-
-
-def mcts(
-    game: Game,
-    moves: Iterable[int] = (),
-    simulations: int = 1000,
-    c: float = 2**0.5,
-    seed: int = 0,
-    *,
-    rollout: str = "random",
-    expand: str = "one",
-    final: str = "visits",
-    temperature: float = 1.0,
-    start: Position | None = None,
-) -> SearchResult:
-    """Search the position that `moves` lead to."""
-    simulations, seed = checks.whole_number("simulations", simulations, 1, MAX_SIMULATIONS), checks.seed(seed)
-    tactics = Tactics(
-        checks.number("c", c, 0),
-        checks.one_of("expand", expand, EXPANSIONS) == "all",
-        checks.one_of("rollout", rollout, POLICIES) == "heuristic",
-    )
-    final, temperature = checks.one_of("final", final, FINAL_MOVES), checks.number("temperature", temperature, 0)
-    forest = plant(game, [decision_after(game, moves, start)], [seed], simulations)
-    return result_of(grow(forest, game, tactics, simulations), 0, final, temperature)
+    return SearchResult(int(action), visits, values, priors, forest)

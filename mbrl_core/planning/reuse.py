@@ -1,8 +1,11 @@
 """Keep the part of a search tree that the game has moved into."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mbrl_core.planning.tree import Forest, plant
+from mbrl_core.jit import kernel
+from mbrl_core.planning.tree import NODE, Forest, plant
+from mbrl_core.tape import Records
 from mbrl_core.worlds.game import CHANCE, Game, Position, play
 
 
@@ -22,17 +25,30 @@ def _node_at(forest: Forest, game: Game, moves: list[int], position: Position) -
     return node if np.array_equal(here, position) and forest.nodes["visits"][node] else None
 
 
+@kernel
+def _copy_subtrees(source: Records, tops: NDArray[np.int64], nodes: Records) -> int:
+    """Breadth first, so that the copy is its own queue. Returns its size."""
+    for tree in range(len(tops)):
+        nodes[tree] = source[tops[tree]]
+    at, size = 0, len(tops)
+    while at < size:
+        parent = nodes[at]
+        for offset in range(parent["n_children"]):
+            nodes[size + offset] = source[parent["first_child"] + offset]
+        parent["first_child"] = size
+        at, size = at + 1, size + parent["n_children"]
+    return size
+
+
+def with_subtrees(bare: Forest, searched: Forest, tops: NDArray[np.int64]) -> Forest:
+    """Tree t of `bare` takes over all that `searched` knew from node tops[t] down."""
+    nodes = np.zeros(searched.n_nodes[0] + len(bare.nodes), NODE)
+    return bare._replace(nodes=nodes, n_nodes=np.array([_copy_subtrees(searched.nodes, tops, nodes)]))
+
+
 def replant(forest: Forest, game: Game, moves: list[int], position: Position, seed: int, simulations: int) -> Forest:
     """A tree for `position`, which the players' `moves` have led to, holding all that `forest` knew below it."""
     fresh, node = plant(game, [position], [seed], simulations), _node_at(forest, game, moves, position)
     if node is None:
         return fresh
-    levels = [np.array([node])]
-    while len(level := forest.nodes[levels[-1]]):
-        counts = level["n_children"].astype(np.int64)
-        levels.append(np.repeat(level["first_child"] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum()))
-    kept = forest.nodes[np.concatenate(levels)]
-    kept["first_child"] = 1 + np.cumsum(kept["n_children"], dtype=np.int64) - kept["n_children"]
-    nodes = np.zeros(len(kept) + len(fresh.nodes), kept.dtype)
-    nodes[: len(kept)] = kept
-    return fresh._replace(nodes=nodes, n_nodes=np.array([len(kept)]), return_bounds=forest.return_bounds.copy())
+    return with_subtrees(fresh, forest, np.array([node]))._replace(return_bounds=forest.return_bounds.copy())

@@ -17,12 +17,15 @@ CANDIDATE = np.dtype(
 ROLLOUT_MOVE = np.dtype([("iteration", "i4"), ("move", "i2")])
 # One row for each node of the path, from the leaf up: the return it was given, and its new N and Q.
 BACKUP = np.dtype([("iteration", "i4"), ("node", "i4"), ("gain", "f8"), ("visits", "i4"), ("value", "f8")])
+# One row for each leaf that a network judged: its value head and the rollout, both for the first player.
+EVALUATION = np.dtype([("iteration", "i4"), ("value", "f8"), ("rollout", "f8")])
 
 
 class SearchTape(NamedTuple):
     candidates: Log
     rollouts: Log
     backups: Log
+    evaluations: Log
 
 
 def new_search_tape(game: Game, iterations: int) -> SearchTape:
@@ -31,10 +34,11 @@ def new_search_tape(game: Game, iterations: int) -> SearchTape:
         new_log(CANDIDATE, KEEP_ALL, moves * game.n_moves),
         new_log(ROLLOUT_MOVE, KEEP_ALL, moves),
         new_log(BACKUP, KEEP_ALL, moves),
+        new_log(EVALUATION, KEEP_ALL, iterations),
     )
 
 
-NO_TAPE = SearchTape(new_log(CANDIDATE), new_log(ROLLOUT_MOVE), new_log(BACKUP))
+NO_TAPE = SearchTape(new_log(CANDIDATE), new_log(ROLLOUT_MOVE), new_log(BACKUP), new_log(EVALUATION))
 
 
 @inline
@@ -56,6 +60,13 @@ def note_rollout_move(log: Log, iteration: int, move: int) -> None:
     if log.mode != OFF:
         row = next_row(log, 0)
         row["iteration"], row["move"] = iteration, move
+
+
+@inline
+def note_evaluation(tape: SearchTape, forest: Forest, value: float, rollout: float) -> None:
+    if tape.evaluations.mode != OFF:
+        row = next_row(tape.evaluations, 0)
+        row["iteration"], row["value"], row["rollout"] = iteration_of(forest), value, rollout
 
 
 @inline

@@ -50,6 +50,25 @@ def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int
 
 
 @inline
+def child_by_puct(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
+    """The child with the highest Q + c P sqrt(N(s)) / (1 + N(s,a)): Silver et al. (2017). An unvisited one has Q = 0.
+
+    N(s) is taken as at least 1, or the first pick would ignore the priors.
+    """
+    weight = c * math.sqrt(max(parent["visits"], 1))
+    first = index(parent["first_child"])
+    best, best_score = first, -math.inf
+    for child in range(first, first + parent["n_children"]):
+        node = forest.nodes[child]
+        bonus = weight * node["prior"] / (1 + node["visits"])
+        score = node["value"] + bonus
+        note_candidate(tape, forest, child, c, bonus, score)
+        if score > best_score:
+            best, best_score = child, score
+    return best
+
+
+@inline
 def child_by_chance(forest: Forest, parent: Any, tree: int) -> int:
     first = index(parent["first_child"])
     last, remaining = first + parent["n_children"] - 1, draw_uniform(forest.streams[tree])

@@ -3,6 +3,7 @@
 A node also stands for the edge that leads to it. Nodes store no boards: a descent replays its moves.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,11 +54,15 @@ class Forest(NamedTuple):
         return self.nodes[first : first + self.nodes["n_children"][node]]
 
 
-def plant(game: Game, positions: list[Position], seeds: list[int], simulations: int) -> Forest:
-    """A bare root for each position, with the room that `simulations` usually need."""
+def plant(
+    game: Game, positions: Sequence[Position] | Position, seeds: list[int], simulations: int, edges: float = 2.75
+) -> Forest:
+    """A bare root for each position, with room for `simulations` that each add so many `edges`.
+
+    The default is what UCT usually needs. It lists a node's moves on the second visit, which few get if moves are many.
+    """
     trees = len(positions)
-    # A node lists its moves on its second visit. The more moves there are, the fewer nodes get one.
-    nodes = np.zeros(trees * (1 + 2 * game.n_moves + int(2.75 * simulations)), NODE)
+    nodes = np.zeros(trees * (1 + 2 * game.n_moves + int(edges * simulations)), NODE)
     nodes["player"][:trees] = [game.player(position) for position in positions]
     return Forest(
         nodes,
@@ -78,6 +83,24 @@ def enlarged(forest: Forest) -> Forest:
     nodes = np.zeros(len(forest.nodes) * 3 // 2 + len(forest.depths) * len(forest.moves), NODE)
     nodes[: len(forest.nodes)] = forest.nodes
     return forest._replace(nodes=nodes)
+
+
+def children_of(nodes: Records, parents: NDArray[np.int64]) -> NDArray[np.int64]:
+    counts = nodes["n_children"][parents].astype(np.int64)
+    return np.repeat(nodes["first_child"][parents] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+
+
+def root_edges(forest: Forest) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For every child of every root, its tree and its node."""
+    roots = np.arange(len(forest.depths))
+    return np.repeat(roots, forest.nodes["n_children"][roots]), children_of(forest.nodes, roots)
+
+
+def root_visits(forest: Forest) -> NDArray[np.int64]:
+    """(trees, moves)"""
+    (trees, edges), visits = root_edges(forest), np.zeros((len(forest.depths), len(forest.moves)), np.int64)
+    visits[trees, forest.nodes["move"][edges]] = forest.nodes["visits"][edges]
+    return visits
 
 
 @inline

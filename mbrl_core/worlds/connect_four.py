@@ -5,10 +5,13 @@ Each column takes seven bits, from the bottom up. The seventh stays empty, so no
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mbrl_core.jit import inline
 from mbrl_core.streams import Stream, draw_below
 from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
-from mbrl_core.worlds.game import FIRST, Moves, Position
+from mbrl_core.worlds.features import Symmetry, by_planes, observe_stones
+from mbrl_core.worlds.game import FIRST, Features, Moves, Position
 
 ROWS, COLUMNS = 6, 7
 _COLUMN_BITS = ROWS + 1
@@ -53,6 +56,10 @@ class ConnectFour(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return ROWS, COLUMNS
 
+    @property
+    def n_features(self) -> int:
+        return 2 * ROWS * COLUMNS + 1
+
     def start(self) -> Position:
         return empty_board(self.opener)
 
@@ -91,3 +98,10 @@ class ConnectFour(NamedTuple):
 
     def stone(self, position: Position, cell: int) -> int:
         return stone_at(position, cell % COLUMNS * _COLUMN_BITS + ROWS - 1 - cell // COLUMNS)
+
+    def observe(self, position: Position, features: Features) -> None:
+        observe_stones(self, position, features, ROWS * COLUMNS)
+
+    def symmetries(self) -> list[Symmetry]:
+        cells = np.arange(ROWS * COLUMNS).reshape(self.shape)
+        return [Symmetry(by_planes(side.ravel(), self.n_features), side[0]) for side in (cells, cells[:, ::-1])]

@@ -21,6 +21,7 @@ from mbrl_core.streams import Stream, draw_below, draw_weighted
 
 Position = NDArray[np.int64]
 Moves = NDArray[np.int32]  # scratch space, with room for every move
+Features = NDArray[np.float32]  # what a network sees of a position
 
 FIRST, SECOND, CHANCE, OVER = 0, 1, 2, 3  # who is to move
 
@@ -86,6 +87,12 @@ def _has_own_scale(self: Any) -> bool:
     return False
 
 
+def _observe(self: Any, position: Position, features: Features) -> None:
+    """Write all `n_features` numbers that a network sees. By default they are the position's bits."""
+    for bit in range(len(features)):
+        features[bit] = position[bit >> 6] >> (bit & 63) & 1
+
+
 def _expose(name: str, model: Callable[..., Any]) -> None:
     """Let kernels call this method of any NamedTuple. `model` gives its signature and its default."""
 
@@ -96,7 +103,7 @@ def _expose(name: str, model: Callable[..., Any]) -> None:
     overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS, strict=False)(find_method)
 
 
-_DEFAULTS = (_random_move, _chances, _discount, _sensible_moves, _has_own_scale)
+_DEFAULTS = (_random_move, _chances, _discount, _sensible_moves, _has_own_scale, _observe)
 for _model in (Game.player, Game.legal_moves, Game.play, BoardGame.stone, *_DEFAULTS):
     _expose(_model.__name__.lstrip("_"), _model)
 

@@ -13,7 +13,8 @@ from mbrl_core import checks
 from mbrl_core.jit import inline, kernel
 from mbrl_core.streams import Stream, draw_below
 from mbrl_core.worlds import go_board as board
-from mbrl_core.worlds.game import FIRST, OVER, SECOND, Moves, Position
+from mbrl_core.worlds.features import Symmetry, observe_stones, square_symmetries
+from mbrl_core.worlds.game import FIRST, OVER, SECOND, Features, Moves, Position
 from mbrl_core.worlds.go_board import (
     CHAIN_HASH,
     COLOUR,
@@ -118,6 +119,10 @@ class Go(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return self.size, self.size
 
+    @property
+    def n_features(self) -> int:
+        return 3 * self.size**2 + 2
+
     def start(self, black: Iterable[int] = (), white: Iterable[int] = (), opener: int = FIRST) -> Position:
         """The empty board, or one with stones set up on it."""
         checks.number("komi", self.komi, -1000, 1000)
@@ -173,6 +178,18 @@ class Go(NamedTuple):
 
     def stone(self, position: Position, cell: int) -> int:
         return position[at(COLOUR, _point_of(self.size, cell))]
+
+    def observe(self, position: Position, features: Features) -> None:
+        """No earlier boards. Of the past it sees which points are legal, which shows a ko, and a last move's pass."""
+        cells = self.size * self.size
+        observe_stones(self, position, features, cells)
+        for move in range(cells):
+            point = _point_of(self.size, move)
+            features[2 * cells + move] = position[at(COLOUR, point)] == EMPTY and _is_legal(position, point)
+        features[3 * cells] = position[board.N_PASSES]
+
+    def symmetries(self) -> list[Symmetry]:
+        return square_symmetries(self)
 
     def score(self, position: Position) -> float:
         """Black's lead, after komi, if the game ended now."""

@@ -6,7 +6,8 @@ import numpy as np
 
 from mbrl_core.streams import Stream, draw_below
 from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
-from mbrl_core.worlds.game import FIRST, Moves, Position
+from mbrl_core.worlds.features import Symmetry, observe_stones, square_symmetries
+from mbrl_core.worlds.game import FIRST, Features, Moves, Position
 
 _FULL = 0o777
 _LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
@@ -32,6 +33,10 @@ class TicTacToe(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         return 3, 3
+
+    @property
+    def n_features(self) -> int:
+        return 2 * 9 + 1
 
     def start(self) -> Position:
         return empty_board(self.opener)
@@ -65,3 +70,9 @@ class TicTacToe(NamedTuple):
 
     def stone(self, position: Position, cell: int) -> int:
         return stone_at(position, cell)
+
+    def observe(self, position: Position, features: Features) -> None:
+        observe_stones(self, position, features, 9)
+
+    def symmetries(self) -> list[Symmetry]:
+        return square_symmetries(self)

@@ -30,6 +30,13 @@ def line(
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
 
 
+def points(
+    x: ArrayLike, y: ArrayLike, name: str, colour: Any, size: Any = 7, symbol: str = "circle", **more: Any
+) -> Trace:
+    marker = {"color": colour, "size": size, "symbol": symbol}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker, **more}
+
+
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: float = 0.18, **more: Any) -> Trace:
     outline = {"x": np.append(x, np.flip(x)), "y": np.append(high, np.flip(low))}
     style = {"fill": "toself", "fillcolor": faded(colour, opacity), "line": {"width": 0}, "hoverinfo": "skip"}

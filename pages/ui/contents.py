@@ -52,6 +52,12 @@ PAGES = {
             "Monte Carlo tree search grows a game tree one phase at a time, with the score behind each choice.",
         ),
         Topic(
+            "alphazero",
+            "AlphaGo Zero",
+            "What do the networks add to search?",
+            "A policy head narrows the tree, a value head replaces the rollouts, and self-play trains both.",
+        ),
+        Topic(
             "uncertainty",
             "Uncertainty",
             "Does the model know what it doesn't know?",

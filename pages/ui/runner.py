@@ -20,7 +20,7 @@ R = TypeVar("R")
 Experiment = Callable[[Any], Iterator[tuple[float, R | None]]]
 
 _QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
-_POLL_SECONDS = 0.4
+_POLL_SECONDS, _GLANCE_SECONDS = 0.4, 0.03
 _ABANDONED_SECONDS = 3.0
 
 _pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="experiment")
@@ -84,15 +84,22 @@ def _follow(experiment: Experiment[R], settings: Hashable) -> tuple[Job[R], dict
     return job, state
 
 
-def wait_for(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> R:
-    """Block until the result is there. Each look at the progress lets Streamlit stop this run for a newer one."""
-    job, state = _follow(experiment, settings)
-    while not job.finished.wait(_POLL_SECONDS):
-        job.watch(state["viewer"])
-        status.progress(job.progress, "Running" if job.progress else "Preparing; the very first run also compiles")
+def _wait(job: Job[R], state: dict[str, Any], status: DeltaGenerator, is_enough: Callable[[], bool]) -> None:
+    """Each look at the progress lets Streamlit stop this run for a newer one."""
+    shown = time.monotonic()
+    while not (is_enough() or job.finished.wait(_GLANCE_SECONDS)):
+        if time.monotonic() > shown + _POLL_SECONDS:
+            shown = time.monotonic()
+            job.watch(state["viewer"])
+            status.progress(job.progress, "Running" if job.progress else "Preparing; the very first run also compiles")
     status.empty()
     if job.error:
         raise job.error
+
+
+def wait_for(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> R:
+    job, state = _follow(experiment, settings)
+    _wait(job, state, status, lambda: False)
     assert job.result is not None
     return job.result
 
@@ -110,6 +117,26 @@ def when_ready(experiment: Experiment[R], settings: Hashable) -> R | None:
 
     poll()
     return job.result if was_finished else None
+
+
+def so_far(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> tuple[R, bool]:
+    """The first result or a later one, and whether it is the last. The page runs again whenever there is a new one."""
+    job, state = _follow(experiment, settings)
+    _wait(job, state, status, lambda: job.result is not None)
+    is_last, result = job.finished.is_set(), job.result
+    assert result is not None
+
+    @st.fragment(run_every=None if is_last else _POLL_SECONDS)
+    def poll() -> None:
+        job.watch(state["viewer"])
+        if job.result is not result or job.finished.is_set() != is_last:
+            st.rerun()
+
+    with st.container(key="unseen-poll"):
+        poll()
+    if not is_last:
+        status.progress(job.progress, "Learning, live")
+    return result, is_last
 
 
 def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:

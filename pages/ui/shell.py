@@ -83,7 +83,8 @@ class Page(Generic[S]):
 
     def _choose_preset(self, presets: Sequence[Preset[S]]) -> Preset[S] | None:
         by_name = {preset.name: preset for preset in presets}
-        active = next((preset for preset in presets if preset.settings == self.settings), None)
+        on_show = self.settings, getattr(self.settings, "tab", "")  # equality ignores views, but a tab is another topic
+        active = next((each for each in presets if (each.settings, getattr(each.settings, "tab", "")) == on_show), None)
 
         def choose() -> None:
             # Pressing the active preset clears the widget, and means "start it again".
@@ -94,9 +95,20 @@ class Page(Generic[S]):
         st.pills("Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch")
         return active
 
-    def play(self, scene: str, sliders: Sequence[str], recording: Recording | None = None, variant: str = "") -> None:
-        """Show the main sliders and, given a recording, its scene and transport bar."""
-        mount_player(scene, self.visit, sliders, recording, variant)
+    def play(
+        self,
+        scene: str,
+        sliders: Sequence[str],
+        recording: Recording | None = None,
+        variant: str = "",
+        **stops: Sequence[float],
+    ) -> None:
+        """Show the main sliders and, given a recording, its scene and transport bar. `stops` replace a slider's own."""
+        mount_player(scene, self.visit, sliders, recording, variant, stops)
+
+    def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
+        """For a picture that grows as the experiment goes on. Also says whether that has ended."""
+        return runner.so_far(experiment, settings, self._status)
 
     def wait_for(self, experiment: Experiment[R], settings: Hashable) -> R:
         """For what the page cannot be drawn without. The picture before it stays up meanwhile."""

@@ -3,6 +3,7 @@
 from urllib.parse import parse_qsl
 
 import pytest
+from chunks import finished
 
 from mbrl_core.experiments.compare_run import CompareSettings, run_comparison
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
@@ -19,11 +20,6 @@ def opened(settings_type, query):
     reading = read_link(settings_type(), dict(parse_qsl(query, keep_blank_values=True)))
     assert reading.problems == []
     return reading.settings
-
-
-def finished(chunks):
-    *_, (_, result) = chunks
-    return result
 
 
 def test_dyna():

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mbrl_core as mb
+from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
 from mbrl_core.experiments.compare_run import CompareSettings
 from mbrl_core.experiments.dyna_run import DynaSettings
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings
@@ -12,12 +13,20 @@ from mbrl_core.experiments.model_run import ModelSettings
 from mbrl_core.experiments.rollout_run import RolloutSettings
 from mbrl_core.experiments.scenario import MazeText
 from mbrl_core.experiments.search_settings import SearchPageSettings
-from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, Packed, SettingError
+from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, Packed, SettingError, Text
 from mbrl_core.tape import Playhead
 from pages.ui.link import read_link, write_link
 from pages.ui.visit import Visit
 
-ALL_SETTINGS = [DynaSettings, ModelSettings, CompareSettings, RolloutSettings, SearchPageSettings, EnsembleSettings]
+ALL_SETTINGS = [
+    DynaSettings,
+    ModelSettings,
+    CompareSettings,
+    RolloutSettings,
+    SearchPageSettings,
+    AlphaZeroSettings,
+    EnsembleSettings,
+]
 
 
 def values_of(kind):
@@ -30,6 +39,8 @@ def values_of(kind):
             return st.sampled_from(list(kind.options))
         case Flag():
             return st.booleans()
+        case Text():
+            return st.text(max_size=8)
         case Many():
             return st.lists(values_of(kind.item), max_size=3).map(tuple)
         case Packed():

@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from chunks import finished
 from hypothesis import given
 from tables import random_mdps
 
@@ -13,11 +14,6 @@ from mbrl_core.experiments.scenario import scenario_of
 from mbrl_core.planning.open_loop import best_policy, best_sequence
 
 LAKE = ModelSettings().changed(world="lake")
-
-
-def finished(chunks):
-    *_, (_, result) = chunks
-    return result
 
 
 def distance(a, b):

@@ -3,6 +3,7 @@ import json
 import networkx as nx
 import numpy as np
 import pytest
+from chunks import finished
 
 import mbrl_core as mb
 from mbrl_core.experiments.game_run import record_game
@@ -12,11 +13,6 @@ from mbrl_core.experiments.search_settings import SearchPageSettings
 from mbrl_core.experiments.situation import GAMES, situation_of
 from mbrl_core.settings import Refusal
 from mbrl_core.worlds.game import position_after
-
-
-def finished(chunks):
-    *_, (_, result) = chunks
-    return result
 
 
 def search_of(**settings):

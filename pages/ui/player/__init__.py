@@ -4,7 +4,7 @@ import functools
 import hashlib
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +44,15 @@ def _component(scene: str) -> Any:
     return st.components.v2.component(f"mbrl_{scene}", js=bundle(f"scenes/{scene}.js", "streamlit.js"), css=style)
 
 
-def _controls(settings: Settings) -> dict[str, Any]:
+def _controls(settings: Settings, stops: Mapping[str, Sequence[float]]) -> dict[str, Any]:
     """What the player needs to build a slider or a menu for a setting, by its key."""
-    kinds = [kind for kind in settings.kinds().values() if hasattr(kind, "low") or hasattr(kind, "options")]
-    return {kind.key: vars(kind) | {"options": list(getattr(kind, "options", {}).items())} for kind in kinds}
+    return {
+        kind.key: vars(kind)
+        | {"options": list(getattr(kind, "options", {}).items())}
+        | ({"stops": stops[name]} if name in stops else {})
+        for name, kind in settings.kinds().items()
+        if hasattr(kind, "low") or hasattr(kind, "options")
+    }
 
 
 @functools.lru_cache(maxsize=32)
@@ -56,7 +61,12 @@ def _packed_window(recording: Recording, first: int, last: int) -> bytes:
 
 
 def mount_player(
-    scene: str, visit: Visit[Any], sliders: Sequence[str], recording: Recording | None, variant: str = ""
+    scene: str,
+    visit: Visit[Any],
+    sliders: Sequence[str],
+    recording: Recording | None,
+    variant: str,
+    stops: Mapping[str, Sequence[float]],
 ) -> None:
     """`variant` must change with anything but the settings that changes the recording."""
     settings, key = visit.settings, f"player-{type(visit.settings).__name__}-{scene}"
@@ -68,7 +78,7 @@ def mount_player(
     answer: dict[str, Any] = {
         "answered": visit.answered,
         "link": write_link(settings),
-        "controls": _controls(settings),
+        "controls": _controls(settings, stops),
         "sliders": [settings.kinds()[name].key for name in sliders],
     }
     window = b""

@@ -26,8 +26,9 @@ export function mainSliders(channel) {
   const node = element("div.sliders");
   let [keys, sliders] = ["", []];
   channel.listeners.push((answer) => {
-    if (keys !== String(answer.sliders)) {
-      [keys, sliders] = [String(answer.sliders), answer.sliders.map((key) => slider(channel, key))];
+    const wanted = String(answer.sliders.map((key) => [key, channel.controls[key].stops]));
+    if (keys !== wanted) {
+      [keys, sliders] = [wanted, answer.sliders.map((key) => slider(channel, key))];
       fill(
         node,
         sliders.map((each) => each.node),

@@ -13,6 +13,8 @@ export function figures(value, digits = 3) {
   return withMinus(String(Number(value.toPrecision(digits))));
 }
 
+export const percent = (share, places = 0) =>
+  share > 0 && share < 0.005 && !places ? "<1%" : `${(100 * share).toFixed(places)}%`;
 export const signed = (value) => (value > 0 ? "+" : "") + figures(value);
 
 export function fixed(value, places = 2, plus = "") {

@@ -1,7 +1,7 @@
 // A whole game against the search, or the search by itself.
 import { menu } from "../controls.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
-import { counted, short, whole } from "../numbers.js";
+import { counted, percent, short, whole } from "../numbers.js";
 import { barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { PLAYER_NAMES, boardFrame } from "../search/board.js";
@@ -19,6 +19,7 @@ class GameScene {
       player.tools,
       menu(player.channel, "you", () => this.#restart(this.frame.moves)),
       this.buttons,
+      menu(player.channel, "game", () => this.#restart([])),
     );
     player.body.classList.add("has-toolbar");
     this.explain = whenChanged((facts, step) => this.#explain(facts, step));
@@ -80,9 +81,9 @@ class GameScene {
     fill(this.player.side, element("section.card.grows", {}, element("h2", {}, "What the search thought"), body));
   }
 
-  #verdict({ result: { visits, values, move }, legal, player }) {
+  #verdict({ result: { visits, values, priors, move }, legal, player }) {
     const { facts } = this;
-    const leaders = legal.toSorted((a, b) => visits[b] - visits[a]).slice(0, 12);
+    const leaders = legal.toSorted((a, b) => visits[b] - visits[a]).slice(0, facts.guided ? 7 : 12);
     const bars = leaders.map((each) => [
       `${facts.moveNames[each]}, Q ${valueText(facts, values[each])}`,
       visits[each],
@@ -92,7 +93,14 @@ class GameScene {
     const whose = facts.world
       ? "Q is the discounted return"
       : `Q is for ${PLAYER_NAMES[facts.game][player]}, from −1 to +1`;
-    return [element("p.note", {}, `Visits, of ${counted(facts.simulations, "simulation")}. ${whose}.`), barList(bars)];
+    const hunches = leaders
+      .slice(0, 7)
+      .map((each) => [facts.moveNames[each], priors[each], percent(priors[each]), "imagined"]);
+    return [
+      element("p.note", {}, `Visits, of ${counted(facts.simulations, "simulation")}. ${whose}.`),
+      barList(bars),
+      facts.guided && [element("p.note", {}, "The priors that it started from."), barList(hunches)],
+    ];
   }
 
   pointer(event, point) {

@@ -1,7 +1,7 @@
 // Dynamic programming on the true world and on a learned model, and what each model predicts for one action.
 import { settingSegments } from "../controls.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
-import { figures, signed, whole } from "../numbers.js";
+import { figures, signed, whole, percent } from "../numbers.js";
 import { algorithmBox, barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { arrange, arrangedHeight, arrowMark, drawKey } from "../tabular/arrange.js";
@@ -28,8 +28,6 @@ const DOINGS = {
   i: "each state switches to its best action",
 };
 const COLUMN_OF = { last: "Last", counts: "Counts", neural: "Neural" };
-
-const percent = (probability) => (probability < 0.005 ? "<1%" : `${Math.round(100 * probability)}%`);
 
 function predictionRows({ predictions, world, model }) {
   const outcomes = new Map();

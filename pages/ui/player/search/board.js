@@ -145,8 +145,8 @@ function drawGround(pen, game, { x, y, width, height, cell, rows }) {
   }
 }
 
-/** `before` is the previous board, to pick out the last move. `order` numbers imagined stones; `path` is imagined states. */
-export function drawBoard(pen, { game, world }, stones, frame, { before, order = [], path = [] } = {}) {
+/** `before` is the previous board, to pick out the last move. `order` numbers stones, imagined unless `isReal`; `path` is imagined states. */
+export function drawBoard(pen, { game, world }, stones, frame, { before, order = [], path = [], isReal } = {}) {
   const { palette } = pen;
   const { cell } = frame;
   if (world) {
@@ -168,10 +168,14 @@ export function drawBoard(pen, { game, world }, stones, frame, { before, order =
     } else if (stone) {
       if (isNew) pen.box(x - cell / 2, y - cell / 2, cell, cell, { fill: palette.gold, alpha: 0.35, radius: 2 });
       drawMark(pen, stone, x, y, cell, {
-        stroke: order[at] ? palette.imagined : stone === 1 ? palette.first : palette.second,
+        stroke: order[at] && !isReal ? palette.imagined : stone === 1 ? palette.first : palette.second,
       });
       if (order[at] && cell > 30)
-        pen.text(order[at], x + cell * 0.38, y - cell * 0.36, { size: 11, weight: 600, colour: palette.imagined });
+        pen.text(order[at], x + cell * 0.38, y - cell * 0.36, {
+          size: 11,
+          weight: 600,
+          colour: isReal ? palette.soft : palette.imagined,
+        });
     } else if (game === "connect-four") {
       if (cell > 9) pen.disc(x, y, cell * 0.4, { fill: palette.cell });
       else pen.box(x - 0.6, y - 0.6, 1.2, 1.2, { fill: palette.rule });

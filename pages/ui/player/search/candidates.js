@@ -1,7 +1,7 @@
 // Every choice of one descent: each candidate's score as its Q with the exploration bonus stacked on top.
 // Above them, the moves of the node that the viewer has selected, and the root's exact values.
 import { element, fill, tinted } from "../dom.js";
-import { whole } from "../numbers.js";
+import { fixed, percent, whole } from "../numbers.js";
 import { CHANCE } from "./moment.js";
 import { moveName, playerName, valueText } from "./words.js";
 
@@ -24,7 +24,7 @@ function leading(moment, items, nodeOf, rank) {
 
 export class CandidateTable {
   /** `point(node)` tells the scene which row the viewer is on. */
-  constructor(point) {
+  constructor(point, isGuided) {
     const nodeAt = (event) => Number(event.target.closest("[data-node]")?.dataset.node) || null;
     this.rows = element("div.scroller", {
       tabindex: 0,
@@ -34,13 +34,22 @@ export class CandidateTable {
       onpointerdown: (event) => point(nodeAt(event)),
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
-    const heads = ["move", "N", tinted("accent", "Q"), tinted("reward", "+ bonus"), "score", ""];
+    const [q, bonus] = [tinted("accent", "Q"), tinted("reward", isGuided ? "+ U" : "+ bonus")];
+    const heads = isGuided
+      ? ["move", "N", tinted("imagined", "P"), q, bonus, ""]
+      : ["move", "N", q, bonus, "score", ""];
     const head = element(
       "div.row.head",
       {},
       heads.map((name) => element("span", {}, name)),
     );
-    this.node = element("section.card.grows.candidates", {}, element("h2", {}, "UCB scores"), head, this.rows);
+    this.node = element(
+      "section.card.grows.candidates",
+      {},
+      element("h2", {}, isGuided ? "PUCT scores" : "UCB scores"),
+      head,
+      this.rows,
+    );
   }
 
   /** Scrolls to the choice at `depth`, unless the viewer is reading the table. */
@@ -54,7 +63,13 @@ export class CandidateTable {
       lacksTruth && element("p.empty", {}, "Too many positions lie ahead for exact values. Try nearer the end."),
       groups.length
         ? groups
-        : element("p.empty", {}, "No choice was made: every move gets one try before scores count."),
+        : element(
+            "p.empty",
+            {},
+            moment.facts.guided
+              ? "No choice has been made."
+              : "No choice was made: every move gets one try before scores count.",
+          ),
     );
     if (depth !== this.depth && !this.rows.matches(":hover"))
       this.rows.scrollTop = depth ? (groups[depth]?.offsetTop ?? 0) : 0;
@@ -79,6 +94,7 @@ export class CandidateTable {
     const cells = (node) => [
       moveName(moment, node),
       whole(moment.visits[node]),
+      ...(moment.facts.guided ? [percent(moment.nodes.prior[node])] : []),
       valueText(moment.facts, moment.value[node]),
     ];
     const rows = children.map((node) =>
@@ -94,11 +110,11 @@ export class CandidateTable {
       ({ node }) => node,
       ({ node, score }) => (moment.path.includes(node) ? 2e30 : Math.min(score, 1e30)),
     );
-    const finite = candidates.filter(({ visits }) => visits);
+    const finite = candidates.filter(({ score }) => score < Infinity);
     const floor = moment.facts.world ? Math.min(0, ...finite.map(({ value }) => value)) : -1;
     const top = Math.max(...finite.map(({ score }) => score), moment.facts.world ? floor + 1e-30 : 1);
-    const percent = (length) => `${(100 * length) / (top - floor)}%`;
-    const place = (from, to) => ({ style: { left: percent(from - floor), width: percent(Math.min(to, top) - from) } });
+    const share = (length) => `${(100 * length) / (top - floor)}%`;
+    const place = (from, to) => ({ style: { left: share(from - floor), width: share(Math.min(to, top) - from) } });
     const rows = candidates.map(({ node, visits, value, bonus, score }) => {
       const bar = element(
         "span.bar",
@@ -106,9 +122,11 @@ export class CandidateTable {
         element("span.value", place(floor, value)),
         element("span.bonus", place(value, score)),
       );
-      const numbers = visits
-        ? [valueText(moment.facts, value), valueText(moment.facts, bonus), valueText(moment.facts, score, 3)]
-        : ["", "∞", "∞"];
+      const numbers = moment.facts.guided
+        ? [percent(moment.nodes.prior[node]), fixed(value), fixed(bonus)]
+        : visits
+          ? [valueText(moment.facts, value), valueText(moment.facts, bonus), valueText(moment.facts, score, 3)]
+          : ["", "∞", "∞"];
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return tableRow(marks, node, [moveName(moment, node), whole(visits), ...numbers], bar);
     });

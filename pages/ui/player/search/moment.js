@@ -7,7 +7,7 @@ import { PLAYER_NAMES, stateOf } from "./board.js";
 export const PHASES = ["selection", "expansion", "simulation", "backup"];
 export const [SELECTION, EXPANSION, SIMULATION, BACKUP] = [0, 1, 2, 3];
 export const [CHANCE, GAME_OVER] = [2, 3]; // who is to move, besides the two players
-const TABLES = ["nodes", "boards", "candidates", "rollouts", "changes", "backups"];
+const TABLES = ["nodes", "boards", "candidates", "rollouts", "changes", "backups", "evaluations"];
 
 function familyOf({ nodes }) {
   const children = Array.from({ length: nodes.length }, () => []);
@@ -45,6 +45,7 @@ export class SearchMoment {
     }
     this.grew = this.gains.at(-1)?.before.visits === 0;
     this.rollout = rowsWith(rollouts.iteration, step);
+    [this.evaluation] = rowsWith(this.evaluations.iteration, step).map((row) => rowOf(this.evaluations, row));
     if (part === null || part === BACKUP) for (const gain of this.gains) this.#apply(gain);
     this.scale = this.facts.world ? this.value.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1 : 1;
   }
@@ -56,10 +57,19 @@ export class SearchMoment {
 
   /** The nodes of this iteration's path that have been reached so far. */
   get reached() {
-    return this.phase === SELECTION && this.grew ? this.path.slice(0, -1) : this.path;
+    return this.phase === SELECTION && this.grew && !this.facts.guided ? this.path.slice(0, -1) : this.path;
+  }
+
+  get phaseName() {
+    return this.facts.guided && this.phase === SIMULATION ? "evaluation" : PHASES[this.phase];
   }
 
   childrenOf(node) {
+    if (this.facts.guided) {
+      // Every evaluated node has all its edges. Unvisited ones are shown where they are news.
+      const isNews = node === 0 || (node === this.leaf && this.phase > SELECTION);
+      return this.children[node].filter((child) => isNews || this.visits[child] > 0 || child === this.leaf);
+    }
     const joined = this.children[node].filter(
       (child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION),
     );

@@ -12,7 +12,7 @@ const PIXELS_A_NODE = 7; // of the width, for choosing how many nodes to show
 const roomFor = ({ size, label }) => size + clamp(size / 6, 2, 8) + (label === "beside" ? LABEL_WIDTH : 0);
 
 /** Sizes one row's spots, given most important first, and returns those that fit. */
-function fitRow(moment, row, width, zoom) {
+function fitRow(moment, row, width, zoom, isShort) {
   const total = moment.visits[0] + 1;
   const visits = (spot) => moment.visits[spot.node] || 1;
   const resize = (spot, scale) => {
@@ -20,7 +20,11 @@ function fitRow(moment, row, width, zoom) {
       LARGEST * Math.min((visits(spot) * zoom ** 2) / total, 1) ** 0.21,
       spot.depth === 1 ? 40 : 0,
     );
-    const size = Math.min(scale * visits(spot) ** (spot.depth === 1 ? 0.1 : 0.3), largest);
+    const size = Math.min(
+      scale * visits(spot) ** (spot.depth === 1 ? 0.1 : 0.3),
+      largest,
+      isShort ? FEATURED : LARGEST,
+    );
     spot.size = Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST));
     return roomFor(spot);
   };
@@ -95,7 +99,7 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
     });
     const rank = (spot) => 2 * spot.isFeatured + spot.parent.isFeatured;
     const byImportance = offered.toSorted((a, b) => rank(b) - rank(a) || moment.visits[b.node] - moment.visits[a.node]);
-    const kept = fitRow(moment, byImportance, width, zoom);
+    const kept = fitRow(moment, byImportance, width, zoom, isShort && zoom === 1);
     const row = offered.filter((spot) => kept.has(spot));
     // A node's first visit is its own. Each later one went to a child, which is either shown or folded.
     for (const parent of rows.at(-1)) {

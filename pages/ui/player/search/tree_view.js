@@ -79,7 +79,12 @@ export class TreeView {
         isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : [],
       ];
       this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
-      const centre = this.layout.spots.get(isInTree ? selected : (path.at(-1) ?? 0));
+      const newest =
+        moment.facts.guided &&
+        moment.phase > SELECTION &&
+        moment.children[moment.leaf]?.find((node) => this.layout.spots.has(node));
+      const centre =
+        this.layout.spots.get(isInTree ? selected : newest || (path.at(-1) ?? 0)) ?? this.layout.spots.get(0);
       const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
       this.#offset = {
         x: clamp(wanted.x, 0, width * (this.zoom - 1)),
@@ -124,10 +129,11 @@ export class TreeView {
     const spots = [...this.layout.spots.values()].filter(
       (spot) => isNear(spot) || (spot.parent && isNear(spot.parent)),
     );
-    pen.context.beginPath();
-    for (const spot of spots) if (spot.parent) this.#traceEdge(pen, spot);
-    pen.paint({ stroke: palette.soft, width: 0.7, alpha: 0.45 });
-    for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
+    this.#drawEdges(
+      pen,
+      moment,
+      spots.filter((spot) => spot.parent),
+    );
     const selected = moment.nodes.id.indexOf(this.selected);
     if (selected > 0 && moment.visits[selected]) {
       for (const node of moment.bestLineFrom(selected))
@@ -143,23 +149,38 @@ export class TreeView {
     }
     const key = [
       moment.nodes.inherited[0] && "green rim: inherited",
+      moment.facts.guided && "edge width: prior",
       moment.nodes.player.includes(CHANCE) && "round: chance moves next",
     ];
-    key
-      .filter(Boolean)
-      .forEach((words, at) =>
-        pen.text(words, room.x + 2, room.y + 9 + 14 * at, {
-          size: 12,
-          colour: palette.soft,
-          align: "left",
-          halo: palette.page,
-        }),
-      );
+    key.filter(Boolean).forEach((words, at) =>
+      pen.text(words, room.x + room.width - 2, room.y + 9 + 14 * at, {
+        size: 12,
+        colour: palette.soft,
+        align: "right",
+        halo: palette.page,
+      }),
+    );
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
       const style = { size: 12, colour: palette.soft, align: "right", halo: palette.page };
       pen.text(`${below} deeper: drag to see ↓`, room.x + room.width - 2, room.y + room.height - 8, style);
     }
+  }
+
+  #drawEdges(pen, moment, spots) {
+    const { palette } = pen;
+    const thin = { stroke: palette.soft, width: 0.7, alpha: 0.45 };
+    const isUnjudged = (node) => moment.phase === EXPANSION && moment.nodes.parent[node] === moment.leaf;
+    const byPrior = (node) => 0.7 + 8 * (isUnjudged(node) ? 0 : moment.nodes.prior[node]);
+    if (moment.facts.guided)
+      for (const { node } of spots)
+        this.#edge(pen, node, { stroke: palette.imagined, width: byPrior(node), alpha: 0.5 });
+    else {
+      pen.context.beginPath();
+      for (const spot of spots) this.#traceEdge(pen, spot);
+      pen.paint(thin);
+    }
+    for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
   }
 
   #traceEdge({ context }, spot) {
@@ -270,9 +291,9 @@ export class TreeView {
       mark(leaf, palette.expansion);
       if (phase === EXPANSION) this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
     }
-    if (phase === SIMULATION && moment.rollout.length) {
+    if (phase === SIMULATION && (moment.rollout.length || moment.evaluation)) {
       this.#ring(pen, leaf, { stroke: colour, width: 2.5, dashed: true }, 6.5);
-      this.#badge(pen, leaf, "rollout", { fill: colour, text: palette.page });
+      this.#badge(pen, leaf, moment.facts.guided?.trust ? "network" : "rollout", { fill: colour, text: palette.page });
     }
   }
 

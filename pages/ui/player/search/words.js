@@ -38,10 +38,10 @@ export function moveName(moment, node) {
     : moment.facts.moveNames[moment.nodes.move[node]];
 }
 
-const moveBy = (moment, node) =>
+export const moveBy = (moment, node) =>
   moment.facts.world ? moveName(moment, node) : `${playerName(moment, moment.moverOf(node))} ${moveName(moment, node)}`;
 
-function lineWords(moment, nodes) {
+export function lineWords(moment, nodes) {
   const names = nodes.slice(1).map((node) => moveBy(moment, node));
   return (names.length > 7 ? [...names.slice(0, 4), "…", ...names.slice(-2)] : names).join(" → ");
 }
@@ -138,7 +138,7 @@ export function backupArithmetic(moment, { node, gain, visits, value, before }) 
     ["←", "="],
     old,
     ["+ ("],
-    ["result", signed(gain), "backup"],
+    [moment.facts.guided ? "value" : "result", signed(gain), "backup"],
     ["−"],
     old,
     [") /"],
@@ -158,8 +158,8 @@ export function nodeArithmetic(moment, node) {
   return formula(`${lineWords(moment, moment.lineTo(node))}: ${counted(visits, "visit")}${legacy}`, [
     [`Q for ${moment.viewpointOf(node)}`, valueText(moment.facts, moment.value[node], 3), "accent"],
     ["="],
-    moment.facts.world
-      ? ["sum of returns", figures(total), "backup"]
+    moment.facts.world || moment.facts.guided
+      ? [moment.facts.world ? "sum of returns" : "sum of values", figures(total), "backup"]
       : ["wins − losses", whole(Math.round(total) || 0), "backup"],
     ["/"],
     ["N", whole(visits)],

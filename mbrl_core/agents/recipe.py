@@ -1,0 +1,55 @@
+"""The numbers that steer self-play training."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from mbrl_core import checks
+
+_LIMITS = {
+    "generations": (1, 10_000),
+    "games": (1, 100_000),
+    "simulations": (1, 10_000),
+    "random_moves": (0, 1000),
+    "exploring_moves": (0, 1000),
+    "window": (1, 100),
+    "width": (1, 2048),
+    "depth": (1, 20),
+    "steps": (1, 1_000_000),
+    "batch": (1, 65_536),
+    "gate_games": (2, 10_000),
+    "gate_simulations": (1, 10_000),
+    "gate_opening": (1, 1000),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults suit a game as small as tic-tac-toe."""
+
+    generations: int = 12
+    games: int = 512  # of self-play, in each generation
+    simulations: int = 48  # new ones for each move
+    c: float = 2**0.5
+    noise: float = 1.0  # the concentration of the root's Dirichlet noise
+    random_moves: int = 4  # a game opens with up to so many, which are not learned from
+    exploring_moves: int = 3  # then so many at temperature 1, and the rest at 0
+    window: int = 4  # the generations whose games are learned from
+    width: int = 96
+    depth: int = 2
+    steps: int = 300  # of gradient descent, in each generation
+    batch: int = 256
+    learning_rate: float = 0.005
+    l2: float = 1e-5
+    gate_games: int = 400
+    gate_simulations: int = 8
+    gate_opening: int = 3  # a pair of games opens with from 1 to so many random moves
+
+    def __post_init__(self) -> None:
+        for name, value in dataclasses.asdict(self).items():
+            if name in _LIMITS:
+                object.__setattr__(self, name, checks.whole_number(name, value, *_LIMITS[name]))
+            else:
+                object.__setattr__(self, name, checks.number(name, value, 0, 100))
+        checks.step_size("learning_rate", self.learning_rate)
+        if self.gate_games % 2:
+            raise ValueError(f"gate_games must be even, as they are played in pairs, not {self.gate_games}")

@@ -1,0 +1,146 @@
+"""What do the networks add to search? PUCT with each of its parts on a switch."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mbrl_core.agents.game_batch import features_of
+from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS, PRIORS_LEFT, AlphaZeroSettings, GuidedSettings
+from mbrl_core.experiments.game_run import GameRecording, record_turns
+from mbrl_core.experiments.search_run import SearchRecording, record_searches
+from mbrl_core.experiments.self_play_files import Lineage
+from mbrl_core.experiments.situation import Situation, situation_of
+from mbrl_core.planning.mcts import SearchResult, result_of
+from mbrl_core.planning.puct import Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.search import mcts
+from mbrl_core.planning.search_tape import NO_TAPE, SearchTape
+from mbrl_core.planning.tree import Forest, plant, root_visits
+
+REFERENCE_SIMULATIONS = 2000
+_NETWORK_COST = 2000  # one call takes about as long as so many rollout moves
+
+
+class Best(NamedTuple):
+    moves: list[int]
+    is_exact: bool  # or else the choice of a long search by the last champion
+
+
+@functools.lru_cache(maxsize=256)
+def _best(here: Situation, lineage: Lineage) -> Best:
+    if not here.legal:
+        return Best([], True)
+    if truth := here.truth:
+        return Best([move for move, value in truth.items() if value == max(truth.values())], True)
+    return Best([mcts(here.rules, here.moves, REFERENCE_SIMULATIONS, network=lineage.champion).action], False)
+
+
+@dataclass(frozen=True)
+class GuidedSearch:
+    s: GuidedSettings
+    lineage: Lineage  # part of the key, since a run's file changes as training goes on
+
+    @classmethod
+    def of(cls, settings: GuidedSettings) -> "GuidedSearch":
+        return cls(settings.as_only(GuidedSettings), settings.lineage)
+
+    @functools.cached_property
+    def here(self) -> Situation:
+        position = self.s.position
+        assert position
+        return situation_of(position)
+
+    @functools.cached_property
+    def guide(self) -> Guide:
+        return Guide(self.lineage.networks[self.lineage.kept_by(self.s.generation)], self.s.policy, self.s.trust)
+
+    @property
+    def simulations(self) -> int:
+        return self.s.simulations
+
+    @property
+    def cost(self) -> int:
+        return _NETWORK_COST
+
+    @property
+    def best(self) -> Best:
+        return _best(self.here, self.lineage)
+
+    @functools.cached_property
+    def hidden(self) -> list[int]:
+        """Where every move is as good as any other, there is nothing to hide."""
+        return self.best.moves if self.s.hide and len(self.best.moves) < len(self.here.legal) else []
+
+    def but(self, **changes: Any) -> "GuidedSearch":
+        return GuidedSearch(self.s.replace(**changes), self.lineage)
+
+    def after(self, moves: list[int]) -> "GuidedSearch":
+        return self.but(moves=moves)
+
+    def planted(self, simulations: int) -> Forest:
+        rules, left = self.here.rules, self.s.left
+        forest = plant(rules, [self.here.position], [self.s.seed], simulations, rules.n_moves)
+        forest = open_roots(forest, rules, self.guide)
+        if self.hidden:
+            edges = forest.children(0)
+            is_hidden, priors = np.isin(edges["move"], self.hidden), edges["prior"].astype(float) + 1e-30
+            edges["prior"] = priors * np.where(
+                is_hidden, left / priors[is_hidden].sum(), (1 - left) / priors[~is_hidden].sum()
+            )
+        if self.s.noise:
+            add_root_noise(forest, self.lineage.recipe.noise, np.random.default_rng(self.s.seed))
+        return forest
+
+    def grown(self, forest: Forest, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
+        return grow_guided(forest, self.here.rules, self.guide, self.s.c, visits - int(forest.nodes["visits"][0]), tape)
+
+    def result(self, forest: Forest) -> SearchResult:
+        return result_of(forest)
+
+    def facts(self) -> dict[str, Any]:
+        s, here = self.s, self.here
+        value = self.guide.network.evaluate(features_of(here.rules, here.position[None]))[0, -1] if here.legal else 0
+        guided = {"usesPolicy": s.policy, "trust": s.trust, "hasNoise": s.noise, "hidden": self.hidden}
+        return {"c": s.c, "expandsAll": True, "guided": guided | {"value": float(value), "generation": s.generation}}
+
+
+class Study(NamedTuple):
+    settings: AlphaZeroSettings
+    search: GuidedSearch
+
+    @classmethod
+    def of(cls, settings: AlphaZeroSettings) -> "Study":
+        return cls(settings, GuidedSearch.of(settings))
+
+
+def record_guided_search(study: Study) -> Iterator[tuple[float, SearchRecording | None]]:
+    return record_searches([study.search], study.settings.truth)
+
+
+def record_guided_game(study: Study) -> Iterator[tuple[float, GameRecording | None]]:
+    return record_turns(study.search.but(hide=False), study.settings.human)
+
+
+class Recovery(NamedTuple):
+    search: GuidedSearch
+    needed: dict[float, int | None]  # by prior left: the simulations until a hidden move is the most visited
+
+
+def recovery(search: GuidedSearch) -> Iterator[tuple[float, Recovery | None]]:
+    priors = sorted({*PRIORS_LEFT, search.s.left})
+    needed: dict[float, int | None] = dict.fromkeys(priors if search.hidden else [])
+    forests = {left: search.but(left=left).planted(100) for left in needed}
+    for done in range(1, PAGE_BUDGETS[-1] + 1):
+        for left in list(forests):
+            forests[left] = search.grown(forests[left], done)
+            visits = root_visits(forests[left])[0]
+            if visits[search.hidden].max() > np.delete(visits, search.hidden).max():
+                needed[left] = done
+                del forests[left]
+        if not forests:
+            break
+        if done % 300 == 0:
+            yield done / PAGE_BUDGETS[-1], None
+    yield 1.0, Recovery(search, needed)

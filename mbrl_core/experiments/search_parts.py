@@ -1,0 +1,87 @@
+"""What does each part add? The network alone, search alone and both, on one position, as the budget grows."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS
+from mbrl_core.experiments.guided_search import REFERENCE_SIMULATIONS, GuidedSearch
+from mbrl_core.experiments.search_settings import SearchSettings
+from mbrl_core.experiments.searches import RolloutSearch, Search
+from mbrl_core.planning.tree import Forest, children_of
+from mbrl_core.tape import Playhead, Window
+
+BUDGETS = PAGE_BUDGETS[: PAGE_BUDGETS.index(500) + 1]
+
+
+def nodes_by_depth(forest: Forest) -> list[int]:
+    """The visited ones, from the root's children down."""
+    level, counts = np.array([0]), []
+    while len(level := (below := children_of(forest.nodes, level))[forest.nodes["visits"][below] > 0]):
+        counts.append(len(level))
+    return counts
+
+
+class TimedSearch:
+    """It counts this thread's processor time, which other viewers do not add to."""
+
+    def __init__(self, search: Search, room: int) -> None:
+        search.grown(search.planted(1), 1)  # compiling must not be timed
+        self.search, self.visits, self.seconds = search, 0, 0.0
+        self._timed(lambda: search.planted(room))
+
+    def _timed(self, work: Callable[[], Forest]) -> None:
+        began = time.thread_time()
+        self.forest = work()
+        self.seconds += time.thread_time() - began
+
+    def run_to(self, visits: int) -> None:
+        self._timed(lambda: self.search.grown(self.forest, visits))
+        self.visits = visits
+
+    def run_for(self, seconds: float) -> None:
+        while not self.visits or self.seconds < 0.98 * seconds:
+            # Only part of the way, as simulations slow down in a deeper tree.
+            self.run_to(self.visits + 1 + int(0.6 * self.visits * min(seconds / self.seconds - 1, 8)))
+
+    def facts(self) -> dict[str, Any]:
+        found, costs = self.search.result(self.forest), {"simulations": self.visits, "seconds": self.seconds}
+        shares = (found.visits / self.visits).tolist()
+        return costs | {"move": found.action, "shares": shares, "levels": nodes_by_depth(self.forest)}
+
+
+class PartsRecording:
+    """Step t is after BUDGETS[t] simulations."""
+
+    def __init__(self, search: GuidedSearch, frames: list[list[dict[str, Any]]]) -> None:
+        self.length, here = max(len(frames) - 1, 0), search.here
+        best = {"best": search.best.moves, "isExact": search.best.is_exact}
+        self.facts = here.game_facts() | here.position_facts() | search.facts() | best | {"frames": frames}
+
+    def opening(self) -> Playhead:
+        return Playhead(BUDGETS.index(200))
+
+    def bounds(self, step: int) -> tuple[int, int]:
+        return 0, self.length
+
+    def window(self, first: int, last: int) -> Window:
+        return Window(first, last, self.facts, {})
+
+
+def record_parts(search: GuidedSearch) -> Iterator[tuple[float, PartsRecording | None]]:
+    """A frame holds the network alone, UCT at equal simulations, UCT at equal time, and PUCT."""
+    frames = []
+    if search.here.legal:
+        uct = RolloutSearch(SearchSettings(**vars(search.here.settings)).replace(seed=search.s.seed))
+        alone, both = TimedSearch(search.but(policy=True), 1), TimedSearch(search, BUDGETS[-1])
+        by_count, by_time = TimedSearch(uct, BUDGETS[-1]), TimedSearch(uct, 100 * BUDGETS[-1])
+        priors = alone.search.result(alone.search.grown(alone.forest, 1)).priors
+        network = {"simulations": 0, "seconds": alone.seconds, "move": int(priors.argmax()), "shares": priors.tolist()}
+        for budget in BUDGETS:
+            both.run_to(budget)
+            by_count.run_to(budget)
+            by_time.run_for(both.seconds)
+            frames.append([network | {"levels": []}, by_count.facts(), by_time.facts(), both.facts()])
+    yield 1.0, PartsRecording(search, frames)

@@ -1,0 +1,68 @@
+"""`mbrl-explorer train`."""
+
+import argparse
+import dataclasses
+import sys
+from pathlib import Path
+
+from tqdm import tqdm
+
+from mbrl_core.agents.recipe import Recipe
+from mbrl_core.experiments.own_code import load_own
+from mbrl_core.experiments.self_play_catalogue import NAMED_GAMES, recipe_for
+from mbrl_core.worlds.game import check_game
+
+_STAGE_SPANS = {"": (0.0, 0.0), "self-play": (0.0, 0.7), "learn": (0.7, 0.25), "gate": (0.95, 0.05)}
+_BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "mbrl-explorer train", description="Train a network by self-play. The same command resumes a stopped run."
+    )
+    parser.add_argument("game", help=f"{', '.join(NAMED_GAMES)}, or your own as file.py:ClassName")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: runs/GAME.safetensors")
+    parser.add_argument("--seed", type=int, default=0)
+    recipe = parser.add_argument_group("the recipe; each game has its own defaults")
+    for field in dataclasses.fields(Recipe):
+        recipe.add_argument(f"--{field.name.replace('_', '-')}", type=type(field.default), metavar="N")
+    return parser
+
+
+def _self_play(options: argparse.Namespace, path: Path) -> None:
+    from mbrl_core.experiments.self_play_training import training
+
+    if options.game not in NAMED_GAMES and ":" not in options.game:
+        raise ValueError(f"game must be one of {', '.join(NAMED_GAMES)} or file.py:ClassName, not {options.game}")
+    game = NAMED_GAMES.get(options.game) or load_own(options.game)
+    game = check_game(game() if callable(game) else game)
+    given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
+    recipe = dataclasses.replace(recipe_for(game), **given)
+    states = training(game, recipe, options.seed, path)
+    done = len(next(states).lineage.log)
+    print(f"Going on after generation {done}." if done else f"Training {game} from nothing.", flush=True)
+    with tqdm(total=max(recipe.generations, done), initial=done, bar_format=_BAR, smoothing=0) as bar:
+        for lineage, stage, share in states:
+            start, span = _STAGE_SPANS[stage]
+            bar.set_description_str(stage and f"generation {len(lineage.log) + 1}: {stage}", refresh=False)
+            bar.update(min(len(lineage.log) + start + span * share, bar.total - 1e-9) - bar.n)
+            if not stage:
+                line = lineage.log[-1]
+                bar.write(
+                    f"Generation {len(lineage.log)}: policy loss {line.policy_loss:.3f}, value loss "
+                    f"{line.value_loss:.3f}, gate {line.verdict.score:.1%}{', new champion' * line.verdict.passed}"
+                )
+                sys.stdout.flush()
+
+
+def train(arguments: list[str]) -> None:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    path = options.out or Path("runs", f"{options.game.rpartition(':')[2].lower()}.safetensors")
+    try:
+        _self_play(options, path)
+    except (ValueError, OSError) as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(130, "Stopped. The same command goes on from the last finished generation.\n")
+    print(f"Wrote {path}")

@@ -1,0 +1,156 @@
+// The network alone, search alone and both, on one position, with the shape of each one's tree.
+import { flagButton, menu } from "../controls.js";
+import { element, fill, tinted, whenChanged } from "../dom.js";
+import { counted, figures, percent, whole } from "../numbers.js";
+import { barList, formula, storyPanel } from "../panels.js";
+import { Player } from "../player.js";
+import { boardFrame } from "../search/board.js";
+import { PositionTools, endingWords } from "../search/position.js";
+import { drawShares, passWords } from "../search/shares.js";
+
+const [ALONE, BY_COUNT, BY_TIME, BOTH] = [0, 1, 2, 3];
+const COLOURS = ["imagined", "soft", "soft", "accent"];
+const milliseconds = ({ seconds }) => `${figures(1000 * seconds, 2)} ms`;
+const widest = ({ levels }) => Math.max(0, ...levels);
+
+function namesOf({ guided: { usesPolicy, trust } }) {
+  const value = trust === 1 ? "value head" : trust ? `${percent(trust)} value head` : "rollouts";
+  return [
+    ["Network alone", "no search"],
+    ["Search alone", "equal simulations"],
+    ["Search alone", "equal time"],
+    [
+      usesPolicy || trust ? "Search and network" : "PUCT, no network",
+      `${usesPolicy ? "policy head" : "even priors"}, ${value}`,
+    ],
+  ];
+}
+
+class PartsScene {
+  constructor(player) {
+    this.player = player;
+    this.story = storyPanel(player);
+    this.tools = new PositionTools(player.channel);
+    fill(
+      player.tools,
+      this.tools.node,
+      menu(player.channel, "game"),
+      flagButton(player.channel, "policy", "Policy head", () => {}),
+    );
+    player.body.classList.add("has-toolbar");
+    this.open = whenChanged((facts) => this.tools.show(facts));
+    this.explain = whenChanged((facts, step) => this.#explain(facts, step));
+  }
+
+  hasOneUnit = true;
+  partsIn = () => 1;
+  seconds = () => 0.8;
+  narrowHeight = (width) => (width < 620 ? width + 480 : 500);
+
+  show({ facts }, { step }) {
+    this.open(facts);
+    this.explain(facts, step);
+    return this.frame ? `Budget: ${counted(this.frame[BOTH].simulations, "simulation")}` : "";
+  }
+
+  #explain(facts, step) {
+    const frame = facts.frames[step];
+    Object.assign(this, { facts, frame });
+    if (!frame)
+      return (this.story.say(`${endingWords(facts, facts)}. Undo a move.`), this.story.work(), fill(this.player.side));
+    const best = facts.best.map((move) => facts.moveNames[move]).join(" or ");
+    this.story.say(
+      facts.best.length === facts.legal.length
+        ? "With perfect play every move here gives the same result. "
+        : facts.isExact
+          ? ["Minimax says to play ", tinted("real", best), ". "]
+          : ["A long search by the last champion plays ", tinted("real", best), ". "],
+      `In the time of the network's ${counted(frame[BOTH].simulations, "simulation")}, plain search fits ${whole(frame[BY_TIME].simulations)}.`,
+    );
+    this.story.work(
+      formula(
+        "Click a board to play a move. Times are measured now, on one core, so the equal-time search varies a little.",
+        [],
+      ),
+    );
+    const labels = ["Network alone", "Search, equal sims", "Search, equal time", "Search + network"];
+    const card = (title, read, write, first = BY_COUNT) => {
+      const bars = frame.map((each, at) => [labels[at], read(each), write(read(each)), COLOURS[at]]).slice(first);
+      return element("section.card", {}, element("h2", {}, title), barList(bars));
+    };
+    const onBest = ({ shares }) => facts.best.reduce((total, move) => total + shares[move], 0);
+    fill(
+      this.player.side,
+      card(facts.isExact ? "Share on the best move" : "Share on the champion's move", onBest, percent, ALONE),
+      card("Width: the most nodes at one depth", widest, whole),
+      card("Depth: the longest line", ({ levels }) => levels.length, whole),
+      element(
+        "p.note",
+        {},
+        "A policy head makes a tree narrow, by not trying every move. A value head ends each simulation at the leaf, with less noise than a rollout. Neither is free: see the times.",
+      ),
+    );
+  }
+
+  pointer(event, point) {
+    const act = this.boards?.map((board) => this.tools.actionAt(board, point)).find(Boolean);
+    this.player.canvas.style.cursor = act ? "pointer" : "";
+    if (event.type === "pointerup") act?.();
+  }
+
+  draw(pen, width, height) {
+    const { facts, frame } = this;
+    if (!frame)
+      return drawShares(pen, facts, facts, boardFrame(facts, facts.stones, 2, 2, Math.min(width, height) - 4), []);
+    const across = width < 620 ? 2 : 4;
+    const [wide, tall] = [(width + 16) / across, height / (4 / across)];
+    const size = Math.min(wide - 20, tall - 215);
+    this.boards = frame.map((each, at) => {
+      const [x, y] = [(at % across) * wide + 2, Math.floor(at / across) * tall];
+      const say = (words, down, style) => pen.text(words, x, y + down, { align: "left", fit: wide - 18, ...style });
+      const [name, manner] = namesOf(facts)[at];
+      const board = boardFrame(facts, facts.stones, x, y + 42, size, (size * facts.shape[0]) / facts.shape[1]);
+      const [isBest, below] = [facts.best.includes(each.move), board.height + 56];
+      say(name, 10, { size: 15, weight: 650, colour: pen.palette[at % 3 ? "ink" : COLOURS[at]] });
+      say(manner, 28, { colour: pen.palette.soft });
+      drawShares(pen, facts, facts, board, each.shares, each.move);
+      const mark = isBest ? "✓" : facts.isExact ? "✗" : "≠";
+      const plays = [`${mark} plays ${facts.moveNames[each.move]}`, passWords(facts, each.shares)].filter(Boolean);
+      say(plays.join(", "), below, { weight: 650, colour: pen.palette[isBest ? "real" : "danger"] });
+      say(`${at ? counted(each.simulations, "simulation") : "one call"}, ${milliseconds(each)}`, below + 17, {
+        colour: pen.palette.soft,
+      });
+      this.#drawOutline(pen, each, at, { x, y: y + below + 32, width: size, height: tall - below - 40 });
+      return board;
+    });
+  }
+
+  /** One bar a depth, on scales that all four share. */
+  #drawOutline(pen, each, at, room) {
+    const { palette } = pen;
+    if (at === ALONE) {
+      const key = ["No tree.", "Beside this, one bar a depth:", "its length is the square root", "of the nodes there."];
+      return key.forEach((words, line) =>
+        pen.text(words, room.x, room.y + 8 + 16 * line, {
+          size: 12,
+          colour: palette.soft,
+          align: "left",
+          fit: room.width,
+        }),
+      );
+    }
+    const most = Math.max(...this.frame.map(widest));
+    const row = Math.min((room.height - 16) / Math.max(...this.frame.map(({ levels }) => levels.length)), 14);
+    each.levels.forEach((count, depth) => {
+      const length = Math.max(room.width * Math.sqrt(count / most), 2);
+      pen.box(room.x + (room.width - length) / 2, room.y + depth * row, length, Math.max(row - 1.5, 1), {
+        fill: palette[COLOURS[at]],
+        radius: 2,
+      });
+    });
+    const words = `${whole(widest(each))} wide, ${each.levels.length} deep`;
+    pen.text(words, room.x + room.width / 2, room.y + each.levels.length * row + 9, { size: 12, weight: 650 });
+  }
+}
+
+export const mount = (root, channel, moved) => new Player(root, channel, moved, PartsScene);
