@@ -3,9 +3,10 @@
 import importlib
 import sys
 
-GROUPS = ["search", "tabular", "self_play", "pages"]
+GROUPS = ["search", "tabular", "self_play", "control", "pages"]
 
-print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")
-for group in sys.argv[1:] or GROUPS:
-    for row in importlib.import_module(f"benchmarks.{group}").rows():
-        print(row, flush=True)
+if __name__ == "__main__":
+    print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")
+    for group in sys.argv[1:] or GROUPS:
+        for row in importlib.import_module(f"benchmarks.{group}").rows():
+            print(row, flush=True)

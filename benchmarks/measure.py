@@ -1,8 +1,10 @@
 """Timing, and the rows of the table."""
 
+import multiprocessing
+import os
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 
@@ -33,3 +35,15 @@ def median_seconds(*contenders: Callable[[int], Any], repeats: int = 9) -> list[
             contender(seed)
             taken.append(time.perf_counter() - start)
     return [statistics.median(taken) for taken in times]
+
+
+def _one_thread() -> None:
+    import torch
+
+    torch.set_num_threads(1)
+
+
+def on_all_cores(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """Each call has a process, and one thread, to itself."""
+    with multiprocessing.get_context("spawn").Pool(os.cpu_count(), _one_thread) as pool:
+        return pool.starmap(function, cases, chunksize=1)

@@ -14,6 +14,7 @@ from mbrl_core.experiments.comparison import compare
 from mbrl_core.experiments.pretrained import pretrained
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.minimax import minimax
+from mbrl_core.planning.planning_options import Planning
 from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
 from mbrl_core.planning.rollout import rollout
 from mbrl_core.planning.search import mcts
@@ -30,18 +31,25 @@ from mbrl_core.worlds.table_game import as_game
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
+    from mbrl_core.agents.control import learn_control
     from mbrl_core.experiments.self_play_training import alphazero, load_network
-    from mbrl_core.models.ensemble import BootstrapEnsemble
+    from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
+    from mbrl_core.models.gaussian_process import GaussianProcess
+    from mbrl_core.models.laplace import LaplaceNetwork
 
 __all__ = [
     "DYNA_MAZE",
     "MDP",
     "BootstrapEnsemble",
     "ConnectFour",
+    "GaussianNetwork",
+    "GaussianProcess",
     "Go",
+    "LaplaceNetwork",
     "Learner",
     "Maze",
     "Planner",
+    "Planning",
     "Recipe",
     "TicTacToe",
     "alphazero",
@@ -53,6 +61,7 @@ __all__ = [
     "from_gymnasium",
     "generate_maze",
     "learn",
+    "learn_control",
     "load_network",
     "mcts",
     "minimax",
@@ -66,16 +75,21 @@ __all__ = [
 ]
 
 gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.maze_env:MazeEnv")
+gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.river:RiverEnv", max_episode_steps=40)
 
-# Importing torch takes over a second and 170 MB, so it waits until one of these is asked for.
-_NEEDS_TORCH = {
-    "BootstrapEnsemble": "mbrl_core.models.ensemble",
-    "alphazero": "mbrl_core.experiments.self_play_training",
-    "load_network": "mbrl_core.experiments.self_play_training",
+# Importing torch takes over a second and 170 MB, and SciPy half a second, so they wait until one of these is asked for.
+_ON_FIRST_USE = {
+    "BootstrapEnsemble": "models.ensemble",
+    "GaussianNetwork": "models.ensemble",
+    "GaussianProcess": "models.gaussian_process",
+    "LaplaceNetwork": "models.laplace",
+    "alphazero": "experiments.self_play_training",
+    "learn_control": "agents.control",
+    "load_network": "experiments.self_play_training",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _NEEDS_TORCH:
+    if name not in _ON_FIRST_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(_NEEDS_TORCH[name]), name)
+    return getattr(importlib.import_module(f"{__name__}.{_ON_FIRST_USE[name]}"), name)

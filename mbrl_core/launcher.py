@@ -24,9 +24,26 @@ def main() -> None:
         allow_abbrev=False,
     )
     parser.add_argument("--runs", metavar="FOLDER", help="offer the networks trained into this folder (default: runs)")
+    parser.add_argument(
+        "--env",
+        action="append",
+        default=[],
+        help="offer this environment on /control: a Gymnasium id, module:id, or file.py:ClassName; may be repeated",
+    )
     ours, others = parser.parse_known_args()
     if ours.runs:
         os.environ["MBRL_RUNS"] = ours.runs
+    if ours.env:
+        os.environ["MBRL_ENVS"] = "\n".join(ours.env)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # as the server would, but torch is about to be imported
+        from mbrl_core.agents.control import check_env
+        from mbrl_core.experiments.control_views import make_own
+
+        try:
+            for reference in ours.env:
+                check_env(make_own(reference))
+        except ValueError as error:
+            parser.error(str(error))
     from streamlit.web import cli
 
     cli.main(["run", str(app_script()), *others], prog_name="streamlit")

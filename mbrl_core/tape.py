@@ -66,7 +66,7 @@ class Window:
 
 
 class Recording(Hashable, Protocol):
-    """A run that the player can show."""
+    """A run that the player can show. One that is still under way says `is_growing`; its past never changes."""
 
     @property
     def length(self) -> int:

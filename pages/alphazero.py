@@ -45,9 +45,9 @@ PRESETS = [
 ]
 
 
-def show(scene: str, sliders: list[str], recording: Recording, variant: object = "") -> None:
+def show(scene: str, sliders: list[str], recording: Recording) -> None:
     lineage = page.settings.lineage
-    page.play(scene, sliders, recording, f"{scene}{id(lineage)}{variant}", generation=list(lineage.networks))
+    page.play(scene, sliders, recording, f"{scene}{id(lineage)}", generation=list(lineage.networks))
 
 
 def more_settings() -> None:
@@ -103,7 +103,7 @@ def train() -> None:
     s = page.settings
     if s.game == "tic-tac-toe" and not s.run:
         run, _ = page.so_far(train_live, Lesson(s.games, s.thought, s.seed))
-        show("self_play", ["games", "thought"], run, run.length)
+        show("self_play", ["games", "thought"], run)
     else:
         show("self_play", [], run := recorded(s.lineage, s.position))
         minutes = sum(line.seconds for line in run.lineage.log) / 60

@@ -1,40 +1,48 @@
-import numpy as np
 import streamlit as st
 
+from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, true_reward
 from mbrl_core.experiments.ensemble_fit import (
     STATES,
     VIEW_X,
-    EnsembleFit,
     EnsembleSettings,
     fit_ensemble,
     true_dynamics,
-    true_noise,
     view_height,
     with_point_toggled,
 )
-from pages.ui import charts, widgets
+from mbrl_core.experiments.four_models import Contest, OwnPoints, four_models, four_models_on
+from pages.ui import widgets
+from pages.ui.ensemble_charts import draw_fit, show_readout
+from pages.ui.own_points import own_points
 from pages.ui.shell import Page, Preset
+from pages.ui.uncertainty_charts import draw_calibration, draw_four, draw_pick, draw_tries
 
+BASE = EnsembleSettings()
 PRESETS = [
     Preset(
         "A gap in the data",
         "The members agree where there is data and fan out where there is none. Click in the gap to add a point.",
-        EnsembleSettings(),
+        BASE,
     ),
     Preset(
         "Plenty of noisy data",
         "More data shrinks the disagreement. It leaves the noise, which belongs to the world.",
-        EnsembleSettings(points=400, noise=0.4, gap=0.0),
+        BASE.replace(points=400, noise=0.4, gap=0.0),
     ),
     Preset(
-        "One resample",
-        "Each member draws N points with replacement, so it misses about a third and sees others twice or more.",
-        EnsembleSettings(points=24, member=1),
+        "Confident and wrong",
+        "One network's spread stays narrow in the gap, where it has never been. The other three widen.",
+        BASE.replace(tab="four", gap=3.6, noise=0.1),
     ),
     Preset(
-        "A single network",
-        "One network has nobody to disagree with. It still reports noise, but never ignorance.",
-        EnsembleSettings(members=1),
+        "A peak that isn't there",
+        "An overfitted network has learned the noise, and the planner goes straight for it.",
+        BASE.replace(tab="plan", model="network", capacity=4, points=20, noise=0.35),
+    ),
+    Preset(
+        "Optimism explores",
+        "Press Try that action a few times, and then forget the tries and do it as a pessimist.",
+        BASE.replace(tab="plan", model="process", attitude="optimistic", kappa=3.0, points=20, noise=0.1, gap=2.6),
     ),
 ]
 
@@ -45,126 +53,97 @@ def clicked(settings: EnsembleSettings, across: float, up: float, reach_x: float
     return with_point_toggled(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
 
 
-def point_traces(fit: EnsembleFit, member: int) -> list[charts.Trace]:
-    def points(name: str, kept: np.ndarray, marker: dict[str, object], **more: object) -> charts.Trace:
-        x, y = fit.data.x[kept], fit.data.y[kept]
-        return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": marker} | more
-
-    if not member:
-        return [points("data", np.full(len(fit.data.x), True), {"color": charts.GREEN, "size": 7})]
-    counts = fit.counts[member - 1]
-    held = counts[counts > 0]
-    labels = {"mode": "markers+text", "text": [f"×{n}" if n > 1 else "" for n in held], "textposition": "top center"}
-    return [
-        points("drawn", counts > 0, {"color": charts.GREEN, "size": 8 * np.sqrt(held)}, **labels),
-        points("left out", counts == 0, {"color": charts.GREY, "size": 8, "symbol": "circle-open"}),
-    ]
-
-
-def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
-    mean = fit.prediction.mean[:, 0]
-    epistemic, aleatoric = (2 * np.sqrt(v[:, 0]) for v in (fit.prediction.epistemic, fit.prediction.aleatoric))
-    members = np.pad(fit.member_means, ((0, 0), (0, 1)), constant_values=np.nan)  # a gap parts one from the next
-    traces = [
-        charts.band(
-            STATES, mean - epistemic, mean + epistemic, charts.PURPLE, 0.2, name="epistemic ±2σ", showlegend=True
-        ),
-        charts.line(
-            np.tile(np.append(STATES, np.nan), len(members)),
-            members.ravel(),
-            "members",
-            charts.faded(charts.PURPLE, 0.6),
-            width=1,
-        ),
-        charts.line(STATES, mean, "mean", charts.BLUE),
-        *point_traces(fit, settings.member),
-    ]
-    if settings.member:
-        traces.append(
-            charts.line(
-                STATES, fit.member_means[settings.member - 1], f"member {settings.member}", charts.PURPLE, width=3
-            )
+def ensemble() -> None:
+    s = page.settings
+    with picture:
+        # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
+        with side, st.spinner("Training the networks"):
+            fitted = fit_ensemble(s)
+        page.play("plot", ["members", "points", "noise"])
+        draw_fit(fitted, s)
+    with side:
+        show_readout(fitted)
+        st.selectbox(
+            "Show a member's resample",
+            range(s.members + 1),
+            format_func=lambda member: f"Member {member}" if member else "None: all the data",
+            **widgets.bound(page.visit, "member"),
         )
-    lower = [
-        charts.band(STATES, -aleatoric, aleatoric, charts.ORANGE, 0.3, name="aleatoric ±2σ", showlegend=True),
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": fit.data.x,
-            "y": fit.data.y - np.interp(fit.data.x, STATES, mean),
-            "showlegend": False,
-            "marker": {"color": charts.GREEN, "size": 4},
-        },
-    ]
-    if settings.truth:
-        noise = 2 * true_noise(STATES, settings.noise)
-        traces.append(charts.line(STATES, true_dynamics(STATES), "truth", charts.GREY, "dash", 2))
-        lower += [
-            charts.line(STATES, side * noise, "truth", charts.GREY, "dash", 1.5, showlegend=False) for side in (1, -1)
-        ]
-    reach = max(1.2 * np.abs(lower[1]["y"]).max(), 4.2 * settings.noise)
-    charts.show(
-        "clickable",
-        traces + [trace | {"yaxis": "y2"} for trace in lower],
-        height=660,
-        xaxis=charts.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
-        yaxis=charts.axis("Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.3, 1]),
-        yaxis2=charts.axis("Noise: s′ − mean", range=[-reach, reach], domain=[0, 0.26]),
-        hovermode=False,
-    )
+        page.control("truth")
+        st.caption("Click the upper plot to add or remove a point.")
+        st.button(
+            "Undo my points", disabled=not (s.added or s.removed), on_click=lambda: page.visit.set(added=(), removed=())
+        )
 
 
-def show_readout(fit: EnsembleFit) -> None:
-    distance = np.abs(STATES[:, None] - fit.data.x).min(axis=1)
-    inside = (fit.data.x.min() < STATES) & (fit.data.x.max() > STATES)
-    emptiest = np.argmax(distance * inside)
-    epistemic, aleatoric = (np.sqrt(v[:, 0]) for v in (fit.prediction.epistemic, fit.prediction.aleatoric))
-    typical = [np.median(np.interp(fit.data.x, STATES, spread)) for spread in (epistemic, aleatoric)]
-    st.markdown(
-        f"""
-**:violet[Epistemic] is ignorance:** how far the members' means lie apart. Data removes it.
+def four() -> None:
+    contest, _ = page.so_far(four_models, page.settings)
+    with picture:
+        page.play("plot", ["capacity", "points", "gap"])
+        draw_four(contest, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None)
+    with side:
+        draw_calibration(contest, "inside the data, and in the gap or past the ends")
 
-**:orange[Aleatoric] is noise:** the spread that each member predicts, averaged. Data does not remove it.
 
-| σ | at the data (median) | in the widest gap, s = {STATES[emptiest]:z.1f} |
-|---|--:|--:|
-| epistemic | {typical[0]:.3f} | {epistemic[emptiest]:.3f} |
-| aleatoric | {typical[1]:.3f} | {aleatoric[emptiest]:.3f} |
-"""
-    )
+def own() -> None:
+    with picture:
+        columns = own_points()
+        contest = columns and page.so_far(four_models_on, OwnPoints(columns[0].tobytes(), columns[1].tobytes(), page.settings))[0]
+        page.play("plot", ["capacity", "members"])
+        if columns and contest:
+            draw_four(contest, columns[2], None)
+            with side:
+                page.control("hold_out")
+                draw_calibration(contest, "a fifth of the middle, and both ends")
+
+
+def plan() -> None:
+    s = page.settings
+    belief = page.wait_for(reward_model, s.replace(attitude=BASE.attitude, kappa=BASE.kappa))
+    chosen = pick(belief, s.attitude, s.kappa)
+    with picture:
+        page.play("plot", ["kappa", "capacity", "points"])
+        draw_pick(belief, chosen, s)
+    with side:
+        page.control("model")
+        page.buttons("attitude")
+        st.markdown(
+            f"The planner takes **a = {chosen.action:z.2f}**. It is promised **:blue[{chosen.promised:z.2f}]** "
+            f"and really gets **:orange[{chosen.real:z.2f}]**. The best action gives {true_reward(ACTIONS).max():.2f}."
+        )
+        with st.container(horizontal=True):
+            tried = (*s.tried, (chosen.action, round(chosen.promised, 3)))
+            st.button("Try that action", type="primary", on_click=lambda: page.visit.set(tried=tried))
+            st.button("Forget the tries", disabled=not s.tried, on_click=lambda: page.visit.set(tried=()))
+        draw_tries(s)
+        st.caption(
+            "One network reports no ignorance, so κ has nothing to act on."
+            if s.model == "network"
+            else "The value is the mean, plus or minus κ standard deviations of ignorance."
+        )
 
 
 page = Page("uncertainty", PRESETS, {"click": clicked})
-picture, side = st.columns([5, 2], gap="large")
-with picture:
-    # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
-    with side, st.spinner("Training the networks"):
-        fitted = fit_ensemble(page.settings)
-    page.play("plot", ["members", "points", "noise"])
-    draw_fit(fitted, page.settings)
-with side:
-    show_readout(fitted)
-    st.selectbox(
-        "Show a member's resample",
-        range(page.settings.members + 1),
-        format_func=lambda member: f"Member {member}" if member else "None: all the data",
-        **widgets.bound(page.visit, "member"),
+page.more_settings(
+    lambda: page.control(
+        "capacity", "members", "noise", "gap", "seed", "truth" if page.settings.tab != "ensemble" else "points"
     )
-    page.control("truth")
-    st.caption("Click the upper plot to add or remove a point.")
-    is_edited = bool(page.settings.added or page.settings.removed)
-    st.button("Undo my points", disabled=not is_edited, on_click=lambda: page.visit.set(added=(), removed=()))
-page.more_settings(lambda: page.control("gap", "seed"))
+)
+with page.tab("tab"):
+    picture, side = st.columns([9, 4], gap="large")
+    {"ensemble": ensemble, "four": four, "plan": plan, "own": own}[page.settings.tab]()
 
 st.header("What to notice", anchor=False)
 st.markdown(
     """
-- **Every member is a small network, trained just now** on its own resample and from its own starting weights.
-- **Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Beyond the ends of the data
-  the members can share one wrong guess; compare them with the truth there.
-- **The noise estimate means little where there is no data,** and runs low where there is little, because a
-  member partly fits the noise in its own points.
+- **Every model here was trained just now.** An ensemble's members each get their own resample and starting weights.
+- **One network's predicted spread, its output entropy, measures noise and not ignorance.** Where there is no data it
+  means nothing. The Bayesian network is that same network, with a Laplace posterior over its last layer.
+- **Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Members can share one wrong guess,
+  and a Gaussian process is only as good as its assumption that the curve is equally smooth and noisy everywhere.
+- **A planner seeks out the model's errors,** because the highest prediction is the one most likely to be too high.
+  Pessimism keeps it near the data. Optimism sends it where a real step teaches most, cliffs included.
 
-Chua, Calandra, McAllister and Levine (2018); Lakshminarayanan, Pritzel and Blundell (2017).
+Chua et al. (2018); Lakshminarayanan et al. (2017); MacKay (1992); Rasmussen and Williams (2006).
 """
 )

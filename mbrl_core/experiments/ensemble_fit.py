@@ -8,7 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.models.regression import Prediction
-from mbrl_core.settings import SEED, Flag, Group, Integer, Many, Number, SettingError, Settings, setting, view_setting
+from mbrl_core.planning.attitude import ATTITUDE, KAPPA
+from mbrl_core.settings import (
+    SEED,
+    Choice,
+    Flag,
+    Group,
+    Integer,
+    Many,
+    Number,
+    SettingError,
+    Settings,
+    setting,
+    view_setting,
+)
 
 Curve = NDArray[np.float64]
 
@@ -16,8 +29,31 @@ DATA_LIMIT = 3.0  # generated states lie within this distance of 0
 VIEW_X, MAX_Y = 3.6, 10.0  # as do the plot and any added point
 MAX_POINTS, MAX_MEMBERS = 400, 20
 STATES = np.linspace(-VIEW_X, VIEW_X, 145)
-_TRAINING_STEPS = 200
+MODELS = {
+    "network": "One network",
+    "ensemble": "Ensemble",
+    "laplace": "Bayesian network",
+    "process": "Gaussian process",
+}
+_TABS = {"ensemble": "An ensemble", "four": "Four models", "plan": "Plan with it", "own": "Your own points"}
+_TRY = Group("tried", "Try", (Number("a", "a", -VIEW_X, VIEW_X, 0.01), Number("promised", "Promised", -1e6, 1e6, 0.01)))
 _POINT = Group("add", "Point", (Number("s", "s", -VIEW_X, VIEW_X, 0.01), Number("next", "s′", -MAX_Y, MAX_Y, 0.01)))
+
+
+class Capacity(NamedTuple):
+    hidden: int  # a network's units in each of two layers
+    steps: int
+    length: float | None  # a Gaussian process's; None leaves it to the marginal likelihood
+    noise_ratio: float | None
+
+
+CAPACITIES = [
+    Capacity(1, 200, 6, 0.1),
+    Capacity(3, 200, 1.8, 0.1),
+    Capacity(32, 200, None, None),
+    Capacity(48, 800, 0.15, 0.003),
+    Capacity(64, 2000, 0.08, 0.0001),
+]
 
 
 def true_dynamics(state: Curve) -> Curve:
@@ -40,6 +76,18 @@ class EnsembleSettings(Settings):
         (), Many("drop", "Removed points", Integer("drop", "Point", 0, MAX_POINTS - 1), MAX_POINTS)
     )
     seed: int = setting(0, SEED)
+    capacity: int = setting(
+        3,
+        Integer(
+            "capacity", "Capacity", 1, len(CAPACITIES), help="From too stiff for the curve to free to fit the noise."
+        ),
+    )
+    model: str = setting("ensemble", Choice("model", "Model", MODELS))
+    tried: tuple[tuple[float, float], ...] = setting((), Many("tried", "Actions tried", _TRY, 100))
+    attitude: str = setting("expected", ATTITUDE)
+    kappa: float = setting(2.0, KAPPA)
+    hold_out: bool = setting(True, Flag("hold", "Hold some points out, to mark the models"))
+    tab: str = view_setting("ensemble", Choice("tab", "Tab", _TABS))
     member: int = view_setting(0, Integer("member", "Show the resample of member", 0, MAX_MEMBERS))
     truth: bool = view_setting(True, Flag("truth", "Show the true function"))
 
@@ -103,5 +151,6 @@ def fit_ensemble(settings: EnsembleSettings) -> EnsembleFit:
     from mbrl_core.models.ensemble import BootstrapEnsemble
 
     data = data_of(settings)
-    model = BootstrapEnsemble(settings.members, settings.seed, steps=_TRAINING_STEPS).fit(data.x, data.y, data.ids)
+    hidden, steps, *_ = CAPACITIES[settings.capacity - 1]
+    model = BootstrapEnsemble(settings.members, settings.seed, hidden, steps).fit(data.x, data.y, data.ids)
     return EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))

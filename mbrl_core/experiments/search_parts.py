@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS
-from mbrl_core.experiments.guided_search import REFERENCE_SIMULATIONS, GuidedSearch
+from mbrl_core.experiments.guided_search import GuidedSearch
 from mbrl_core.experiments.search_settings import SearchSettings
 from mbrl_core.experiments.searches import RolloutSearch, Search
 from mbrl_core.planning.tree import Forest, children_of

@@ -69,6 +69,7 @@ class SelfPlayRecording:
 
     def __init__(self, lineage: Lineage, start: PositionSettings | None, shares: list[tuple[float, float]]) -> None:
         self.lineage, self.start, self.shares, self.length = lineage, start, shares, len(lineage.log)
+        self.is_growing = bool(shares) and self.length < lineage.recipe.generations
 
     def opening(self) -> Playhead:
         return Playhead(1, 0)

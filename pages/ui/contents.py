@@ -61,7 +61,13 @@ PAGES = {
             "uncertainty",
             "Uncertainty",
             "Does the model know what it doesn't know?",
-            "Several networks learn the same dynamics. Where they have seen no data, they disagree.",
+            "Four kinds of model say how sure they are, and a planner finds out whether to believe them.",
+        ),
+        Topic(
+            "control",
+            "Control",
+            "How few real steps does it take to control a system?",
+            "Learn the dynamics from a few seconds of experience, watch a planner exploit them, and then fix that.",
         ),
     ]
 }

@@ -118,6 +118,12 @@ class Page(Generic[S]):
         for name in names:
             widgets.control(self.visit, name)
 
+    def buttons(self, name: str) -> None:
+        """A choice with all its options in sight."""
+        kind = cast(Choice, self.settings.kinds()[name])
+        binding = widgets.bound(self.visit, name)
+        st.segmented_control(kind.label, kind.options, format_func=kind.options.__getitem__, required=True, **binding)
+
     def more_settings(self, draw: Callable[[], None]) -> None:
         """Drawn only while it is open, so that a slider does not wait for widgets that nobody sees."""
         if self._more.open:

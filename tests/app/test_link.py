@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
+from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.compare_run import CompareSettings
 from mbrl_core.experiments.dyna_run import DynaSettings
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings
@@ -24,9 +25,7 @@ ALL_SETTINGS = [
     CompareSettings,
     RolloutSettings,
     SearchPageSettings,
-    AlphaZeroSettings,
-    EnsembleSettings,
-]
+    AlphaZeroSettings, EnsembleSettings, ControlSettings]
 
 
 def values_of(kind):

@@ -86,6 +86,7 @@ def mount_player(
         visit.playhead = visit.playhead or recording.opening()
         answer["run"] = hashlib.sha256("&".join([*settings.run_texts(), variant]).encode()).hexdigest()[:16]
         answer["length"] = recording.length
+        answer["isGrowing"] = getattr(recording, "is_growing", False)
         answer["seek"] = {"id": visit.seek, "plays": visit.plays, **visit.playhead._asdict()}
         if visit.held_run != answer["run"]:
             step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step

@@ -15,7 +15,7 @@ import { applyPalette } from "./palette.js";
 import { Pen } from "./pen.js";
 import { transportBar, transportKeys } from "./transport.js";
 
-const UNITS = { update: "part", phase: "part", episode: "chapter" };
+const UNITS = { update: "part", phase: "part", round: "part", episode: "chapter" };
 const KEPT_WINDOWS = 8;
 
 export class Player {
@@ -31,6 +31,7 @@ export class Player {
   #lastTime = 0;
   #frame = 0;
   #isStale = false;
+  #isGrowing = false; // more steps are on their way, so the end is no reason to stop
   #playsWhenReady = false;
   #size = { width: 0, height: 0 };
 
@@ -46,7 +47,7 @@ export class Player {
     channel.describe = () => {
       const wanted = this.#wanted ?? this.head.step;
       const holds = this.#tapeAt(wanted) ? this.#run : "";
-      return { ...this.head, wanted, holds, seek: this.#seek, plays: this.plays };
+      return { ...(this.#isGrowing ? this.#asked : this.head), wanted, holds, seek: this.#seek, plays: this.plays };
     };
     channel.listeners.push((answer, tape) => this.#receive(answer, tape));
     this.resizing = new ResizeObserver(([{ contentRect }]) => {
@@ -124,6 +125,7 @@ export class Player {
     if (answer.run !== this.#run) this.#tapes = [];
     this.#run = answer.run;
     this.length = answer.length;
+    this.#isGrowing = answer.isGrowing;
     if (tape) this.#tapes = [tape, ...this.#tapes.filter((kept) => kept.first !== tape.first)].slice(0, KEPT_WINDOWS);
     this.#wanted = null;
     if (answer.seek.id !== this.#seek) {
@@ -211,7 +213,7 @@ export class Player {
     let seconds = this.#seconds();
     for (; seconds && this.#elapsed >= seconds; seconds = this.#seconds()) {
       const next = this.#next(this.head, 1);
-      if (!next) return this.#rest(this.head);
+      if (!next) return this.#isGrowing ? void (this.#elapsed = seconds) : this.#rest(this.head);
       this.#elapsed -= seconds;
       this.#asked = next;
       this.moved();

@@ -1,0 +1,37 @@
+"""What a planner needs of a continuous world, be it true, learned, or learned in a latent space.
+
+A state is a row of numbers. A model holds several at once, its particles: one for each member of an ensemble, or
+each sample of a belief. An action is a row of numbers from -1 to 1 (see worlds/actions.py).
+"""
+
+from typing import Any, NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+
+
+class Futures(NamedTuple):
+    """Each begins (steps, particles, plans)."""
+
+    states: Tensor  # after each step
+    rewards: Tensor
+    hazards: Tensor | None = None  # the probability that the episode ends with this step
+
+    def returns(self) -> Tensor:
+        """(particles, plans). A step's reward is paid even if it is the last, and nothing after it is.
+
+        Where episodes can end, the last step's risk is taken to go on for one more horizon. Otherwise a plan that
+        ends on the brink would cost nothing.
+        """
+        if self.hazards is None:
+            return self.rewards.sum(0)
+        rewards, hazards = (torch.cat([each, each[-1].expand_as(each)]) for each in (self.rewards, self.hazards))
+        return rewards[0] + (rewards[1:] * (1 - hazards[:-1].double()).cumprod(0)).sum(0)
+
+
+class Model(Protocol):
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator) -> Tensor:
+        """The belief after this observation. At an episode's start there is no belief or action before it."""
+
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+        """`actions` is (steps, plans, numbers). Without a generator, nothing is left to chance."""

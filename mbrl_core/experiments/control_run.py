@@ -1,0 +1,87 @@
+"""How few real steps does it take to control a system? Learn, then one test episode, then the learning curve."""
+
+import time
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import numpy as np
+
+from mbrl_core.agents.control import Fitting, acting, ensemble_learner, episode_returns, fit_times, learning
+from mbrl_core.dynamics import Model
+from mbrl_core.experiments.control_settings import ControlSettings
+from mbrl_core.experiments.control_tape import ControlRecording, ControlTape
+from mbrl_core.experiments.control_views import VIEWS
+from mbrl_core.planning.mpc import Controller
+from mbrl_core.settings import Refusal
+from mbrl_core.worlds.control_tasks import TrueModel, task_of
+
+CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
+MARKED_EPISODES, MARKING_SEED = 4, 1000  # every curve, live or recorded, is marked on the same episodes
+_MOST_PRODUCTS = 6e8  # multiplications for one plan
+_CHUNK_SECONDS = 0.1
+
+
+class ControlRun:
+    def __init__(self, s: ControlSettings) -> None:
+        self.s, self.env, members = s, VIEWS[s.task].make(), s.members if s.ensemble else 1
+        if members * s.plans * s.rounds * s.horizon * s.hidden**2 > _MOST_PRODUCTS:
+            raise Refusal(
+                "Each plan would take too long. Lower the network width, the plans, the rounds or the horizon."
+            )
+        self.learner = ensemble_learner(self.env, members, s.hidden, "learned" if s.reward == "learned" else None)
+        task = task_of(self.env) if VIEWS[s.task].limits else None
+        self.truth = TrueModel(self.env, task) if task else None
+        if s.dynamics == "true" and not self.truth:
+            raise Refusal("The true equations of this environment are not known here. Choose the learned dynamics.")
+
+    def controller(self, model: Model | None) -> Controller:
+        return Controller(model, self.env.observation_space, self.learner.actions, self.s.planning, self.s.seed)
+
+    def marking(self, model: Model | None) -> Generator[None, None, float]:
+        return float(
+            np.mean((yield from episode_returns(self.env, self.controller(model), MARKED_EPISODES, MARKING_SEED)))
+        )
+
+    def steps(self, tape: ControlTape) -> Iterator[None]:
+        """Learning, and then a test episode that is not learned from."""
+        s, controller = self.s, self.controller(self.truth if self.s.dynamics == "true" else None)
+        for event in (
+            learning(self.env, controller, self.learner, fit_times(s.real_steps, s.aggregate), s.seed)
+            if controller.model is None
+            else ()
+        ):
+            if not isinstance(event, Fitting):
+                tape.note_step(event, controller)
+            elif event.share == 1:
+                tape.note_model(controller)
+            yield
+        tape.note_model(controller)
+        for step, is_over in acting(self.env, controller, MARKING_SEED + MARKED_EPISODES + s.seed):
+            tape.note_step(step, controller)
+            yield
+            if is_over:
+                break
+        tape.is_complete = True
+
+    def curve(self, tape: ControlTape) -> Iterator[None]:
+        """The first model to have seen each checkpoint's steps, and the last."""
+        times = sorted(
+            {min((time for time in tape.models if time >= wanted), default=max(tape.models)) for wanted in CHECKPOINTS}
+        )
+        for time_ in reversed(times):
+            tape.curve = {time_: (yield from self.marking(tape.models[time_])), **tape.curve}
+
+
+def record_control(s: ControlSettings) -> Iterator[tuple[float, ControlRecording | None]]:
+    run = ControlRun(s)
+    tape, recording = ControlTape(s, run.learner.actions, run.truth), None
+    shown: Any = None
+    for work in (run.steps(tape), run.curve(tape)):
+        deadline = 0.0
+        for _ in work:
+            if time.perf_counter() > deadline and len(tape.steps) >= 25:
+                state = len(tape.steps), len(tape.curve), tape.is_complete
+                recording, shown = recording if state == shown else ControlRecording(tape), state
+                yield min(len(tape.steps) / s.real_steps, 1) / 2 + len(tape.curve) / 13, recording
+                deadline = time.perf_counter() + _CHUNK_SECONDS
+    yield 1.0, ControlRecording(tape)

@@ -1,0 +1,221 @@
+"""What a control run writes down, and the windows that the player draws from it.
+
+The tape keeps each search's actions and each model. What a model imagines for them is worked out for each window.
+"""
+
+import bisect
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mbrl_core.agents.control import fit_times
+from mbrl_core.dynamics import Model
+from mbrl_core.experiments.control_settings import ControlSettings
+from mbrl_core.experiments.control_views import VIEWS, Array
+from mbrl_core.models.experience import Steps
+from mbrl_core.planning.mpc import Controller
+from mbrl_core.planning.shooting import Found
+from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+from mbrl_core.worlds.actions import Actions
+
+SHOWN_PLANS, WHAT_IF_STEPS, MAP_SIDE = 16, 8, 36
+_POSES_A_WINDOW = 50_000
+
+
+class Search(NamedTuple):
+    """Of each round, the plans that were kept and a few of the others."""
+
+    step: int
+    plans: Tensor  # (horizon, rounds * SHOWN_PLANS + 1, numbers), with the chosen one last
+    scores: Array  # (rounds, 2): the best, and the median
+    n_kept: int
+
+    @classmethod
+    def of(cls, step: int, found: Found) -> "Search":
+        plans, scores = [], []
+        for each in found.rounds:
+            shown = list(dict.fromkeys([*each.kept[: SHOWN_PLANS // 2].tolist(), *range(SHOWN_PLANS)]))[:SHOWN_PLANS]
+            plans.append(each.plans[:, shown])
+            scores.append([each.scores.max().item(), each.scores.median().item()])
+        n_kept = min(len(found.rounds[0].kept), SHOWN_PLANS // 2)
+        return cls(step, torch.cat([*plans, found.plan[:, None]], 1), np.array(scores), n_kept)
+
+
+class ControlTape:
+    """It only grows. Steps count from 1."""
+
+    def __init__(self, s: ControlSettings, actions: Actions, truth: Model | None) -> None:
+        self.s, self.actions, self.truth = s, actions, truth
+        self.steps: list[Steps] = []
+        self.searches: list[Search] = []
+        self.models: dict[int, Any] = {}  # by the real steps behind each
+        self.curve: dict[int, float] = {}  # the same, to its mean return
+        self.is_complete = False
+
+    def note_step(self, step: Steps, controller: Controller) -> None:
+        if controller.found and controller.age == 1:
+            self.searches.append(Search.of(len(self.steps) + 1, controller.found))
+        self.steps.append(
+            step._replace(observation=step.observation.ravel(), next_observation=step.next_observation.ravel())
+        )
+
+    def note_model(self, controller: Controller) -> None:
+        self.models = self.models | {len(self.steps): controller.model}
+
+
+def _poses(poses: Array) -> Records:
+    """Halving their digits halves a window, and no screen shows the difference."""
+    flat = np.nan_to_num(poses.reshape(-1, 3)).clip(-6e4, 6e4).astype(np.float16)
+    return table(u=flat[:, 0], v=flat[:, 1], w=flat[:, 2])
+
+
+class ControlRecording:
+    def __init__(self, tape: ControlTape) -> None:
+        self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
+        self.length, self.is_growing = len(tape.steps), not tape.is_complete
+        self.real_steps = 0 if tape.s.dynamics == "true" else tape.s.real_steps
+        self.steps, self.searches = Steps.stacked(tape.steps), list(tape.searches)
+
+    @property
+    def is_reward_given(self) -> bool:
+        return all(getattr(model, "reward", True) for model in self.models.values()) and self._is_reward_offered
+
+    @property
+    def _is_reward_offered(self) -> bool:
+        return not self.real_steps or (self.tape.s.reward == "given" and self.tape.truth is not None)
+
+    def opening(self) -> Playhead:
+        return Playhead(1 if self.tape.s.aggregate else self.real_steps + 1)
+
+    def bounds(self, step: int) -> tuple[int, int]:
+        p = self.tape.s.planning
+        span = max(_POSES_A_WINDOW // (p.horizon * (p.rounds * SHOWN_PLANS + 10)), 5) if p.replan else 50
+        return even_bounds(step, min(span, 50), self.length)
+
+    def _behind(self, step: int) -> int:
+        """The real steps behind the model that chose this step, or -1 if there was none."""
+        return max((time for time in self.models if time < step), default=-1)
+
+    @torch.no_grad()
+    def _imagined(self, model: Model, starts: Array, actions: Tensor) -> Array:
+        """(plans, particles, steps, observation)"""
+        return model.imagine(torch.from_numpy(starts).float(), actions, None).states.permute(2, 1, 0, 3).numpy()
+
+    def window(self, first: int, last: int) -> Window:
+        s, steps, view, numbers = self.tape.s, self.steps, self.view, range(max(first, 1), last + 1)
+        begins = [search.step for search in self.searches]
+        in_force = [bisect.bisect(begins, step) - 1 for step in numbers]
+        searches = self.searches[max(in_force[0], 0) : in_force[-1] + 1]
+        behind = sorted({self._behind(step) for step in numbers} - {-1})
+        starts = np.maximum.accumulate(np.where(steps.is_first, np.arange(self.length), 0))[:last]
+        totals = np.cumsum(steps.reward[:last])
+        actions = self.tape.actions.in_units(torch.from_numpy(steps.action[:last])).numpy()
+        limits, what_ifs = view.limits or self._limits_of_data(), self._what_if_actions()
+        particles = s.members if s.ensemble and self.real_steps else 1
+        facts = {
+            "task": s.task if view.limits else "own",
+            "axes": view.axes,
+            "limits": limits,
+            "seconds": view.seconds,
+            "scenery": view.scenery,
+            "realSteps": self.real_steps,
+            "randomSteps": self.real_steps and fit_times(self.real_steps, s.aggregate)[0],
+            "fits": list(self.models),
+            "planning": vars(s.planning),
+            "particles": particles,
+            "isRewardGiven": self.is_reward_given,
+            "isDiscrete": self.tape.actions.is_discrete,
+            "shownPlans": SHOWN_PLANS,
+            "searches": [
+                {"step": each.step, "kept": each.n_kept, "scores": np.nan_to_num(each.scores).tolist()}
+                for each in searches
+            ],
+            "whatIfs": list(what_ifs),
+            "whatIfSteps": WHAT_IF_STEPS,
+            "knowsTruth": self.tape.truth is not None,
+            "maps": behind if self.real_steps else [],
+            "mapSide": MAP_SIDE,
+        }
+        tables = {
+            "before": _poses(view.pose(steps.observation[:last])),
+            "after": _poses(view.pose(steps.next_observation[:last])),
+            "steps": table(
+                start=starts + 1,
+                action=actions.argmax(axis=1) if self.tape.actions.is_discrete else actions[:, 0],
+                second=actions[:, -1],
+                reward=steps.reward[:last],
+                total=totals - (totals - steps.reward[:last])[starts],
+                terminated=steps.terminated[:last],
+            ),
+            **self._futures(searches),
+            **self._what_ifs(numbers, torch.tensor(list(what_ifs.values()), dtype=torch.float32), particles),
+            "maps": self._maps(behind if self.real_steps else [], limits),
+        }
+        return Window(first, last, facts, tables)
+
+    def _limits_of_data(self) -> tuple[float, float, float, float]:
+        poses = self.view.pose(self.steps.observation)
+        (left, low, _), (right, high, _) = (
+            (edge + side * 0.25 * (np.ptp(poses, axis=0) + 1e-6)).tolist()
+            for edge, side in ((poses.min(axis=0), -1), (poses.max(axis=0), 1))
+        )
+        return left, right, low, high
+
+    def _what_if_actions(self) -> dict[str, list[float]]:
+        size = self.tape.actions.size
+        if self.tape.actions.is_discrete:
+            return self.view.what_ifs or {str(at): row for at, row in enumerate(np.eye(size)[:6].tolist())}
+        return self.view.what_ifs or {"lowest": [-1] * size, "middle": [0] * size, "highest": [1] * size}
+
+    def _futures(self, searches: list[Search]) -> dict[str, Records]:
+        """For each search: the members' mean for each plan shown, and each member's future for the chosen one."""
+        tried, chosen = [np.zeros((0, 3))], [np.zeros((0, 3))]
+        for behind in sorted({self._behind(search.step) for search in searches}):
+            group = [search for search in searches if self._behind(search.step) == behind]
+            starts = self.steps.observation[[search.step - 1 for search in group]].repeat(
+                group[0].plans.shape[1], axis=0
+            )
+            paths = self._imagined(
+                self.models[behind], starts, self.tape.actions.blended(torch.cat([each.plans for each in group], 1))
+            )
+            paths = paths.reshape(len(group), -1, *paths.shape[1:])
+            tried.append(self.view.pose(paths[:, :-1].mean(axis=2)).reshape(-1, 3))
+            chosen.append(self.view.pose(paths[:, -1]).reshape(-1, 3))
+        return {"tried": _poses(np.concatenate(tried)), "chosen": _poses(np.concatenate(chosen))}
+
+    def _what_ifs(self, numbers: range, held: Tensor, particles: int) -> dict[str, Records]:
+        """Each action held for a few steps, from where each step ended: by the model, and by the true equations."""
+
+        def paths(model: Model | None, rows: list[int], count: int) -> Array:
+            if model is None:
+                return np.zeros((len(rows) * len(held) * count * WHAT_IF_STEPS, 3))
+            starts = self.steps.next_observation[rows].repeat(len(held), axis=0)
+            return self.view.pose(self._imagined(model, starts, held.repeat(WHAT_IF_STEPS, len(rows), 1))).reshape(
+                -1, 3
+            )
+
+        guesses = [
+            paths(self.models.get(behind), [step - 1 for step in numbers if self._behind(step) == behind], particles)
+            for behind in sorted({self._behind(step) for step in numbers})
+        ]
+        return {
+            "guessed": _poses(np.concatenate(guesses)),
+            "true": _poses(paths(self.tape.truth, [step - 1 for step in numbers], 1)),
+        }
+
+    def _maps(self, behind: list[int], limits: tuple[float, float, float, float]) -> Records:
+        """One step's disagreement and true error at the middle action, as shares of a typical step."""
+        centres = (np.arange(MAP_SIDE) + 0.5) / MAP_SIDE
+        u, v = np.meshgrid(np.interp(centres, [0, 1], limits[:2]), np.interp(centres, [0, 1], limits[:1:-1]))
+        starts = self.view.lift(u.ravel(), v.ravel(), self.steps.observation.mean(axis=0))
+        middle = self.tape.actions.definite(torch.zeros(1, len(starts), self.tape.actions.size))
+        doubts, errors = [np.zeros(0)], [np.zeros(0)]
+        for time in behind:
+            typical = np.linalg.norm(self.models[time].networks.y_scale.spread[: starts.shape[1]])
+            guesses = self._imagined(self.models[time], starts, middle)[:, :, 0]
+            true = self._imagined(self.tape.truth, starts, middle)[:, 0, 0] if self.tape.truth else guesses.mean(axis=1)
+            doubts.append(np.linalg.norm(guesses.std(axis=1), axis=1) / typical)
+            errors.append(np.linalg.norm(guesses.mean(axis=1) - true, axis=1) / typical)
+        return table(doubt=np.concatenate(doubts), error=np.concatenate(errors))

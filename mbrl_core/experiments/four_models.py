@@ -1,0 +1,123 @@
+"""Four ways to say "I don't know", on the same data, and whether each can be believed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from mbrl_core.experiments.ensemble_fit import (
+    CAPACITIES,
+    DATA_LIMIT,
+    MODELS,
+    STATES,
+    VIEW_X,
+    Curve,
+    Data,
+    EnsembleSettings,
+    data_of,
+    true_dynamics,
+    true_noise,
+)
+from mbrl_core.models.regression import Prediction
+
+CLAIMS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
+REGIONS = ("inside", "outside")
+LEAST_TO_HOLD_OUT = 20
+_HELD_OUT = 1000
+
+
+def model_of(name: str, s: EnsembleSettings, points: int) -> Any:
+    from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
+    from mbrl_core.models.gaussian_process import GaussianProcess
+    from mbrl_core.models.laplace import LaplaceNetwork
+
+    capacity = CAPACITIES[s.capacity - 1]
+    size = s.seed, capacity.hidden, int(capacity.steps * max(points / 400, 1) ** 0.5)
+    if name == "process":
+        return GaussianProcess(capacity.length, capacity.noise_ratio)
+    return (
+        BootstrapEnsemble(s.members, *size)
+        if name == "ensemble"
+        else {"network": GaussianNetwork, "laplace": LaplaceNetwork}[name](*size)
+    )
+
+
+def fitting(name: str, model: Any, data: Data) -> Iterator[float]:
+    return model.fitting(data.x, data.y, *[data.ids] * (name == "ensemble"))
+
+
+class Marks(NamedTuple):
+    """On points that the model never saw, taking each prediction as one Gaussian."""
+
+    coverage: Curve  # the share of them inside the interval of each of the CLAIMS
+    log_likelihood: float  # the mean
+
+
+def marks_of(guess: Prediction, y: Curve) -> Marks:
+    variance = (guess.epistemic + guess.aleatoric)[:, 0]
+    misses = np.abs(y - guess.mean[:, 0]) / np.sqrt(variance)
+    coverage = (misses[:, None] <= ndtri((1 + CLAIMS) / 2)).mean(axis=0)
+    return Marks(coverage, float(-(misses**2 + np.log(2 * np.pi * variance)).mean() / 2))
+
+
+class Trial(NamedTuple):
+    data: Data  # to fit
+    held_out: dict[str, tuple[Curve, Curve]]  # by region
+    grid: Curve
+
+
+class Contest(NamedTuple):
+    trial: Trial
+    predictions: dict[str, Prediction]  # by model, on the grid
+    marks: dict[str, dict[str, Marks]]  # by model, then region
+
+
+def _contest(trial: Trial, s: EnsembleSettings) -> Iterator[tuple[float, Contest | None]]:
+    predictions, marks, result = {}, {}, None
+    is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(trial.data.x) > 500  # or partial results would only flicker
+    for at, name in enumerate(MODELS):
+        for share in fitting(name, model := model_of(name, s, len(trial.data.x)), trial.data):
+            yield (at + share) / len(MODELS), result
+        predictions[name] = model.predict(trial.grid)
+        marks[name] = {region: marks_of(model.predict(x), y) for region, (x, y) in trial.held_out.items()}
+        result = Contest(trial, dict(predictions), dict(marks)) if is_slow or len(marks) == len(MODELS) else None
+    yield 1.0, result
+
+
+def four_models(s: EnsembleSettings) -> Iterator[tuple[float, Contest | None]]:
+    generator = np.random.default_rng([s.seed, 1])
+    inside = generator.uniform(s.gap / 2, DATA_LIMIT, _HELD_OUT)
+    outside = generator.uniform(0, s.gap / 2 + VIEW_X - DATA_LIMIT, _HELD_OUT)
+    outside += np.where(outside > s.gap / 2, DATA_LIMIT - s.gap / 2, 0)
+    held_out = {}
+    for region, distances in zip(REGIONS, (inside, outside), strict=True):
+        x = distances * generator.choice([-1, 1], _HELD_OUT)
+        held_out[region] = x, true_dynamics(x) + true_noise(x, s.noise) * generator.normal(size=_HELD_OUT)
+    return _contest(Trial(data_of(s), held_out, STATES), s)
+
+
+@dataclass(frozen=True)
+class OwnPoints:
+    """As bytes, so that equal points are one job."""
+
+    x: bytes
+    y: bytes
+    settings: EnsembleSettings
+
+
+def four_models_on(own: OwnPoints) -> Iterator[tuple[float, Contest | None]]:
+    """Held out as "outside" are the lowest and highest twentieth by x, and as "inside" a random fifth of the rest."""
+    x, y, s = np.frombuffer(own.x), np.frombuffer(own.y), own.settings
+    kept, held_out = np.argsort(x, kind="stable"), {}
+    if s.hold_out and len(x) >= LEAST_TO_HOLD_OUT:
+        low, middle, high = np.split(kept, [len(x) // 20, len(x) - len(x) // 20])
+        inside, kept = np.split(np.random.default_rng(s.seed).permutation(middle), [len(middle) // 5])
+        held_out = {
+            region: (x[rows], y[rows]) for region, rows in zip(REGIONS, (inside, np.append(low, high)), strict=True)
+        }
+    margin = 0.1 * (np.ptp(x) or abs(x[0]) or 1)
+    return _contest(
+        Trial(Data(kept, x[kept], y[kept]), held_out, np.linspace(x.min() - margin, x.max() + margin, 240)), s
+    )

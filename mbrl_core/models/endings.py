@@ -1,0 +1,38 @@
+"""Where do episodes end? A logistic regression on each number of the observation and on its square.
+
+That fits "out of bounds" and "close to a goal" from a handful of endings. Its prior takes any unusual observation to
+be a little risky, so a bound that has never been crossed is still kept away from.
+"""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+from torch import Tensor
+
+from mbrl_core.models.regression import Matrix, Scale
+
+_PRIOR_CURVE, _PRIOR_WEIGHT = 0.3, 3.0
+
+
+class Endings:
+    def __init__(self, observations: Matrix, terminated: NDArray[np.bool_], starts: Matrix) -> None:
+        scale = Scale(starts.mean(axis=0), Scale.of(observations).spread)
+        standard, size = scale.standard(observations), observations.shape[1]
+        features = np.column_stack([standard, standard**2, np.ones(len(standard))])
+        prior = np.repeat([0, _PRIOR_CURVE, 0], [size, size, 1])
+        stiffness = np.repeat([_PRIOR_WEIGHT, _PRIOR_WEIGHT, 1e-3], [size, size, 1])
+
+        def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            logits, pull = features @ weights, stiffness * (weights - prior)
+            misfit = np.logaddexp(0, logits).sum() - logits @ terminated
+            return misfit + pull @ (weights - prior) / 2, (expit(logits) - terminated) @ features + pull
+
+        weights = torch.tensor(minimize(loss, prior, jac=True, method="L-BFGS-B").x, dtype=torch.float32)
+        self._slope, self._curve, self._bias = weights.split([size, size, 1])
+        self._centre, self._spread = (torch.tensor(part, dtype=torch.float32) for part in scale)
+
+    def hazards(self, observations: Tensor) -> Tensor:
+        standard = (observations - self._centre) / self._spread
+        return torch.sigmoid(standard @ self._slope + standard.square() @ self._curve + self._bias)

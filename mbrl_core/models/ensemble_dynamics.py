@@ -1,0 +1,101 @@
+"""Dynamics learned by regression: from an observation and an action to the observation's change, and to the reward.
+
+With several members it is the model of PETS (Chua et al. 2018): each particle stays with one member, and draws that
+member's noise at every step. With one it is a plain network, followed along its mean.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mbrl_core.dynamics import Futures
+from mbrl_core.models.endings import Endings
+from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
+from mbrl_core.models.experience import Steps
+from mbrl_core.models.regression import Matrix
+from mbrl_core.worlds.actions import Actions
+from mbrl_core.worlds.control_tasks import Reward, rewards_along
+
+_SMOOTH = 0.5  # physics is smoother than an arbitrary function, and a few dozen steps cannot show that
+
+
+def _rows(observations: Any) -> Matrix:
+    return np.reshape(observations, (len(observations), -1)).astype(np.float64)
+
+
+class EnsembleDynamics:
+    def __init__(
+        self, networks: BootstrapEnsemble, endings: Endings | None, actions: Actions, reward: Reward | None
+    ) -> None:
+        self.networks, self.reward, self._endings, self._actions = networks, reward, endings, actions
+        x_centre, x_spread, self._y_centre, self._y_spread = (
+            torch.tensor(part[:, None], dtype=torch.float32) for part in (*networks.x_scale, *networks.y_scale)
+        )
+        sizes = [len(x_centre) - actions.size, actions.size]
+        (self._centre, self._action_centre), (self._spread, self._action_spread) = (
+            x_centre.split(sizes),
+            x_spread.split(sizes),
+        )
+
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator) -> Tensor:
+        return torch.tensor(observation, dtype=torch.float32).flatten()
+
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+        """The loop stays in standard units. All plans meet the same noise, so that they compare fairly."""
+        members, size, (steps, plans, _) = self.networks.members, len(self._centre), actions.shape
+        start = belief.expand(members, plans, size)
+        state = (start.mT - self._centre) / self._spread
+        inputs = ((actions.mT - self._action_centre) / self._action_spread)[:, None].repeat(1, members, 1, 1)
+        drift, reach = self._y_centre[:size] / self._spread, self._y_spread[:size] / self._spread
+        is_noisy = generator is not None and members > 1
+        noises = torch.randn(steps, members, len(self._y_centre), 1, generator=generator).unbind() if is_noisy else ()
+        path, answers = [], []
+        for step, action in enumerate(inputs):
+            answer, spread = self.networks.networks.forward(torch.cat([state, action], 1))
+            answers.append(answer)
+            answer = answer.addcmul(spread, noises[step]) if is_noisy else answer
+            path.append(state := (state + drift).addcmul(answer[:, :size], reach))
+        states = (self._centre + self._spread * torch.stack(path)).mT
+        if self.reward:
+            rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
+        else:
+            rewards = self._y_centre[size] + self._y_spread[size] * torch.stack(answers)[:, :, size]
+        return Futures(states, rewards, self._endings.hazards(states) if self._endings else None)
+
+
+@dataclass(frozen=True)
+class EnsembleLearner:
+    """`reward` is learned if there is none. One that is `doubted` is also learned once real rewards contradict it."""
+
+    actions: Actions
+    members: int
+    hidden: int
+    reward: Reward | None
+    is_doubted: bool = False
+
+    def _usable_reward(self, steps: Steps) -> Reward | None:
+        if not (self.reward and self.is_doubted):
+            return self.reward
+        before, after = (torch.from_numpy(_rows(each)).float() for each in (steps.observation, steps.next_observation))
+        claimed = self.reward(before, self.actions.in_units(torch.from_numpy(steps.action)), after)
+        return self.reward if np.allclose(claimed, steps.reward, rtol=1e-3, atol=1e-3) else None
+
+    def fit(self, steps: Steps, seed: int) -> Generator[float, None, EnsembleDynamics]:
+        """From scratch. Yields the share done."""
+        before, after, reward = _rows(steps.observation), _rows(steps.next_observation), self._usable_reward(steps)
+        x, y = (
+            np.column_stack([before, steps.action]),
+            np.column_stack([after - before, *[steps.reward] * (not reward)]),
+        )
+        if self.members > 1:
+            networks = BootstrapEnsemble(self.members, seed, self.hidden, roughness=_SMOOTH)
+        else:
+            networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
+        yield from networks.fitting(x, y)
+        return EnsembleDynamics(
+            networks, Endings(after, steps.terminated, before[steps.is_first]) if steps.terminated.any() else None, self.actions, reward
+        )

@@ -1,0 +1,93 @@
+"""Gaussian-process regression (Rasmussen and Williams 2006, chapter 2).
+
+    k(x, x') = signal exp(-|x - x'|^2 / (2 length^2)), and each y has the same noise
+    mean = k*' (K + noise I)^-1 y;   epistemic = signal - k*' (K + noise I)^-1 k*
+
+K is never built. A pivoted Cholesky factor F, with F F' = K / signal to ten places, usually needs only a few dozen
+columns, so time and memory grow in step with the points. Inputs and outputs are standardised first.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import solve_triangular
+from scipy.spatial.distance import cdist
+
+from mbrl_core import checks
+from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_matrix
+
+_TOLERANCE, _MOST_COLUMNS = 1e-10, 500
+_LENGTHS = np.geomspace(8, 0.05, 23)
+_NOISE_RATIOS = np.geomspace(1e-6, 1e3, 91)  # noise / signal
+
+
+def _kernel(a: Matrix, b: Matrix, length: float) -> Matrix:
+    return np.exp(cdist(a, b, "sqeuclidean") / (-2 * length**2))
+
+
+class _Fit:
+    """For one length. Each output gets the signal and noise that make its data likeliest."""
+
+    def __init__(self, x: Matrix, y: Matrix, length: float, ratios: Any) -> None:
+        columns, unexplained, pivots = np.zeros((min(len(x), _MOST_COLUMNS), len(x))), np.ones(len(x)), []
+        for rank in range(len(columns)):
+            if unexplained[pivot := unexplained.argmax()] < _TOLERANCE:
+                break
+            column = _kernel(x[[pivot]], x, length)[0] - columns[:rank, pivot] @ columns[:rank]
+            columns[rank] = column / np.sqrt(unexplained[pivot])
+            unexplained -= columns[rank] ** 2
+            pivots.append(pivot)
+        factor = columns[: len(pivots)].T
+        strengths, self.directions = np.linalg.eigh(factor.T @ factor)
+        strengths, projected = strengths.clip(0), self.directions.T @ (factor.T @ y)
+        shrunk = 1 / np.add.outer(ratios, strengths)
+        signals = np.maximum((y**2).sum(axis=0) - shrunk @ projected**2, 1e-12) / (len(x) * ratios[:, None])
+        volumes = (len(x) - len(pivots)) * np.log(ratios) - np.log(shrunk).sum(axis=1) + unexplained.sum() / ratios
+        evidences = -(len(x) * np.log(2 * np.pi * np.e * signals) + volumes[:, None]) / 2
+        best, outputs = evidences.argmax(axis=0), np.arange(y.shape[1])
+        self.length, self.evidence = length, evidences[best, outputs].sum()
+        self.signal, self.noise = signals[best, outputs], signals[best, outputs] * ratios[best]
+        self.anchors, self.corner = x[pivots], factor[pivots]
+        self.weights, self.doubts = shrunk[best].T * projected, shrunk[best].T * self.noise
+
+
+class GaussianProcess:
+    """By default the marginal likelihood chooses the `length`, in standard deviations of x, and `noise_ratio`."""
+
+    def __init__(self, length: float | None = None, noise_ratio: float | None = None) -> None:
+        self._lengths = _LENGTHS if length is None else [checks.number("length", length, 1e-6)]
+        self._ratios = (
+            _NOISE_RATIOS if noise_ratio is None else np.array([checks.number("noise_ratio", noise_ratio, 1e-9)])
+        )
+
+    def fitting(self, x: ArrayLike, y: ArrayLike) -> Iterator[float]:
+        """Yields the share done."""
+        x, y = as_data(x, y)
+        self.x_scale, self.y_scale = Scale.of(x), Scale.of(y)
+        for done, length in enumerate(self._lengths):
+            fit = _Fit(self.x_scale.standard(x), self.y_scale.standard(y), length, self._ratios)
+            if not done or fit.evidence > self._fit.evidence:
+                self._fit: _Fit = fit
+            yield (done + 1) / len(self._lengths)
+        self.length, self.signal, self.noise = self._fit.length, self._fit.signal, self._fit.noise
+
+    def fit(self, x: ArrayLike, y: ArrayLike) -> Self:
+        for _ in self.fitting(x, y):
+            pass
+        return self
+
+    def predict(self, x: ArrayLike) -> Prediction:
+        if not hasattr(self, "length"):
+            raise ValueError("call fit(x, y) before predicting")
+        fit, (centre, spread) = self._fit, self.y_scale
+        standard = self.x_scale.standard(as_matrix("x", x, len(self.x_scale.centre)))
+        features = (
+            solve_triangular(fit.corner, _kernel(fit.anchors, standard, fit.length), lower=True).T @ fit.directions
+        )
+        unexplained = (1 - np.square(features).sum(axis=1, keepdims=True)).clip(0)
+        epistemic = features**2 @ fit.doubts + unexplained * fit.signal
+        return Prediction(
+            centre + spread * (features @ fit.weights), spread**2 * epistemic, spread**2 * fit.noise + 0 * epistemic
+        )

@@ -1,0 +1,44 @@
+"""One form for Box and Discrete actions, so that each planner is written once.
+
+A plan's numbers run from -1 to 1. For a Box they are the action, rescaled. For a Discrete space they are leanings: a
+model is given their softmax, a blend of the actions, and the world is given the likeliest.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from torch import Tensor
+
+_SHARPNESS = 2.0
+
+
+class Actions:
+    def __init__(self, space: spaces.Space[Any]) -> None:
+        self.space, self.is_discrete = space, isinstance(space, spaces.Discrete)
+        if isinstance(space, spaces.Discrete):
+            self.size = int(space.n)
+        elif isinstance(space, spaces.Box) and space.is_bounded() and space.dtype.kind == "f":
+            low, high = (torch.tensor(bound.ravel(), dtype=torch.float32) for bound in (space.low, space.high))
+            self.size, self._middle, self._reach = len(low), (high + low) / 2, (high - low) / 2
+        else:
+            raise ValueError(f"env must have Discrete actions or a bounded Box of real numbers, not {space}")
+
+    def blended(self, plans: Tensor) -> Tensor:
+        """What a model is given."""
+        return (_SHARPNESS * plans).softmax(-1) if self.is_discrete else plans
+
+    def definite(self, plans: Tensor) -> Tensor:
+        """What is really done, in the form that a model is given."""
+        return torch.eye(self.size)[plans.argmax(-1)] if self.is_discrete else plans
+
+    def in_units(self, actions: Tensor) -> Tensor:
+        """From a model's form to the environment's units. A blend stays a row of probabilities."""
+        return actions if self.is_discrete else self._middle + self._reach * actions
+
+    def for_env(self, action: Tensor) -> Any:
+        space: Any = self.space
+        if self.is_discrete:
+            return int(space.start + action.argmax().item())
+        return np.clip(self.in_units(action).numpy().reshape(space.shape).astype(space.dtype), space.low, space.high)

@@ -1,0 +1,75 @@
+"""Return against real steps, beside recorded curves, and a model's error against the horizon."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+
+from mbrl_core.experiments.control_run import MARKED_EPISODES
+from mbrl_core.experiments.control_settings import ControlSettings
+from mbrl_core.experiments.control_tape import ControlRecording
+from mbrl_core.experiments.horizon_error import drift_along
+from pages.ui import charts
+
+RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
+_STYLES = {
+    "given": ("model, reward given", charts.BLUE, "dash"),
+    "learned": ("model, reward learned", charts.PURPLE, "dashdot"),
+    "small": ("small model", charts.PINK, "longdash"),
+    "large": ("large model", charts.PURPLE, "dashdot"),
+    "medium": ("medium model", charts.BLUE, "dash"),
+    "SAC": ("SAC, model-free", charts.ORANGE, "dot"),
+    "PPO": ("PPO, model-free", charts.ORANGE, "dot"),
+}
+
+
+def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> None:
+    recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
+    task = recorded["tasks"].get(s.task, {"curves": {}})
+    by_size = s.sizes and "small" in task["curves"]
+    left_out = ("given",) if by_size else ("small", "medium", "large")
+    traces, ends = [], [25, 1000]
+    for name, curve in task["curves"].items():
+        if name not in left_out:
+            label, colour, dash = _STYLES[name]
+            label += f" ({recorded['widths'][name]} wide)" if name in recorded["widths"] else ""
+            style = (charts.GREY, "solid") if by_size and name == "learned" else (colour, dash)
+            traces.append(charts.line(curve["steps"], np.median(curve["returns"], axis=0), label, *style, 2))
+            ends += curve["steps"]
+    if "ceiling" in task:
+        traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
+    live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
+    traces.append(
+        charts.line(list(live), list(live.values()), "this run", charts.GREEN, width=3.5, mode="lines+markers")
+    )
+    y_axis = charts.axis("Mean return", hoverformat=",.1f")
+    charts.show("returns", traces, 400, xaxis=charts.log_axis("Real steps", ends), yaxis=y_axis, hovermode="closest")
+    st.caption(
+        "Still marking this run. " * (not is_last)
+        + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."
+        + (
+            f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
+            " Stable-Baselines3's. It is not given the reward function, so the fair match for it is the learned reward."
+            if task["curves"]
+            else ""
+        )
+    )
+
+
+def draw_drift(run: ControlRecording) -> None:
+    if run.is_growing or not run.real_steps:
+        st.caption("It comes with the test episode." if run.real_steps else "No model is learned here.")
+        return
+    fresh, seen = (drift_along(run.models[run.real_steps], run.steps, first) for first in (run.real_steps, 0))
+    lines = [
+        (fresh.error, "error, test episode", charts.ORANGE, "solid"),
+        (seen.error, "error, training data", charts.GREY, "dot"),
+    ]
+    lines += [(fresh.disagreement, "disagreement", charts.PURPLE, "dash")] * bool(fresh.disagreement.any())
+    traces = [charts.line(np.arange(1, len(y) + 1), y, name, colour, dash) for y, name, colour, dash in lines]
+    y_axis = charts.log_axis(
+        "Distance from the real observation", np.concatenate([y for y, *_ in lines]), hoverformat=".3~r"
+    )
+    charts.show("drift", traces, 400, xaxis=charts.axis("Steps ahead"), yaxis=y_axis)
+    st.caption("The last model is given the real actions and runs on from its own predictions, so its errors compound.")

@@ -1,0 +1,229 @@
+// A system under model-based control, beside its phase portrait and the ladder of methods.
+import { ControlMoment, roundsIn } from "../control/moment.js";
+import { Portrait } from "../control/portrait.js";
+import { SYSTEMS } from "../control/systems.js";
+import { controlArithmetic, controlSentence } from "../control/words.js";
+import { flagButton, menu, segments } from "../controls.js";
+import { element, fill, whenChanged } from "../dom.js";
+import { figures, whole } from "../numbers.js";
+import { algorithmBox, barList, storyPanel } from "../panels.js";
+import { Player } from "../player.js";
+
+const RUNGS = [
+  [null, "Collect at random, fit, plan once, and run the plan open loop"],
+  ["aggregate", "Add the planner's own steps to the data, and refit"],
+  ["replan", "Replan at every step (MPC)"],
+  ["ensemble", "Plan with an ensemble's particles (PETS)"],
+];
+
+function ladder(channel) {
+  const rungs = RUNGS.map(([key, words], at) => {
+    const input = element("input", {
+      type: "checkbox",
+      role: "switch",
+      disabled: !key && "",
+      onchange: () => channel.set(key, Number(input.checked)),
+    });
+    const refresh = () => (input.checked = !key || channel.value(key) === "1");
+    channel.listeners.push(refresh);
+    refresh();
+    return element("label.rung", {}, input, element("b", {}, at + 1), words);
+  });
+  const [attitude, source] = ["attitude", "dynamics"].map((key) => menu(channel, key));
+  const refresh = () => (attitude.hidden = channel.value("ensemble") === "0");
+  channel.listeners.push(refresh);
+  refresh();
+  return element(
+    "section.card",
+    {},
+    element("h2", {}, "The ladder"),
+    rungs,
+    element("div.choices", {}, menu(channel, "reward"), source, attitude),
+  );
+}
+
+class ControlScene {
+  portrait = new Portrait();
+
+  constructor(player) {
+    const { channel } = (this.player = player);
+    this.story = storyPanel(player);
+    this.box = algorithmBox();
+    this.note = element("p.note");
+    this.episodes = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Episodes" });
+    this.whatIfs = element("div.menu");
+    fill(
+      player.side,
+      ladder(channel),
+      this.box.node,
+      element("section.card.grows", {}, element("h2", {}, "Return of each episode"), this.episodes),
+      this.note,
+    );
+    fill(
+      player.tools,
+      menu(channel, "task"),
+      menu(channel, "planner"),
+      this.whatIfs,
+      flagButton(channel, "truth", "True error", () => player.redraw()),
+    );
+    player.body.classList.add("has-toolbar");
+    this.offer = whenChanged((names) => this.#offer(names.split("\n")));
+    this.explain = whenChanged((tape, step, part, choice) =>
+      this.#explain(new ControlMoment(tape, { step, part }), choice),
+    );
+  }
+
+  partsIn = (tape, step) => roundsIn(tape, step) + 1;
+  seconds = (tape, head, unit) => (unit === "part" ? 0.9 : tape.facts.seconds);
+  narrowHeight = (width) => (width < 620 ? 2 * width + 40 : 500);
+
+  #offer(names) {
+    const { channel } = this.player;
+    const current = () => Number(channel.value("whatif"));
+    const choose = (at) => (
+      this.player.pause(),
+      channel.set("whatif", at === current() ? -1 : at),
+      this.player.redraw()
+    );
+    this.choices = segments(
+      "What if",
+      names.map((name, at) => [at, name]),
+      current,
+      choose,
+    );
+    fill(this.whatIfs, element("span", {}, "What if"), this.choices.node);
+  }
+
+  show(tape, { step, part }) {
+    this.offer(tape.facts.whatIfs.join("\n"));
+    this.explain(tape, step, part, Number(this.player.channel.value("whatif")));
+    const { realSteps } = tape.facts;
+    return step > realSteps
+      ? `Test episode, step ${step - realSteps}`
+      : `Real step ${whole(step)} of ${whole(realSteps)}`;
+  }
+
+  #explain(moment, choice) {
+    const { facts } = (this.moment = moment);
+    const { replan, horizon } = facts.planning;
+    this.whatIf = moment.whatIf(choice);
+    this.choices.refresh();
+    this.story.say(controlSentence(moment, this.whatIf));
+    this.story.work(controlArithmetic(moment));
+    this.lines ??= whenChanged((...texts) =>
+      this.box.write(
+        "The loop",
+        ["collect", "fit", "plan", "act"].map((id, at) => [id, at + 1, texts[at]]),
+      ),
+    );
+    this.lines(
+      `Take ${whole(facts.randomSteps)} random steps`,
+      "Fit (observation, action) → change, to all the data",
+      `Search for the ${horizon} actions with the best imagined return`,
+      replan ? "Take the first of them" : "Take all of them",
+    );
+    const justFitted = moment.behind > 0 && moment.step - moment.behind <= 3;
+    this.box.light({
+      collect: moment.step > 0 && !moment.search && "real",
+      fit: justFitted && "accent",
+      plan: moment.search?.step === moment.step && (moment.round !== null || this.player.unit !== "part") && "imagined",
+      act: moment.search && moment.hasActed && "real",
+    });
+    const bars = moment.episodes.map(({ start, total, last }) => [
+      start > facts.realSteps ? "test episode" : `steps ${start} to ${last}`,
+      total,
+      figures(total),
+      start > facts.realSteps ? "accent" : "real",
+    ]);
+    fill(this.episodes, barList(bars.slice(-30).reverse()));
+    this.note.textContent = facts.realSteps
+      ? `The dynamics are learned from observations alone. The reward function is ${facts.isRewardGiven ? "given" : "learned too"}.`
+      : "The ceiling: the planner is given the true equations and the reward, and learns nothing.";
+  }
+
+  draw(pen, width, height) {
+    const { moment } = this;
+    const { palette } = pen;
+    const isStacked = width < 620;
+    const [wide, tall] = isStacked ? [width, height / 2 - 24] : [width / 2, height];
+    const system = { x: 2, y: 22, width: wide - (isStacked ? 4 : 30), height: tall - (isStacked ? 26 : 44) };
+    const plane = isStacked
+      ? { x: 30, y: tall + 42, width: width - 32, height: height - tall - 94 }
+      : { x: wide + 14, y: 22, width: wide - 16, height: height - 72 };
+    const title = (words, room) => pen.text(words, room.x, room.y - 12, { size: 14, weight: 650, align: "left" });
+    const key = (entries, room, y) => {
+      let x = room.x + room.width;
+      for (const [words, colour] of entries.filter(([words]) => words).reverse()) {
+        pen.text(words, x, y, { size: 12, colour: palette[colour], align: "right" });
+        x -= pen.context.measureText(words).width + 12;
+      }
+    };
+    title("The system", system);
+    const { hint } = this.#within(pen, system, () => SYSTEMS[moment.facts.task](pen, system, moment));
+    key(
+      [
+        ["— real", "real"],
+        [moment.facts.particles > 1 ? "- - each member's future" : "- - imagined", "imagined"],
+      ],
+      system,
+      system.y - 12,
+    );
+    key([[hint, "soft"]], system, system.y + system.height + 10);
+
+    const { particles, knowsTruth, randomSteps } = moment.facts;
+    const wantsError = particles === 1 || this.player.channel.value("truth") === "1";
+    const place = this.portrait.draw(pen, plane, moment, wantsError && knowsTruth ? "error" : particles > 1 && "doubt");
+    title("Phase portrait", plane);
+    key(
+      [
+        [randomSteps && "○ random data", "ink"],
+        [moment.behind > randomSteps && "• planner's data", "ink"],
+        ["— now", "real"],
+      ],
+      plane,
+      plane.y - 12,
+    );
+    this.#within(pen, plane, () => {
+      this.#trace(pen, moment.trail.slice(-60), place, { stroke: palette.real, width: 2.2 });
+      pen.disc(...place(moment.pose), 5.5, { fill: palette.real, stroke: palette.page });
+      return { place };
+    });
+  }
+
+  /** Draws a picture, clipped to its room, and then the futures where it says that they go. */
+  #within(pen, room, drawPicture) {
+    const { moment, whatIf } = this;
+    const { palette, context } = pen;
+    context.save();
+    context.beginPath();
+    context.rect(room.x, room.y, room.width, room.height);
+    context.clip();
+    const picture = drawPicture();
+    const trace = (path, style) => this.#trace(pen, path, picture.place, style);
+    const imagined = { stroke: palette.imagined, dashed: true };
+    moment.candidates.forEach((path, at) =>
+      trace(path, at < moment.search.kept ? { stroke: palette.imagined, width: 2.2 } : { ...imagined, alpha: 0.6 }),
+    );
+    for (const path of whatIf?.guessed ?? moment.futures) trace(path, { ...imagined, width: 1.8 });
+    if (whatIf?.truth) trace(whatIf.truth, { stroke: palette.ink, width: 2 });
+    context.restore();
+    pen.box(room.x, room.y, room.width, room.height, { stroke: palette.rule });
+    return picture;
+  }
+
+  /** An angle that wraps round breaks the line in the portrait, where the two sides are far apart. */
+  #trace(pen, path, place, style) {
+    const points = path.map((pose, at) => place(pose, at / (path.length - 1 || 1)));
+    const isSplit = this.moment.facts.task === "pendulum" && place.length === 1;
+    pen.context.beginPath();
+    points.forEach((point, at) =>
+      pen.context[at && !(isSplit && Math.abs(path[at][0] - path[at - 1][0]) > Math.PI) ? "lineTo" : "moveTo"](
+        ...point,
+      ),
+    );
+    pen.paint(style);
+    if (style.stroke !== pen.palette.real) pen.disc(...points.at(-1), 2.5, { fill: style.stroke, alpha: style.alpha });
+  }
+}
+
+export const mount = (root, channel, moved) => new Player(root, channel, moved, ControlScene);

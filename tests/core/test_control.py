@@ -1,0 +1,213 @@
+import functools
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import torch
+from chunks import finished, returned
+from gymnasium.utils.env_checker import check_env
+
+import mbrl_core as mb
+from mbrl_core.agents.control import acting, episode_returns, fit_times
+from mbrl_core.dynamics import Futures
+from mbrl_core.experiments.control_run import ControlRun, record_control
+from mbrl_core.experiments.control_settings import ControlSettings
+from mbrl_core.experiments.control_tape import SHOWN_PLANS, ControlRecording, ControlTape
+from mbrl_core.experiments.horizon_error import drift_along
+from mbrl_core.models.experience import Steps
+from mbrl_core.planning.mpc import Controller
+from mbrl_core.planning.shooting import SEARCHES
+from mbrl_core.settings import Refusal
+from mbrl_core.worlds.actions import Actions
+from mbrl_core.worlds.control_tasks import TrueModel, task_of
+
+QUICK = mb.Planning(horizon=4, plans=16, rounds=2)
+
+
+def random_steps(env, count):
+    source = acting(env, Controller(None, env.observation_space, Actions(env.action_space), QUICK, 0), 0)
+    return Steps.stacked([next(source)[0] for _ in range(count)])
+
+
+def one_step(model, steps):
+    return model.imagine(torch.from_numpy(steps.observation), torch.from_numpy(steps.action)[None], None)
+
+
+def mean_return(env, agent, episodes):
+    return np.mean(returned(episode_returns(env, agent, episodes, 100)))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "slack"),
+    [("Pendulum-v1", {}, 1e-4), ("Pendulum-v1", {"g": 4.0}, 1e-4), ("CartPole-v1", {}, 1e-4), ("mbrl/River-v0", {}, 0.03)],
+)
+def test_the_true_model_is_the_environment(name, options, slack):
+    env = gym.make(name, **options)
+    steps = random_steps(env, 600)
+    futures = one_step(TrueModel(env, task_of(env)), steps)
+    assert futures.states[0, 0].numpy() == pytest.approx(steps.next_observation, abs=slack)
+    assert futures.rewards[0, 0].numpy() == pytest.approx(steps.reward, abs=slack)
+    assert np.array_equal(steps.terminated, np.zeros(600) if futures.hazards is None else futures.hazards[0, 0] > 0.5)
+
+
+def test_the_river_is_a_proper_environment():
+    env = gym.make("mbrl/River-v0")
+    check_env(env.unwrapped, skip_render_check=True)
+    assert random_steps(env, 200).observation[:, 0].max() < 0
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_each_planner_finds_a_known_optimum_and_ranks_a_diverged_plan_last(name):
+    def score(plans):
+        return torch.where(plans[0, :, 0] > 0.6, math.nan, -(plans - 0.4).square().sum((0, 2)))
+
+    found = SEARCHES[name](score, torch.zeros(3, 1), 200, 8, torch.Generator().manual_seed(0))
+    assert found.plan.numpy() == pytest.approx(0.4, abs=0.08)
+    assert all(each.scores[each.kept].isfinite().all() for each in found.rounds)
+
+
+def test_the_failing_step_is_paid_and_nothing_after_it():
+    hazards = torch.tensor([[0, 0, 0.5], [1, 0, 0], [0, 0, 0]])[:, None]
+    assert Futures(torch.zeros(3, 1, 3, 1), torch.ones(3, 1, 3), hazards).returns().tolist() == [[2, 6, 3.5]]
+
+
+@pytest.mark.parametrize(("attitude", "action"), [("expected", 0), ("optimistic", 1), ("pessimistic", -1)])
+def test_attitudes_weigh_the_particles_spread(attitude, action):
+    class Wager:
+        def believe(self, before, action, observation, generator):
+            return torch.zeros(1)
+
+        def imagine(self, belief, actions, generator):
+            stake = actions[:, None, :, 0]
+            return Futures(None, -stake.square() + (stake + 2) * torch.tensor([1.0, -1.0])[:, None])
+
+    box, planning = gym.spaces.Box(-1, 1, (1,)), mb.Planning(horizon=1, attitude=attitude, kappa=3, rounds=5)
+    assert Controller(Wager(), box, Actions(box), planning, 0).act([0])[0] == pytest.approx(action, abs=0.1)
+
+
+def test_the_pendulum_is_swung_up_after_200_real_steps():
+    calls = []
+    env = gym.wrappers.TransformAction(gym.make("Pendulum-v1"), lambda action: calls.append(1) or action, None)
+    agent = mb.learn_control(env, real_steps=200, seed=0)
+    assert len(calls) == 200
+    assert mean_return(env, agent, 3) > -300  # random actions get about -1,200
+
+
+def test_endings_are_learned_and_time_limits_are_not():
+    env = gym.make("CartPole-v1")
+    agent, steps = mb.learn_control(env, 300, aggregate=False), random_steps(env, 600)
+    hazards = one_step(agent.model, steps).hazards[0].mean(0).numpy()
+    assert hazards[steps.terminated].mean() > 10 * hazards[~steps.terminated].mean()
+    assert mean_return(gym.make("CartPole-v1", max_episode_steps=100), agent, 2) == 100
+    river = gym.make("mbrl/River-v0")
+    assert one_step(mb.learn_control(river, 100, aggregate=False).model, random_steps(river, 5)).hazards is None
+
+
+def test_a_wrapper_that_changes_the_reward_has_it_learned():
+    plain = gym.make("mbrl/River-v0")
+    flipped = gym.wrappers.TransformReward(gym.make("mbrl/River-v0"), lambda reward: -100 * reward)
+    given, learned = (mb.learn_control(env, 100, aggregate=False).model for env in (plain, flipped))
+    assert given.reward
+    assert not learned.reward
+    steps = random_steps(flipped, 40)
+    assert one_step(learned, steps).rewards[0].mean(0).numpy() == pytest.approx(steps.reward, rel=0.05)
+
+
+def test_a_reward_of_ones_own_is_followed():
+    env = gym.make("mbrl/River-v0")
+    agent = mb.learn_control(env, 50, reward=lambda before, action, after: after[:, 1], planning=QUICK)
+    assert agent.act(env.reset(seed=0)[0])[1] > 0.7
+
+
+class Shaped(gym.Env):
+    """Odd shapes, large units, and actions that do not count from 0."""
+
+    observation_space, action_space = gym.spaces.Box(-np.inf, np.inf, (2, 2), np.float64), gym.spaces.Discrete(3, start=-1)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.seen = np.array([[self.np_random.uniform(-4e3, 4e3), 5.0], [0, 0]])
+        return self.seen, {}
+
+    def step(self, action):
+        self.seen[0, 0] += 1000 * action  # in place, as environments often do
+        return self.seen, -abs(self.seen[0, 0]), False, False, {}
+
+
+def test_any_box_and_discrete_environment_can_be_learned():
+    env = gym.wrappers.TimeLimit(Shaped(), 10)
+    agent = mb.learn_control(env, 75, planning=QUICK)
+    for place, action in ((3000, -1), (-3000, 1)):
+        agent.reset()
+        assert agent.act([[place, 5], [0, 0]]) == action
+    with pytest.raises(ValueError, match=r"observation must be finite numbers of shape \(2, 2\)"):
+        agent.act([1, 2])
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"observation_space": gym.spaces.Discrete(4)}, "must have a Box observation"),
+        ({"observation_space": gym.spaces.Box(0, 1, (64, 64))}, "at most 1,000 numbers"),
+        ({"action_space": gym.spaces.MultiBinary(2)}, "Discrete actions or a bounded Box"),
+        ({"action_space": gym.spaces.Box(-np.inf, np.inf, (1,))}, "bounded Box"),
+    ],
+)
+def test_other_spaces_are_refused(change, words):
+    with pytest.raises(ValueError, match=words):
+        mb.learn_control(type("Odd", (Shaped,), change)())
+
+
+def test_fits_come_often_at_first_and_always_at_the_end():
+    assert fit_times(200) == list(range(25, 201, 25))
+    assert (fit_times(10), fit_times(60), fit_times(60, aggregate=False)) == ([10], [25, 50, 60], [60])
+    assert len(fit_times(100_000)) < 40
+
+
+@functools.cache
+def recorded(task="river", **changes):
+    run = ControlRun(s := ControlSettings().changed(task=task, **changes))
+    tape = ControlTape(s, run.learner.actions, run.truth)
+    for _ in run.steps(tape):
+        pass
+    return ControlRecording(tape)
+
+
+def test_the_ladder_is_climbed_on_the_river():
+    def earned(**rungs):
+        return np.median([recorded(real_steps=150, ensemble=False, seed=seed, **rungs).steps.reward[150:].sum() for seed in range(3)])
+
+    blind, feedback = earned(aggregate=False, replan=False), earned()
+    assert blind < feedback - 10
+    run = recorded(real_steps=150, ensemble=False, seed=0, aggregate=False, replan=False)
+    fresh, seen = (drift_along(run.models[150], run.steps, first).error for first in (150, 0))
+    assert fresh[-1] > 5 * max(seen[-1], fresh[0])
+
+
+def test_the_page_shows_the_librarys_run_whoever_else_is_training():
+    def library(seed):
+        agent = mb.learn_control(gym.make("mbrl/River-v0"), 50, seed, planning=mb.Planning(horizon=5))
+        return agent.model.networks.networks.weights[0]
+
+    with ThreadPoolExecutor(2) as pool:
+        weights, other = pool.map(library, (0, 1))
+    assert torch.equal(weights, recorded(real_steps=50, horizon=5).models[50].networks.networks.weights[0])
+    assert not torch.equal(weights, other)
+
+
+def test_a_window_holds_the_plans_that_chose_the_actions():
+    run = recorded(dynamics="true", horizon=5)
+    tables = run.window(10, 20).tables
+    assert len(tables["tried"]) == 11 * 3 * SHOWN_PLANS * 5
+    for name in ("u", "v"):
+        assert tables["chosen"][name][::5] == pytest.approx(tables["after"][name][9:], abs=0.03)
+    rightwards = tables["true"]["u"].reshape(11, 5, 8)[:, 3, -1]
+    assert rightwards == pytest.approx(tables["after"]["u"][9:] + 8 * 0.08, abs=0.01)
+
+
+def test_the_curve_marks_the_last_model_and_too_much_work_is_refused():
+    assert list(finished(record_control(ControlSettings(task="river", real_steps=50, horizon=3))).curve) == [25, 50]
+    with pytest.raises(Refusal, match="too long"):
+        next(record_control(ControlSettings(hidden=256, members=10)))
