@@ -51,11 +51,22 @@ def rows() -> Iterator[Row]:
         ("CartPole-v1", {}, 1000, None, ">= 475"),
     ]
     for number, (name, options, steps, reward, target) in enumerate(cases):
-        learning, means, acting = np.transpose(on_all_cores(ours, [(name, options, steps, reward, seed) for seed in SEEDS]))
-        work = f"{name}{''.join(f', {key} = {value:g}' for key, value in options.items())}, {steps:,} real steps, reward {reward or 'given'}"
+        learning, means, acting = np.transpose(
+            on_all_cores(ours, [(name, options, steps, reward, seed) for seed in SEEDS])
+        )
+        changes = "".join(f", {key} = {value:g}" for key, value in options.items())
+        work = f"{name}{changes}, {steps:,} real steps, reward {reward or 'given'}"
         yield Row(work, ", ".join(f"{mean:.0f}" for mean in means), "", float(np.median(means)), target)
         if not number:
             sac_steps, sac_seconds = np.median(on_all_cores(sac, [(seed,) for seed in SEEDS]), axis=0)
             mine, plan = float(np.median(learning)), float(np.median(acting))
-            yield Row("… CPU time to learn it", f"{mine:.1f} s", f"SAC {sac_seconds:.0f} s, {sac_steps:,.0f} steps", sac_seconds / mine, ">= 10")
-            yield Row("… planning against real time", f"{1000 * plan:.1f} ms an action", "50 ms a step", 0.05 / plan, ">= 5")
+            yield Row(
+                "… CPU time to learn it",
+                f"{mine:.1f} s",
+                f"SAC {sac_seconds:.0f} s, {sac_steps:,.0f} steps",
+                sac_seconds / mine,
+                ">= 10",
+            )
+            yield Row(
+                "… planning against real time", f"{1000 * plan:.1f} ms an action", "50 ms a step", 0.05 / plan, ">= 5"
+            )

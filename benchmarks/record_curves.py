@@ -12,10 +12,10 @@ from mbrl_core.experiments.control_views import VIEWS
 from pages.ui.control_charts import RECORDED
 
 SEEDS = 3
-WIDTHS = {"small": 2, "medium": 32, "large": 256}
+WIDTHS = {"small": 2, "medium": 32, "large": 128}
 _MODEL_FREE_STOPS = {
-    "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000, 5000],
-    "river": [100, 500, 1000, 2000, 3000],
+    "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000],
+    "river": [100, 500, 1000, 2000],
     "cart-pole": [2048 * rollouts for rollouts in (1, 2, 3, 5, 8)],
 }
 
@@ -23,10 +23,12 @@ _MODEL_FREE_STOPS = {
 def curve(task: str, name: str, seed: int) -> dict[int, float]:
     if name in ("SAC", "PPO"):
         stops, episodes = _MODEL_FREE_STOPS[task], range(MARKING_SEED, MARKING_SEED + MARKED_EPISODES)
-        return dict(zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True))
-    variants: dict[str, dict[str, Any]] = {"given": {}, "learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
+        return dict(
+            zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True)
+        )
+    variants: dict[str, dict[str, Any]] = {"learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
     changes = variants[name] if name in variants else {"ensemble": False, "hidden": WIDTHS[name]}
-    run = ControlRun(s := ControlSettings(task, 1000, seed=seed, **changes))
+    run = ControlRun(s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes))
     tape = ControlTape(s, run.learner.actions, run.truth)
     for _ in (*run.steps(tape), *run.curve(tape)):
         pass
@@ -36,10 +38,15 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
 def main() -> None:
     tasks: dict[str, Any] = {}
     for task in _MODEL_FREE_STOPS:
-        names = ["given", "learned", *(WIDTHS if task == "pendulum" else ()), model_free_name(VIEWS[task].make())]
-        *runs, ceiling = on_all_cores(curve, [*((task, name, seed) for name in names for seed in range(SEEDS)), (task, "ceiling", 0)])
+        names = ["learned", *(WIDTHS if task == "pendulum" else ()), model_free_name(VIEWS[task].make())]
+        *runs, ceiling = on_all_cores(
+            curve, [*((task, name, seed) for name in names for seed in range(SEEDS)), (task, "ceiling", 0)]
+        )
         curves = {
-            name: {"steps": list(runs[SEEDS * at]), "returns": [[round(mean, 1) for mean in run.values()] for run in runs[SEEDS * at : SEEDS * (at + 1)]]}
+            name: {
+                "steps": list(runs[SEEDS * at]),
+                "returns": [[round(mean, 1) for mean in run.values()] for run in runs[SEEDS * at : SEEDS * (at + 1)]],
+            }
             for at, name in enumerate(names)
         }
         tasks[task] = {"ceiling": round(ceiling[0], 1), "curves": curves}

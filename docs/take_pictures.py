@@ -13,6 +13,9 @@ MOMENTS = {
     "models": "?world=lake&at=8",
     "rollouts": "?game=tic-tac-toe&rollouts=1000&at=200",
     "mcts": "?at=45.3",
+    "alphazero": "?at=20.2",
+    "control": "?task=river&at=105",
+    "latent": "?at=17",
 }
 
 
@@ -24,7 +27,7 @@ def opened(browser: Browser, url: str, theme: str) -> Page:
     )
     page.goto(url)
     page.locator(".js-plotly-plot").first.wait_for(timeout=120_000)
-    page.wait_for_timeout(2000)
+    page.wait_for_timeout(6000 if "control" in url else 2000)
     return page
 
 

@@ -32,6 +32,7 @@ from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
     from mbrl_core.agents.control import learn_control
+    from mbrl_core.agents.pixel_control import learn_from_pixels
     from mbrl_core.experiments.self_play_training import alphazero, load_network
     from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
     from mbrl_core.models.gaussian_process import GaussianProcess
@@ -62,6 +63,7 @@ __all__ = [
     "generate_maze",
     "learn",
     "learn_control",
+    "learn_from_pixels",
     "load_network",
     "mcts",
     "minimax",
@@ -75,7 +77,10 @@ __all__ = [
 ]
 
 gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.maze_env:MazeEnv")
-gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.river:RiverEnv", max_episode_steps=40)
+gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.river:RiverEnv", max_episode_steps=50)
+gymnasium.register(
+    "mbrl/PixelPendulum-v0", entry_point="mbrl_core.worlds.pixel_pendulum:PixelPendulumEnv", max_episode_steps=200
+)
 
 # Importing torch takes over a second and 170 MB, and SciPy half a second, so they wait until one of these is asked for.
 _ON_FIRST_USE = {
@@ -85,6 +90,7 @@ _ON_FIRST_USE = {
     "LaplaceNetwork": "models.laplace",
     "alphazero": "experiments.self_play_training",
     "learn_control": "agents.control",
+    "learn_from_pixels": "agents.pixel_control",
     "load_network": "experiments.self_play_training",
 }
 

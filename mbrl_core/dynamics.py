@@ -30,7 +30,9 @@ class Futures(NamedTuple):
 
 
 class Model(Protocol):
-    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator) -> Tensor:
+    def believe(
+        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
+    ) -> Tensor:
         """The belief after this observation. At an episode's start there is no belief or action before it."""
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:

@@ -14,6 +14,14 @@ from safetensors.numpy import save
 Arrays = dict[str, NDArray[Any]]
 
 
+def named(prefix: object, arrays: Any) -> Arrays:
+    return {f"{prefix}.{at}": array for at, array in enumerate(arrays)}
+
+
+def under(prefix: object, arrays: Arrays) -> list[Any]:
+    return [arrays[f"{prefix}.{at}"] for at in range(sum(name.startswith(f"{prefix}.") for name in arrays))]
+
+
 def _checksum(facts: str, arrays: Arrays) -> str:
     """The format has none of its own, and a flipped bit would only make a network play worse."""
     total = zlib.crc32(facts.encode())

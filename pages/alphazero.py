@@ -16,8 +16,8 @@ FOUR = BASE.changed(game="connect-four")
 PRESETS = [
     Preset(
         "Search corrects the prior",
-        "Compare the two boards. Self-play trains the left one to be like the right one.",
-        FOUR.changed(moves=(3, 3, 2, 4)),
+        "Here the policy head is sure of column 2, and the search overrules it. Self-play learns from that.",
+        FOUR.changed(moves=(3, 3, 3, 3, 3, 0)),
     ),
     Preset(
         "Wrong prior",

@@ -10,7 +10,7 @@ from mbrl_core.experiments.ensemble_fit import (
     view_height,
     with_point_toggled,
 )
-from mbrl_core.experiments.four_models import Contest, OwnPoints, four_models, four_models_on
+from mbrl_core.experiments.four_models import OwnPoints, four_models, four_models_on
 from pages.ui import widgets
 from pages.ui.ensemble_charts import draw_fit, show_readout
 from pages.ui.own_points import own_points
@@ -36,8 +36,8 @@ PRESETS = [
     ),
     Preset(
         "A peak that isn't there",
-        "An overfitted network has learned the noise, and the planner goes straight for it.",
-        BASE.replace(tab="plan", model="network", capacity=4, points=20, noise=0.35),
+        "An overfitted model bends to every noisy point, and the planner goes straight for the highest bend.",
+        BASE.replace(tab="plan", model="process", capacity=4, points=30, noise=0.35),
     ),
     Preset(
         "Optimism explores",
@@ -88,7 +88,10 @@ def four() -> None:
 def own() -> None:
     with picture:
         columns = own_points()
-        contest = columns and page.so_far(four_models_on, OwnPoints(columns[0].tobytes(), columns[1].tobytes(), page.settings))[0]
+        contest = (
+            columns
+            and page.so_far(four_models_on, OwnPoints(columns[0].tobytes(), columns[1].tobytes(), page.settings))[0]
+        )
         page.play("plot", ["capacity", "members"])
         if columns and contest:
             draw_four(contest, columns[2], None)

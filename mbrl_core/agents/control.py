@@ -9,7 +9,7 @@ A planner goes where the model promises most, which is often where it knows leas
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import gymnasium
 import numpy as np
@@ -101,17 +101,19 @@ def check_env(env: Env) -> Actions:
 
 
 def ensemble_learner(env: Env, members: int, hidden: int, reward: Reward | str | None) -> EnsembleLearner:
-    actions, task = check_env(env), task_of(env)
+    actions, task, space = check_env(env), task_of(env), cast(gymnasium.spaces.Box, env.observation_space)
     members, hidden = checks.whole_number("members", members, 1, 100), checks.whole_number("hidden", hidden, 1, 1024)
     if callable(reward):
-        return EnsembleLearner(actions, members, hidden, reward)
+        return EnsembleLearner(space, actions, members, hidden, reward)
     if reward not in (None, "learned"):
         raise ValueError(
             f'reward must be "learned" or a function of (observations, actions, next ones), not {reward!r:.60}'
         )
     # A wrapper may have changed what the task pays or shows.
-    is_listed = reward is None and task and env.observation_space.shape == env.unwrapped.observation_space.shape
-    return EnsembleLearner(actions, members, hidden, task.reward if task and is_listed else None, is_doubted=True)
+    is_listed = reward is None and task and space.shape == env.unwrapped.observation_space.shape
+    return EnsembleLearner(
+        space, actions, members, hidden, task.reward if task and is_listed else None, is_doubted=True
+    )
 
 
 def learn_control(

@@ -7,14 +7,26 @@ from mbrl_core import checks
 
 FOLDER = Path(__file__).parents[1] / "weights"
 GAMES = ("tic-tac-toe", "connect-four", "go-5")
+PIXEL_VARIANTS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "noise": {"noise": 0.2},
+    "distractor": {"distractor": True},
+    "screen": {"screen": True},
+}
+PIXEL_NAMES = {f"pixel-pendulum-{variant}".removesuffix("-plain"): variant for variant in PIXEL_VARIANTS}
 
 
 def shipped(name: str) -> Path:
-    return FOLDER / f"{checks.one_of('name', name, GAMES)}.safetensors"
+    return FOLDER / f"{checks.one_of('name', name, [*GAMES, *PIXEL_NAMES])}.safetensors"
 
 
 def pretrained(name: str, generation: int | None = None) -> Any:
-    """A game's last champion, or that of an earlier `generation`."""
+    """For a game, its last champion or that of an earlier `generation`. For the pixel pendulum, an agent."""
+    from mbrl_core.experiments.pixel_training import read_course
     from mbrl_core.experiments.self_play_training import load_network
 
-    return load_network(shipped(name), generation)
+    if shipped(name).stem in GAMES:
+        return load_network(shipped(name), generation)
+    if generation is not None:
+        raise ValueError("generation is for the games' networks only")
+    return read_course(shipped(name)).agent()

@@ -11,7 +11,7 @@ from mbrl_core.agents.gate import Verdict
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.agents.self_play import Examples
 from mbrl_core.models.policy_value import PolicyValueNetwork
-from mbrl_core.weights_file import Arrays, read_weights, write_weights
+from mbrl_core.weights_file import Arrays, named, read_weights, under, write_weights
 
 _NETWORKS, _CHECKPOINT = "self-play networks, format 1", "a self-play checkpoint, format 1"
 
@@ -41,14 +41,6 @@ class Lineage:
         return cls(trainer.recipe, trainer.seed, list(trainer.log), kept | {len(trainer.log): trainer.champion})
 
 
-def _named(prefix: object, arrays: Any) -> Arrays:
-    return {f"{prefix}.{at}": array for at, array in enumerate(arrays)}
-
-
-def _under(prefix: object, arrays: Arrays) -> list[Any]:
-    return [arrays[f"{prefix}.{at}"] for at in range(sum(name.startswith(f"{prefix}.") for name in arrays))]
-
-
 def _packed(lineage: Lineage) -> tuple[dict[str, Any], Arrays]:
     facts = {
         "game": lineage.champion.signature,
@@ -57,13 +49,13 @@ def _packed(lineage: Lineage) -> tuple[dict[str, Any], Arrays]:
         "kept": list(lineage.networks),
         "log": [line._asdict() | {"verdict": line.verdict._asdict()} for line in lineage.log],
     }
-    named = [_named(number, network.arrays()) for number, network in lineage.networks.items()]
-    return facts, {name: array for arrays in named for name, array in arrays.items()}
+    parts = [named(number, network.arrays()) for number, network in lineage.networks.items()]
+    return facts, {name: array for arrays in parts for name, array in arrays.items()}
 
 
 def _unpacked(facts: dict[str, Any], arrays: Arrays) -> Lineage:
     log = [Generation(**line | {"verdict": Verdict(**line["verdict"])}) for line in facts["log"]]
-    networks = {number: PolicyValueNetwork(facts["game"], _under(number, arrays)) for number in facts["kept"]}
+    networks = {number: PolicyValueNetwork(facts["game"], under(number, arrays)) for number in facts["kept"]}
     return Lineage(Recipe(**facts["recipe"]), facts["seed"], log, networks)
 
 
@@ -78,9 +70,9 @@ def write_lineage(path: Path, lineage: Lineage) -> None:
 def write_checkpoint(path: Path, lineage: Lineage, trainer: AlphaZero) -> None:
     """It holds the lineage too, so that no kill can leave the two out of step."""
     facts, arrays = _packed(lineage)
-    arrays |= _named("challenger", trainer.challenger.arrays())
+    arrays |= named("challenger", trainer.challenger.arrays())
     for age, examples in enumerate(trainer.window):
-        arrays |= _named(f"window{age}", examples)
+        arrays |= named(f"window{age}", examples)
     write_weights(path, _CHECKPOINT, facts | {"window": len(trainer.window)}, arrays)
 
 
@@ -93,6 +85,6 @@ def restore(path: Path, trainer: AlphaZero) -> Lineage:
     if differences := [f"{name} {then[name]}" for name in then if name != "generations" and then[name] != now[name]]:
         raise ValueError(f"{path.name} is from a run with {', '.join(differences)}; use the same, or another file")
     trainer.log, trainer.champion = list(lineage.log), lineage.champion
-    trainer.challenger = PolicyValueNetwork(facts["game"], _under("challenger", arrays))
-    trainer.window = [Examples(*_under(f"window{age}", arrays)) for age in range(facts["window"])]
+    trainer.challenger = PolicyValueNetwork(facts["game"], under("challenger", arrays))
+    trainer.window = [Examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
     return lineage

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.experiments.own_code import load_own
+from mbrl_core.experiments.pretrained import PIXEL_NAMES
 from mbrl_core.experiments.self_play_catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.worlds.game import check_game
 
@@ -18,9 +19,12 @@ _BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "mbrl-explorer train", description="Train a network by self-play. The same command resumes a stopped run."
+        "mbrl-explorer train",
+        description="Train by self-play, or from pixels. The same command resumes a stopped game.",
     )
-    parser.add_argument("game", help=f"{', '.join(NAMED_GAMES)}, or your own as file.py:ClassName")
+    parser.add_argument(
+        "game", help=f"{', '.join([*NAMED_GAMES, *PIXEL_NAMES])}, or your own game as file.py:ClassName"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help="default: runs/GAME.safetensors")
     parser.add_argument("--seed", type=int, default=0)
     recipe = parser.add_argument_group("the recipe; each game has its own defaults")
@@ -33,7 +37,9 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
     from mbrl_core.experiments.self_play_training import training
 
     if options.game not in NAMED_GAMES and ":" not in options.game:
-        raise ValueError(f"game must be one of {', '.join(NAMED_GAMES)} or file.py:ClassName, not {options.game}")
+        raise ValueError(
+            f"game must be one of {', '.join([*NAMED_GAMES, *PIXEL_NAMES])} or file.py:Name, not {options.game}"
+        )
     game = NAMED_GAMES.get(options.game) or load_own(options.game)
     game = check_game(game() if callable(game) else game)
     given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
@@ -55,14 +61,32 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
                 sys.stdout.flush()
 
 
+def _pixels(options: argparse.Namespace, path: Path) -> None:
+    import torch
+
+    from mbrl_core.experiments.pixel_training import pixel_training, write_course
+
+    if any(getattr(options, name) is not None for name in vars(Recipe())):
+        raise ValueError("the recipe's options are for games")
+    if path.exists():
+        raise ValueError(f"{path} exists; remove it, or name another with --out")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    torch.set_num_threads(1)  # its products are too small to share, and one thread gives one result
+    with tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
+        for share, course in pixel_training(PIXEL_NAMES[options.game], options.seed):
+            bar.update(min(share, 1 - 1e-9) - bar.n)
+            if course and share == 1:
+                write_course(path, course)
+
+
 def train(arguments: list[str]) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
     path = options.out or Path("runs", f"{options.game.rpartition(':')[2].lower()}.safetensors")
     try:
-        _self_play(options, path)
+        (_pixels if options.game in PIXEL_NAMES else _self_play)(options, path)
     except (ValueError, OSError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
     except KeyboardInterrupt:
-        parser.exit(130, "Stopped. The same command goes on from the last finished generation.\n")
+        parser.exit(130, "Stopped. For a game, the same command goes on from the last finished generation.\n")
     print(f"Wrote {path}")

@@ -1,7 +1,7 @@
 """Where do episodes end? A logistic regression on each number of the observation and on its square.
 
-That fits "out of bounds" and "close to a goal" from a handful of endings. Its prior takes any unusual observation to
-be a little risky, so a bound that has never been crossed is still kept away from.
+That finds bounds on either side from a handful of endings. Its prior takes any unusual observation to be a little
+risky, so a bound that has never been crossed is still kept away from.
 """
 
 import numpy as np
@@ -13,16 +13,19 @@ from torch import Tensor
 
 from mbrl_core.models.regression import Matrix, Scale
 
-_PRIOR_CURVE, _PRIOR_WEIGHT = 0.3, 3.0
+_PRIOR_CURVE = 3.0
+_STIFFNESS = (100.0, 1.0, 1e-3)  # of the prior on the slopes, the curves and the constant
 
 
 class Endings:
-    def __init__(self, observations: Matrix, terminated: NDArray[np.bool_], starts: Matrix) -> None:
-        scale = Scale(starts.mean(axis=0), Scale.of(observations).spread)
+    def __init__(self, observations: Matrix, terminated: NDArray[np.bool_], usual: NDArray[np.float64]) -> None:
+        """Each number is measured from its `usual` value, as a share of the furthest that it has been from there."""
+        reach = np.abs(observations - usual).max(axis=0)
+        scale = Scale(usual, np.where(reach > 0, reach, 1))
         standard, size = scale.standard(observations), observations.shape[1]
         features = np.column_stack([standard, standard**2, np.ones(len(standard))])
         prior = np.repeat([0, _PRIOR_CURVE, 0], [size, size, 1])
-        stiffness = np.repeat([_PRIOR_WEIGHT, _PRIOR_WEIGHT, 1e-3], [size, size, 1])
+        stiffness = np.repeat(_STIFFNESS, [size, size, 1])
 
         def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             logits, pull = features @ weights, stiffness * (weights - prior)

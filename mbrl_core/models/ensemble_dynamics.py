@@ -4,12 +4,14 @@ With several members it is the model of PETS (Chua et al. 2018): each particle s
 member's noise at every step. With one it is a plain network, followed along its mean.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from gymnasium import spaces
+from numpy.typing import NDArray
 from torch import Tensor
 
 from mbrl_core.dynamics import Futures
@@ -41,21 +43,40 @@ class EnsembleDynamics:
             x_spread.split(sizes),
         )
 
-    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator) -> Tensor:
+    def believe(
+        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
+    ) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32).flatten()
+
+    def _predictor(self, actions: Tensor) -> Callable[[Tensor, int], Sequence[Tensor]]:
+        """From a step's states to the mean and spread of what follows.
+
+        A blend of discrete actions gets that blend of their answers. The networks have never seen one, and what they
+        would say of it differs by enough to topple an imagined pole.
+        """
+        forward, members, (_, plans, choices) = self.networks.networks.forward, self.networks.members, actions.shape
+        shown = torch.eye(choices).repeat_interleave(plans, 0)[None] if self._actions.is_discrete else actions
+        inputs = ((shown.mT - self._action_centre) / self._action_spread)[:, None].repeat(1, members, 1, 1).unbind()
+        if not self._actions.is_discrete:
+            return lambda state, step: forward(torch.cat([state, inputs[step]], 1))
+        blends = actions.mT.contiguous().unbind()
+        return lambda state, step: [
+            (each.unflatten(2, (choices, plans)) * blends[step]).sum(2)
+            for each in forward(torch.cat([state.repeat(1, 1, choices), inputs[0]], 1))
+        ]
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
         """The loop stays in standard units. All plans meet the same noise, so that they compare fairly."""
         members, size, (steps, plans, _) = self.networks.members, len(self._centre), actions.shape
         start = belief.expand(members, plans, size)
         state = (start.mT - self._centre) / self._spread
-        inputs = ((actions.mT - self._action_centre) / self._action_spread)[:, None].repeat(1, members, 1, 1)
+        predict = self._predictor(actions)
         drift, reach = self._y_centre[:size] / self._spread, self._y_spread[:size] / self._spread
         is_noisy = generator is not None and members > 1
         noises = torch.randn(steps, members, len(self._y_centre), 1, generator=generator).unbind() if is_noisy else ()
         path, answers = [], []
-        for step, action in enumerate(inputs):
-            answer, spread = self.networks.networks.forward(torch.cat([state, action], 1))
+        for step in range(steps):
+            answer, spread = predict(state, step)
             answers.append(answer)
             answer = answer.addcmul(spread, noises[step]) if is_noisy else answer
             path.append(state := (state + drift).addcmul(answer[:, :size], reach))
@@ -71,6 +92,7 @@ class EnsembleDynamics:
 class EnsembleLearner:
     """`reward` is learned if there is none. One that is `doubted` is also learned once real rewards contradict it."""
 
+    observations: spaces.Box
     actions: Actions
     members: int
     hidden: int
@@ -83,6 +105,14 @@ class EnsembleLearner:
         before, after = (torch.from_numpy(_rows(each)).float() for each in (steps.observation, steps.next_observation))
         claimed = self.reward(before, self.actions.in_units(torch.from_numpy(steps.action)), after)
         return self.reward if np.allclose(claimed, steps.reward, rtol=1e-3, atol=1e-3) else None
+
+    def _usual(self, starts: Matrix) -> NDArray[np.float64]:
+        """The middle of the space where it has one, and elsewhere the mean start."""
+        low, high = (
+            np.clip(bound.ravel(), -1e30, 1e30).astype(float)
+            for bound in (self.observations.low, self.observations.high)
+        )
+        return np.where(high - low < 1e30, (low + high) / 2, starts.mean(axis=0))
 
     def fit(self, steps: Steps, seed: int) -> Generator[float, None, EnsembleDynamics]:
         """From scratch. Yields the share done."""
@@ -97,5 +127,8 @@ class EnsembleLearner:
             networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
         return EnsembleDynamics(
-            networks, Endings(after, steps.terminated, before[steps.is_first]) if steps.terminated.any() else None, self.actions, reward
+            networks,
+            Endings(after, steps.terminated, self._usual(before[steps.is_first])) if steps.terminated.any() else None,
+            self.actions,
+            reward,
         )

@@ -11,8 +11,8 @@ SPEED, GUSTS = 0.08, 0.006  # a step's reach along each axis, and the spread of 
 
 
 def current(x: Any) -> Any:
-    """How far a step carries the boat downstream. In midstream that is more than the oars can make up."""
-    return 0.13 / (1 + ((x - 0.15) / 0.24) ** 4)
+    """How far a step carries the boat downstream. In midstream the oars can barely make that up."""
+    return 0.075 / (1 + ((x - 0.2) / 0.42) ** 6)
 
 
 def rowed(x: Any, y: Any, across: Any, up: Any) -> tuple[Any, Any]:

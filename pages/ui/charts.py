@@ -4,6 +4,7 @@ Figures are plain dictionaries, since building Plotly's objects costs more than 
 read on both the light and the dark background, and no two lines differ by colour alone.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,9 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 8}, "fixedrange": True, "automargin": True, **grid, **more}
 
 
-def show(key: str, traces: list[Trace], height: int = 340, **layout: Any) -> None:
+def show(
+    key: str, traces: list[Trace], height: int = 340, picked: Callable[[], None] | None = None, **layout: Any
+) -> None:
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 13}}
     frame = {
         "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
@@ -82,4 +85,5 @@ def show(key: str, traces: list[Trace], height: int = 340, **layout: Any) -> Non
         "hovermode": "x unified",
     }
     figure = go.Figure({"data": traces, "layout": frame | layout}, _validate=False)
-    st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False})
+    selecting: dict[str, Any] = {"on_select": picked, "selection_mode": "points"} if picked else {}
+    st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False}, **selecting)

@@ -69,5 +69,11 @@ PAGES = {
             "How few real steps does it take to control a system?",
             "Learn the dynamics from a few seconds of experience, watch a planner exploit them, and then fix that.",
         ),
+        Topic(
+            "latent",
+            "Latent",
+            "How do you plan from pixels?",
+            "A model squeezes each frame into a few numbers, and dreams, believes and plans with those.",
+        ),
     ]
 }

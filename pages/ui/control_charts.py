@@ -14,7 +14,6 @@ from pages.ui import charts
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _STYLES = {
-    "given": ("model, reward given", charts.BLUE, "dash"),
     "learned": ("model, reward learned", charts.PURPLE, "dashdot"),
     "small": ("small model", charts.PINK, "longdash"),
     "large": ("large model", charts.PURPLE, "dashdot"),
@@ -28,7 +27,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
     recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
     task = recorded["tasks"].get(s.task, {"curves": {}})
     by_size = s.sizes and "small" in task["curves"]
-    left_out = ("given",) if by_size else ("small", "medium", "large")
+    left_out = () if by_size else ("small", "medium", "large")
     traces, ends = [], [25, 1000]
     for name, curve in task["curves"].items():
         if name not in left_out:
@@ -41,7 +40,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
     live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
     traces.append(
-        charts.line(list(live), list(live.values()), "this run", charts.GREEN, width=3.5, mode="lines+markers")
+        charts.line(list(live), list(live.values()), f"this run, reward {'given' if run.is_reward_given else 'learned'}", charts.GREEN, width=3.5, mode="lines+markers")
     )
     y_axis = charts.axis("Mean return", hoverformat=",.1f")
     charts.show("returns", traces, 400, xaxis=charts.log_axis("Real steps", ends), yaxis=y_axis, hovermode="closest")

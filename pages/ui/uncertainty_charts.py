@@ -36,7 +36,7 @@ def _title(text: str, x: float, y: float) -> dict[str, Any]:
 
 def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> None:
     """`names` are of x and y, and may be a visitor's words."""
-    (data, held_out, grid), traces, layout = contest.trial, [], {}
+    (data, held_out, grid), traces, layout = contest.trial, [], dict[str, Any]()
     every = -(-len(data.x) // _MOST_DRAWN)
     shared = [charts.points(data.x[::every], data.y[::every], "data", charts.GREEN, 5 if len(data.x) < 200 else 3.5)]
     seen = data.y
@@ -119,9 +119,14 @@ def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
     if s.truth:
         traces.append(charts.line(ACTIONS, true_reward(ACTIONS), "truth", charts.GREY, "dash", 2))
     high = float(np.clip(np.ceil(2 * chosen.worths.max() + 0.4) / 2, 2, 5))
-    beyond = {"mode": "markers+text", "text": f"↑ {chosen.promised:.1f}" * (chosen.promised > high), "textposition": "middle right"}
+    beyond = {
+        "mode": "markers+text",
+        "text": f"↑ {chosen.promised:.1f}" * (chosen.promised > high),
+        "textposition": "middle right",
+    }
     traces += [
-        charts.points([chosen.action], [min(chosen.promised, high - 0.1)], "promised", charts.BLUE, 17, "star") | beyond,
+        charts.points([chosen.action], [min(chosen.promised, high - 0.1)], "promised", charts.BLUE, 17, "star")
+        | beyond,
         charts.points([chosen.action], [chosen.real], "real", charts.ORANGE, 14, "x"),
     ]
     y_axis = charts.axis("Reward", range=[min(-1.2, chosen.real - 0.3), high])

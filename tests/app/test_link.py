@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
-from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.compare_run import CompareSettings
+from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.dyna_run import DynaSettings
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings
+from mbrl_core.experiments.latent_settings import LatentSettings
 from mbrl_core.experiments.model_run import ModelSettings
 from mbrl_core.experiments.rollout_run import RolloutSettings
 from mbrl_core.experiments.scenario import MazeText
@@ -25,7 +26,11 @@ ALL_SETTINGS = [
     CompareSettings,
     RolloutSettings,
     SearchPageSettings,
-    AlphaZeroSettings, EnsembleSettings, ControlSettings]
+    AlphaZeroSettings,
+    EnsembleSettings,
+    ControlSettings,
+    LatentSettings,
+]
 
 
 def values_of(kind):

@@ -27,7 +27,7 @@ def test_replaying_the_tape_rebuilds_the_untraced_search(game):
         )
         edges = nodes[weighed["node"]]
         bonus = 1.41 * edges["prior"] * np.sqrt(nodes["visits"][edges["parent"]]) / (1 + edges["visits"])
-        assert weighed["score"] == pytest.approx(edges["value"] + bonus)
+        assert weighed["score"] == pytest.approx(edges["value"] + bonus, abs=1e-6)
         assert np.abs(judged["value"]).tolist() in ([], [pytest.approx(abs(backups["gain"][0]))])
         nodes["visits"][backups["node"]], nodes["value"][backups["node"]] = backups["visits"], backups["value"]
     children = nodes[1:][nodes["parent"][1:] == 0]

@@ -41,7 +41,12 @@ def mean_return(env, agent, episodes):
 
 @pytest.mark.parametrize(
     ("name", "options", "slack"),
-    [("Pendulum-v1", {}, 1e-4), ("Pendulum-v1", {"g": 4.0}, 1e-4), ("CartPole-v1", {}, 1e-4), ("mbrl/River-v0", {}, 0.03)],
+    [
+        ("Pendulum-v1", {}, 1e-4),
+        ("Pendulum-v1", {"g": 4.0}, 1e-4),
+        ("CartPole-v1", {}, 1e-4),
+        ("mbrl/River-v0", {}, 0.03),
+    ],
 )
 def test_the_true_model_is_the_environment(name, options, slack):
     env = gym.make(name, **options)
@@ -124,7 +129,10 @@ def test_a_reward_of_ones_own_is_followed():
 class Shaped(gym.Env):
     """Odd shapes, large units, and actions that do not count from 0."""
 
-    observation_space, action_space = gym.spaces.Box(-np.inf, np.inf, (2, 2), np.float64), gym.spaces.Discrete(3, start=-1)
+    observation_space, action_space = (
+        gym.spaces.Box(-np.inf, np.inf, (2, 2), np.float64),
+        gym.spaces.Discrete(3, start=-1),
+    )
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
@@ -177,7 +185,9 @@ def recorded(task="river", **changes):
 
 def test_the_ladder_is_climbed_on_the_river():
     def earned(**rungs):
-        return np.median([recorded(real_steps=150, ensemble=False, seed=seed, **rungs).steps.reward[150:].sum() for seed in range(3)])
+        return np.median(
+            [recorded(real_steps=150, ensemble=False, seed=seed, **rungs).steps.reward[150:].sum() for seed in range(3)]
+        )
 
     blind, feedback = earned(aggregate=False, replan=False), earned()
     assert blind < feedback - 10

@@ -80,7 +80,7 @@ def test_the_gate_asks_for_over_55_percent_and_draws_cannot_close_it(pairs, scor
 
 def test_gate_games_are_varied_paired_and_free_of_noise():
     game, (weak, strong) = mb.ConnectFour(), (mb.pretrained("connect-four", generation) for generation in (1, None))
-    recipe = dataclasses.replace(TINY, gate_opening=4)
+    recipe = dataclasses.replace(TINY, gate_opening=4, gate_simulations=1)  # so that no visits tie
     results, batch = returned(gate_match(game, strong, strong, recipe, 50, np.random.default_rng(0)))
     assert batch.records[::2] == batch.records[1::2]
     assert len(set(map(tuple, batch.records))) > 30

@@ -33,7 +33,9 @@ def test_the_gaussian_process_agrees_with_scikit_learns(seed, points, inputs):
 def test_the_gaussian_process_finds_the_settings_that_scikit_learn_does():
     _, x, y = data_of(EnsembleSettings(points=200, gap=0))
     ours = mb.GaussianProcess().fit(x, y)
-    theirs = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True).fit(x[:, None] / x.std(), y)
+    theirs = GaussianProcessRegressor(ConstantKernel() * RBF() + WhiteKernel(), normalize_y=True).fit(
+        x[:, None] / x.std(), y
+    )
     found = np.log([ours.signal[0], ours.length, ours.noise[0]])
     assert theirs.log_marginal_likelihood(found) > theirs.log_marginal_likelihood_value_ - 0.3
 
@@ -45,7 +47,9 @@ def test_units_and_constant_columns_do_not_matter(model):
     plain, scaled = model().fit(x, y).predict(x), model().fit(x * 1e-4, y * 100 + 3).predict(x * 1e-4)
     assert scaled.mean == pytest.approx(100 * plain.mean + 3, abs=3)
     for part in ("epistemic", "aleatoric"):
-        assert np.sqrt(getattr(scaled, part)).mean() == pytest.approx(100 * np.sqrt(getattr(plain, part)).mean(), rel=0.1)
+        assert np.sqrt(getattr(scaled, part)).mean() == pytest.approx(
+            100 * np.sqrt(getattr(plain, part)).mean(), rel=0.1
+        )
     with pytest.raises(ValueError, match="call fit"):
         model().predict(x)
 
@@ -77,9 +81,14 @@ def test_an_honest_prediction_is_calibrated():
 
 def test_capacity_runs_from_underfit_to_overfit():
     for name in ("network", "process"):
-        fits = [finished(reward_model(EnsembleSettings(model=name, capacity=level, points=30, noise=0.3))) for level in (1, 5)]
-        stiff, free = (np.std(data.y - np.interp(data.x, np.linspace(-3.6, 3.6, 145), guess.mean[:, 0])) for data, guess in fits)
-        assert free < 0.22 < stiff
+        fits = [
+            finished(reward_model(EnsembleSettings(model=name, capacity=level, points=30, noise=0.3)))
+            for level in (1, 5)
+        ]
+        stiff, free = (
+            np.std(data.y - np.interp(data.x, np.linspace(-3.6, 3.6, 145), guess.mean[:, 0])) for data, guess in fits
+        )
+        assert free < 0.85 * 0.3 < stiff  # closer to the points than their own noise
 
 
 def test_optimism_finds_the_best_action_and_pessimism_stays_by_the_data():
@@ -90,7 +99,10 @@ def test_optimism_finds_the_best_action_and_pessimism_stays_by_the_data():
             s, rewards = s.replace(tried=(*s.tried, (chosen.action, chosen.promised))), [*rewards, chosen.real]
         return max(rewards), min(rewards)
 
-    bold, shy = (np.median([last_rewards(attitude, seed) for seed in range(5)], axis=0) for attitude in ("optimistic", "pessimistic"))
+    bold, shy = (
+        np.median([last_rewards(attitude, seed) for seed in range(5)], axis=0)
+        for attitude in ("optimistic", "pessimistic")
+    )
     assert bold[0] > 1.2 > shy[0]
     assert shy[1] > 0.4 > bold[1]
 

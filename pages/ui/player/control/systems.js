@@ -66,11 +66,11 @@ function river(pen, room, { pose, facts, trail }) {
   ];
   const water = pen.context.createLinearGradient(room.x, 0, room.x + room.width, 0);
   for (const [u, speed] of currents)
-    water.addColorStop(clamp((u - left) / (right - left), 0, 1), palette.shade(0.12 + 2 * speed).fill);
+    water.addColorStop(clamp((u - left) / (right - left), 0, 1), palette.shade(0.12 + 4 * speed).fill);
   pen.box(room.x, room.y, room.width, room.height, { fill: water });
   currents.forEach(([u, speed], at) => {
     for (let v = high - 0.1 - 0.2 * (at % 2); speed > 0.03 && v > low; v -= 0.4)
-      pen.arrow(place([u, v]), place([u, v - speed]), { stroke: palette.accent, width: 1, head: 5, alpha: 0.55 });
+      pen.arrow(place([u, v]), place([u, v - 2 * speed]), { stroke: palette.accent, width: 1, head: 5, alpha: 0.55 });
   });
   pen.disc(...place(landing), 10, { fill: palette.gold, stroke: palette.reward, width: 1.5 });
   pen.text("landing", place(landing)[0], place(landing)[1] - 20, { size: 12, weight: 650 });

@@ -1,0 +1,22 @@
+"""Remake the recorded curve on /latent: python -m benchmarks.record_sizes"""
+
+import json
+
+from benchmarks.measure import on_all_cores
+from mbrl_core.experiments.latent_run import LIVE_UPDATES, Lesson, train_pixels_live
+from mbrl_core.experiments.latent_survey import survey
+from pages.ui.latent_charts import RECORDED_SIZES
+
+LATENTS, SEEDS = [1, 2, 3, 4, 8, 32], 3
+
+
+def errors(latents: int, seed: int) -> list[float]:
+    """One and fifteen steps ahead."""
+    *_, (_, course) = train_pixels_live(Lesson("plain", latents, seed))
+    assert course
+    return [round(float(error), 4) for error in survey(course.stages[LIVE_UPDATES], "plain").errors["dream"][[0, 14]]]
+
+
+if __name__ == "__main__":
+    by_seed = [on_all_cores(errors, [(latents, seed) for latents in LATENTS]) for seed in range(SEEDS)]
+    RECORDED_SIZES.write_text(json.dumps({"latents": LATENTS, "errors": by_seed}) + "\n", encoding="utf-8")

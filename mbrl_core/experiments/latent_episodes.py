@@ -1,0 +1,67 @@
+"""Held-out episodes of the pixel pendulum, and a model's beliefs along them."""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mbrl_core.experiments.latent_settings import EPISODE_STEPS
+from mbrl_core.experiments.pixel_training import pixel_env
+from mbrl_core.models.latent import LatentModel
+
+_HELD_OUT = 2**40  # added to an episode's seed, so that it is no training run's
+_HOLD = 5
+
+
+class Episode(NamedTuple):
+    """There is one more frame and state than there are steps."""
+
+    frames: NDArray[np.uint8]
+    states: NDArray[np.float64]  # the true angle and velocity, which no model sees
+    torques: NDArray[np.float32]
+    rewards: NDArray[np.float64]
+
+    @property
+    def actions(self) -> Tensor:
+        """(steps, 1), in a model's form."""
+        return torch.from_numpy(self.torques / 2)[:, None]
+
+
+def played(variant: str, seed: int, steps: int, choose: Callable[[int, Any], float]) -> Episode:
+    env = pixel_env(variant).unwrapped
+    frame, info = env.reset(seed=_HELD_OUT + seed)
+    frames, states, torques, rewards = [frame], [info["state"]], np.zeros(steps, np.float32), np.zeros(steps)
+    for step in range(steps):
+        torques[step] = choose(step, frames[-1])
+        frame, rewards[step], _, _, info = env.step(torques[step : step + 1])
+        frames.append(frame)
+        states.append(info["state"])
+    return Episode(np.array(frames), np.array(states), torques, rewards)
+
+
+@functools.lru_cache(maxsize=128)
+def random_episode(variant: str, seed: int) -> Episode:
+    torques = np.random.default_rng(seed).uniform(-2, 2, EPISODE_STEPS // _HOLD).repeat(_HOLD)
+    return played(variant, seed, EPISODE_STEPS, lambda step, frame: torques[step])
+
+
+@torch.no_grad()
+def beliefs_along(model: LatentModel, episodes: Iterable[Episode], particles: int, seed: int) -> Tensor:
+    """(frames, particles, episodes, latents)"""
+    frames, actions = (
+        torch.stack(each, 1) for each in zip(*((model.frames(e.frames), e.actions) for e in episodes), strict=True)
+    )
+    sights, generator = model.eye(frames)[:, None].expand(-1, particles, -1, -1), torch.Generator().manual_seed(seed)
+    beliefs = [model.filtered(None, None, sights[0], generator)]
+    for action, sight in zip(actions, sights[1:], strict=True):
+        beliefs.append(model.filtered(beliefs[-1], action, sight, generator))
+    return torch.stack(beliefs)
+
+
+@torch.no_grad()
+def pictures(model: LatentModel, states: Tensor) -> NDArray[np.uint8]:
+    return (255 * model.decoded(states)).round().byte().numpy()

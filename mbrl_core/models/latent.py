@@ -1,0 +1,150 @@
+"""A latent state-space model, after PlaNet's (Hafner et al. 2019), in four parts.
+
+    observation model   p(o | s)
+    dynamics            p(s' | s, a)
+    reward model        p(r | s, a), and whether the episode ends
+    encoder             q(s' | s, a, o'): it corrects the dynamics' guess with the new frame
+
+A belief is a few samples of s, each carried on through the encoder. A frame is a flat row of numbers from 0 to 1.
+"""
+
+import itertools
+import math
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from mbrl_core.dynamics import Futures
+
+_PICTURE_UNITS, _UNITS, _LEAST_SPREAD = 48, 64, 0.003
+
+
+class Gaussian(NamedTuple):
+    mean: Tensor
+    spread: Tensor
+
+    @classmethod
+    def near(cls, centre: Tensor, outputs: Tensor) -> "Gaussian":
+        shift, raw_spread = outputs.chunk(2, -1)
+        return cls(centre + shift, functional.softplus(raw_spread - 2) + _LEAST_SPREAD)
+
+    def sample(self, generator: torch.Generator | None, shape: Any = None) -> Tensor:
+        """The mean, if there is no generator."""
+        return (
+            self.mean.addcmul(self.spread, torch.randn(shape or self.mean.shape, generator=generator))
+            if generator
+            else self.mean
+        )
+
+    def divergence_from(self, other: "Gaussian") -> Tensor:
+        ratio, miss = self.spread / other.spread, (self.mean - other.mean) / other.spread
+        return ((ratio.square() + miss.square() - 1) / 2 - ratio.log()).sum(-1)
+
+
+class Layers(torch.nn.Module):
+    def __init__(self, sizes: list[int], generator: torch.Generator, last_gain: float = 1.0) -> None:
+        super().__init__()
+        gains, pairs = [1.4] * (len(sizes) - 2) + [last_gain], itertools.pairwise(sizes)
+        drawn = [
+            gain / math.sqrt(m) * torch.randn(n, m, generator=generator)
+            for gain, (m, n) in zip(gains, pairs, strict=True)
+        ]
+        self.weights, self.biases = torch.nn.ParameterList(drawn), torch.nn.ParameterList(map(torch.zeros, sizes[1:]))
+        self._layers = list(zip(self.weights, self.biases, strict=True))
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        x = torch.cat(inputs, -1) if len(inputs) > 1 else inputs[0]
+        for layer in self._layers[:-1]:
+            x = functional.silu(functional.linear(x, *layer))
+        return functional.linear(x, *self._layers[-1])
+
+
+def squashed(rewards: Tensor) -> Tensor:
+    """Rewards are learned as a signed logarithm, which keeps the detail near 0 (Hafner et al. 2023)."""
+    return rewards.sign() * rewards.abs().log1p()
+
+
+class Shape(NamedTuple):
+    pixels: int
+    actions: int
+    latents: int
+    darkest: float  # of the environment's numbers
+    brightest: float
+    can_end: bool = False
+
+
+class LatentModel(torch.nn.Module):
+    def __init__(self, shape: Shape, seed: int = 0, particles: int = 4) -> None:
+        super().__init__()
+        self.shape, self.particles, generator = shape, particles, torch.Generator().manual_seed(seed)
+        pixels, actions, latents = shape[:3]
+        self.eye = Layers([pixels, _PICTURE_UNITS, 32], generator)  # the encoder's half that sees one frame
+        self.encoder = Layers([latents + 33, _UNITS, _UNITS, 2 * latents], generator, 0.3)
+        self.dynamics = Layers([latents + actions, _UNITS, _UNITS, 2 * latents], generator, 0.1)
+        self.observation_model = Layers([latents, _UNITS, _PICTURE_UNITS, pixels], generator, 0.1)
+        self.reward_model = Layers([latents + actions, _UNITS, _UNITS // 2, 2], generator, 0.3)
+
+    def arrays(self) -> list[NDArray[np.float16]]:
+        return [tensor.detach().half().numpy() for tensor in self.parameters()]
+
+    @classmethod
+    def from_arrays(cls, shape: Shape, arrays: list[NDArray[Any]]) -> Self:
+        model = cls(shape).requires_grad_(False)
+        for tensor, array in zip(model.parameters(), arrays, strict=True):
+            tensor.copy_(torch.tensor(array))
+        return model
+
+    def frames(self, observations: Any) -> Tensor:
+        """Rows of observations, as frames."""
+        flat = torch.tensor(np.reshape(observations, (-1, self.shape.pixels)), dtype=torch.float32)
+        return (flat - self.shape.darkest) / (self.shape.brightest - self.shape.darkest)
+
+    def predicted(self, states: Tensor, actions: Tensor) -> Gaussian:
+        return Gaussian.near(states, self.dynamics(states, actions))
+
+    def corrected(self, guess: Tensor | None, sight: Tensor) -> Gaussian:
+        """`sight` is the eye's output. At an episode's start there is no guess."""
+        is_first = torch.full((*sight.shape[:-1], 1), float(guess is None))
+        guess = torch.zeros(*sight.shape[:-1], self.shape.latents) if guess is None else guess
+        return Gaussian.near(guess, self.encoder(guess, sight, is_first))
+
+    def decoded(self, states: Tensor) -> Tensor:
+        return torch.sigmoid(self.observation_model(states) - 2)  # most pixels are dark
+
+    def filtered(
+        self, before: Tensor | None, action: Tensor | None, sight: Tensor, generator: torch.Generator
+    ) -> Tensor:
+        """One step of the filter, for any number of samples."""
+        if before is None or action is None:
+            return self.corrected(None, sight).sample(generator)
+        return self.corrected(self.predicted(before, action.expand(*before.shape[:-1], -1)).mean, sight).sample(
+            generator
+        )
+
+    def dreamt(self, start: Tensor, actions: Tensor, generator: torch.Generator | None, noise: Any = None) -> Tensor:
+        """The start, and the state after each action. `noise` is the shape of each draw, if they are to be shared."""
+        path = [start]
+        for action in actions:
+            path.append(self.predicted(path[-1], action).sample(generator, noise))
+        return torch.stack(path)
+
+    def outcomes(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor | None]:
+        """The rewards, and the hazards if episodes can end."""
+        rewards, endings = self.reward_model(states, actions).unbind(-1)
+        return rewards.sign() * rewards.abs().expm1(), endings.sigmoid() if self.shape.can_end else None
+
+    def believe(
+        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
+    ) -> Tensor:
+        """(particles, latents)"""
+        return self.filtered(before, action, self.eye(self.frames(observation)).expand(self.particles, -1), generator)
+
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+        """All plans meet the same noise, so that they compare fairly."""
+        actions, start = actions[:, None].expand(-1, len(belief), -1, -1), belief[:, None]
+        states = self.dreamt(start.expand(-1, actions.shape[2], -1), actions, generator, start.shape)
+        return Futures(states[1:], *self.outcomes(states[:-1], actions))

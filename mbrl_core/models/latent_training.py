@@ -1,0 +1,113 @@
+"""Train a latent model's four parts together, on frames, actions and rewards alone.
+
+Repeat, on a batch of stretches that each lie within one episode:
+    Filter the first half: the dynamics guess each state, and the encoder corrects the guess with the frame
+    Dream the second half: the dynamics alone, along their mean
+    Descend  frame error + reward error, on both halves,  + KL(encoder || dynamics), on the first
+"""
+
+import math
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mbrl_core.models.experience import Steps
+from mbrl_core.models.latent import Gaussian, LatentModel, Shape, squashed
+
+_LENGTH, _BATCH, _LEARNING_RATE, _UPDATES_A_CHUNK = 24, 24, 0.005, 10
+_REWARD_WEIGHT, _KL_WEIGHT = 20.0, 0.3
+
+
+class Losses(NamedTuple):
+    """Each is a mean for one step."""
+
+    reconstruction: float  # the summed squared error of a filtered frame
+    dream: float  # of a dreamt one
+    reward: float
+    divergence: float
+
+
+def stretches(is_first: NDArray[np.bool_], length: int) -> tuple[NDArray[np.int64], int]:
+    """Where a stretch may start so as to cross no reset, and its length: at most a typical episode's."""
+    episodes = np.cumsum(is_first)
+    length = min(length, int(np.sort(np.bincount(episodes)[episodes])[len(episodes) // 2]))
+    return np.flatnonzero(episodes[: len(episodes) - length + 1] == episodes[length - 1 :]), length
+
+
+def _losses(
+    model: LatentModel, frames: Tensor, actions: Tensor, rewards: Tensor, endings: Tensor, generator: torch.Generator
+) -> Tensor:
+    """Action t and reward t lie between frames t and t + 1."""
+    filtered = len(actions) // 2 + 1
+    sights = model.eye(frames[:filtered]).unbind()
+    beliefs = [model.corrected(None, sights[0])]
+    guesses = [Gaussian(torch.zeros_like(beliefs[0].mean), torch.ones_like(beliefs[0].mean))]
+    path = [beliefs[0].sample(generator)]
+    for step, action in enumerate(actions, 1):
+        guess = model.predicted(path[-1], action)
+        if step < filtered:
+            guesses.append(guess)
+            beliefs.append(model.corrected(guess.mean, sights[step]))
+        path.append(beliefs[-1].sample(generator) if step < filtered else guess.mean)
+    states = torch.stack(path)
+    frame_errors = (model.decoded(states) - frames).square().sum(2)
+    squashed_rewards, ending_logits = model.reward_model(states[:-1], actions).unbind(-1)
+    reward_error = (squashed_rewards - squashed(rewards)).square().mean()
+    if model.shape.can_end:
+        reward_error = reward_error + torch.nn.functional.binary_cross_entropy_with_logits(ending_logits, endings)
+    belief, guess = (Gaussian(*map(torch.stack, zip(*each, strict=True))) for each in (beliefs, guesses))
+    return torch.stack(
+        [
+            frame_errors[:filtered].mean(),
+            frame_errors[filtered:].mean(),
+            reward_error,
+            belief.divergence_from(guess).mean(),
+        ]
+    )
+
+
+class LatentLearner:
+    """Each fit goes on from the last one's weights. The `fits` share the `updates`, and one learning schedule."""
+
+    def __init__(self, shape: Shape, seed: int, updates: int, fits: int = 1) -> None:
+        self.model, self.losses = LatentModel(shape, seed), list[Losses]()
+        self._updates, self._updates_a_fit = updates, math.ceil(updates / fits)
+        self._generator = torch.Generator().manual_seed(seed + 1)
+        self._optimiser = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
+
+    def frozen(self) -> LatentModel:
+        """In the precision that files keep."""
+        return LatentModel.from_arrays(self.model.shape, self.model.arrays())
+
+    def fit(self, steps: Steps, seed: int) -> Generator[float, None, LatentModel]:
+        model, (starts, length) = self.model, stretches(steps.is_first, _LENGTH)
+        model.shape = model.shape._replace(can_end=bool(steps.terminated.any()))
+        columns = [
+            torch.tensor(column, dtype=torch.float32) for column in (steps.action, steps.reward, steps.terminated)
+        ]
+        weights, first = torch.tensor([1, 1, _REWARD_WEIGHT, _KL_WEIGHT]), len(self.losses)
+        for update in range(first, min(first + self._updates_a_fit, self._updates)):
+            if update % _UPDATES_A_CHUNK == 0:
+                yield (update - first) / self._updates_a_fit
+            rows = (
+                starts[torch.randint(len(starts), (_BATCH,), generator=self._generator).numpy()]
+                + np.arange(length)[:, None]
+            )
+            seen = np.concatenate([steps.observation[rows[:1]], steps.next_observation[rows]])
+            self._optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(
+                (update + 1) / 30, 1.02 - update / self._updates
+            )
+            self._optimiser.zero_grad()
+            with torch.enable_grad():
+                frames = model.frames(seen).unflatten(0, (length + 1, _BATCH))
+                actions, rewards, endings = (column[torch.from_numpy(rows)] for column in columns)
+                losses = _losses(model, frames, actions, rewards, endings, self._generator)
+                (losses @ weights).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 100.0, foreach=True)
+            self._optimiser.step()
+            self.losses.append(Losses(*losses.tolist()))
+        return self.frozen()

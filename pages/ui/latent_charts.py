@@ -1,0 +1,181 @@
+"""A latent model's errors, rewards, space, read-outs and losses."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+import torch
+
+from mbrl_core.experiments.latent_episodes import pictures
+from mbrl_core.experiments.latent_run import DreamRecording
+from mbrl_core.experiments.latent_survey import Survey
+from mbrl_core.experiments.pixel_training import Course
+from mbrl_core.models.latent import LatentModel
+from pages.ui import charts
+
+RECORDED_SIZES = Path(__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
+_ROUND = [[0, charts.PURPLE], [0.25, charts.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, charts.PURPLE]]
+_SIGNED = [[0, charts.ORANGE], [0.5, "#b9bfcc"], [1, charts.BLUE]]
+
+
+def draw_errors(survey: Survey) -> None:
+    styles = [
+        ("dream", charts.PURPLE, "solid"),
+        ("repeat the last frame", charts.GREY, "dash"),
+        ("the mean frame", charts.ORANGE, "dot"),
+    ]
+    traces = [
+        charts.line(np.arange(1, len(y) + 1), y, *style)
+        for y, style in zip(survey.errors.values(), styles, strict=True)
+    ]
+    charts.show(
+        "errors",
+        traces,
+        320,
+        xaxis=charts.axis("Steps with eyes closed"),
+        yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+    )
+    st.caption("Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1.")
+
+
+def draw_rewards(run: DreamRecording) -> None:
+    x = np.arange(len(run.real_rewards))
+    traces = [
+        charts.line(x, run.real_rewards, "real", charts.GREEN),
+        charts.line(x, run.believed_rewards, "predicted, eyes open", charts.BLUE, "dot", 2),
+        *(
+            charts.line(x[run.close :], y, "in the dreams", charts.PURPLE, "dash", 1.5, showlegend=not at)
+            for at, y in enumerate(run.dreamt_rewards.T)
+        ),
+    ]
+    y_axis = charts.axis("Reward", hoverformat=".2f", range=[-17.5, 1.5])
+    charts.show(
+        "rewards",
+        traces,
+        320,
+        xaxis=charts.axis("Step"),
+        yaxis=y_axis,
+        shapes=[charts.marker_at(run.close, "eyes close")],
+    )
+    st.caption("The planner sees nothing else: it scores plans by these predictions, and never decodes a frame.")
+
+
+def draw_space(survey: Survey, colour: str, point: int, choose: Callable[[int], None]) -> None:
+    is_angle, (x, y) = colour == "angle", survey.components[:, :2].T
+    values, reach = (np.degrees(survey.states[:, 0]), 180) if is_angle else (survey.states[:, 1], 8)
+    bar = {
+        "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
+        "thickness": 12,
+    }
+    cloud = charts.points(
+        x,
+        y,
+        "beliefs",
+        values,
+        8,
+        hovertemplate="%{marker.color:.1f}<extra></extra>",
+        unselected={"marker": {"opacity": 1}},
+    )
+    cloud["marker"] |= {"colorscale": _ROUND if is_angle else _SIGNED, "cmin": -reach, "cmax": reach, "colorbar": bar}
+    ring = charts.points(
+        x[[point]],
+        y[[point]],
+        "",
+        charts.PINK,
+        20,
+        "circle-open",
+        hoverinfo="skip",
+        unselected={"marker": {"opacity": 1}},
+    )
+    ring["marker"]["line"] = {"width": 3}
+
+    def picked() -> None:
+        for each in st.session_state["space"].selection.points[:1]:
+            choose(each["point_index"])
+
+    x_axis, y_axis = (
+        charts.axis(f"Principal component {at + 1}: {survey.shares[at]:.0%} of the variance") for at in (0, 1)
+    )
+    charts.show(
+        "space",
+        [cloud, ring],
+        590,
+        picked,
+        xaxis=x_axis,
+        yaxis=y_axis,
+        showlegend=False,
+        hovermode="closest",
+        dragmode=False,
+    )
+
+
+def show_point(survey: Survey, model: LatentModel, point: int) -> None:
+    films = (
+        pictures(model, torch.from_numpy(survey.means[point])),
+        (255 * survey.frames[point]).round().astype(np.uint8),
+    )
+    for column, film, words in zip(
+        st.columns(2, wrap=False), films, ("Decoded from the point", "The real frame"), strict=True
+    ):
+        column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
+    angle, velocity = survey.states[point]
+    numbers = ", ".join(f"{value:z.2f}" for value in survey.means[point])
+    st.markdown(
+        f"The state is ({numbers}). Truly, the angle was **{np.degrees(angle):z.0f}°** "
+f"and the velocity **{velocity:z.1f}**.".replace(
+            "-", "−"
+        )
+    )
+
+
+def draw_read_outs(survey: Survey) -> None:
+    cases = [
+        ("One frame's encoding", survey.from_frame, charts.ORANGE),
+        ("The filtered belief", survey.from_belief, charts.PURPLE),
+    ]
+    for column, (name, read_out, colour) in zip(st.columns(2, gap="large"), cases, strict=True):
+        with column:
+            st.markdown(f"**{name}** explains **{max(read_out.explained, 0):.0%}** of the velocity's variance.")
+            traces = [
+                charts.line([-8, 8], [-8, 8], "", charts.GREY, "dot", 1),
+                charts.points(survey.states[:, 1], read_out.guesses, "", colour, 4),
+            ]
+            x_axis, y_axis = (charts.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
+            charts.show(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+    st.caption(
+        "A linear read-out, fitted on eight held-out episodes and scored on eight others. The model never sees it."
+    )
+
+
+def draw_losses(course: Course, updates: int) -> None:
+    x, *losses = course.losses.T
+    names = ("frame, filtered", "frame, dreamt", "reward", "KL")
+    traces = [charts.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, charts.SERIES, strict=False)]
+    charts.show(
+        "losses",
+        traces,
+        320,
+        xaxis=charts.axis("Update", range=[0, updates]),
+        yaxis=charts.log_axis("Loss for one step", losses, hoverformat=".3~r"),
+    )
+    st.caption(f"This run, trained just now on {course.real_steps:,} random steps.")
+
+
+def draw_sizes(survey: Survey, latents: int) -> None:
+    recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
+    x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
+    traces = [
+        charts.line(x, errors[:, 0], "1 step ahead", charts.BLUE, "dash", mode="lines+markers"),
+        charts.line(x, errors[:, 1], "15 steps ahead", charts.PURPLE, mode="lines+markers"),
+        charts.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", charts.GREEN, 12, "diamond"),
+    ]
+    x_axis = charts.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
+    charts.show(
+        "sizes", traces, 320, xaxis=x_axis, yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f")
+    )
+    st.caption(
+        f"The lines are **recorded**: medians of {len(recorded['errors'])} such runs, on plain frames. "
+        "The true state is two numbers, but an angle wraps round, so a smooth code for it needs three."
+    )

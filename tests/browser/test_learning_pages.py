@@ -1,0 +1,88 @@
+"""The pages on which networks are used or trained."""
+
+from playwright.sync_api import expect
+
+import mbrl_core as mb
+from benchmarks.browser import RUN_APP, serve
+from mbrl_core.experiments.pretrained import shipped
+
+
+def test_a_guided_search_shows_the_networks_numbers_and_can_be_played(visit):
+    viewer = visit("alphazero?game=tic-tac-toe&moves=0&at=20.0")
+    before = mb.mcts(mb.TicTacToe(), [0], 19, 1.41, network=mb.pretrained("tic-tac-toe"))
+    viewer.says(f"centre{before.visits[4]}{before.priors[4]:.0%}", ".candidates")
+    for phase in ("Selection", "Expansion", "Evaluation", "Backup"):
+        viewer.says(phase)
+        viewer.says(phase, ".algorithm [aria-current=step]")
+        viewer.press("Step forward")
+    trained = viewer.picture()
+    viewer.slider("Generation").fill("0")
+    viewer.until(lambda: viewer.link()["generation"] == "0" and viewer.picture() != trained)
+    viewer.press("Wrong prior")
+    expect(viewer.page.get_by_text("centre takes the lead after")).to_be_visible()
+    viewer.page.get_by_role("tab", name="Play").click()
+    viewer.says("The search played")
+
+
+def test_tic_tac_toe_is_trained_while_the_player_plays(visit):
+    viewer = visit("alphazero?game=tic-tac-toe&tab=train&games=32&thought=8&speed=64")
+    viewer.says("of 12", ".readout")
+    viewer.until(lambda: viewer.page.locator(".generations .scroller .row").count() > 3)
+    viewer.says("trained just now", ".generations")
+
+
+def test_a_hosts_own_runs_and_environments_are_offered(visit, tmp_path):
+    (tmp_path / "mine.safetensors").write_bytes(shipped("tic-tac-toe").read_bytes())
+    with serve(
+        [
+            *RUN_APP[:1],
+            "-c",
+            "from mbrl_core.launcher import main; main()",
+            "--runs",
+            str(tmp_path),
+            "--env",
+            "MountainCar-v0",
+        ]
+    ) as server:
+        visit("alphazero?run=mine&tab=train&at=2", server).says("recorded", ".generations")
+        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=3&at=30", server)
+        viewer.says("Test episode")
+        viewer.says("learned too", ".note")
+        visit("control?task=os:system&steps=25&dynamics=true", server).says(
+            "task must be one of", "[data-testid=stAlert]"
+        )
+
+
+def test_the_ladder_and_what_if(visit):
+    viewer = visit("control?task=river&steps=50&aggregate=0&replan=0&ensemble=0&at=60")
+    viewer.says("action 10 of the one plan")
+    viewer.page.get_by_role("switch", name="Replan").check()
+    viewer.says("The rest is planned again")
+    before = viewer.picture()
+    viewer.press("↑")
+    viewer.says("What if the action were ↑")
+    assert viewer.picture() != before
+    viewer.page.get_by_label("Step by").select_option("round")
+    viewer.press("Step forward")
+    viewer.says("Round 1 of 3")
+
+
+def test_a_tried_action_joins_the_data(visit):
+    viewer = visit("uncertainty?tab=plan&model=process&attitude=optimistic")
+    before = viewer.picture()
+    viewer.press("Try that action")
+    viewer.until(lambda: viewer.link()["tried"] and viewer.picture() != before)
+
+
+def test_ones_own_points_are_fitted_and_their_names_stay_text(visit):
+    viewer = visit("uncertainty?tab=own")
+    viewer.page.get_by_role("button", name="Paste or upload").click()
+    rows = "\n".join(f"{x};{x * x},5" for x in range(30))
+    for text, where, words in [
+        (f"a;b\n{rows}\n7;oops", "[data-testid=stAlert]", "line 32, column 2 (b): oops"),
+        (f"Title\n<a href=x>in</a>;out\n{rows}", ".js-plotly-plot", "<a href=x>in</a>"),
+    ]:
+        viewer.page.locator("input[type=file]").set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        )
+        viewer.says(words, where)
