@@ -2,14 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := $(shell grep '^torch==' requirements.txt)
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench browser system-browser kernels
 
 run: .venv/installed
 	$(BIN)/mbrl-explorer $(FLAGS)
 
 # Kernels check no bounds for users, so the tests have them checked.
-test: lint browser
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist worksteal
+test: export NUMBA_BOUNDSCHECK = 1
+test:
+	$(MAKE) -j3 system-browser lint kernels
+	$(MAKE) browser
+	$(BIN)/pytest -n 2 --dist worksteal
+
+# Once, rather than in every test process and server at the same time.
+kernels: .venv/installed-dev
+	$(BIN)/python -m mbrl_core.experiments.warm_up
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -36,10 +43,11 @@ bench: .venv/installed-dev browser
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
 
-browser: .venv/installed-dev
-	@$(BIN)/python -c 'from benchmarks.browser import chrome_on_path; raise SystemExit(not chrome_on_path())' || \
-	if [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release 2>/dev/null; then \
+system-browser:
+	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release 2>/dev/null; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
-	else \
-		$(BIN)/playwright install chromium; \
 	fi
+
+browser: .venv/installed-dev system-browser
+	@$(BIN)/python -c 'from benchmarks.browser import chrome_on_path; raise SystemExit(not chrome_on_path())' || \
+		$(BIN)/playwright install chromium

@@ -1,7 +1,9 @@
 """The pages in a real browser, against a bare Streamlit page with one slider and one Plotly chart."""
 
+import re
 import statistics
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -83,6 +85,11 @@ SLIDERS = [
     ("mcts?at=45.0", "Exploration constant", "<= 1.5"),
     ("mcts?game=connect-four&simulations=2000&at=2000", "Exploration constant", "<= 1.5"),
     ("mcts?game=go&board=9&simulations=1000&at=1000", "Exploration constant", ""),
+    ("alphazero?at=45.0", "Exploration constant", "<= 1.5"),
+    ("alphazero?tab=parts&at=12", "Value head", "<= 1.5"),
+    ("uncertainty?tab=four", "Data points", "<= 4"),
+    ("uncertainty?tab=plan&attitude=optimistic", "How much", "<= 1.5"),
+    ("latent?at=60", "Eyes close", "<= 1.5"),
     ("uncertainty", "Ensemble size", "<= 4"),
     ("uncertainty", "Noise", "<= 4"),
     ("uncertainty", "Data points", "<= 4"),
@@ -93,7 +100,26 @@ PLAYBACK = [
     f"{_LARGE}&speed=16&n=5&at=40000",
     "mcts?at=45.0",
     "mcts?game=connect-four&simulations=2000&by=iteration&at=1800",
+    "alphazero?at=45.0",
+    "control?task=river&steps=50&speed=0.5&at=30",
+    "latent?at=10",
 ]
+
+
+def _control_starts(browser: Browser, url: str) -> Row:
+    """For runs that the server has not seen, once it has imported torch."""
+    delays = []
+    for seed in range(1, 6):
+        tab = Tab(browser, f"{url}/uncertainty")
+        began = time.perf_counter()
+        tab.page.goto(f"{url}/control?seed={seed}")
+        tab.page.locator("[data-testid=stApp]").wait_for()
+        loaded = time.perf_counter()
+        tab.page.locator(".readout", has_text=re.compile(r"Real step ([2-9]|\d\d)")).wait_for()
+        delays.append((time.perf_counter() - loaded, time.perf_counter() - began))
+        tab.page.close()
+    ours, whole = map(statistics.median, zip(*delays, strict=True))
+    return Row("Seconds from Streamlit's frame to motion, /control", f"{whole:.1f} s with loading it", "", ours, "<= 1")
 
 
 def rows() -> Iterator[Row]:
@@ -109,6 +135,7 @@ def rows() -> Iterator[Row]:
                 tab.page.close()
                 yield Row(f"{label}, /{path}", f"{delay:.0f} ms", f"bare page {bare:.0f} ms", delay / bare, target)
                 yield Row("… most MB for one change", "", "", size / 1e6, "<= 1")
+            yield _control_starts(browser, server.url)
             for path in PLAYBACK:
                 tab = Tab(browser, f"{server.url}/{path}")
                 tab.page.get_by_role("button", name="Play", exact=True).click()

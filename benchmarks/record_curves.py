@@ -28,7 +28,9 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
         )
     variants: dict[str, dict[str, Any]] = {"learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
     changes = variants[name] if name in variants else {"ensemble": False, "hidden": WIDTHS[name]}
-    run = ControlRun(s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes))
+    run = ControlRun(
+        s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
+    )
     tape = ControlTape(s, run.learner.actions, run.truth)
     for _ in (*run.steps(tape), *run.curve(tape)):
         pass

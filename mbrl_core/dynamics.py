@@ -1,7 +1,7 @@
 """What a planner needs of a continuous world, be it true, learned, or learned in a latent space.
 
-A state is a row of numbers. A model holds several at once, its particles: one for each member of an ensemble, or
-each sample of a belief. An action is a row of numbers from -1 to 1 (see worlds/actions.py).
+A state is a row of numbers. A model holds several at once, its particles: one for each member of an ensemble.
+An action is a row of numbers from -1 to 1 (see worlds/actions.py).
 """
 
 from typing import Any, NamedTuple, Protocol
@@ -30,9 +30,7 @@ class Futures(NamedTuple):
 
 
 class Model(Protocol):
-    def believe(
-        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
-    ) -> Tensor:
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         """The belief after this observation. At an episode's start there is no belief or action before it."""
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:

@@ -73,7 +73,7 @@ def _split(text: str, separator: str, most: int) -> list[_Row]:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            if cells and not (cells[0].startswith("#") and len(rows) > 1):
+            if cells and not cells[0].startswith("```"):
                 rows.append(_Row(reader.line_num, [cell.strip() for cell in cells]))
             if len(rows) == most:
                 break
@@ -105,6 +105,17 @@ def _decimal_mark(rows: list[_Row], separator: str) -> str:
     return "," if separator == ";" and any("," in cell and _marks_that_fit(cell) for cell in cells) else ""
 
 
+def _first_of_data(rows: list[_Row]) -> int:
+    """A row with a bad cell is data too. Only one with no number where numbers belong is a heading or a title."""
+    first = next(at for at, row in enumerate(rows) if row.numbers > 1)
+    numeric, width = NumberTable([], rows[first:], "").numeric, len(rows[first].cells)
+    while first and len(above := rows[first - 1].cells) <= width:
+        if not any(_marks_that_fit(above[at]) for at in numeric if at < len(above)):
+            break
+        first -= 1
+    return first
+
+
 def read_table(text: str) -> NumberTable:
     if len(checks.instance("text", text, str, "a string")) > MAX_CHARACTERS:
         raise ValueError(f"the text is longer than {MAX_CHARACTERS:,} characters")
@@ -112,15 +123,14 @@ def read_table(text: str) -> NumberTable:
     rows = _split(text, separator := _separator_of(text), MAX_ROWS + _ROWS_TO_JUDGE + 1)
     if max(len(row.cells) for row in rows) > MAX_COLUMNS:
         raise ValueError(f"there are more than {MAX_COLUMNS} columns")
-    first = next(at for at, row in enumerate(rows) if row.numbers > 1)
+    first = _first_of_data(rows)
     width = collections.Counter(len(row.cells) for row in rows[first:]).most_common(1)[0][0]
-    numeric = NumberTable([], rows[first:], "").numeric
-    # A row with a bad cell is data too. Only one with no number where numbers belong is a heading or a title.
-    while first and any(at < len(above := rows[first - 1].cells) and _marks_that_fit(above[at]) for at in numeric):
-        if (len(above) == 1 and first > 1) or len(above) > width:
-            break
-        first -= 1
-    heading, body = rows[first - 1].cells if first and len(rows[first - 1].cells) > 1 else [], rows[first:]
+    # The names may have a row of units under them.
+    above = [row.cells for row in rows[max(first - 2, 0) : first] if len(row.cells) > 1]
+    heading, body = (
+        above[0] if above and len(above[0]) == width > len(above[-1]) else above[-1] if above else [],
+        rows[first:],
+    )
     if separator == " " and len(heading) != width:
         heading = []  # names with spaces in them, or a title
     if not 2 <= len(body) <= MAX_ROWS:

@@ -21,8 +21,9 @@ PRESETS = [
     ),
     Preset(
         "Wrong prior",
-        "The best move has been all but hidden from the policy. Watch how long the search takes to find it.",
-        BASE.changed(moves=(0, 1), hide=True, left=0.01, simulations=5000, step_by="iteration"),
+        "The three winning moves have been all but hidden from the policy. How long until the search finds one?",
+        BASE.changed(moves=(0, 1), hide=True, left=0.01, simulations=500, step_by="iteration", speed="4"),
+        Playhead(1),
     ),
     Preset(
         "Narrow and deep",

@@ -33,7 +33,7 @@ PRESETS = [
     ),
     Preset(
         "Swing up from pixels",
-        "The Control page's planner, run on 8 latent numbers. Near the top, the least doubt topples a dream.",
+        "The Control page's planner, run on 16 latent numbers. Near the top, the least doubt topples a dream.",
         BASE.changed(planned=True, close=20),
         Playhead(0),
     ),
@@ -89,13 +89,14 @@ def space() -> None:
     point = min(s.point, len(found.means) - 1)
     with picture:
         show("plot", ["point"])
-        draw_space(found, s.colour, point, lambda chosen: page.visit.set(point=chosen))
+        draw_space(found, s.view, s.colour, point, lambda chosen: page.visit.set(point=chosen))
     with side:
+        page.buttons("view")
         page.buttons("colour")
         show_point(found, s.model, point)
         st.caption(
             "Each point is the belief at one step of a held-out episode; click one to decode it. "
-"The model was never told the angle or the velocity."
+            "The model was never told the angle or the velocity."
         )
 
 

@@ -57,8 +57,7 @@ def ensemble() -> None:
     s = page.settings
     with picture:
         # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
-        with side, st.spinner("Training the networks"):
-            fitted = fit_ensemble(s)
+        fitted = page.wait_for(fit_ensemble, s)
         page.play("plot", ["members", "points", "noise"])
         draw_fit(fitted, s)
     with side:

@@ -21,6 +21,7 @@ from mbrl_core.agents.gate import Verdict, gate_match, verdict_on
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.agents.self_play import Examples, self_play
 from mbrl_core.models.policy_value import PolicyValueNetwork
+from mbrl_core.torch_threads import one_thread
 from mbrl_core.workers import Task, work_through
 from mbrl_core.worlds.features import symmetries
 from mbrl_core.worlds.game import Game
@@ -28,8 +29,8 @@ from mbrl_core.worlds.game import Game
 T = TypeVar("T")
 Progress = tuple[str, float]  # a stage, and the share of it that is done
 
-STAGES = ("self-play", "learn", "gate")
 _GAMES_AT_ONCE = 256  # fixed, so that the games do not depend on the number of cores
+_WORTH_THREADS = 10**7  # multiplications in one layer
 _SAMPLE_GAMES, _STEPS_A_CHUNK = 3, 50
 
 
@@ -43,17 +44,6 @@ class Generation(NamedTuple):
     value_loss: float
     verdict: Verdict
     seconds: float
-
-
-@contextlib.contextmanager
-def _one_torch_thread() -> Iterator[None]:
-    """While batches of games already fill the cores."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def draw_batch(
@@ -105,13 +95,14 @@ class AlphaZero:
         # Adam's weight_decay adds the L2 term's gradient to the loss's.
         optimiser = torch.optim.Adam(parameters, weight_decay=2 * recipe.l2, fused=True)
         peak, totals = recipe.learning_rate * (1 - 0.8 * len(self.log) / recipe.generations), torch.zeros(2)
+        threads = one_thread if recipe.batch * recipe.width**2 < _WORTH_THREADS else contextlib.nullcontext
         for step in range(recipe.steps):
             optimiser.param_groups[0]["lr"] = peak * min((step + 1) / 20, 1 - step / recipe.steps)
-            with torch.enable_grad():
+            with torch.enable_grad(), threads():
                 losses = torch.stack(network.losses(*draw_batch(window, orders, recipe.batch, generator)))
                 optimiser.zero_grad()
                 losses.sum().backward()
-            optimiser.step()
+                optimiser.step()
             totals += losses.detach() / recipe.steps
             if step % _STEPS_A_CHUNK == 0:
                 yield "learn", step / recipe.steps
@@ -130,7 +121,7 @@ class AlphaZero:
         slices = work_through([task(number) for number in range(len(sizes))], threads)
         while len(results) < len(sizes):
             yield stage, len(results) / len(sizes)
-            with _one_torch_thread():
+            with one_thread():  # the batches already fill the cores
                 next(slices)
         return [results[number] for number in range(len(sizes))]
 

@@ -20,6 +20,7 @@ from mbrl_core.models.ensemble_dynamics import EnsembleLearner
 from mbrl_core.models.experience import Steps
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.planning.planning_options import Planning
+from mbrl_core.torch_threads import one_thread
 from mbrl_core.worlds.actions import Actions
 from mbrl_core.worlds.control_tasks import Reward, task_of
 
@@ -116,6 +117,7 @@ def ensemble_learner(env: Env, members: int, hidden: int, reward: Reward | str |
     )
 
 
+@one_thread()
 def learn_control(
     env: Env,
     real_steps: int = 200,

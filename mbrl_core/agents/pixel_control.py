@@ -13,9 +13,11 @@ from mbrl_core.models.latent import Shape
 from mbrl_core.models.latent_training import LatentLearner
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.planning.planning_options import Planning
+from mbrl_core.torch_threads import one_thread
 from mbrl_core.worlds.actions import Actions
 
 MAX_PIXELS, MAX_PIXEL_STEPS = 128 * 128, 50_000
+_HOLD = 4  # steps: one step of an action moves too few pixels to learn from
 _FIT_AT = (0.6, 0.8, 1.0)  # shares of the real steps; those before the first are random
 
 
@@ -37,16 +39,19 @@ def pixel_run(
     times = [round(share * real_steps) for share in (_FIT_AT if aggregate else _FIT_AT[-1:])]
     shape = Shape(*sizes, float(space.low.min()), float(space.high.max()))
     learner = LatentLearner(shape, seed, checks.whole_number("updates", updates, 1, 1_000_000), len(times))
-    controller = Controller(None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed)
+    controller = Controller(
+        None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed, _HOLD
+    )
     return PixelRun(controller, learner, learning(env, controller, learner, times, seed))
 
 
+@one_thread()
 def learn_from_pixels(
     env: Env,
     real_steps: int = 5000,
     seed: int = 0,
     *,
-    latents: int = 8,
+    latents: int = 16,
     updates: int = 4500,
     aggregate: bool = True,
     planning: Planning = Planning(),  # noqa: B008 (it is frozen)

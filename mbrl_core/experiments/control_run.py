@@ -17,14 +17,15 @@ from mbrl_core.worlds.control_tasks import TrueModel, task_of
 
 CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 MARKED_EPISODES, MARKING_SEED = 4, 1000  # every curve, live or recorded, is marked on the same episodes
-_MOST_PRODUCTS = 6e8  # multiplications for one plan
+_MOST_PRODUCTS = 6e8  # multiplications for one plan; ten times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
 
 
 class ControlRun:
     def __init__(self, s: ControlSettings) -> None:
         self.s, self.env, members = s, VIEWS[s.task].make(), s.members if s.ensemble else 1
-        if members * s.plans * s.rounds * s.horizon * s.hidden**2 > _MOST_PRODUCTS:
+        p = s.planning
+        if members * p.plans * p.rounds * p.horizon * s.hidden**2 > _MOST_PRODUCTS * (1 if p.replan else 10):
             raise Refusal(
                 "Each plan would take too long. Lower the network width, the plans, the rounds or the horizon."
             )

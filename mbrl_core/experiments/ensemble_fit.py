@@ -1,6 +1,6 @@
 """Does the model know what it doesn't know? An ensemble on dynamics with a gap in the data."""
 
-import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -146,11 +146,12 @@ class EnsembleFit:
     prediction: Prediction  # at STATES
 
 
-@functools.lru_cache(maxsize=64)
-def fit_ensemble(settings: EnsembleSettings) -> EnsembleFit:
+def fit_ensemble(settings: EnsembleSettings) -> Iterator[tuple[float, EnsembleFit | None]]:
     from mbrl_core.models.ensemble import BootstrapEnsemble
 
     data = data_of(settings)
     hidden, steps, *_ = CAPACITIES[settings.capacity - 1]
-    model = BootstrapEnsemble(settings.members, settings.seed, hidden, steps).fit(data.x, data.y, data.ids)
-    return EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))
+    model = BootstrapEnsemble(settings.members, settings.seed, hidden, steps)
+    for share in model.fitting(data.x, data.y, data.ids):
+        yield share, None
+    yield 1.0, EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))

@@ -102,8 +102,12 @@ class GuidedSearch:
     def facts(self) -> dict[str, Any]:
         s, here = self.s, self.here
         value = self.guide.network.evaluate(features_of(here.rules, here.position[None]))[0, -1] if here.legal else 0
-        guided = {"usesPolicy": s.policy, "trust": s.trust, "hasNoise": s.noise, "hidden": self.hidden}
-        return {"c": s.c, "expandsAll": True, "guided": guided | {"value": float(value), "generation": s.generation}}
+        guided = {"usesPolicy": s.policy, "trust": s.trust, "hidden": self.hidden}
+        return {
+            "c": s.c,
+            "expandsAll": True,
+            "guided": guided | {"value": float(value), "overtakesAt": _overtakes_at(self)},
+        }
 
 
 class Study(NamedTuple):
@@ -128,19 +132,27 @@ class Recovery(NamedTuple):
     needed: dict[float, int | None]  # by prior left: the simulations until a hidden move is the most visited
 
 
+def _overtaking(search: GuidedSearch, most: int) -> Iterator[int | None]:
+    """None after each simulation that leaves the hidden moves behind; then the count at which one leads."""
+    forest = search.planted(100)
+    for done in range(1, most + 1):
+        visits = root_visits(forest := search.grown(forest, done))[0]
+        if visits[search.hidden].max() > np.delete(visits, search.hidden).max():
+            yield done
+            return
+        yield None
+
+
+@functools.lru_cache(maxsize=64)
+def _overtakes_at(search: GuidedSearch) -> int | None:
+    return next(filter(None, _overtaking(search, search.simulations)), None) if search.hidden else None
+
+
 def recovery(search: GuidedSearch) -> Iterator[tuple[float, Recovery | None]]:
-    priors = sorted({*PRIORS_LEFT, search.s.left})
-    needed: dict[float, int | None] = dict.fromkeys(priors if search.hidden else [])
-    forests = {left: search.but(left=left).planted(100) for left in needed}
-    for done in range(1, PAGE_BUDGETS[-1] + 1):
-        for left in list(forests):
-            forests[left] = search.grown(forests[left], done)
-            visits = root_visits(forests[left])[0]
-            if visits[search.hidden].max() > np.delete(visits, search.hidden).max():
-                needed[left] = done
-                del forests[left]
-        if not forests:
-            break
-        if done % 300 == 0:
-            yield done / PAGE_BUDGETS[-1], None
+    needed: dict[float, int | None] = dict.fromkeys(sorted({*PRIORS_LEFT, search.s.left}) if search.hidden else [])
+    for at, left in enumerate(needed):
+        for done, count in enumerate(_overtaking(search.but(left=left), PAGE_BUDGETS[-1]), 1):
+            needed[left] = count
+            if done % 1000 == 0:
+                yield (at + done / PAGE_BUDGETS[-1]) / len(needed), None
     yield 1.0, Recovery(search, needed)

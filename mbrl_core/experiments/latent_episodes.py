@@ -50,12 +50,13 @@ def random_episode(variant: str, seed: int) -> Episode:
 
 
 @torch.no_grad()
-def beliefs_along(model: LatentModel, episodes: Iterable[Episode], particles: int, seed: int) -> Tensor:
-    """(frames, particles, episodes, latents)"""
+def beliefs_along(model: LatentModel, episodes: Iterable[Episode], particles: int = 1, seed: int = 0) -> Tensor:
+    """(frames, particles, episodes, latents). A single particle follows the mean, as the planner's belief does."""
     frames, actions = (
         torch.stack(each, 1) for each in zip(*((model.frames(e.frames), e.actions) for e in episodes), strict=True)
     )
-    sights, generator = model.eye(frames)[:, None].expand(-1, particles, -1, -1), torch.Generator().manual_seed(seed)
+    sights = model.eye(frames)[:, None].expand(-1, particles, -1, -1)
+    generator = torch.Generator().manual_seed(seed) if particles > 1 else None
     beliefs = [model.filtered(None, None, sights[0], generator)]
     for action, sight in zip(actions, sights[1:], strict=True):
         beliefs.append(model.filtered(beliefs[-1], action, sight, generator))

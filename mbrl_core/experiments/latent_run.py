@@ -113,7 +113,7 @@ class SteerRecording:
     def __init__(self, s: LatentSettings) -> None:
         torques, self.length, self._model = [*episode_of(s).torques[: s.close], *s.steered], len(s.steered), s.model
         episode = played(s.variant, s.seed, len(torques), lambda step, frame: torques[step])
-        belief = beliefs_along(s.model, [episode_of(s)], s.model.particles, s.seed)[s.close, :, 0].mean(0)
+        belief = beliefs_along(s.model, [episode_of(s)])[s.close, 0, 0]
         self._states, self._frames = s.model.dreamt(belief, episode.actions[s.close :], None), episode.frames[s.close :]
         dreamt = s.model.outcomes(self._states[:-1], episode.actions[s.close :])[0].numpy()
         self._steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], dreamt=dreamt)
@@ -141,7 +141,7 @@ def record_steering(s: LatentSettings) -> Iterator[tuple[float, SteerRecording |
 def belief_widths(model: LatentModel, variant: str, episode: Episode, seed: int) -> tuple[Any, Any, Any, Any]:
     """Each particle's angle and velocity, read out, as (frames, particles); and the spread of each."""
     beliefs, readings = beliefs_along(model, [episode], BELIEF_PARTICLES, seed)[:, :, 0].numpy(), survey(model, variant)
-    angles, velocities = readings.angle_of(beliefs), readings.velocity_of(beliefs)
+    angles, velocities = readings.placed(beliefs)
     agreement = np.abs(np.exp(1j * angles).mean(axis=1)).clip(1e-9, 1)
     return angles, velocities, np.sqrt(-2 * np.log(agreement)), velocities.std(axis=1)
 

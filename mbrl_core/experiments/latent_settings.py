@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from mbrl_core.experiments.pixel_training import Course
     from mbrl_core.models.latent import LatentModel
 
-EPISODE_STEPS, SURVEYED_EPISODES, MOST_STEERED = 80, 16, 400
+EPISODE_STEPS, MOST_STEERED = 80, 400
+FITTED_EPISODES, SCORED_EPISODES = 30, 10  # for read-outs of the true state
 _LAST = 1_000_000
 _VARIANTS = {"plain": "plain", "noise": "with noise", "distractor": "with a distractor", "screen": "with a screen"}
+_VIEWS = {"seen": "what frames show", "pushed": "the torque's push", "main": "most variance"}
 _TABS = {
     "dream": "Dream",
     "steer": "Steer it",
@@ -46,7 +48,8 @@ class LatentSettings(Settings):
     colour: str = view_setting(
         "angle", Choice("colour", "Colour by the true", {"angle": "angle", "velocity": "velocity"})
     )
-    point: int = view_setting(40, Integer("point", "Point to decode", 0, SURVEYED_EPISODES * EPISODE_STEPS // 2))
+    view: str = view_setting("seen", Choice("view", "Look along", _VIEWS))
+    point: int = view_setting(40, Integer("point", "Point to decode", 0, SCORED_EPISODES * EPISODE_STEPS))
     tab: str = view_setting("dream", Choice("tab", "Tab", _TABS))
     speed: str = view_setting("1", SPEED)
 

@@ -8,7 +8,8 @@ import torch
 from numpy.typing import NDArray
 
 from mbrl_core.experiments.latent_episodes import beliefs_along, random_episode
-from mbrl_core.experiments.latent_settings import EPISODE_STEPS, SURVEYED_EPISODES
+from mbrl_core.experiments.latent_settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
+from mbrl_core.models.ensemble import GaussianNetwork
 from mbrl_core.models.latent import LatentModel
 
 Array = NDArray[Any]
@@ -21,72 +22,73 @@ def _with_constant(x: Array) -> Array:
     return np.concatenate([x, np.ones_like(x[..., :1])], -1, dtype=np.float64)
 
 
-def _with_products(x: Array) -> Array:
-    rows, columns = np.triu_indices((x := _with_constant(x)).shape[-1])
-    return x[..., rows] * x[..., columns]
+def _parted(values: Any) -> tuple[Array, Array]:
+    """From (frames, episodes, numbers) to rows of the fitted episodes, and rows of the scored ones."""
+    parts = np.split(np.asarray(values)[_SETTLING:].swapaxes(0, 1), [FITTED_EPISODES])
+    return parts[0].reshape(-1, parts[0].shape[2]), parts[1].reshape(-1, parts[1].shape[2])
 
 
 class ReadOut(NamedTuple):
+    weights: Array
     guesses: Array  # of the velocity, on the scored episodes
     explained: float  # the share of its variance
 
 
+def _read_out(inputs: tuple[Array, Array], states: tuple[Array, Array]) -> ReadOut:
+    weights = np.linalg.lstsq(_with_constant(inputs[0]), states[0][:, 1])[0]
+    guesses, truth = _with_constant(inputs[1]) @ weights, states[1][:, 1]
+    return ReadOut(weights, guesses, float(1 - np.mean((guesses - truth) ** 2) / truth.var()))
+
+
 class Survey:
-    """Arrays of points cover the scored half of the episodes."""
+    """`states`, `means` and `frames` have a row for each step of the scored episodes."""
 
     @torch.no_grad()
     def __init__(self, model: LatentModel, variant: str) -> None:
-        episodes, half = (
-            [random_episode(variant, _FIRST_SEED + at) for at in range(SURVEYED_EPISODES)],
-            SURVEYED_EPISODES // 2,
-        )
-        beliefs = beliefs_along(model, episodes, model.particles, 0).mean(1)
+        episodes = [random_episode(variant, _FIRST_SEED + at) for at in range(FITTED_EPISODES + SCORED_EPISODES)]
+        self._model, self._episodes, self._beliefs = model, episodes, beliefs_along(model, episodes)[:, 0]
         frames, actions = (
-            torch.stack([model.frames(e.frames) for e in episodes], 1),
-            torch.stack([e.actions for e in episodes], 1),
+            torch.stack(each, 1) for each in ([model.frames(e.frames) for e in episodes], [e.actions for e in episodes])
         )
-
-        def halves(values: Any) -> tuple[Array, Array]:
-            by_episode = np.asarray(values)[_SETTLING:].swapaxes(0, 1)
-            return by_episode[:half].reshape(-1, by_episode.shape[2]), by_episode[half:].reshape(
-                -1, by_episode.shape[2]
-            )
-
-        (fitted, self.states), (means, self.means) = halves(np.stack([e.states for e in episodes], 1)), halves(beliefs)
-        self.frames, sights = halves(frames)[1], halves(model.eye(frames))
-        self._velocity, by_frame = (np.linalg.lstsq(_with_constant(x), fitted[:, 1])[0] for x in (means, sights[0]))
-        self._angle = np.linalg.lstsq(
-            _with_products(means), np.column_stack([np.cos(fitted[:, 0]), np.sin(fitted[:, 0])]), 1e-4
-        )[0]
+        self._states, means = _parted(np.stack([e.states for e in episodes], 1)), _parted(self._beliefs)
+        self.states, self.means, self.frames = self._states[1], means[1], _parted(frames)[1].copy()
         self.from_belief, self.from_frame = (
-            ReadOut(guesses, float(1 - np.mean((guesses - self.states[:, 1]) ** 2) / self.states[:, 1].var()))
-            for guesses in (self.velocity_of(self.means), _with_constant(sights[1]) @ by_frame)
+            _read_out(each, self._states) for each in (means, _parted(model.eye(frames)))
         )
-        centred = self.means - self.means.mean(axis=0)
-        _, strengths, directions = np.linalg.svd(centred, full_matrices=False)
-        self.components, self.shares = centred @ directions.T, strengths**2 / (strengths**2).sum()
-        self.errors = self._errors_ahead(model, beliefs, frames, actions)
+        self.errors = self._errors_ahead(frames[:, FITTED_EPISODES:], actions[:, FITTED_EPISODES:])
 
-    @staticmethod
-    def _errors_ahead(
-        model: LatentModel, beliefs: torch.Tensor, frames: torch.Tensor, actions: torch.Tensor
-    ) -> dict[str, Array]:
+    def _errors_ahead(self, frames: torch.Tensor, actions: torch.Tensor) -> dict[str, Array]:
         """The root mean square error of a pixel, by steps ahead."""
-        starts, mean_frame = range(10, EPISODE_STEPS - HORIZON + 1, 20), frames.mean((0, 1))
+        starts, mean_frame = range(10, EPISODE_STEPS - HORIZON + 1, 10), frames.mean((0, 1))
         squares = dict.fromkeys(("dream", "last frame", "mean frame"), torch.zeros(HORIZON))
         for start in starts:
-            states = model.dreamt(beliefs[start], actions[start : start + HORIZON], None)[1:]
-            for name, guess in zip(squares, (model.decoded(states), frames[start], mean_frame), strict=True):
+            belief = self._beliefs[start, FITTED_EPISODES:]
+            dream = self._model.decoded(self._model.dreamt(belief, actions[start : start + HORIZON], None)[1:])
+            for name, guess in zip(squares, (dream, frames[start], mean_frame), strict=True):
                 squares[name] = squares[name] + (guess - frames[start + 1 : start + HORIZON + 1]).square().mean((1, 2))
         return {name: (total / len(starts)).sqrt().numpy() for name, total in squares.items()}
 
-    def velocity_of(self, states: Array) -> Array:
-        return _with_constant(states) @ self._velocity
+    @functools.cached_property
+    def _placing(self) -> GaussianNetwork:
+        """Fitted to single samples, so that it learns to ignore noise in numbers that mean nothing."""
+        samples = np.concatenate([_parted(each)[0] for each in beliefs_along(self._model, self._episodes, 4).unbind(1)])
+        angle, velocity = np.tile(self._states[0], (4, 1)).T
+        return GaussianNetwork(0, 64, 1200, 0.5).fit(samples, np.column_stack([np.cos(angle), np.sin(angle), velocity]))
 
-    def angle_of(self, states: Array) -> Array:
-        """Quadratic, as it only places marks in a picture."""
-        cos, sin = np.moveaxis(_with_products(states) @ self._angle, -1, 0)
-        return np.arctan2(sin, cos)
+    def placed(self, samples: Array) -> tuple[Array, Array]:
+        """Angles and velocities. This read-out is a network, as it only places marks in a picture."""
+        guess = self._placing.predict(samples.reshape(-1, samples.shape[-1]))
+        cos, sin, velocity = guess.mean.T.reshape(3, *samples.shape[:-1])
+        return np.arctan2(sin, cos), velocity
+
+    @functools.cached_property
+    def views(self) -> dict[str, Array]:
+        """Flat projections of the beliefs, as (2, points). The true state has no part in them."""
+        centred, pixels = self.means - self.means.mean(axis=0), (self.frames - self.frames.mean(axis=0)).astype(float)
+        patterns = pixels @ np.linalg.eigh(pixels.T @ pixels)[1][:, :-3:-1]
+        seen, push = (centred @ np.linalg.lstsq(centred, patterns)[0]).T, self._model.push.weights[0][:, 0].numpy()
+        main = (centred @ np.linalg.svd(centred, full_matrices=False)[2].T).T[:2]
+        return {"seen": seen, "pushed": np.stack([seen[0], centred @ push / np.linalg.norm(push)]), "main": main}
 
 
-survey = functools.lru_cache(maxsize=16)(Survey)
+survey = functools.lru_cache(maxsize=12)(Survey)

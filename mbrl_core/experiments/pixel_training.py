@@ -43,7 +43,7 @@ class Course:
 
 
 def pixel_training(
-    variant: str, seed: int, real_steps: int = REAL_STEPS, updates: int = UPDATES, latents: int = 8, every: int = 0
+    variant: str, seed: int, real_steps: int = REAL_STEPS, updates: int = UPDATES, latents: int = 16, every: int = 0
 ) -> Iterator[tuple[float, Course | None]]:
     """With `every`, all the steps are random, and a course holds only the latest of stages so many updates apart."""
     run = pixel_run(pixel_env(variant), real_steps, seed, latents, updates, Planning(), aggregate=not every)

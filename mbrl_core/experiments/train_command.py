@@ -62,17 +62,15 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
 
 
 def _pixels(options: argparse.Namespace, path: Path) -> None:
-    import torch
-
     from mbrl_core.experiments.pixel_training import pixel_training, write_course
+    from mbrl_core.torch_threads import one_thread
 
     if any(getattr(options, name) is not None for name in vars(Recipe())):
         raise ValueError("the recipe's options are for games")
     if path.exists():
         raise ValueError(f"{path} exists; remove it, or name another with --out")
     path.parent.mkdir(parents=True, exist_ok=True)
-    torch.set_num_threads(1)  # its products are too small to share, and one thread gives one result
-    with tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
+    with one_thread(), tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
         for share, course in pixel_training(PIXEL_NAMES[options.game], options.seed):
             bar.update(min(share, 1 - 1e-9) - bar.n)
             if course and share == 1:

@@ -43,9 +43,7 @@ class EnsembleDynamics:
             x_spread.split(sizes),
         )
 
-    def believe(
-        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
-    ) -> Tensor:
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32).flatten()
 
     def _predictor(self, actions: Tensor) -> Callable[[Tensor, int], Sequence[Tensor]]:

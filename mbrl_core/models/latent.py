@@ -5,7 +5,7 @@
     reward model        p(r | s, a), and whether the episode ends
     encoder             q(s' | s, a, o'): it corrects the dynamics' guess with the new frame
 
-A belief is a few samples of s, each carried on through the encoder. A frame is a flat row of numbers from 0 to 1.
+A belief is carried on through the encoder, as its mean or as samples. A frame is a flat row of numbers from 0 to 1.
 """
 
 import itertools
@@ -32,10 +32,10 @@ class Gaussian(NamedTuple):
         shift, raw_spread = outputs.chunk(2, -1)
         return cls(centre + shift, functional.softplus(raw_spread - 2) + _LEAST_SPREAD)
 
-    def sample(self, generator: torch.Generator | None, shape: Any = None) -> Tensor:
+    def sample(self, generator: torch.Generator | None) -> Tensor:
         """The mean, if there is no generator."""
         return (
-            self.mean.addcmul(self.spread, torch.randn(shape or self.mean.shape, generator=generator))
+            self.mean.addcmul(self.spread, torch.randn(self.mean.shape, generator=generator))
             if generator
             else self.mean
         )
@@ -78,13 +78,14 @@ class Shape(NamedTuple):
 
 
 class LatentModel(torch.nn.Module):
-    def __init__(self, shape: Shape, seed: int = 0, particles: int = 4) -> None:
+    def __init__(self, shape: Shape, seed: int = 0) -> None:
         super().__init__()
-        self.shape, self.particles, generator = shape, particles, torch.Generator().manual_seed(seed)
+        self.shape, generator = shape, torch.Generator().manual_seed(seed)
         pixels, actions, latents = shape[:3]
         self.eye = Layers([pixels, _PICTURE_UNITS, 32], generator)  # the encoder's half that sees one frame
         self.encoder = Layers([latents + 33, _UNITS, _UNITS, 2 * latents], generator, 0.3)
-        self.dynamics = Layers([latents + actions, _UNITS, _UNITS, 2 * latents], generator, 0.1)
+        self.push = Layers([actions, latents], generator, 0.05)  # the dynamics' half that takes the action
+        self.dynamics = Layers([latents, _UNITS, _UNITS, 2 * latents], generator, 0.1)
         self.observation_model = Layers([latents, _UNITS, _PICTURE_UNITS, pixels], generator, 0.1)
         self.reward_model = Layers([latents + actions, _UNITS, _UNITS // 2, 2], generator, 0.3)
 
@@ -104,7 +105,9 @@ class LatentModel(torch.nn.Module):
         return (flat - self.shape.darkest) / (self.shape.brightest - self.shape.darkest)
 
     def predicted(self, states: Tensor, actions: Tensor) -> Gaussian:
-        return Gaussian.near(states, self.dynamics(states, actions))
+        """An action shoves every state the same way. A force then has one direction, and so has a velocity."""
+        pushed = states + self.push(actions)
+        return Gaussian.near(pushed, self.dynamics(pushed))
 
     def corrected(self, guess: Tensor | None, sight: Tensor) -> Gaussian:
         """`sight` is the eye's output. At an episode's start there is no guess."""
@@ -116,7 +119,7 @@ class LatentModel(torch.nn.Module):
         return torch.sigmoid(self.observation_model(states) - 2)  # most pixels are dark
 
     def filtered(
-        self, before: Tensor | None, action: Tensor | None, sight: Tensor, generator: torch.Generator
+        self, before: Tensor | None, action: Tensor | None, sight: Tensor, generator: torch.Generator | None
     ) -> Tensor:
         """One step of the filter, for any number of samples."""
         if before is None or action is None:
@@ -125,11 +128,11 @@ class LatentModel(torch.nn.Module):
             generator
         )
 
-    def dreamt(self, start: Tensor, actions: Tensor, generator: torch.Generator | None, noise: Any = None) -> Tensor:
-        """The start, and the state after each action. `noise` is the shape of each draw, if they are to be shared."""
+    def dreamt(self, start: Tensor, actions: Tensor, generator: torch.Generator | None) -> Tensor:
+        """The start, and the state after each action."""
         path = [start]
         for action in actions:
-            path.append(self.predicted(path[-1], action).sample(generator, noise))
+            path.append(self.predicted(path[-1], action).sample(generator))
         return torch.stack(path)
 
     def outcomes(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor | None]:
@@ -137,14 +140,11 @@ class LatentModel(torch.nn.Module):
         rewards, endings = self.reward_model(states, actions).unbind(-1)
         return rewards.sign() * rewards.abs().expm1(), endings.sigmoid() if self.shape.can_end else None
 
-    def believe(
-        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
-    ) -> Tensor:
-        """(particles, latents)"""
-        return self.filtered(before, action, self.eye(self.frames(observation)).expand(self.particles, -1), generator)
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
+        """The belief's mean, as (1, latents)."""
+        return self.filtered(before, action, self.eye(self.frames(observation)), None)
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
-        """All plans meet the same noise, so that they compare fairly."""
-        actions, start = actions[:, None].expand(-1, len(belief), -1, -1), belief[:, None]
-        states = self.dreamt(start.expand(-1, actions.shape[2], -1), actions, generator, start.shape)
-        return Futures(states[1:], *self.outcomes(states[:-1], actions))
+        """Along the mean. With a few samples instead, the planner is slower and loses plans to their noise."""
+        states = self.dreamt(belief.expand(1, actions.shape[1], -1), actions[:, None], None)
+        return Futures(states[1:], *self.outcomes(states[:-1], actions[:, None]))

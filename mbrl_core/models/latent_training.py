@@ -2,8 +2,12 @@
 
 Repeat, on a batch of stretches that each lie within one episode:
     Filter the first half: the dynamics guess each state, and the encoder corrects the guess with the frame
-    Dream the second half: the dynamics alone, along their mean
-    Descend  frame error + reward error, on both halves,  + KL(encoder || dynamics), on the first
+    Dream the second half: the dynamics alone
+    Descend  frame error + reward error + KL(encoder || dynamics)
+
+The filter runs three times at once. One run follows the means and goes on to dream; it teaches what to predict. Two
+draw samples, and teach how unsure to be: their rewards get an energy score (Gneiting and Raftery 2007), which is least
+when the spread is honest. A squared error would only ever ask for less spread.
 """
 
 import math
@@ -19,7 +23,7 @@ from mbrl_core.models.experience import Steps
 from mbrl_core.models.latent import Gaussian, LatentModel, Shape, squashed
 
 _LENGTH, _BATCH, _LEARNING_RATE, _UPDATES_A_CHUNK = 24, 24, 0.005, 10
-_REWARD_WEIGHT, _KL_WEIGHT = 20.0, 0.3
+_REWARD_WEIGHT, _ENERGY_SHARE, _KL_WEIGHT = 20.0, 0.3, 0.3
 
 
 class Losses(NamedTuple):
@@ -42,32 +46,32 @@ def _losses(
     model: LatentModel, frames: Tensor, actions: Tensor, rewards: Tensor, endings: Tensor, generator: torch.Generator
 ) -> Tensor:
     """Action t and reward t lie between frames t and t + 1."""
-    filtered = len(actions) // 2 + 1
-    sights = model.eye(frames[:filtered]).unbind()
+    filtered, pushes = len(actions) // 2 + 1, actions[:, None].expand(-1, 3, -1, -1)
+    sights = model.eye(frames[:filtered])[:, None].expand(-1, 3, -1, -1).unbind()
+    noises = torch.randn(filtered, 3, frames.shape[1], model.shape.latents, generator=generator)
+    noises[:, 0] = 0
     beliefs = [model.corrected(None, sights[0])]
-    guesses = [Gaussian(torch.zeros_like(beliefs[0].mean), torch.ones_like(beliefs[0].mean))]
-    path = [beliefs[0].sample(generator)]
-    for step, action in enumerate(actions, 1):
-        guess = model.predicted(path[-1], action)
-        if step < filtered:
-            guesses.append(guess)
-            beliefs.append(model.corrected(guess.mean, sights[step]))
-        path.append(beliefs[-1].sample(generator) if step < filtered else guess.mean)
+    guesses = [Gaussian(torch.zeros_like(noises[0]), torch.ones_like(noises[0]))]
+    path = [beliefs[0].mean.addcmul(beliefs[0].spread, noises[0])]
+    for push, sight, noise in zip(pushes, sights[1:], noises[1:], strict=False):
+        guesses.append(model.predicted(path[-1], push))
+        beliefs.append(model.corrected(guesses[-1].mean, sight))
+        path.append(beliefs[-1].mean.addcmul(beliefs[-1].spread, noise))
     states = torch.stack(path)
-    frame_errors = (model.decoded(states) - frames).square().sum(2)
-    squashed_rewards, ending_logits = model.reward_model(states[:-1], actions).unbind(-1)
-    reward_error = (squashed_rewards - squashed(rewards)).square().mean()
+    dream = model.dreamt(states[-1, 0], actions[filtered - 1 :], None)[1:]
+    means = torch.cat([states[:, 0], dream])
+
+    reconstruction = (model.decoded(states[:, 1]) - frames[:filtered]).square().sum(2).mean()
+    dream_error = (model.decoded(dream) - frames[filtered:]).square().sum(2).mean()
+    guessed, ending_logits = model.reward_model(means[:-1], actions).unbind(-1)
+    reward_error = (guessed - squashed(rewards)).square().mean()
     if model.shape.can_end:
         reward_error = reward_error + torch.nn.functional.binary_cross_entropy_with_logits(ending_logits, endings)
+    drawn = model.reward_model(states[:, 1:], pushes[:filtered, 1:])[..., 0]
+    energy = (drawn - squashed(rewards[:filtered, None])).abs().sum(1) - (drawn[:, 0] - drawn[:, 1]).abs()
     belief, guess = (Gaussian(*map(torch.stack, zip(*each, strict=True))) for each in (beliefs, guesses))
-    return torch.stack(
-        [
-            frame_errors[:filtered].mean(),
-            frame_errors[filtered:].mean(),
-            reward_error,
-            belief.divergence_from(guess).mean(),
-        ]
-    )
+    divergence = belief.divergence_from(guess)[:, 1:].mean()
+    return torch.stack([reconstruction, dream_error, reward_error + _ENERGY_SHARE * energy.mean(), divergence])
 
 
 class LatentLearner:

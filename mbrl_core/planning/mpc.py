@@ -6,7 +6,7 @@ At each step:
     Take its first action
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -17,16 +17,23 @@ from mbrl_core.dynamics import Model
 from mbrl_core.planning.attitude import worth
 from mbrl_core.planning.planning_options import Planning
 from mbrl_core.planning.shooting import SEARCHES, Found
+from mbrl_core.torch_threads import one_thread
 from mbrl_core.worlds.actions import Actions
 
 
 class Controller:
-    """Until it has a model it acts at random."""
+    """Until it has a model it acts at random, and keeps to each draw for `hold` steps."""
 
     def __init__(
-        self, model: Model | None, observations: spaces.Space[Any], actions: Actions, planning: Planning, seed: int
+        self,
+        model: Model | None,
+        observations: spaces.Space[Any],
+        actions: Actions,
+        planning: Planning,
+        seed: int,
+        hold: int = 1,
     ) -> None:
-        self.model, self.actions, self.planning = model, actions, planning
+        self.model, self.actions, self.planning, self._hold = model, actions, planning, hold
         self._shape, self._generator = observations.shape, torch.Generator().manual_seed(seed)
         self.reset()
 
@@ -38,17 +45,23 @@ class Controller:
         self.age = 0  # how many actions of its plan have been taken
 
     @torch.no_grad()
+    @one_thread()
     def act(self, observation: Any) -> Any:
         if np.shape(observation) != self._shape or not np.isfinite(observation).all():
             raise ValueError(f"observation must be finite numbers of shape {self._shape}, not {observation!r:.60}")
         if self.model is None:
-            chosen = 2 * torch.rand(self.actions.size, generator=self._generator) - 1
+            is_due = self.action is None or self.age % self._hold == 0
+            chosen = (
+                2 * torch.rand(self.actions.size, generator=self._generator) - 1
+                if is_due
+                else cast(Tensor, self.action)
+            )
         else:
-            self.belief = self.model.believe(self.belief, self.action, observation, self._generator)
+            self.belief = self.model.believe(self.belief, self.action, observation)
             if self.found is None or self.planning.replan or self.age == self.planning.horizon:
                 self.found, self.age = self._search(self.model, self.belief), 0
-            chosen, self.age = self.found.plan[self.age], self.age + 1
-        self.action = self.actions.definite(chosen)
+            chosen = self.found.plan[self.age]
+        self.action, self.age = self.actions.definite(chosen), self.age + 1
         return self.actions.for_env(self.action)
 
     def _search(self, model: Model, belief: Tensor) -> Found:

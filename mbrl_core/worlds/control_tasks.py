@@ -81,9 +81,7 @@ class TrueModel:
     def __init__(self, env: gymnasium.Env[Any, Any], task: Task) -> None:
         self._env, self._task, self._actions = env.unwrapped, task, Actions(env.action_space)
 
-    def believe(
-        self, before: Tensor | None, action: Tensor | None, observation: Any, generator: torch.Generator
-    ) -> Tensor:
+    def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32)
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:

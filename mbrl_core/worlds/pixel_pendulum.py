@@ -13,7 +13,7 @@ from mbrl_core import checks
 Frame = NDArray[np.uint8]
 
 SCREEN = (math.radians(70), math.radians(170))  # the angles, anticlockwise from upright, that it covers
-GUSTS = 0.35  # the spread of the kick to the velocity, at each step behind the screen
+GUSTS = 0.5  # the spread of the kick to the velocity, at each step behind the screen
 _LENGTH, _RADIUS, _BALL, _BALL_SPEED = 0.78, 0.14, 0.17, 0.09  # the frame runs from -1 to 1
 
 

@@ -30,8 +30,8 @@ def draw_recovery(result: Recovery, status: str) -> None:
     )
     source = "minimax's" if search.best.is_exact else f"the last champion's after {REFERENCE_SIMULATIONS:,} simulations"
     st.caption(
-        f"The best move is {source}. U grows only as P √N, so while another move looks good, a tenth of the prior "
-        "can take a hundred times as long to be tried. Root noise is there to break that."
+        f"The best move is {source}. An untried move has Q = 0 and U = c P √N, so it waits until that beats the "
+        "others' scores: soon if they lose, and long if they look good. Root noise is there to break that."
         + f" A triangle had not recovered by {limit:,}."
         * (None in result.needed.values())
     )

@@ -40,7 +40,14 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
     live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
     traces.append(
-        charts.line(list(live), list(live.values()), f"this run, reward {'given' if run.is_reward_given else 'learned'}", charts.GREEN, width=3.5, mode="lines+markers")
+        charts.line(
+            list(live),
+            list(live.values()),
+            f"this run, reward {'given' if run.is_reward_given else 'learned'}",
+            charts.GREEN,
+            width=3.5,
+            mode="lines+markers",
+        )
     )
     y_axis = charts.axis("Mean return", hoverformat=",.1f")
     charts.show("returns", traces, 400, xaxis=charts.log_axis("Real steps", ends), yaxis=y_axis, hovermode="closest")

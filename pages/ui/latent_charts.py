@@ -17,6 +17,12 @@ from pages.ui import charts
 
 RECORDED_SIZES = Path(__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
 _ROUND = [[0, charts.PURPLE], [0.25, charts.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, charts.PURPLE]]
+_SEEN = [f"The direction that follows the frames' {rank} pattern" for rank in ("first", "second")]
+_AXES = {
+    "seen": _SEEN,
+    "pushed": [_SEEN[0], "The direction in which a torque pushes"],
+    "main": ["Principal component 1", "Principal component 2"],
+}
 _SIGNED = [[0, charts.ORANGE], [0.5, "#b9bfcc"], [1, charts.BLUE]]
 
 
@@ -62,8 +68,8 @@ def draw_rewards(run: DreamRecording) -> None:
     st.caption("The planner sees nothing else: it scores plans by these predictions, and never decodes a frame.")
 
 
-def draw_space(survey: Survey, colour: str, point: int, choose: Callable[[int], None]) -> None:
-    is_angle, (x, y) = colour == "angle", survey.components[:, :2].T
+def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
+    is_angle, (x, y) = colour == "angle", survey.views[view]
     values, reach = (np.degrees(survey.states[:, 0]), 180) if is_angle else (survey.states[:, 1], 8)
     bar = {
         "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
@@ -95,9 +101,7 @@ def draw_space(survey: Survey, colour: str, point: int, choose: Callable[[int], 
         for each in st.session_state["space"].selection.points[:1]:
             choose(each["point_index"])
 
-    x_axis, y_axis = (
-        charts.axis(f"Principal component {at + 1}: {survey.shares[at]:.0%} of the variance") for at in (0, 1)
-    )
+    x_axis, y_axis = map(charts.axis, _AXES[view])
     charts.show(
         "space",
         [cloud, ring],
@@ -121,12 +125,10 @@ def show_point(survey: Survey, model: LatentModel, point: int) -> None:
     ):
         column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
     angle, velocity = survey.states[point]
-    numbers = ", ".join(f"{value:z.2f}" for value in survey.means[point])
+    numbers = ", ".join(f"{value:z.1f}" for value in survey.means[point])
     st.markdown(
         f"The state is ({numbers}). Truly, the angle was **{np.degrees(angle):z.0f}°** "
-f"and the velocity **{velocity:z.1f}**.".replace(
-            "-", "−"
-        )
+        f"and the velocity **{velocity:z.1f}**.".replace("-", "−")
     )
 
 
@@ -144,9 +146,7 @@ def draw_read_outs(survey: Survey) -> None:
             ]
             x_axis, y_axis = (charts.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
             charts.show(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
-    st.caption(
-        "A linear read-out, fitted on eight held-out episodes and scored on eight others. The model never sees it."
-    )
+    st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
 
 
 def draw_losses(course: Course, updates: int) -> None:

@@ -32,6 +32,7 @@ class Job(Generic[R]):
     def __init__(self, experiment: Experiment[R], settings: Hashable) -> None:
         self.progress = 0.0
         self.result: R | None = None
+        self._latest: R | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
         self._start = lambda: experiment(settings)
@@ -54,8 +55,11 @@ class Job(Generic[R]):
     def _work(self) -> None:
         """One chunk, then to the back of the queue, so that long jobs take turns."""
         try:
-            self.progress, self.result = next(self._chunks)
+            progress, self._latest = next(self._chunks)
+            if progress >= self.progress:  # a job that was abandoned starts again, and must first catch up
+                self.progress, self.result = progress, self._latest or self.result
         except StopIteration:
+            self.result = self._latest
             self.finished.set()
         except Exception as error:
             self.error = error

@@ -13,6 +13,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
+from mbrl_core.experiments.warm_up import compile_kernels
+
 # Streamlit asks an outside service for this machine's address, to print it and whenever a websocket arrives
 # from a foreign Origin. It has no option to stop that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
@@ -36,20 +38,7 @@ def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:
 MIDDLEWARE = [Middleware(_only_allowed_hosts)]
 
 
-def _compile_kernels() -> None:
-    from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-    from mbrl_core.experiments.search_run import record_search
-    from mbrl_core.experiments.search_settings import SearchPageSettings
-    from mbrl_core.experiments.situation import GAMES
-
-    runs = [record_dyna(DynaSettings(agent=agent, episodes=1)) for agent in ("dyna", "sweeping")]
-    for run in [runs[0], *(record_search(SearchPageSettings(game=game)) for game in GAMES), runs[1]]:
-        *_, (_, recording) = run
-        assert recording
-        recording.window(0, 1)
-
-
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    threading.Thread(target=_compile_kernels, daemon=True).start()
+    threading.Thread(target=compile_kernels, daemon=True).start()
     yield

@@ -112,8 +112,12 @@ def test_rollouts():
 
 
 def test_uncertainty():
-    fit = fit_ensemble(
-        opened(EnsembleSettings, "v=1&members=5&points=80&noise=0.2&gap=2&add=0.2~1&drop=20&seed=3&member=0&truth=1")
+    fit = finished(
+        fit_ensemble(
+            opened(
+                EnsembleSettings, "v=1&members=5&points=80&noise=0.2&gap=2&add=0.2~1&drop=20&seed=3&member=0&truth=1"
+            )
+        )
     )
     assert fit.counts[0, :12].tolist() == [0, 5, 1, 1, 1, 1, 1, 0, 2, 2, 2, 2]
     # Training magnifies the last digit, which differs between processors.

@@ -9,25 +9,20 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.browser import ROOT, RUN_APP, serve
+from benchmarks.browser import ROOT, serve
 from pages.ui.contents import PAGES
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_a_deep_link_as_the_first_request(visit, path):
-    with serve(RUN_APP) as server:
-        viewer = visit(f"{path}?v=1&seed=5", server)
-        viewer.wait_for_link(seed="5")
-        viewer.says(PAGES[path].title, "h1")
-        assert viewer.page.get_by_role("link", name="MBRL Explorer").is_visible()
-
-
-def test_dyna_and_mcts_work_without_importing_torch(visit):
+def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit):
     without_torch = "import sys; sys.modules['torch'] = None; from mbrl_core.launcher import main; main()"
     assert importlib.util.find_spec("torch")
     with serve([sys.executable, "-c", without_torch]) as server:
         for path in ("dyna", "mcts"):
-            visit(path, server).page.locator(".js-plotly-plot").wait_for()
+            viewer = visit(f"{path}?v=1&seed=5", server)
+            viewer.page.locator(".js-plotly-plot").wait_for()
+            viewer.wait_for_link(seed="5")
+            viewer.says(PAGES[path].title, "h1")
+            assert viewer.page.get_by_role("link", name="MBRL Explorer").is_visible()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

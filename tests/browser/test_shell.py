@@ -31,6 +31,8 @@ def test_the_start_page_leads_to_every_page_and_back(visit):
         viewer.page.get_by_role("link", name=f"Open {topic.title}").click()
         viewer.until(lambda topic=topic: f"/{topic.path}?v=1" in viewer.page.url)
         expect(viewer.page.locator("[data-testid=stAlert]")).to_have_count(0)
+        box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
+        assert box["y"] + box["height"] <= 900, "the picture and its controls need no scrolling"
         viewer.page.go_back()
 
 
@@ -64,10 +66,3 @@ def test_every_preset_opens_and_fits_a_phone(visit, path):
         links.append(viewer.link())
         assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= 390
     assert 2 <= len(links) <= 6
-
-
-@pytest.mark.parametrize("path", PAGES)
-def test_the_picture_and_its_controls_need_no_scrolling(visit, path):
-    viewer = visit(path)
-    box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
-    assert box["y"] + box["height"] <= 900

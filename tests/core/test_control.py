@@ -81,7 +81,7 @@ def test_the_failing_step_is_paid_and_nothing_after_it():
 @pytest.mark.parametrize(("attitude", "action"), [("expected", 0), ("optimistic", 1), ("pessimistic", -1)])
 def test_attitudes_weigh_the_particles_spread(attitude, action):
     class Wager:
-        def believe(self, before, action, observation, generator):
+        def believe(self, before, action, observation):
             return torch.zeros(1)
 
         def imagine(self, belief, actions, generator):

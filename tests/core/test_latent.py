@@ -94,7 +94,7 @@ def test_a_tiny_task_is_learned_and_each_prediction_follows_its_own_steps_action
     model, places = agent.model, np.linspace(-5, 5, 201)
     plans = torch.tensor([[0.9, -0.9, 0.9], [-0.9, 0.9, 0.9]]).T[..., None]
     for start in (-1.0, 0.5):
-        futures = model.imagine(model.believe(None, None, Slider.frame(start), None), plans, None)
+        futures = model.imagine(model.believe(None, None, Slider.frame(start)), plans, None)
         misfits = (
             model.decoded(futures.states[:, 0])[:, :, None] - torch.tensor(np.array([*map(Slider.frame, places)]))
         ).square()

@@ -25,6 +25,7 @@ def columns(text):
         "0,5 12,25\n1250,0 0,001\n-3,0 7,0",
         "sep=;\nx;y;note\n0.5;12.25;first, by hand\n1250;0.001\n-3;7;",
         "x, y\r0.5, 12.25\r1250, 0.001\r-3, 7",
+        "```\nx,y,note\nkm,m\n0.5,12.25,a\n1250,0.001,b\n-3,7,c\n```",
         ",,\n,x,y\n,0.5,12.25\n,1250,0.001\n,-3,7",
     ],
 )
@@ -43,6 +44,7 @@ def test_headings_name_the_columns():
         ("x,y\n1,2\n\n3,abc\n5,6", r"line 4, column 2 \(y\): abc is not a number"),
         ("x,y\n1,NaN\n3,4\n5,6", r"line 2, column 2 \(y\): NaN is not"),
         ("x,y\n1,2\n3,\n5,6", r"line 3, column 2 \(y\): the cell is empty"),
+        ("x,y\n1,2\n3,4\n#N/A,5\n6,7", "line 4, column 1"),
         ("x,y\n1,2\n3,4\n5,6\nTotal,12", "line 5, column 1"),
         ("x\ty\n1\t1,250\n2\t3,500", "decimals or thousands"),
         ("x,y\n0,5,1,5\n2,5,3,5", "line 2 has 4 cells, not 2"),

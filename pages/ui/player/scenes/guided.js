@@ -1,6 +1,6 @@
 // The same search tree, with the network's prior beside the visits and its value where a rollout would be.
 import { flagButton, menu } from "../controls.js";
-import { fixed, percent } from "../numbers.js";
+import { fixed, percent, whole } from "../numbers.js";
 import { Player } from "../player.js";
 import { boardFrame } from "../search/board.js";
 import { guidedSentence, leafVerdict, puctArithmetic, puctLines } from "../search/guided_words.js";
@@ -38,13 +38,15 @@ class GuidedScene extends SearchScene {
     const priors = byMove(moment, 0, (node) => moment.nodes.prior[node]);
     const visits = byMove(moment, 0, (node) => moment.visits[node] / Math.max(moment.visits[0], 1));
     const hidden = facts.guided.hidden.map((move) => facts.moveNames[move]).join(", ");
+    const { overtakesAt } = facts.guided;
+    const recovery = overtakesAt ? `it leads from iteration ${whole(overtakesAt)}` : "it never takes the lead";
     const says = (shares) =>
-      `${facts.moveNames[favouriteOf(facts.legal, shares)]} ${percent(Math.max(0, ...shares.flat()))}`;
+      `${facts.moveNames[favouriteOf(facts.legal, shares)]}: ${percent(Math.max(0, ...shares.flat()))}`;
     const captions = !facts.legal.length
       ? [endingWords(facts, facts), ""]
       : [
-          hidden ? `hidden: ${hidden}` : `favours ${says(priors)}`,
-          moment.visits[0] ? `favours ${says(visits)}` : "no visits yet",
+          hidden ? `hidden: ${hidden}` : says(priors),
+          hidden ? recovery : moment.visits[0] ? says(visits) : "no visits yet",
         ];
     this.boards = [
       ["Prior P, %", priors, 2],
@@ -53,7 +55,7 @@ class GuidedScene extends SearchScene {
       const frame = boardFrame(facts, facts.stones, x, 22, size);
       const chosen = at && !moment.visits[0] ? null : favouriteOf(facts.legal, shares);
       drawShares(pen, facts, facts, frame, shares, chosen);
-      this.#label(pen, frame, title, [captions[at], passWords(facts, shares)], hidden && !at ? "danger" : "selection");
+      this.#label(pen, frame, title, [captions[at], passWords(facts, shares)], hidden ? "danger" : "selection");
       return frame;
     });
     this.#drawLeaf(pen, lower, right, size);

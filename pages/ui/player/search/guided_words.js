@@ -14,7 +14,11 @@ export function puctLines({ guided: { usesPolicy, trust } }) {
         ? "a rollout gives the value"
         : `the value is ${percent(trust)} value head, ${percent(1 - trust)} rollout`;
   return [
-    ["selection", "1", "Selection: descend by the highest Q + U, where U = c P √N(s) / (1 + N(s,a))"],
+    [
+      "selection",
+      "1",
+      "Selection: descend by the highest Q + U, where U\u00a0=\u00a0c\u00a0P\u00a0√N(s)\u00a0/\u00a0(1\u00a0+\u00a0N(s,a))",
+    ],
     ["expansion", "2", "Expansion: give the leaf an edge for every move"],
     ["simulation", "3", `Evaluation: ${priors}, and ${value}`],
     ["backup", "4", "Backup: add that value to N and Q on the path, each for the player who moved"],

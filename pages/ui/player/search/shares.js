@@ -6,7 +6,10 @@ import { drawPosition } from "./position.js";
 export function drawShares(pen, facts, position, frame, shares, chosen, before) {
   const heat = (move) => {
     const share = shares[move] ?? 0;
-    return { level: Math.sqrt(share), text: share < 0.005 ? (share ? "<1" : "") : String(Math.round(100 * share)) };
+    return {
+      level: Math.sqrt(share),
+      text: share < 0.005 ? (share && facts.game !== "go" ? "<1" : "") : String(Math.round(100 * share)),
+    };
   };
   drawPosition(pen, facts, position, frame, heat, chosen, before);
 }
