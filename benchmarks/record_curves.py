@@ -31,7 +31,7 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
     run = ControlRun(
         s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
     )
-    tape = ControlTape(s, run.learner.actions, run.truth)
+    tape = ControlTape(s, run.learner, run.truth)
     for _ in (*run.steps(tape), *run.curve(tape)):
         pass
     return tape.curve

@@ -40,18 +40,19 @@ def _marks_that_fit(cell: str) -> str:
 class NumberTable(NamedTuple):
     names: list[str]
     rows: list[_Row]
-    mark: str  # the decimal one, or "" if the cells could be read either way
+    mark: str = "."  # the decimal one
+    doubtful: str = ""  # a mark that could be read either way
 
     def column(self, number: int) -> NDArray[np.float64]:
         """A bad cell matters only in a column that is used."""
         values = []
         for line, cells in self.rows:
-            cell, mark = cells[number] if number < len(cells) else "", self.mark or "."
+            cell, mark = cells[number] if number < len(cells) else "", self.mark
             place = f"line {line}, column {number + 1} ({self.names[number][:30]})"
             if not _WITH_MARK[mark].fullmatch(cell):
                 raise ValueError(f"{place}: {f'{cell[:30]} is not a number' if cell else 'the cell is empty'}")
-            if not self.mark and "," in cell:
-                raise ValueError(f"{place}: the comma in {cell} could mark decimals or thousands; use decimal points")
+            if self.doubtful and self.doubtful in cell:
+                raise ValueError(f"{place}: the mark in {cell} could part decimals or thousands; show more decimals")
             value = float(re.sub(rf"[^-+0-9eE{mark}]", "", cell).replace(",", ".")) / (100 if cell.endswith("%") else 1)
             if not math.fabs(value) < 1e100:
                 raise ValueError(f"{place}: {cell[:30]} is too large")
@@ -96,19 +97,19 @@ def _separator_of(text: str) -> str:
     raise ValueError("no two columns of numbers were found; part them with commas, semicolons, tabs or spaces")
 
 
-def _decimal_mark(rows: list[_Row], separator: str) -> str:
-    """A cell that only one mark can explain decides. Spreadsheets that write semicolons write decimal commas."""
+def _decimal_mark(rows: list[_Row], separator: str) -> tuple[str, str]:
+    """And the doubtful mark. A cell that only one can explain decides; else semicolons go with decimal commas."""
     cells = [cell for row in rows for cell in row.cells if "," in cell or "." in cell]
     votes = collections.Counter(map(_marks_that_fit, cells))
     if votes["."] or votes[","]:
-        return "." if votes["."] >= votes[","] else ","
-    return "," if separator == ";" and any("," in cell and _marks_that_fit(cell) for cell in cells) else ""
+        return "." if votes["."] >= votes[","] else ",", ""
+    return (",", ".") if separator == ";" else (".", ",")
 
 
 def _first_of_data(rows: list[_Row]) -> int:
     """A row with a bad cell is data too. Only one with no number where numbers belong is a heading or a title."""
     first = next(at for at, row in enumerate(rows) if row.numbers > 1)
-    numeric, width = NumberTable([], rows[first:], "").numeric, len(rows[first].cells)
+    numeric, width = NumberTable([], rows[first:]).numeric, len(rows[first].cells)
     while first and len(above := rows[first - 1].cells) <= width:
         if not any(_marks_that_fit(above[at]) for at in numeric if at < len(above)):
             break
@@ -141,4 +142,4 @@ def read_table(text: str) -> NumberTable:
                 f"line {row.line} has {len(row.cells)} cells, not {most}; a decimal comma needs ; between cells"
             )
     names = [(heading[at:] or [""])[0] or f"column {at + 1}" for at in range(max(len(heading), width))]
-    return NumberTable(names, body, _decimal_mark(body, separator))
+    return NumberTable(names, body, *_decimal_mark(body, separator))

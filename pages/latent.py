@@ -49,7 +49,7 @@ PRESETS = [
     ),
     Preset(
         "A distractor",
-        "The ball has nothing to do with the reward, yet a model that redraws frames must spend itself on it.",
+        "The ball has nothing to do with the torques or the reward. This small model keeps only the rod.",
         BASE.changed(variant="distractor"),
     ),
     Preset(

@@ -1,7 +1,7 @@
 """How few real steps does it take to control a system? Learn, then one test episode, then the learning curve."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -38,19 +38,11 @@ class ControlRun:
     def controller(self, model: Model | None) -> Controller:
         return Controller(model, self.env.observation_space, self.learner.actions, self.s.planning, self.s.seed)
 
-    def marking(self, model: Model | None) -> Generator[None, None, float]:
-        return float(
-            np.mean((yield from episode_returns(self.env, self.controller(model), MARKED_EPISODES, MARKING_SEED)))
-        )
-
     def steps(self, tape: ControlTape) -> Iterator[None]:
         """Learning, and then a test episode that is not learned from."""
-        s, controller = self.s, self.controller(self.truth if self.s.dynamics == "true" else None)
-        for event in (
-            learning(self.env, controller, self.learner, fit_times(s.real_steps, s.aggregate), s.seed)
-            if controller.model is None
-            else ()
-        ):
+        s, is_given = self.s, self.s.dynamics == "true"
+        controller, times = self.controller(self.truth if is_given else None), fit_times(s.real_steps, s.aggregate)
+        for event in learning(self.env, controller, self.learner, [] if is_given else times, s.seed):
             if not isinstance(event, Fitting):
                 tape.note_step(event, controller)
             elif event.share == 1:
@@ -66,16 +58,17 @@ class ControlRun:
 
     def curve(self, tape: ControlTape) -> Iterator[None]:
         """The first model to have seen each checkpoint's steps, and the last."""
-        times = sorted(
-            {min((time for time in tape.models if time >= wanted), default=max(tape.models)) for wanted in CHECKPOINTS}
-        )
-        for time_ in reversed(times):
-            tape.curve = {time_: (yield from self.marking(tape.models[time_])), **tape.curve}
+        last = max(tape.models)
+        chosen = {min((steps for steps in tape.models if steps >= wanted), default=last) for wanted in CHECKPOINTS}
+        for steps in sorted(chosen, reverse=True):
+            agent = self.controller(tape.models[steps])
+            returns = yield from episode_returns(self.env, agent, MARKED_EPISODES, MARKING_SEED)
+            tape.curve = {steps: float(np.mean(returns)), **tape.curve}
 
 
 def record_control(s: ControlSettings) -> Iterator[tuple[float, ControlRecording | None]]:
     run = ControlRun(s)
-    tape, recording = ControlTape(s, run.learner.actions, run.truth), None
+    tape, recording = ControlTape(s, run.learner, run.truth), None
     shown: Any = None
     for work in (run.steps(tape), run.curve(tape)):
         deadline = 0.0

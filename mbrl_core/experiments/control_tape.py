@@ -14,11 +14,11 @@ from mbrl_core.agents.control import fit_times
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.control_views import VIEWS, Array
+from mbrl_core.models.ensemble_dynamics import EnsembleLearner
 from mbrl_core.models.experience import Steps
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.planning.shooting import Found
 from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
-from mbrl_core.worlds.actions import Actions
 
 SHOWN_PLANS, WHAT_IF_STEPS, MAP_SIDE = 16, 8, 36
 _POSES_A_WINDOW = 50_000
@@ -46,8 +46,8 @@ class Search(NamedTuple):
 class ControlTape:
     """It only grows. Steps count from 1."""
 
-    def __init__(self, s: ControlSettings, actions: Actions, truth: Model | None) -> None:
-        self.s, self.actions, self.truth = s, actions, truth
+    def __init__(self, s: ControlSettings, learner: EnsembleLearner, truth: Model | None) -> None:
+        self.s, self.actions, self.truth, self.offers_reward = s, learner.actions, truth, learner.reward is not None
         self.steps: list[Steps] = []
         self.searches: list[Search] = []
         self.models: dict[int, Any] = {}  # by the real steps behind each
@@ -80,11 +80,7 @@ class ControlRecording:
 
     @property
     def is_reward_given(self) -> bool:
-        return all(getattr(model, "reward", True) for model in self.models.values()) and self._is_reward_offered
-
-    @property
-    def _is_reward_offered(self) -> bool:
-        return not self.real_steps or (self.tape.s.reward == "given" and self.tape.truth is not None)
+        return not self.real_steps or (self.tape.offers_reward and all(model.reward for model in self.models.values()))
 
     def opening(self) -> Playhead:
         return Playhead(1 if self.tape.s.aggregate else self.real_steps + 1)

@@ -15,7 +15,7 @@ EPISODE_STEPS, MOST_STEERED = 80, 400
 FITTED_EPISODES, SCORED_EPISODES = 30, 10  # for read-outs of the true state
 _LAST = 1_000_000
 _VARIANTS = {"plain": "plain", "noise": "with noise", "distractor": "with a distractor", "screen": "with a screen"}
-_VIEWS = {"seen": "what frames show", "pushed": "the torque's push", "main": "most variance"}
+_VIEWS = {"seen": "what frames show", "pushed": "the push", "main": "most variance"}
 _TABS = {
     "dream": "Dream",
     "steer": "Steer it",

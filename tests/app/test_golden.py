@@ -1,15 +1,24 @@
 """A saved link must show the same run in every later release. These links and numbers never change."""
 
+import zlib
 from urllib.parse import parse_qsl
 
 import pytest
 from chunks import finished
 
+from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
+from mbrl_core.experiments.best_action import pick, reward_model
 from mbrl_core.experiments.compare_run import CompareSettings, run_comparison
+from mbrl_core.experiments.control_run import record_control
+from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, fit_ensemble
+from mbrl_core.experiments.guided_search import Study, record_guided_search
+from mbrl_core.experiments.latent_run import record_dream
+from mbrl_core.experiments.latent_settings import LatentSettings
 from mbrl_core.experiments.model_run import ModelSettings
 from mbrl_core.experiments.plan_run import solve_both
+from mbrl_core.experiments.pretrained import shipped
 from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.search_run import record_search
 from mbrl_core.experiments.search_settings import SearchPageSettings
@@ -122,3 +131,50 @@ def test_uncertainty():
     assert fit.counts[0, :12].tolist() == [0, 5, 1, 1, 1, 1, 1, 0, 2, 2, 2, 2]
     # Training magnifies the last digit, which differs between processors.
     assert fit.prediction.mean[[22, 42, 102, 122], 0] == pytest.approx([0.128, -1.014, 1.107, -0.161], abs=0.05)
+
+
+def test_alphazero():
+    query = (
+        "v=1&game=connect-four&run=&generation=8&moves=3_3_2&c=1.41&simulations=200&policy=1&trust=0.75&noise=1&hide="
+        "0&left=0.003&seed=3&truth=0&you=first&games=512&thought=48&tab=understand&by=phase&speed=1"
+    )
+    search = finished(record_guided_search(Study.of(opened(AlphaZeroSettings, query))))
+    assert search.outcomes[0].visits[-1] == pytest.approx([0, 195, 1, 1, 1, 1, 1], abs=3)
+
+
+def test_uncertainty_planning():
+    query = (
+        "v=1&members=5&points=20&noise=0.2&gap=2&add=&drop=&seed=3&capacity=3&model=process&tried=0.5~0.3&attitude=op"
+        "timistic&kappa=3&hold=1&tab=plan&member=0&truth=1"
+    )
+    s = opened(EnsembleSettings, query)
+    assert pick(finished(reward_model(s)), s.attitude, s.kappa)[1:] == pytest.approx([0.25, 0.6792, 1.3157], abs=1e-3)
+
+
+def test_control():
+    query = (
+        "v=1&task=river&steps=25&aggregate=1&replan=1&ensemble=1&members=5&attitude=expected&kappa=1&hidden=32&dynami"
+        "cs=learned&reward=given&planner=cem&horizon=5&plans=64&rounds=3&seed=3&whatif=-1&truth=0&sizes=0&by=step&spe"
+        "ed=1"
+    )
+    run = finished(record_control(opened(ControlSettings, query)))
+    assert run.steps.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
+    assert run.steps.action[25] == pytest.approx([1.0, 0.75], abs=0.2)
+
+
+def test_latent():
+    query = (
+        "v=1&frames=screen&stage=4500&close=5&planned=0&steer=&latents=8&seed=3&colour=angle&view=seen&point=40&tab=d"
+        "ream&speed=1"
+    )
+    run = finished(record_dream(opened(LatentSettings, query)))
+    assert run.real_rewards[:40].sum() == pytest.approx(-240.478, abs=0.01)
+    assert run.dreamt_rewards[10] == pytest.approx([-4.903, -10.226, -8.392], abs=0.02)
+
+
+def test_the_shipped_weights():
+    """Links name them, so better ones must come under new names."""
+    games = ["connect-four", "go-5"]
+    pixels = [f"pixel-pendulum{variant}" for variant in ("-distractor", "-noise", "-screen", "")]
+    files = b"".join(shipped(name).read_bytes() for name in [*games, *pixels, "tic-tac-toe"])
+    assert zlib.crc32(files) == 2570348436

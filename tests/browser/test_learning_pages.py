@@ -60,7 +60,7 @@ def test_the_ladder_and_what_if(visit):
     viewer.says("The rest is planned again")
     before = viewer.picture()
     viewer.press("↑")
-    viewer.says("What if the action were ↑")
+    viewer.says("What if it held the action “↑”")
     assert viewer.picture() != before
     viewer.page.get_by_label("Step by").select_option("round")
     viewer.press("Step forward")

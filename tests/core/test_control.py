@@ -177,7 +177,7 @@ def test_fits_come_often_at_first_and_always_at_the_end():
 @functools.cache
 def recorded(task="river", **changes):
     run = ControlRun(s := ControlSettings().changed(task=task, **changes))
-    tape = ControlTape(s, run.learner.actions, run.truth)
+    tape = ControlTape(s, run.learner, run.truth)
     for _ in run.steps(tape):
         pass
     return ControlRecording(tape)

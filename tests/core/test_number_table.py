@@ -47,6 +47,7 @@ def test_headings_name_the_columns():
         ("x,y\n1,2\n3,4\n#N/A,5\n6,7", "line 4, column 1"),
         ("x,y\n1,2\n3,4\n5,6\nTotal,12", "line 5, column 1"),
         ("x\ty\n1\t1,250\n2\t3,500", "decimals or thousands"),
+        ("x;y\n1;1.250\n2;3.500", "decimals or thousands"),
         ("x,y\n0,5,1,5\n2,5,3,5", "line 2 has 4 cells, not 2"),
         ("x,y\n1,2\n3,1e400", "too large"),
         ("x,y\n1,2", "from 2 to 10,000 rows"),

@@ -30,7 +30,7 @@ export function controlSentence(moment, whatIf) {
     const truth = whatIf.truth
       ? ["; ", tinted("ink", "solid"), " is what would really happen."]
       : ". The truth is not known for this environment.";
-    return [`What if the action were ${whatIf.name} for the next ${facts.whatIfSteps} steps? `, guess, truth];
+    return [`What if it held the action “${whatIf.name}” for the next ${facts.whatIfSteps} steps? `, guess, truth];
   }
   const ending = moment.taken.terminated ? " That ended the episode." : "";
   if (!search)
@@ -51,7 +51,7 @@ export function controlSentence(moment, whatIf) {
   ];
 }
 
-export function controlArithmetic({ facts, search, round, taken, step }) {
+export function controlArithmetic({ facts, tables, search, round, taken, step, behind }) {
   if (!search) return formula(step ? `This step's reward is ${figures(taken.reward)}.` : "", []);
   const [best, median] = search.scores.at(round ?? -1);
   const { attitude, kappa, horizon } = facts.planning;
@@ -59,13 +59,14 @@ export function controlArithmetic({ facts, search, round, taken, step }) {
     facts.particles > 1
       ? `: the particles' mean${attitude === "expected" ? "" : ` ${attitude === "optimistic" ? "+" : "−"} ${kappa} σ`}`
       : "";
+  const canEnd = facts.realSteps ? tables.steps.terminated.subarray(0, behind).includes(1) : facts.task === "cart-pole";
   const terms = [
     ["best plan", figures(best), "imagined"],
     ["", "·"],
     ["median plan", figures(median), "soft"],
   ];
   return formula(
-    `Imagined return over ${horizon} steps${over}`,
+    `Imagined return over ${horizon} steps${canEnd ? ", and as many more at the last one's risk" : ""}${over}`,
     round === null
       ? [
           ...terms,

@@ -28,7 +28,8 @@ class SteerScene {
     const restart = element("button", { onclick: () => (channel.set("steer", ""), player.seek(0)) }, "Start again");
     fill(player.tools, element("div.segments", { onkeydown: steer }, buttons, restart), menu(channel, "frames"));
     player.canvas.addEventListener("keydown", steer, { capture: true });
-    player.canvas.focus({ preventScroll: true });
+    // Unless the viewer is on the way through the tabs by keyboard.
+    if (!document.activeElement.matches(":focus-visible")) player.canvas.focus({ preventScroll: true });
     player.body.classList.add("is-wide");
   }
 
