@@ -12,7 +12,7 @@ from mbrl_core.experiments.control_views import VIEWS
 from pages.ui.control_charts import RECORDED
 
 SEEDS = 3
-WIDTHS = {"small": 2, "medium": 32, "large": 128}
+WIDTHS = {"small": 6, "medium": 32, "large": 128}
 _MODEL_FREE_STOPS = {
     "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000],
     "river": [100, 500, 1000, 2000],

@@ -4,7 +4,7 @@ from mbrl_core.experiments.control_run import record_control
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead
-from pages.ui.control_charts import draw_drift, draw_returns
+from pages.ui.control_charts import draw_drift, draw_fit, draw_returns
 from pages.ui.shell import Page, Preset
 
 BASE = ControlSettings()
@@ -38,8 +38,8 @@ PRESETS = [
     ),
     Preset(
         "Small or large",
-        "Drag Network width, and see the curves below: too small a model levels off, and a large one overfits early.",
-        BASE.changed(ensemble=False, hidden=2, sizes=True, real_steps=500),
+        "See the charts below, and drag Network width. A small model levels off; a large one memorises early data.",
+        BASE.changed(ensemble=False, hidden=6, sizes=True, real_steps=500),
     ),
 ]
 
@@ -60,6 +60,7 @@ except Refusal as refusal:
     st.stop()
 page.play("control", sliders, run)
 
+by_size = s.sizes and s.task == "pendulum"
 returns, drift = st.columns([3, 2], gap="large")
 with returns:
     st.header("Return against real steps", anchor=False)
@@ -67,8 +68,8 @@ with returns:
     if s.task == "pendulum":
         page.control("sizes")
 with drift:
-    st.header("Error against horizon", anchor=False)
-    draw_drift(run)
+    st.header("Underfit or overfit" if by_size else "Error against horizon", anchor=False)
+    (draw_fit if by_size else draw_drift)(run)
 
 st.header("What to notice", anchor=False)
 st.markdown(

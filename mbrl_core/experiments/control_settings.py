@@ -26,7 +26,7 @@ class ControlSettings(Settings):
     hidden: int = setting(
         32,
         Integer(
-            "hidden", "Network width", 1, 256, (1, 2, 4, 8, 16, 32, 64, 128, 256), help="Units in each of two layers."
+            "hidden", "Network width", 1, 256, (2, 4, 6, 8, 16, 32, 64, 128, 256), help="Units in each of two layers."
         ),
     )
     dynamics: str = setting(

@@ -33,3 +33,10 @@ def drift_along(model: Model, steps: Steps, first: int, most: int = 30) -> Drift
         np.sqrt(np.square(paths.mean(axis=1) - real).sum(axis=2).mean(axis=1)),
         np.sqrt(paths.var(axis=1).sum(axis=2).mean(axis=1)),
     )
+
+
+@torch.no_grad()
+def one_step_error(model: Model, steps: Steps, rows: slice) -> float:
+    starts, actions = torch.from_numpy(steps.observation[rows]).float(), torch.from_numpy(steps.action[rows])
+    guesses = model.imagine(starts, actions[None], None).states[0].mean(0).numpy()
+    return float(np.sqrt(np.square(guesses - steps.next_observation[rows]).sum(axis=1).mean()))

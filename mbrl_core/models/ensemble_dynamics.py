@@ -31,11 +31,18 @@ def _rows(observations: Any) -> Matrix:
 
 class EnsembleDynamics:
     def __init__(
-        self, networks: BootstrapEnsemble, endings: Endings | None, actions: Actions, reward: Reward | None
+        self,
+        networks: BootstrapEnsemble,
+        endings: Endings | None,
+        actions: Actions,
+        reward: Reward | None,
+        varies: NDArray[np.bool_],
     ) -> None:
+        """`varies` says which outputs ever did. The networks' error in a constant reward would drown small risks."""
         self.networks, self.reward, self._endings, self._actions = networks, reward, endings, actions
         x_centre, x_spread, self._y_centre, self._y_spread = (
-            torch.tensor(part[:, None], dtype=torch.float32) for part in (*networks.x_scale, *networks.y_scale)
+            torch.tensor(part[:, None], dtype=torch.float32)
+            for part in (*networks.x_scale, networks.y_scale.centre, networks.y_scale.spread * varies)
         )
         sizes = [len(x_centre) - actions.size, actions.size]
         (self._centre, self._action_centre), (self._spread, self._action_spread) = (
@@ -104,14 +111,6 @@ class EnsembleLearner:
         claimed = self.reward(before, self.actions.in_units(torch.from_numpy(steps.action)), after)
         return self.reward if np.allclose(claimed, steps.reward, rtol=1e-3, atol=1e-3) else None
 
-    def _usual(self, starts: Matrix) -> NDArray[np.float64]:
-        """The middle of the space where it has one, and elsewhere the mean start."""
-        low, high = (
-            np.clip(bound.ravel(), -1e30, 1e30).astype(float)
-            for bound in (self.observations.low, self.observations.high)
-        )
-        return np.where(high - low < 1e30, (low + high) / 2, starts.mean(axis=0))
-
     def fit(self, steps: Steps, seed: int) -> Generator[float, None, EnsembleDynamics]:
         """From scratch. Yields the share done."""
         before, after, reward = _rows(steps.observation), _rows(steps.next_observation), self._usable_reward(steps)
@@ -124,9 +123,9 @@ class EnsembleLearner:
         else:
             networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
-        return EnsembleDynamics(
-            networks,
-            Endings(after, steps.terminated, self._usual(before[steps.is_first])) if steps.terminated.any() else None,
-            self.actions,
-            reward,
+        endings = (
+            Endings(self.observations, after, steps.terminated, before[steps.is_first])
+            if steps.terminated.any()
+            else None
         )
+        return EnsembleDynamics(networks, endings, self.actions, reward, np.ptp(y, axis=0) > 0)

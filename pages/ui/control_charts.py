@@ -9,7 +9,7 @@ import streamlit as st
 from mbrl_core.experiments.control_run import MARKED_EPISODES
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.control_tape import ControlRecording
-from mbrl_core.experiments.horizon_error import drift_along
+from mbrl_core.experiments.horizon_error import drift_along, one_step_error
 from pages.ui import charts
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
@@ -57,6 +57,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         + (
             f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
             " Stable-Baselines3's. It is not given the reward function, so the fair match for it is the learned reward."
+            " Its line ends where its recording does."
             if task["curves"]
             else ""
         )
@@ -79,3 +80,23 @@ def draw_drift(run: ControlRecording) -> None:
     )
     charts.show("drift", traces, 400, xaxis=charts.axis("Steps ahead"), yaxis=y_axis)
     st.caption("The last model is given the real actions and runs on from its own predictions, so its errors compound.")
+
+
+def draw_fit(run: ControlRecording) -> None:
+    times = [time for time in run.models if 0 < time < run.length]
+    if not times:
+        st.caption("There is no learned model yet.")
+        return
+    seen, later = (
+        [one_step_error(run.models[time], run.steps, rows(time)) for time in times]
+        for rows in (slice, lambda time: slice(time, None))
+    )
+    traces = [
+        charts.line(times, later, "on the steps that came later", charts.ORANGE, mode="lines+markers"),
+        charts.line(times, seen, "on its training data", charts.GREY, "dot", mode="lines+markers"),
+    ]
+    y_axis = charts.log_axis("One step's error", [*seen, *later, 0.001, 1], hoverformat=".3~r", range=[-3.5, 0.3])
+    charts.show(
+        "fit", traces, 400, xaxis=charts.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
+    )
+    st.caption("If both are high, the model is too small. A wide gap is overfitting, and only more data closes it.")

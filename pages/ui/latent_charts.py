@@ -177,5 +177,6 @@ def draw_sizes(survey: Survey, latents: int) -> None:
     )
     st.caption(
         f"The lines are **recorded**: medians of {len(recorded['errors'])} such runs, on plain frames. "
-        "The true state is two numbers, but an angle wraps round, so a smooth code for it needs three."
+        "The true state is two numbers, but an angle wraps round, so two are too few here. "
+        "Past about eight, more are only slower to train."
     )

@@ -106,6 +106,7 @@ def test_endings_are_learned_and_time_limits_are_not():
     hazards = one_step(agent.model, steps).hazards[0].mean(0).numpy()
     assert hazards[steps.terminated].mean() > 10 * hazards[~steps.terminated].mean()
     assert mean_return(gym.make("CartPole-v1", max_episode_steps=100), agent, 2) == 100
+    assert (one_step(mb.learn_control(env, 50, aggregate=False, reward="learned").model, steps).rewards == 1).all()
     river = gym.make("mbrl/River-v0")
     assert one_step(mb.learn_control(river, 100, aggregate=False).model, random_steps(river, 5)).hazards is None
 
