@@ -163,7 +163,14 @@ class ControlScene {
     key(
       [
         ["— real", "real"],
-        [moment.facts.particles > 1 ? "- - each member's future" : "- - imagined", "imagined"],
+        [
+          moment.round !== null
+            ? `${moment.facts.shownPlans} of the plans`
+            : moment.facts.particles > 1
+              ? "- - each member's future"
+              : "- - imagined",
+          "imagined",
+        ],
       ],
       system,
       system.y - 12,
