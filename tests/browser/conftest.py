@@ -1,13 +1,19 @@
 import pytest
+from playwright.sync_api import sync_playwright
 from viewer import Viewer
 
-from benchmarks.browser import RUN_APP, open_browser, serve
+from benchmarks.browser import RUN_APP, chrome_on_path, serve
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with open_browser() as browser:
-        yield browser
+def profile(tmp_path_factory):
+    """Shared for its cache of scripts; each tab has a session of its own. It can reach no other host."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"),
+            executable_path=chrome_on_path(),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        )
 
 
 @pytest.fixture(scope="session")
@@ -17,16 +23,17 @@ def server():
 
 
 @pytest.fixture
-def visit(browser, request):
-    """Opens a page in a fresh browser profile. No page may throw, or ask another host for anything."""
+def visit(profile, request):
+    """Opens a page in a new tab. No page may throw, or ask another host for anything."""
     viewers = []
 
-    def open_page(path, server=None, **options):
-        viewers.append(Viewer(browser, (server or request.getfixturevalue("server")).url, path, **options))
+    def open_page(path, server=None, has_touch=False, **options):
+        context = profile.browser.new_context(has_touch=True) if has_touch else profile
+        viewers.append(Viewer(context, (server or request.getfixturevalue("server")).url, path, **options))
         return viewers[-1]
 
     yield open_page
     for viewer in viewers:
         exceptions = viewer.page.locator("[data-testid=stException]").count()
-        viewer.page.context.close()
+        viewer.page.close()
         assert (exceptions, viewer.errors, viewer.foreign_requests) == (0, [], [])

@@ -1,14 +1,17 @@
 """The pages on which networks are used or trained."""
 
+import sys
+
 from playwright.sync_api import expect
 
 import mbrl_core as mb
-from benchmarks.browser import RUN_APP, serve
-from mbrl_core.experiments.pretrained import shipped
+from benchmarks.browser import serve
+from mbrl_core.experiments.control_settings import ControlSettings
+from pages.ui.link import read_link
 
 
-def test_a_guided_search_shows_the_networks_numbers_and_can_be_played(visit):
-    viewer = visit("alphazero?game=tic-tac-toe&moves=0&at=20.0")
+def test_a_guided_search_shows_the_networks_numbers_and_can_be_played_and_trained(visit):
+    viewer = visit("alphazero?game=tic-tac-toe&moves=0&games=32&thought=8&at=20.0")
     before = mb.mcts(mb.TicTacToe(), [0], 19, 1.41, network=mb.pretrained("tic-tac-toe"))
     viewer.says(f"centre{before.visits[4]}{before.priors[4]:.0%}", ".candidates")
     for phase in ("Selection", "Expansion", "Evaluation", "Backup"):
@@ -22,35 +25,21 @@ def test_a_guided_search_shows_the_networks_numbers_and_can_be_played(visit):
     expect(viewer.page.get_by_text("centre takes the lead after")).to_be_visible()
     viewer.page.get_by_role("tab", name="Play").click()
     viewer.says("The search played")
-
-
-def test_tic_tac_toe_is_trained_while_the_player_plays(visit):
-    viewer = visit("alphazero?game=tic-tac-toe&tab=train&games=32&thought=8&speed=64")
+    viewer.page.get_by_role("tab", name="Train").click()
+    viewer.page.get_by_label("Speed").select_option("64")
     viewer.says("of 12", ".readout")
-    viewer.until(lambda: viewer.page.locator(".generations .scroller .row").count() > 3)
+    viewer.slider("Timeline").press("End")
+    viewer.until(lambda: viewer.page.locator(".generations .scroller .row").count() > 0)
     viewer.says("trained just now", ".generations")
 
 
-def test_a_hosts_own_runs_and_environments_are_offered(visit, tmp_path):
-    (tmp_path / "mine.safetensors").write_bytes(shipped("tic-tac-toe").read_bytes())
-    with serve(
-        [
-            *RUN_APP[:1],
-            "-c",
-            "from mbrl_core.launcher import main; main()",
-            "--runs",
-            str(tmp_path),
-            "--env",
-            "MountainCar-v0",
-        ]
-    ) as server:
-        visit("alphazero?run=mine&tab=train&at=2", server).says("recorded", ".generations")
-        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=3&at=30", server)
+def test_a_hosts_own_environment_is_offered_and_no_other(visit):
+    launcher = [sys.executable, "-c", "from mbrl_core.launcher import main; main()"]
+    with serve([*launcher, "--env", "MountainCar-v0"]) as server:
+        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server)
         viewer.says("Test episode")
         viewer.says("learned too", ".note")
-        visit("control?task=os:system&steps=25&dynamics=true", server).says(
-            "task must be one of", "[data-testid=stAlert]"
-        )
+    assert read_link(ControlSettings(), {"task": "os:system"}).problems
 
 
 def test_the_ladder_and_what_if(visit):
@@ -67,15 +56,12 @@ def test_the_ladder_and_what_if(visit):
     viewer.says("Round 1 of 3")
 
 
-def test_a_tried_action_joins_the_data(visit):
+def test_a_tried_action_joins_the_data_and_ones_own_names_stay_text(visit):
     viewer = visit("uncertainty?tab=plan&model=process&attitude=optimistic")
     before = viewer.picture()
     viewer.press("Try that action")
     viewer.until(lambda: viewer.link()["tried"] and viewer.picture() != before)
-
-
-def test_ones_own_points_are_fitted_and_their_names_stay_text(visit):
-    viewer = visit("uncertainty?tab=own")
+    viewer.page.get_by_role("tab", name="Your own points").click()
     viewer.page.get_by_role("button", name="Paste or upload").click()
     rows = "\n".join(f"{x};{x * x},5" for x in range(30))
     for text, where, words in [

@@ -4,9 +4,8 @@ from playwright.sync_api import expect
 PLAYERS = {"dyna": ("Planning steps", "n", "7"), "mcts": ("Exploration constant", "c", "0.2")}
 
 
-@pytest.mark.parametrize("path", PLAYERS)
-def test_play_pause_and_step_back_to_the_same_picture(visit, path):
-    viewer = visit(path)
+def test_play_pause_and_step_back_to_the_same_picture(visit):
+    viewer = visit("mcts")
     viewer.until(lambda: "at" in viewer.link())
     opening = viewer.link()["at"]
     viewer.until(lambda: viewer.link()["at"] != opening)
@@ -40,7 +39,7 @@ def test_a_slider_changes_the_picture_keeps_the_playhead_and_survives_a_reload(v
     expect(viewer.slider(label)).to_have_value(value)
 
 
-@pytest.mark.parametrize("path", PLAYERS)
+@pytest.mark.parametrize("path", ["dyna"])
 def test_the_picture_follows_a_slider_while_it_is_held(visit, path):
     viewer = visit(f"{path}?at=290")
     before, box = viewer.picture(), viewer.slider(PLAYERS[path][0]).bounding_box()

@@ -11,20 +11,22 @@ _LOOK = """picture => picture.toDataURL?.()
 
 
 class Viewer:
-    def __init__(self, browser, origin, path, width=1440, height=900, **options):
+    def __init__(self, profile, origin, path, width=1440, height=900, **media):
         self.origin, self.errors, self.foreign_requests, self.received = origin, [], [], []
-        self.page = page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+        self.page = page = profile.new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(**media)
         page.set_default_timeout(90_000)
-        page.route(lambda url: not url.startswith(origin), self._refuse)
+        page.on("request", self._note)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
         self.canvas = page.locator(".stage canvas")
         page.goto(f"{origin}/{path}")
         self.wait_for_picture()
 
-    def _refuse(self, route):
-        self.foreign_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.startswith((self.origin, "blob:", "data:")):
+            self.foreign_requests.append(request.url)
 
     def wait_for_picture(self):
         self.page.locator(".transport, .js-plotly-plot, [data-testid=stPageLink]").first.wait_for()
