@@ -52,7 +52,7 @@ class Tab:
         self.received: list[int] = []
         self.page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: self.received.append(len(frame))))
         self.page.goto(url)
-        self.page.locator(".js-plotly-plot").first.wait_for(timeout=120_000)
+        self.page.locator(".js-plotly-plot, .transport").first.wait_for(timeout=120_000)
         self.page.wait_for_timeout(2500)
         self.picture = self.page.locator(".stage canvas, .js-plotly-plot").first
 
