@@ -36,7 +36,7 @@ PRESETS = [
     ),
     Preset(
         "A peak that isn't there",
-        "An overfitted model bends to every noisy point, and the planner goes straight for the highest bend.",
+        "An overfitted model chases the noise and swings wide, and the planner goes for the highest swing.",
         BASE.replace(tab="plan", model="process", capacity=4, points=30, noise=0.35),
     ),
     Preset(

@@ -51,7 +51,7 @@ class DreamRecording(_OneWindow):
 
     @torch.no_grad()
     def __init__(self, course: Course, updates: int, episode: Episode, close: int, seed: int) -> None:
-        model, self.length, self.close, self.course = course.stages[updates], EPISODE_STEPS, close, course
+        model, self.length, self.close = course.stages[updates], EPISODE_STEPS, close
         self.model, self.real_rewards = model, episode.rewards
         beliefs = beliefs_along(model, [episode], DREAMS, seed)[:, :, 0]
         actions = episode.actions[:, None].expand(-1, DREAMS, -1)
