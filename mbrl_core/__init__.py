@@ -9,9 +9,11 @@ from mbrl_core.agents.learner import Learner
 from mbrl_core.agents.planner import Planner
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.agents.runs import dyna_q, learn
+from mbrl_core.columns import as_csv
 from mbrl_core.experiments.arena import arena
 from mbrl_core.experiments.comparison import compare
 from mbrl_core.experiments.pretrained import pretrained
+from mbrl_core.experiments.saved import experiment, open_experiment
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.minimax import minimax
 from mbrl_core.planning.planning_options import Planning
@@ -55,10 +57,12 @@ __all__ = [
     "TicTacToe",
     "alphazero",
     "arena",
+    "as_csv",
     "as_game",
     "compare",
     "dyna_q",
     "evaluate_policy",
+    "experiment",
     "from_gymnasium",
     "generate_maze",
     "learn",
@@ -67,6 +71,7 @@ __all__ = [
     "load_network",
     "mcts",
     "minimax",
+    "open_experiment",
     "policy_iteration",
     "pretrained",
     "read_maze",

@@ -29,10 +29,11 @@ def cache_folder() -> Path | None:
     So the folder is named after the sources.
     """
     digest = hashlib.sha256(f"bounds checked: {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    package = Path(__file__).parent
+    for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
         # No kernel imports an experiment, so only one with a kernel of its own can change compiled code.
-        if path.parent.name != "experiments" or b"mbrl_core.jit" in source:
+        if not path.is_relative_to(package / "experiments") or b"mbrl_core.jit" in source:
             digest.update(source)
     base = numba.config.CACHE_DIR or platformdirs.user_cache_dir("mbrl-explorer")
     folder = Path(base, digest.hexdigest()[:16])

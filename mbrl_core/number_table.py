@@ -5,6 +5,7 @@ import csv
 import io
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from mbrl_core import checks
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 10_000, 200, 4_000_000
+LARGEST = 1e100
 
 _SEPARATORS = "\t;|, "  # in order of preference: the later ones also turn up inside cells
 _ROWS_TO_JUDGE = 50
@@ -43,6 +45,12 @@ class NumberTable(NamedTuple):
     mark: str = "."  # the decimal one
     doubtful: str = ""  # a mark that could be read either way
 
+    @classmethod
+    def of(cls, names: Sequence[str], *columns: Sequence[float]) -> "NumberTable":
+        return cls(
+            list(names), [_Row(at, list(map(repr, row))) for at, row in enumerate(zip(*columns, strict=True), 1)]
+        )
+
     def column(self, number: int) -> NDArray[np.float64]:
         """A bad cell matters only in a column that is used."""
         values = []
@@ -54,7 +62,7 @@ class NumberTable(NamedTuple):
             if self.doubtful and self.doubtful in cell:
                 raise ValueError(f"{place}: the mark in {cell} could part decimals or thousands; show more decimals")
             value = float(re.sub(rf"[^-+0-9eE{mark}]", "", cell).replace(",", ".")) / (100 if cell.endswith("%") else 1)
-            if not math.fabs(value) < 1e100:
+            if not math.fabs(value) < LARGEST:
                 raise ValueError(f"{place}: {cell[:30]} is too large")
             values.append(value)
         return np.array(values)

@@ -49,6 +49,10 @@ class Kind:
     def format(self, value: Any) -> str:
         return str(value)
 
+    def plain(self, value: Any) -> Any:
+        """As JSON and Python can both write it, and as `check` takes it back."""
+        return value
+
 
 def _number_or_text(text: str) -> int | float | str:
     """Text that is no number is left for the check to refuse, so that the message gives the limits."""
@@ -170,6 +174,9 @@ class Packed(Kind):
     def check(self, value: Any) -> Any:
         return self.inner.check(value)
 
+    def plain(self, value: Any) -> Any:
+        return self.inner.plain(value)
+
     def parse(self, text: str) -> Any:
         if text.startswith("*"):
             try:
@@ -220,6 +227,11 @@ class Settings:
 
     def texts(self) -> dict[str, str]:
         return {kind.key: kind.format(getattr(self, name)) for name, kind in self.kinds().items()}
+
+    def plain(self, deciding_only: bool = False) -> dict[str, Any]:
+        """By key. The tab is a view, but it does decide which experiment is run."""
+        fields = [each for each in dataclasses.fields(self) if each.compare or each.name == "tab" or not deciding_only]
+        return {each.metadata["kind"].key: each.metadata["kind"].plain(getattr(self, each.name)) for each in fields}
 
     def run_texts(self) -> list[str]:
         """Of the settings that decide the run."""

@@ -4,9 +4,11 @@ A long run is shown in windows. A window starts from a keyframe, which is the la
 (say each Q-value) and so has the same columns as the rows that follow it.
 """
 
-from collections.abc import Hashable
+import re
+import reprlib
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +56,15 @@ class Playhead(NamedTuple):
     step: int
     part: int | None = None
 
+    def __str__(self) -> str:
+        return str(self.step) if self.part is None else f"{self.step}.{self.part}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Playhead":
+        if not (found := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", text)):
+            raise ValueError(f"at must look like 120 or 120.3, not {reprlib.repr(text)}")
+        return cls(int(found[1]), None if found[2] is None else int(found[2]))
+
 
 @dataclass(frozen=True)
 class Window:
@@ -65,20 +76,28 @@ class Window:
     tables: dict[str, Records]
 
 
-class Recording(Hashable, Protocol):
-    """A run that the player can show. One that is still under way says `is_growing`; its past never changes."""
+class Recording:
+    """A run that the player can show. By default it is one window, of these facts and tables."""
 
-    @property
-    def length(self) -> int:
-        """The number of steps."""
-
-    def bounds(self, step: int) -> tuple[int, int]:
-        """The first and last step of the window that holds this one."""
+    length: int  # in steps
+    is_growing = False  # more steps are on their way; the past never changes
+    facts: dict[str, Any]
+    tables: dict[str, Records]
 
     def opening(self) -> Playhead:
         """A moment worth opening on."""
+        return Playhead(0)
 
-    def window(self, first: int, last: int) -> Window: ...
+    def bounds(self, step: int) -> tuple[int, int]:
+        """The first and last step of the window that holds this one."""
+        return 0, self.length
+
+    def approach(self, first: int) -> Iterator[float]:
+        """Whatever is slow about reaching a window, in chunks that yield the share done. It may be left out."""
+        yield from ()
+
+    def window(self, first: int, last: int) -> Window:
+        return Window(first, last, self.facts, self.tables)
 
 
 def even_bounds(step: int, span: int, last: int, first: int = 0) -> tuple[int, int]:

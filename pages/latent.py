@@ -10,9 +10,9 @@ from mbrl_core.experiments.latent_run import (
     record_steering,
     train_pixels_live,
 )
-from mbrl_core.experiments.latent_settings import LatentSettings
-from mbrl_core.experiments.latent_survey import survey
-from mbrl_core.tape import Playhead, Recording
+from mbrl_core.experiments.latent_survey import surveying
+from mbrl_core.tape import Recording
+from pages.lessons.latent import LESSON
 from pages.ui.latent_charts import (
     draw_errors,
     draw_losses,
@@ -22,44 +22,7 @@ from pages.ui.latent_charts import (
     draw_space,
     show_point,
 )
-from pages.ui.shell import Page, Preset
-
-BASE = LatentSettings()
-PRESETS = [
-    Preset(
-        "Eyes closed",
-        "After step 8 the model gets no more frames, only the torques. Its dreams run on beside the truth.",
-        BASE,
-    ),
-    Preset(
-        "Swing up from pixels",
-        "The Control page's planner, run on 16 latent numbers. Near the top, the least doubt topples a dream.",
-        BASE.changed(planned=True, close=20),
-        Playhead(0),
-    ),
-    Preset(
-        "Drive the dream",
-        "Use the arrow keys or the buttons. The dream never looks, and gets your torques alone.",
-        BASE.changed(tab="steer"),
-    ),
-    Preset(
-        "Behind the screen",
-        "Gusts strike behind the screen. The belief spreads out there, and closes up when the rod is seen again.",
-        BASE.changed(variant="screen", tab="belief"),
-    ),
-    Preset(
-        "A distractor",
-        "The ball has nothing to do with the torques or the reward. This small model keeps only the rod.",
-        BASE.changed(variant="distractor"),
-    ),
-    Preset(
-        "Learn from nothing",
-        "A model is being trained now. Its frames sharpen first, and its dreams later.",
-        BASE.changed(tab="train"),
-        Playhead(14),
-        plays=False,
-    ),
-]
+from pages.ui.shell import Page
 
 
 def show(scene: str, sliders: list[str], recording: Recording | None = None) -> None:
@@ -73,7 +36,7 @@ def dream() -> None:
     errors, rewards = st.columns(2, gap="large")
     with errors:
         st.header("Error against horizon", anchor=False)
-        draw_errors(survey(settled.model, page.settled.variant))
+        draw_errors(page.wait_for(surveying, (settled.model, page.settled.variant)))
     with rewards:
         st.header("Predicted against real reward", anchor=False)
         draw_rewards(settled)
@@ -84,8 +47,8 @@ def steer() -> None:
 
 
 def space() -> None:
-    s, (picture, side) = page.settings, st.columns([9, 4], gap="large")
-    found = survey(s.model, s.variant)
+    s, (picture, side) = page.settings, page.picture_and_side(9, 4)
+    found = page.wait_for(surveying, (s.model, s.variant))
     point = min(s.point, len(found.means) - 1)
     with picture:
         show("plot", ["point"])
@@ -103,7 +66,7 @@ def space() -> None:
 def belief() -> None:
     show("belief", [], page.wait_for(record_belief, page.settings))
     st.header("One frame cannot tell the velocity", anchor=False)
-    draw_read_outs(survey(page.settled.model, page.settled.variant))
+    draw_read_outs(page.wait_for(surveying, (page.settled.model, page.settled.variant)))
 
 
 def train() -> None:
@@ -117,25 +80,14 @@ def train() -> None:
         draw_losses(course, LIVE_UPDATES)
     with sizes:
         st.header("Quality against latent size", anchor=False)
-        draw_sizes(survey(run.model, s.variant), s.latents)
+        draw_sizes(page.wait_for(surveying, (run.model, s.variant)), s.latents)
 
 
-page = Page("latent", PRESETS)
-page.more_settings(lambda: page.control("variant", "planned", "seed"))
-with page.tab("tab"):
-    {"dream": dream, "steer": steer, "space": space, "belief": belief, "train": train}[page.settings.tab]()
+def view() -> None:
+    with page.tab():
+        {"dream": dream, "steer": steer, "space": space, "belief": belief, "train": train}[page.settings.tab]()
+    page.notes()
 
-st.header("What to notice", anchor=False)
-st.markdown(
-    f"""
-- **A frame is large, redundant and partial.** It has 1,024 numbers, nearly all of which follow from the angle, and it
-  lacks the velocity. The model keeps a few numbers, and fills in the rest from the frames before.
-- **The four parts learn together,** from frames, actions and rewards alone. Nothing says what the latent numbers should
-  mean; they become whatever makes the next frames and rewards easy to predict.
-- **Each dream draws its own noise,** so dreams drift apart, and soonest where the pendulum is least stable.
-- **Apart from the Train tab, the model was trained beforehand,** on {page.settings.course.real_steps:,} real steps. It
-  filters, dreams and plans now, on episodes that it has never seen.
 
-Hafner et al. (2019), *Learning latent dynamics for planning from pixels*; Ha and Schmidhuber (2018).
-"""
-)
+page = Page("latent", LESSON)
+page.draw(view, lambda: page.control("variant", "planned", "seed"))

@@ -1,7 +1,9 @@
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, true_reward
+from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, true_reward, without_attitude
 from mbrl_core.experiments.ensemble_fit import (
+    MAX_Y,
     STATES,
     VIEW_X,
     EnsembleSettings,
@@ -10,41 +12,13 @@ from mbrl_core.experiments.ensemble_fit import (
     view_height,
     with_point_toggled,
 )
-from mbrl_core.experiments.four_models import OwnPoints, four_models, four_models_on
+from mbrl_core.experiments.four_models import four_models, four_models_on
+from pages.lessons.uncertainty import LESSON
 from pages.ui import widgets
 from pages.ui.ensemble_charts import draw_fit, show_readout
 from pages.ui.own_points import own_points
-from pages.ui.shell import Page, Preset
+from pages.ui.shell import Page
 from pages.ui.uncertainty_charts import draw_calibration, draw_four, draw_pick, draw_tries
-
-BASE = EnsembleSettings()
-PRESETS = [
-    Preset(
-        "A gap in the data",
-        "The members agree where there is data and fan out where there is none. Click in the gap to add a point.",
-        BASE,
-    ),
-    Preset(
-        "Plenty of noisy data",
-        "More data shrinks the disagreement. It leaves the noise, which belongs to the world.",
-        BASE.replace(points=400, noise=0.4, gap=0.0),
-    ),
-    Preset(
-        "Confident and wrong",
-        "One network's spread stays narrow in the gap, where it has never been. The other three widen.",
-        BASE.replace(tab="four", gap=3.6, noise=0.1),
-    ),
-    Preset(
-        "A peak that isn't there",
-        "An overfitted model chases the noise and swings wide, and the planner goes for the highest swing.",
-        BASE.replace(tab="plan", model="process", capacity=4, points=30, noise=0.35),
-    ),
-    Preset(
-        "Optimism explores",
-        "Press Try that action a few times, and then forget the tries and do it as a pessimist.",
-        BASE.replace(tab="plan", model="process", attitude="optimistic", kappa=3.0, points=20, noise=0.1, gap=2.6),
-    ),
-]
 
 
 def clicked(settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float) -> EnsembleSettings:
@@ -53,7 +27,19 @@ def clicked(settings: EnsembleSettings, across: float, up: float, reach_x: float
     return with_point_toggled(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
 
 
-def ensemble() -> None:
+def type_a_point() -> None:
+    def toggle() -> None:
+        x, y = st.session_state["typed-x"], st.session_state["typed-y"]
+        page.visit.update(lambda settings: with_point_toggled(settings, x, y, 0.05, 0.05))
+        page.visit.settled = page.settings
+
+    with st.form("typed-point", border=False):
+        st.number_input("State s", -VIEW_X, VIEW_X, 0.0, 0.1, key="typed-x")
+        st.number_input("Next state s′", -MAX_Y, MAX_Y, 0.0, 0.1, key="typed-y")
+        st.form_submit_button("Add it, or remove the point there", on_click=toggle)
+
+
+def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
     with picture:
         # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
@@ -70,12 +56,14 @@ def ensemble() -> None:
         )
         page.control("truth")
         st.caption("Click the upper plot to add or remove a point.")
-        st.button(
-            "Undo my points", disabled=not (s.added or s.removed), on_click=lambda: page.visit.set(added=(), removed=())
-        )
+        with st.container(horizontal=True):
+            with st.popover("Or type one"):
+                type_a_point()
+            is_edited = bool(s.added or s.removed)
+            st.button("Undo my points", disabled=not is_edited, on_click=lambda: page.visit.set(added=(), removed=()))
 
 
-def four() -> None:
+def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     contest, _ = page.so_far(four_models, page.settings)
     with picture:
         page.play("plot", ["capacity", "points", "gap"])
@@ -84,24 +72,21 @@ def four() -> None:
         draw_calibration(contest, "inside the data, and in the gap or past the ends")
 
 
-def own() -> None:
+def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     with picture:
-        columns = own_points()
-        contest = (
-            columns
-            and page.so_far(four_models_on, OwnPoints(columns[0].tobytes(), columns[1].tobytes(), page.settings))[0]
-        )
+        points = own_points()
+        contest = points and page.so_far(four_models_on, (points, page.settings))[0]
         page.play("plot", ["capacity", "members"])
-        if columns and contest:
-            draw_four(contest, columns[2], None)
+        if points and contest:
+            draw_four(contest, points.names, None)
             with side:
                 page.control("hold_out")
                 draw_calibration(contest, "a fifth of the middle, and both ends")
 
 
-def plan() -> None:
+def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
-    belief = page.wait_for(reward_model, s.replace(attitude=BASE.attitude, kappa=BASE.kappa))
+    belief = page.wait_for(reward_model, without_attitude(s))
     chosen = pick(belief, s.attitude, s.kappa)
     with picture:
         page.play("plot", ["kappa", "capacity", "points"])
@@ -125,27 +110,18 @@ def plan() -> None:
         )
 
 
-page = Page("uncertainty", PRESETS, {"click": clicked})
-page.more_settings(
-    lambda: page.control(
+def more_settings() -> None:
+    page.control(
         "capacity", "members", "noise", "gap", "seed", "truth" if page.settings.tab != "ensemble" else "points"
     )
-)
-with page.tab("tab"):
-    picture, side = st.columns([9, 4], gap="large")
-    {"ensemble": ensemble, "four": four, "plan": plan, "own": own}[page.settings.tab]()
 
-st.header("What to notice", anchor=False)
-st.markdown(
-    """
-- **Every model here was trained just now.** An ensemble's members each get their own resample and starting weights.
-- **One network's predicted spread, its output entropy, measures noise and not ignorance.** Where there is no data it
-  means nothing. The Bayesian network is that same network, with a Laplace posterior over its last layer.
-- **Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Members can share one wrong guess,
-  and a Gaussian process is only as good as its assumption that the curve is equally smooth and noisy everywhere.
-- **A planner seeks out the model's errors,** because the highest prediction is the one most likely to be too high.
-  Pessimism keeps it near the data. Optimism sends it where a real step teaches most, cliffs included.
 
-Chua et al. (2018); Lakshminarayanan et al. (2017); MacKay (1992); Rasmussen and Williams (2006).
-"""
-)
+def view() -> None:
+    with page.tab():
+        tabs = {"ensemble": ensemble, "four": four, "plan": plan, "own": own}
+        tabs[page.settings.tab](*page.picture_and_side(9, 4))
+    page.notes()
+
+
+page = Page("uncertainty", LESSON, {"click": clicked})
+page.draw(view, more_settings, "capacity")

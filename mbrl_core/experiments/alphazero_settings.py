@@ -129,3 +129,7 @@ class AlphaZeroSettings(GuidedSettings):
     tab: str = view_setting("understand", Choice("tab", "Tab", _TABS))
     step_by: str = view_setting("phase", STEP_BY)
     speed: str = view_setting("1", SPEED)
+
+    @property
+    def trains_live(self) -> bool:
+        return self.game == "tic-tac-toe" and not self.run

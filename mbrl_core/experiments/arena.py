@@ -1,6 +1,5 @@
 """Which planner is stronger? Matches with colours alternating, and a score with its interval."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.agents.planner import Planner, Seat
+from mbrl_core.chunks import Chunks
 from mbrl_core.workers import Task, work_through
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
 from mbrl_core.worlds.table_game import TableGame
@@ -54,9 +54,7 @@ def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int,
     match.results[number] = np.sign(sign(side) * total)
 
 
-def playing(
-    game: Game, first: Planner, second: Planner, games: int, seed: int, opening_moves: int
-) -> Iterator[tuple[float, Match | None]]:
+def playing(game: Game, first: Planner, second: Planner, games: int, seed: int, opening_moves: int) -> Chunks[Match]:
     """Yields the share done, and the match so far."""
     match = Match(np.zeros(games), [[] for _ in range(games)])
     for finished in work_through(

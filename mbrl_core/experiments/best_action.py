@@ -1,10 +1,10 @@
 """A planner takes the best action under a learned reward. What was promised, and what does it really get?"""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.ensemble_fit import MAX_POINTS, STATES, Curve, Data, EnsembleSettings, data_of
 from mbrl_core.experiments.four_models import fitting, model_of
 from mbrl_core.models.regression import Prediction
@@ -38,7 +38,12 @@ class Belief(NamedTuple):
     prediction: Prediction  # at ACTIONS
 
 
-def reward_model(s: EnsembleSettings) -> Iterator[tuple[float, Belief | None]]:
+def without_attitude(s: EnsembleSettings) -> EnsembleSettings:
+    """What decides the model, so that the planner's own settings cause no new fit."""
+    return s.replace(attitude=EnsembleSettings.attitude, kappa=EnsembleSettings.kappa)
+
+
+def reward_model(s: EnsembleSettings) -> Chunks[Belief]:
     data = rewards_seen(s)
     for share in fitting(s.model, model := model_of(s.model, s, len(data.x)), data):
         yield share, None

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,11 +11,14 @@ from numpy.typing import NDArray
 from mbrl_core.agents.learner import MODELS, PLANNERS, RULES, Learner, models_for, rules_for
 from mbrl_core.agents.life import Until
 from mbrl_core.agents.trial import LearnerTrial, Logbook
+from mbrl_core.chunks import Chunks
+from mbrl_core.columns import Columns, stacked
 from mbrl_core.experiments.bands import Band, confidence_band
-from mbrl_core.experiments.comparison import Summary, as_csv, comparing, stacked, warm_up
+from mbrl_core.experiments.comparison import Summary, comparing, warm_up
 from mbrl_core.experiments.learner_kinds import ALPHA, EPSILON, GAMMA, KAPPA, PLANNING_STEPS, STEP_STOPS, THETA
 from mbrl_core.experiments.scenario import MAX_SIDE, MAX_STEPS, WorldSettings, scenario_of
 from mbrl_core.experiments.solving import COSTS, allowed_path, solve
+from mbrl_core.experiments.work_limit import check_work
 from mbrl_core.experiments.world_catalogue import GYMNASIUM
 from mbrl_core.settings import SEED, Choice, Flag, Group, Integer, Many, Refusal, SettingError, setting, view_setting
 from mbrl_core.workers import work_through
@@ -168,19 +170,19 @@ class Sweep:
             unsolved > 0
         )
 
-    def csv(self) -> str:
+    def table(self) -> Columns:
         by_learner = {}
         for learner, scores in self.scores.items():
             by_learner[learner] = columns = {self.setting: np.array(self.values)} if self.setting != "none" else {}
             for score in scores:
                 columns |= self.band(learner, score).columns(score)
-        return as_csv(stacked(by_learner))
+        return stacked(by_learner)
 
 
 Scores = dict[str, dict[str, NDArray[np.float64]]]  # by learner, by score: one for each seed
 
 
-def _scores_at(s: CompareSettings, value: float) -> Iterator[tuple[float, Scores | None]]:
+def _scores_at(s: CompareSettings, value: float) -> Chunks[Scores]:
     """One value of the sweep."""
     if s.sweep in ("slip", "scale") and s.world in GYMNASIUM:
         raise Refusal(f"{SWEEPS[s.sweep][0]} can be swept only in a maze.")
@@ -210,7 +212,10 @@ def _scores_at(s: CompareSettings, value: float) -> Iterator[tuple[float, Scores
         yield finished / len(tasks), scores if len(done) else None
 
 
-def run_comparison(s: CompareSettings) -> Iterator[tuple[float, Summary | Sweep | None]]:
+def run_comparison(s: CompareSettings) -> Chunks[Summary | Sweep]:
+    scenario_of(s).complete_world()
+    until = Until(episodes=1) if s.budget == "solved" else s.until()
+    check_work(scenario_of(s), s.learners().values(), s.seeds * len(SWEEPS[s.sweep][1]), until)
     if s.sweep == "none" and s.budget != "solved":
         seeds = range(s.seed, s.seed + s.seeds)
         for share, comparison in comparing(scenario_of(s).complete_world(), s.learners(), seeds, s.until()):

@@ -1,12 +1,9 @@
 """When is a model worth it? Learners on the same world and the same seeds, fairly compared."""
 
-import collections
-import csv
 import functools
-import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +13,8 @@ from mbrl_core.agents.learner import Learner
 from mbrl_core.agents.life import NEVER, Until
 from mbrl_core.agents.runs import checked_episode_limit, checked_length, gains
 from mbrl_core.agents.trial import AgentMaker, LearnerTrial, Logbook, PlainTrial, Trial
+from mbrl_core.chunks import Chunks, finished
+from mbrl_core.columns import Columns, as_csv, stacked
 from mbrl_core.experiments.bands import Band, confidence_band
 from mbrl_core.mdp import MDP, build_mdp
 from mbrl_core.workers import Task, work_through
@@ -74,8 +73,8 @@ class Summary(NamedTuple):
     def account(self) -> str:
         return f"Mean of {self.seeds:,} seed{'s' * (self.seeds > 1)}, with its 95% confidence interval."
 
-    def csv(self) -> str:
-        return as_csv(stacked(self.columns))
+    def table(self) -> Columns:
+        return stacked(self.columns)
 
 
 class Comparison(dict[str, Curves]):
@@ -85,31 +84,12 @@ class Comparison(dict[str, Curves]):
         seeds = len(next(iter(self.values())).steps)
         return Summary(seeds, {name: curves.columns() for name, curves in self.items()})
 
-    def table(self) -> dict[str, list[Any]]:
+    def table(self) -> Columns:
         """One row for each learner and point, as columns that pandas and Plotly Express take as they are."""
-        return stacked(self.summary().columns)
+        return self.summary().table()
 
     def csv(self) -> str:
-        return self.summary().csv()
-
-
-def stacked(by_learner: Mapping[str, Mapping[str, NDArray[Any]]]) -> dict[str, list[Any]]:
-    table: dict[str, list[Any]] = collections.defaultdict(list)
-    for learner, columns in by_learner.items():
-        table["learner"] += [learner] * len(next(iter(columns.values())))
-        for name, values in columns.items():
-            table[name] += values.tolist()
-    return dict(table)
-
-
-def as_csv(table: Mapping[str, list[Any]]) -> str:
-    def cell(value: Any) -> Any:
-        # A spreadsheet would run a name that starts like a formula.
-        return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
-
-    text = io.StringIO()
-    csv.writer(text).writerows([list(table), *(map(cell, row) for row in zip(*table.values(), strict=True))])
-    return text.getvalue()
+        return as_csv(self.table())
 
 
 def _run(make_trial: Callable[[int], Trial], seed: int, until: Until, totals: NDArray[np.float64]) -> Task:
@@ -151,7 +131,7 @@ def comparing(
     until: Until,
     max_episode_steps: int | None = None,
     threads: int | None = None,
-) -> Iterator[tuple[float, Comparison | None]]:
+) -> Chunks[Comparison]:
     """Yields the share done, and the comparison on the seeds that every learner has finished."""
     by_episode = until.steps == NEVER
     stride = 0 if by_episode else -(-until.steps // MAX_POINTS)
@@ -166,10 +146,10 @@ def comparing(
         for row, seed in enumerate(seeds)
         for learner, make_trial in enumerate(makers)
     ]
-    for finished in work_through(tasks, threads):
-        done = totals[:, :, : finished // len(learners)]
+    for count in work_through(tasks, threads):
+        done = totals[:, :, : count // len(learners)]
         curves = {name: Curves(*each, by_episode) for name, each in zip(learners, done, strict=True)}  # type: ignore[call-arg]
-        yield finished / len(tasks), Comparison(curves) if done.size else None
+        yield count / len(tasks), Comparison(curves) if done.size else None
 
 
 def compare(
@@ -197,8 +177,5 @@ def compare(
     if not all(isinstance(learner, Learner) for learner in learners.values()):
         threads = 1  # plain Python gains nothing from more, and need not be safe among them
     world, until = ChangingWorld(mdp, changes), checked_length(episodes, steps)
-    *_, (_, comparison) = comparing(
-        world, learners, range(first, first + count), until, checked_episode_limit(max_episode_steps), threads
-    )
-    assert comparison is not None
-    return comparison
+    limit = checked_episode_limit(max_episode_steps)
+    return finished(comparing(world, learners, range(first, first + count), until, limit, threads))

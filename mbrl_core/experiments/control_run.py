@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mbrl_core.agents.control import Fitting, acting, ensemble_learner, episode_returns, fit_times, learning
+from mbrl_core.chunks import Chunks
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.control_tape import ControlRecording, ControlTape
@@ -66,7 +67,7 @@ class ControlRun:
             tape.curve = {steps: float(np.mean(returns)), **tape.curve}
 
 
-def record_control(s: ControlSettings) -> Iterator[tuple[float, ControlRecording | None]]:
+def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
     run = ControlRun(s)
     tape, recording = ControlTape(s, run.learner, run.truth), None
     shown: Any = None

@@ -18,7 +18,7 @@ from mbrl_core.models.ensemble_dynamics import EnsembleLearner
 from mbrl_core.models.experience import Steps
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.planning.shooting import Found
-from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 SHOWN_PLANS, WHAT_IF_STEPS, MAP_SIDE = 16, 8, 36
 _POSES_A_WINDOW = 50_000
@@ -71,7 +71,7 @@ def _poses(poses: Array) -> Records:
     return table(u=flat[:, 0], v=flat[:, 1], w=flat[:, 2])
 
 
-class ControlRecording:
+class ControlRecording(Recording):
     def __init__(self, tape: ControlTape) -> None:
         self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
         self.length, self.is_growing = len(tape.steps), not tape.is_complete

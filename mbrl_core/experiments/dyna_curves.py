@@ -1,10 +1,10 @@
 """Does planning help on average, or was that one run lucky? The Dyna page's agents over many seeds."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mbrl_core.agents.learner import Learner
 from mbrl_core.agents.life import Until
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.comparison import Summary, comparing
 from mbrl_core.experiments.dyna_run import DynaRecording, DynaSettings
 
@@ -18,7 +18,7 @@ class LearningCurves(NamedTuple):
     shortest_path: int | None
 
 
-def learning_curves(s: DynaSettings) -> Iterator[tuple[float, LearningCurves | None]]:
+def learning_curves(s: DynaSettings) -> Chunks[LearningCurves]:
     """Against n = 0, on the same seeds. They go by episodes if the run on the page finished its own."""
     run = DynaRecording(s)
     scenario, baseline = run.scenario, Learner("none", alpha=s.alpha, gamma=s.gamma, epsilon=s.epsilon)

@@ -13,12 +13,13 @@ from mbrl_core.agents.learner import MODELS, Learner
 from mbrl_core.agents.life import Until
 from mbrl_core.agents.runs import gains
 from mbrl_core.agents.trial import LearnerTrial, Logbook
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.learner_kinds import ALPHA, EPSILON, GAMMA, KAPPA, PLANNING_STEPS, STEP_STOPS, THETA
 from mbrl_core.experiments.optimum import optimal_values
 from mbrl_core.experiments.scenario import MAX_STEPS, WorldSettings, scenario_of
 from mbrl_core.mdp import is_possible
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, setting, view_setting
-from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 AGENTS = {"dyna": "Dyna-Q", "dyna-plus": "Dyna-Q+", "sweeping": "Prioritized sweeping"}
 _TABLE_MODELS = {model: MODELS[model] for model in ("last", "counts")}
@@ -63,7 +64,7 @@ class DynaSettings(WorldSettings):
         ]
 
 
-class DynaRecording:
+class DynaRecording(Recording):
     """Both agents take the same number of real steps: enough for each to finish its episodes."""
 
     def __init__(self, settings: DynaSettings) -> None:
@@ -175,7 +176,7 @@ def _checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[Learn
     return trial, keyframe
 
 
-def record_dyna(settings: DynaSettings) -> Iterator[tuple[float, DynaRecording | None]]:
+def record_dyna(settings: DynaSettings) -> Chunks[DynaRecording]:
     recording = DynaRecording(settings)
     for share in recording.measure():
         yield share, None

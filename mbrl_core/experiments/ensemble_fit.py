@@ -1,12 +1,12 @@
 """Does the model know what it doesn't know? An ensemble on dynamics with a gap in the data."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.models.regression import Prediction
 from mbrl_core.planning.attitude import ATTITUDE, KAPPA
 from mbrl_core.settings import (
@@ -146,7 +146,7 @@ class EnsembleFit:
     prediction: Prediction  # at STATES
 
 
-def fit_ensemble(settings: EnsembleSettings) -> Iterator[tuple[float, EnsembleFit | None]]:
+def fit_ensemble(settings: EnsembleSettings) -> Chunks[EnsembleFit]:
     from mbrl_core.models.ensemble import BootstrapEnsemble
 
     data = data_of(settings)

@@ -1,12 +1,12 @@
 """Four ways to say "I don't know", on the same data, and whether each can be believed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.ensemble_fit import (
     CAPACITIES,
     DATA_LIMIT,
@@ -20,6 +20,7 @@ from mbrl_core.experiments.ensemble_fit import (
     true_dynamics,
     true_noise,
 )
+from mbrl_core.experiments.own_points import OwnPoints
 from mbrl_core.models.regression import Prediction
 
 CLAIMS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
@@ -74,7 +75,7 @@ class Contest(NamedTuple):
     marks: dict[str, dict[str, Marks]]  # by model, then region
 
 
-def _contest(trial: Trial, s: EnsembleSettings) -> Iterator[tuple[float, Contest | None]]:
+def _contest(trial: Trial, s: EnsembleSettings) -> Chunks[Contest]:
     predictions, marks, result = {}, {}, None
     is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(trial.data.x) > 500  # or partial results would only flicker
     for at, name in enumerate(MODELS):
@@ -86,7 +87,7 @@ def _contest(trial: Trial, s: EnsembleSettings) -> Iterator[tuple[float, Contest
     yield 1.0, result
 
 
-def four_models(s: EnsembleSettings) -> Iterator[tuple[float, Contest | None]]:
+def four_models(s: EnsembleSettings) -> Chunks[Contest]:
     generator = np.random.default_rng([s.seed, 1])
     inside = generator.uniform(s.gap / 2, DATA_LIMIT, _HELD_OUT)
     outside = generator.uniform(0, s.gap / 2 + VIEW_X - DATA_LIMIT, _HELD_OUT)
@@ -98,18 +99,10 @@ def four_models(s: EnsembleSettings) -> Iterator[tuple[float, Contest | None]]:
     return _contest(Trial(data_of(s), held_out, STATES), s)
 
 
-@dataclass(frozen=True)
-class OwnPoints:
-    """As bytes, so that equal points are one job."""
-
-    x: bytes
-    y: bytes
-    settings: EnsembleSettings
-
-
-def four_models_on(own: OwnPoints) -> Iterator[tuple[float, Contest | None]]:
+def four_models_on(given: tuple[OwnPoints, EnsembleSettings]) -> Chunks[Contest]:
     """Held out as "outside" are the lowest and highest twentieth by x, and as "inside" a random fifth of the rest."""
-    x, y, s = np.frombuffer(own.x), np.frombuffer(own.y), own.settings
+    points, s = given
+    x, y = np.array(points.x), np.array(points.y)
     kept, held_out = np.argsort(x, kind="stable"), {}
     if s.hold_out and len(x) >= LEAST_TO_HOLD_OUT:
         low, middle, high = np.split(kept, [len(x) // 20, len(x) - len(x) // 20])

@@ -1,13 +1,14 @@
 """A whole game against the search, or the search by itself."""
 
 import functools
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from typing import Any
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.search_run import Outcome, searching
 from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.searches import RolloutSearch, Search
-from mbrl_core.tape import Playhead, Window
+from mbrl_core.tape import Playhead, Recording
 
 _HUMAN_PLAYER = {"first": 0, "second": 1, "neither": None}
 
@@ -18,21 +19,16 @@ def _remembered(search: Search) -> list[Outcome]:
     return []
 
 
-class GameRecording:
+class GameRecording(Recording):
     """Step t is the position after t choices, with the search that was made in it, if one was."""
 
     def __init__(self, search: Search, frames: list[dict[str, Any]], is_watched: bool) -> None:
         self.facts = search.here.game_facts() | search.facts() | {"frames": frames, "simulations": search.simulations}
+        self.tables = {}
         self.length, self._is_watched = len(frames) - 1, is_watched
 
     def opening(self) -> Playhead:
         return Playhead(0 if self._is_watched else self.length)
-
-    def bounds(self, step: int) -> tuple[int, int]:
-        return 0, self.length
-
-    def window(self, first: int, last: int) -> Window:
-        return Window(first, last, self.facts, {})
 
 
 def _outcome(search: Search, done: float) -> Generator[tuple[float, None], None, Outcome]:
@@ -42,7 +38,7 @@ def _outcome(search: Search, done: float) -> Generator[tuple[float, None], None,
     return kept[0]
 
 
-def record_turns(search: Search, viewer_plays: str) -> Iterator[tuple[float, GameRecording | None]]:
+def record_turns(search: Search, viewer_plays: str) -> Chunks[GameRecording]:
     """The moves so far stand. After them the search plays on until the game ends or the viewer is to move."""
     given = search.here
     human = None if given.picture and viewer_plays == "second" else _HUMAN_PLAYER[viewer_plays]
@@ -57,5 +53,5 @@ def record_turns(search: Search, viewer_plays: str) -> Iterator[tuple[float, Gam
     yield 1.0, GameRecording(search, frames, human is None)
 
 
-def record_game(settings: SearchPageSettings) -> Iterator[tuple[float, GameRecording | None]]:
+def record_game(settings: SearchPageSettings) -> Chunks[GameRecording]:
     return record_turns(RolloutSearch(settings.as_only(SearchSettings)), settings.human)

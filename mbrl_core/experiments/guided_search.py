@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mbrl_core.agents.game_batch import features_of
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS, PRIORS_LEFT, AlphaZeroSettings, GuidedSettings
 from mbrl_core.experiments.game_run import GameRecording, record_turns
 from mbrl_core.experiments.search_run import SearchRecording, record_searches
@@ -119,11 +120,11 @@ class Study(NamedTuple):
         return cls(settings, GuidedSearch.of(settings))
 
 
-def record_guided_search(study: Study) -> Iterator[tuple[float, SearchRecording | None]]:
+def record_guided_search(study: Study) -> Chunks[SearchRecording]:
     return record_searches([study.search], study.settings.truth)
 
 
-def record_guided_game(study: Study) -> Iterator[tuple[float, GameRecording | None]]:
+def record_guided_game(study: Study) -> Chunks[GameRecording]:
     return record_turns(study.search.but(hide=False), study.settings.human)
 
 
@@ -148,7 +149,7 @@ def _overtakes_at(search: GuidedSearch) -> int | None:
     return next(filter(None, _overtaking(search, search.simulations)), None) if search.hidden else None
 
 
-def recovery(search: GuidedSearch) -> Iterator[tuple[float, Recovery | None]]:
+def recovery(search: GuidedSearch) -> Chunks[Recovery]:
     needed: dict[float, int | None] = dict.fromkeys(sorted({*PRIORS_LEFT, search.s.left}) if search.hidden else [])
     for at, left in enumerate(needed):
         for done, count in enumerate(_overtaking(search.but(left=left), PAGE_BUDGETS[-1]), 1):

@@ -1,19 +1,19 @@
 """How do you plan from pixels? One episode, filtered, dreamt on from a moment, or steered by hand."""
 
 import functools
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.latent_episodes import Episode, beliefs_along, pictures, played, random_episode
 from mbrl_core.experiments.latent_settings import EPISODE_STEPS, LatentSettings, shipped_course
 from mbrl_core.experiments.latent_survey import survey
 from mbrl_core.experiments.pixel_training import Course, pixel_training
 from mbrl_core.models.latent import LatentModel
-from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 from mbrl_core.worlds.pixel_pendulum import is_hidden
 
 DREAMS, BELIEF_PARTICLES = 3, 40
@@ -34,19 +34,7 @@ def _film(frames: NDArray[np.uint8]) -> Records:
     return table(pixel=frames.ravel())
 
 
-class _OneWindow:
-    length: int
-    facts: dict[str, Any]
-    tables: dict[str, Records]
-
-    def bounds(self, step: int) -> tuple[int, int]:
-        return 0, self.length
-
-    def window(self, first: int, last: int) -> Window:
-        return Window(first, last, self.facts, self.tables)
-
-
-class DreamRecording(_OneWindow):
+class DreamRecording(Recording):
     """Step t shows frame t. The dreams begin with the belief at frame `close`, and get the real actions."""
 
     @torch.no_grad()
@@ -87,7 +75,7 @@ class DreamRecording(_OneWindow):
         return Playhead(self.close + 6)
 
 
-def record_dream(s: LatentSettings) -> Iterator[tuple[float, DreamRecording | None]]:
+def record_dream(s: LatentSettings) -> Chunks[DreamRecording]:
     yield 1.0, DreamRecording(s.course, s.changed().stage, episode_of(s), s.close, s.seed)
 
 
@@ -97,7 +85,7 @@ class Lesson(NamedTuple):
     seed: int
 
 
-def train_pixels_live(lesson: Lesson) -> Iterator[tuple[float, Course | None]]:
+def train_pixels_live(lesson: Lesson) -> Chunks[Course]:
     return pixel_training(lesson.variant, lesson.seed, LIVE_STEPS, LIVE_UPDATES, lesson.latents, _LIVE_STAGE)
 
 
@@ -106,7 +94,7 @@ def dream_of(course: Course, close: int, seed: int) -> DreamRecording:
     return DreamRecording(course, max(course.stages), random_episode(course.variant, seed), close, seed)
 
 
-class SteerRecording:
+class SteerRecording(Recording):
     """Step t is after t of the viewer's torques. The dream follows the dynamics' mean."""
 
     @torch.no_grad()
@@ -116,7 +104,7 @@ class SteerRecording:
         belief = beliefs_along(s.model, [episode_of(s)])[s.close, 0, 0]
         self._states, self._frames = s.model.dreamt(belief, episode.actions[s.close :], None), episode.frames[s.close :]
         dreamt = s.model.outcomes(self._states[:-1], episode.actions[s.close :])[0].numpy()
-        self._steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], dreamt=dreamt)
+        self.steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], dreamt=dreamt)
 
     def opening(self) -> Playhead:
         return Playhead(self.length)
@@ -130,11 +118,11 @@ class SteerRecording:
             first,
             last,
             {},
-            {"real": _film(self._frames[first : last + 1]), "dream": _film(dreamt), "steps": self._steps},
+            {"real": _film(self._frames[first : last + 1]), "dream": _film(dreamt), "steps": self.steps},
         )
 
 
-def record_steering(s: LatentSettings) -> Iterator[tuple[float, SteerRecording | None]]:
+def record_steering(s: LatentSettings) -> Chunks[SteerRecording]:
     yield 1.0, SteerRecording(s)
 
 
@@ -146,7 +134,7 @@ def belief_widths(model: LatentModel, variant: str, episode: Episode, seed: int)
     return angles, velocities, np.sqrt(-2 * np.log(agreement)), velocities.std(axis=1)
 
 
-class BeliefRecording(_OneWindow):
+class BeliefRecording(Recording):
     def __init__(self, s: LatentSettings) -> None:
         episode, self.length = episode_of(s), EPISODE_STEPS
         angles, velocities, angle_spread, velocity_spread = belief_widths(s.model, s.variant, episode, s.seed)
@@ -165,9 +153,6 @@ class BeliefRecording(_OneWindow):
             ),
         }
 
-    def opening(self) -> Playhead:
-        return Playhead(0)
 
-
-def record_belief(s: LatentSettings) -> Iterator[tuple[float, BeliefRecording | None]]:
+def record_belief(s: LatentSettings) -> Chunks[BeliefRecording]:
     yield 1.0, BeliefRecording(s)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.latent_episodes import beliefs_along, random_episode
 from mbrl_core.experiments.latent_settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
 from mbrl_core.models.ensemble import GaussianNetwork
@@ -92,3 +93,7 @@ class Survey:
 
 
 survey = functools.lru_cache(maxsize=12)(Survey)
+
+
+def surveying(subject: tuple[LatentModel, str]) -> Chunks[Survey]:
+    yield 1.0, survey(*subject)

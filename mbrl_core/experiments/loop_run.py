@@ -1,15 +1,14 @@
 """Open against closed loop: the best fixed sequence and the best policy, each run many times."""
 
-import functools
-
 import numpy as np
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.model_run import ModelSettings, last_world
 from mbrl_core.experiments.scenario import scenario_of
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.open_loop import Schedule, best_policy, best_sequence
 from mbrl_core.settings import Refusal
-from mbrl_core.tape import Playhead, Records, Window, table
+from mbrl_core.tape import Playhead, Recording, Records, Window, table
 
 RUNS = 300
 WALKING, ARRIVED, LOST = range(3)
@@ -32,7 +31,7 @@ def _follow(world: MDP, schedule: Schedule, goals: frozenset[int], seed: int) ->
     return table(state=states.ravel(), status=status.ravel())
 
 
-class LoopRecording:
+class LoopRecording(Recording):
     def __init__(self, settings: ModelSettings) -> None:
         stage, self.world = last_world(scenario_of(settings))
         self.board, self.length, self.seed = scenario_of(settings).boards[stage], settings.horizon, settings.seed
@@ -45,9 +44,6 @@ class LoopRecording:
     def opening(self) -> Playhead:
         return Playhead(min(2, self.length))
 
-    def bounds(self, step: int) -> tuple[int, int]:
-        return 0, self.length
-
     def window(self, first: int, last: int) -> Window:
         tables = {}
         for side, schedule in enumerate(self.schedules):
@@ -57,4 +53,5 @@ class LoopRecording:
         return Window(first, last, facts, tables)
 
 
-record_loops = functools.lru_cache(maxsize=32)(LoopRecording)
+def record_loops(settings: ModelSettings) -> Chunks[LoopRecording]:
+    yield 1.0, LoopRecording(settings)

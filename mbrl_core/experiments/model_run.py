@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from mbrl_core.agents.learner import MODELS, PLANNERS, SOLVERS, Learner
 from mbrl_core.agents.life import Until
 from mbrl_core.agents.trial import LearnerTrial, Logbook
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.bands import Band, confidence_band
 from mbrl_core.experiments.learner_kinds import GAMMA
 from mbrl_core.experiments.scenario import MAX_SIDE, Scenario, WorldSettings, scenario_of
@@ -86,7 +86,7 @@ def planning_model(s: ModelSettings) -> MDP:
     return with_untried_worth(learned_model(scenario_of(s), s.model, s.experience, s.seed), s.untried)
 
 
-def network_predictions(key: tuple[Scenario, int, int]) -> Iterator[tuple[float, MDP]]:
+def network_predictions(key: tuple[Scenario, int, int]) -> Chunks[MDP]:
     scenario, steps, seed = key
     yield 1.0, learned_model(scenario, "neural", steps, seed)
 
@@ -99,7 +99,7 @@ class Promises(NamedTuple):
     seeds: int
 
 
-def promises(s: ModelSettings) -> Iterator[tuple[float, Promises | None]]:
+def promises(s: ModelSettings) -> Chunks[Promises]:
     """The return that the plan promises, and the one it really gets, against the amount of experience."""
     world = last_world(scenario_of(s))[1]
     best = value_iteration(world, s.gamma, 1e-6).start_value

@@ -1,7 +1,6 @@
 """Train on the pixel pendulum, and keep the stages. docs/formats.md describes the file."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.control import Env
 from mbrl_core.agents.pixel_control import pixel_run
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.pretrained import PIXEL_VARIANTS
 from mbrl_core.models.latent import LatentModel, Shape
 from mbrl_core.planning.mpc import Controller
@@ -44,7 +44,7 @@ class Course:
 
 def pixel_training(
     variant: str, seed: int, real_steps: int = REAL_STEPS, updates: int = UPDATES, latents: int = 16, every: int = 0
-) -> Iterator[tuple[float, Course | None]]:
+) -> Chunks[Course]:
     """With `every`, all the steps are random, and a course holds only the latest of stages so many updates apart."""
     run = pixel_run(pixel_env(variant), real_steps, seed, latents, updates, Planning(), aggregate=not every)
     began, stages, course = time.perf_counter(), dict[int, LatentModel](), None

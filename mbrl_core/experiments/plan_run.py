@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.model_run import LEARNED, ModelSettings, last_world, learned_model, planning_model
 from mbrl_core.experiments.optimum import optimal_values
 from mbrl_core.experiments.scenario import scenario_of
@@ -13,7 +14,7 @@ from mbrl_core.mdp import MDP
 from mbrl_core.planning.bellman import Plan, action_values, blank_plan, start_value
 from mbrl_core.planning.policy_iteration import evaluate_policy, policy_sweeps
 from mbrl_core.planning.value_iteration import value_sweeps
-from mbrl_core.tape import Playhead, Records, Window, even_bounds, table
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 _TOLERANCE = 1e-4
 _VALUES_PER_WINDOW = 50_000
@@ -30,7 +31,7 @@ class Side(NamedTuple):
     earned: float  # by the final policy, from the start of the true world
 
 
-def solve_both(s: ModelSettings) -> Iterator[tuple[float, tuple[Side, ...] | None]]:
+def solve_both(s: ModelSettings) -> Chunks[tuple[Side, ...]]:
     world = last_world(scenario_of(s))[1]
     sides: list[Side] = []
     for mdp in (world, planning_model(s)):
@@ -55,7 +56,7 @@ def _worst_belief(world: MDP, learned: Side) -> tuple[int, int]:
     return max(errors, key=errors.__getitem__)
 
 
-class PlanRecording:
+class PlanRecording(Recording):
     """`network` is the neural model's table, or None while it trains."""
 
     def __init__(self, settings: ModelSettings, sides: tuple[Side, ...], network: MDP | None) -> None:

@@ -1,12 +1,12 @@
 """Can random play choose a good move? Rollouts from one position, a round at a time."""
 
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.search_settings import BUDGETS
 from mbrl_core.experiments.search_tables import rollout_changes
 from mbrl_core.experiments.situation import PositionSettings, situation_of
@@ -16,7 +16,7 @@ from mbrl_core.planning.rollout import rollout_returns
 from mbrl_core.planning.search_tape import ROLLOUT_MOVE
 from mbrl_core.planning.tree import plant
 from mbrl_core.settings import SPEED, Integer, Refusal, setting, view_setting
-from mbrl_core.tape import KEEP_ALL, Playhead, Window, even_bounds, new_log, table
+from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Window, even_bounds, new_log, table
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.game import Game, legal_moves, play
 from mbrl_core.worlds.go import Go
@@ -40,7 +40,7 @@ def _ladder(s: PositionSettings) -> Ladder | None:
     return exact_ladder(here.rules, here.position, s.rollout) if is_small else None
 
 
-class RolloutRecording:
+class RolloutRecording(Recording):
     def __init__(self, s: RolloutSettings, returns: np.ndarray) -> None:
         self.settings, self.here, self.length = s, situation_of(s), len(returns)
         counts = np.arange(1, len(returns) + 1)[:, None]
@@ -87,7 +87,7 @@ class RolloutRecording:
         return Window(first, last, here.game_facts() | here.position_facts() | facts, tables)
 
 
-def record_rollouts(s: RolloutSettings) -> Iterator[tuple[float, RolloutRecording | None]]:
+def record_rollouts(s: RolloutSettings) -> Chunks[RolloutRecording]:
     here = situation_of(s)
     cost = here.rollout_cost * max(len(here.legal), 1)
     if s.rounds * cost > _MAX_MOVES:
@@ -116,7 +116,7 @@ def _measured(game: Game) -> Breadth:
     return Breadth(float(np.exp(np.log(choices).mean())), len(choices) / 30)
 
 
-def breadths(_: None) -> Iterator[tuple[float, dict[str, Breadth]]]:
+def breadths(_: None) -> Chunks[dict[str, Breadth]]:
     ours: dict[str, Game] = {
         "Tic-tac-toe": TicTacToe(),
         "Connect Four": ConnectFour(),

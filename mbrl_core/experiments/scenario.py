@@ -36,15 +36,16 @@ BRUSHES = {"wall": "#", "floor": ".", "start": "S", "goal": "G", "hole": "H", "c
 @dataclass(frozen=True)
 class MazeText(Kind):
     def check(self, value: Any) -> Maze | None:
+        if isinstance(value, str):
+            value = read_maze(value) if value else None
         if value is not None and max(checks.instance(self.key, value, Maze, "a maze").shape) > MAX_SIDE:
             raise ValueError(f"the maze is {value.height}x{value.width}; pages take up to {MAX_SIDE}x{MAX_SIDE}")
         return value
 
-    def parse(self, text: str) -> Maze | None:
-        return self.check(read_maze(text)) if text else None
-
     def format(self, value: Maze | None) -> str:
         return str(value or "")
+
+    plain = format
 
 
 _STROKE = Group(

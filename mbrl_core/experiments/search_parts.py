@@ -1,17 +1,18 @@
 """What does each part add? The network alone, search alone and both, on one position, as the budget grows."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS
 from mbrl_core.experiments.guided_search import GuidedSearch
 from mbrl_core.experiments.search_settings import SearchSettings
 from mbrl_core.experiments.searches import RolloutSearch, Search
 from mbrl_core.planning.tree import Forest, children_of
-from mbrl_core.tape import Playhead, Window
+from mbrl_core.tape import Playhead, Recording
 
 BUDGETS = PAGE_BUDGETS[: PAGE_BUDGETS.index(500) + 1]
 
@@ -52,25 +53,20 @@ class TimedSearch:
         return costs | {"move": found.action, "shares": shares, "levels": nodes_by_depth(self.forest)}
 
 
-class PartsRecording:
+class PartsRecording(Recording):
     """Step t is after BUDGETS[t] simulations."""
 
     def __init__(self, search: GuidedSearch, frames: list[list[dict[str, Any]]]) -> None:
         self.length, here = max(len(frames) - 1, 0), search.here
         best = {"best": search.best.moves, "isExact": search.best.is_exact}
         self.facts = here.game_facts() | here.position_facts() | search.facts() | best | {"frames": frames}
+        self.tables = {}
 
     def opening(self) -> Playhead:
         return Playhead(BUDGETS.index(200))
 
-    def bounds(self, step: int) -> tuple[int, int]:
-        return 0, self.length
 
-    def window(self, first: int, last: int) -> Window:
-        return Window(first, last, self.facts, {})
-
-
-def record_parts(search: GuidedSearch) -> Iterator[tuple[float, PartsRecording | None]]:
+def record_parts(search: GuidedSearch) -> Chunks[PartsRecording]:
     """A frame holds the network alone, UCT at equal simulations, UCT at equal time, and PUCT."""
     frames = []
     if search.here.legal:

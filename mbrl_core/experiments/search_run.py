@@ -8,13 +8,15 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.chunks import Chunks
+from mbrl_core.experiments.paused_search import PausedSearch, search_at
 from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.search_tables import search_tables
 from mbrl_core.experiments.searches import RolloutSearch, Search
 from mbrl_core.planning.search_tape import new_search_tape
 from mbrl_core.planning.tree_graph import tree_graph
 from mbrl_core.settings import Refusal
-from mbrl_core.tape import Playhead, Records, Window, even_bounds
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds
 
 MAX_ROLLOUT_MOVES = 200_000_000  # of one search: its simulations times the longest game
 MAX_EXPORTED_NODES = 100_000
@@ -55,7 +57,7 @@ def searching(search: Search, looks: int, done: float, share: float) -> Generato
     return Outcome(found.action, stops.astype(int), visits, values, found.priors)
 
 
-class SearchRecording:
+class SearchRecording(Recording):
     def __init__(self, lanes: Sequence[Search], outcomes: list[Outcome], wants_truth: bool) -> None:
         self.here, self.lanes, self.outcomes = lanes[0].here, lanes, outcomes
         self.length = lanes[0].simulations if outcomes else 0
@@ -84,29 +86,34 @@ class SearchRecording:
         place = self.here.game_facts() | self.here.position_facts()
         return Window(first, last, place | self.lanes[0].facts() | facts, tables)
 
+    def approach(self, first: int) -> Iterator[float]:
+        stride = max(_MOVES_PER_CHUNK // self.lanes[0].cost, 1)
+        for search in self.lanes if first > stride else []:
+            with search_at(search, first - 1) as paused:
+                while paused.done + stride < first:
+                    paused.run_to(paused.done + stride)
+                    yield paused.done / first
+
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
-        rules, forest = self.here.rules, search.planted(last)
-        inherited = forest.nodes[: forest.n_nodes[0]].copy()
-        before = int(inherited["visits"][0])
-        forest = search.grown(forest, before + first - 1)
-        keyframe, tape = forest.nodes[: forest.n_nodes[0]].copy(), new_search_tape(rules, last - first + 1)
-        forest = search.grown(forest, before + last, tape)
-        return search_tables(rules, forest, inherited, keyframe, tape, search.facts()["expandsAll"])
+        rules, tape = self.here.rules, new_search_tape(self.here.rules, last - first + 1)
+        with search_at(search, first - 1) as paused:
+            keyframe = paused.run_to(first - 1).nodes[: paused.forest.n_nodes[0]].copy()
+            forest = paused.run_to(last, tape)
+            return search_tables(rules, forest, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
 
     def node_link_json(self) -> str:
-        forest = self.lanes[0].planted(self.length)
-        forest = self.lanes[0].grown(forest, int(forest.nodes["visits"][0]) + self.length)
+        forest = PausedSearch(self.lanes[0]).run_to(self.length)
         return json.dumps(nx.node_link_data(tree_graph(forest)))
 
 
-def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Iterator[tuple[float, SearchRecording | None]]:
+def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:
     outcomes = []
     for at, lane in enumerate(lanes if lanes[0].here.legal else []):
         outcomes.append((yield from searching(lane, 40, at / len(lanes), 1 / len(lanes))))
     yield 1.0, SearchRecording(lanes, outcomes, wants_truth)
 
 
-def record_search(settings: SearchPageSettings) -> Iterator[tuple[float, SearchRecording | None]]:
+def record_search(settings: SearchPageSettings) -> Chunks[SearchRecording]:
     first = settings.as_only(SearchSettings)
     lanes = [first, *[first.replace(c=settings.other_c)] * settings.versus]
     return record_searches([RolloutSearch(lane) for lane in lanes], settings.truth)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -10,6 +9,8 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.gate import PASS_MARK
 from mbrl_core.agents.recipe import Recipe
+from mbrl_core.chunks import Chunks
+from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
 from mbrl_core.experiments.self_play_files import Lineage
 from mbrl_core.experiments.self_play_training import training
 from mbrl_core.experiments.situation import PositionSettings, situation_of
@@ -17,7 +18,7 @@ from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.planning.minimax import solve
 from mbrl_core.planning.puct import Guide, grow_guided, open_roots
 from mbrl_core.planning.tree import plant, root_edges, root_visits
-from mbrl_core.tape import Playhead, Window, table
+from mbrl_core.tape import Playhead, Recording, Window, table
 from mbrl_core.worlds.game import legal_moves, play
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
@@ -64,7 +65,7 @@ def _replayed(start: PositionSettings, moves: list[int]) -> tuple[list[int], flo
     return stones, reward
 
 
-class SelfPlayRecording:
+class SelfPlayRecording(Recording):
     """Step g is generation g, and its parts are the three stages. `shares` start at generation 0, where known."""
 
     def __init__(self, lineage: Lineage, start: PositionSettings | None, shares: list[tuple[float, float]]) -> None:
@@ -73,9 +74,6 @@ class SelfPlayRecording:
 
     def opening(self) -> Playhead:
         return Playhead(1, 0)
-
-    def bounds(self, step: int) -> tuple[int, int]:
-        return 0, self.length
 
     def window(self, first: int, last: int) -> Window:
         start, lines, n_boards = self.start, [], 0
@@ -103,8 +101,12 @@ class Lesson(NamedTuple):
     simulations: int
     seed: int
 
+    @classmethod
+    def of(cls, s: AlphaZeroSettings) -> "Lesson":
+        return cls(s.games, s.thought, s.seed)
 
-def train_live(lesson: Lesson) -> Iterator[tuple[float, SelfPlayRecording | None]]:
+
+def train_live(lesson: Lesson) -> Chunks[SelfPlayRecording]:
     recipe = dataclasses.replace(Recipe(), games=lesson.games, simulations=lesson.simulations)
     shares: list[tuple[float, float]] = []
     recording = None

@@ -1,10 +1,10 @@
 """How does a planner's strength depend on its budget, or on its exploration constant?"""
 
 import dataclasses
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mbrl_core.agents.planner import Planner
+from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.arena import Match, playing
 from mbrl_core.experiments.search_settings import SearchPageSettings
 from mbrl_core.settings import Refusal
@@ -20,7 +20,7 @@ class Strength(NamedTuple):
     others: dict[float, Match]  # at each budget or constant, its own among them
 
 
-def strength(s: SearchPageSettings) -> Iterator[tuple[float, Strength | None]]:
+def strength(s: SearchPageSettings) -> Chunks[Strength]:
     if s.game == "table":
         raise Refusal("The arena needs a game of two players. Choose one under More settings.")
     game, _ = s.world_and_start()

@@ -1,5 +1,6 @@
 """Compile the pages' kernels before anyone waits for them, without importing torch."""
 
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -41,9 +42,15 @@ def _jobs() -> list[Callable[[], None]]:
     return [*(partial(_first_window, run) for run in runs), *guided]
 
 
+_compiling = threading.Event()
+is_compiling = _compiling.is_set
+
+
 def compile_kernels() -> None:
+    _compiling.set()
     for job in _jobs():
         job()
+    _compiling.clear()
 
 
 if __name__ == "__main__":

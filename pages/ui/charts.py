@@ -74,16 +74,48 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 8}, "fixedrange": True, "automargin": True, **grid, **more}
 
 
+def _account(traces: list[Trace], layout: dict[str, Any]) -> str:
+    """For a screen reader: the axes, and where each named line begins and ends."""
+    titles = [layout.get(name, {}).get("title", {}).get("text") for name in ("yaxis", "xaxis")]
+    parts = [" against ".join(filter(None, titles)) or "A chart"]
+    for trace in traces:
+        if trace.get("name") and trace.get("showlegend", True):
+            y = np.asarray(trace["y"], float) if "line" in trace and "fill" not in trace else np.zeros(0)
+            y = y[np.isfinite(y)]
+            parts.append(f"{trace['name']}: from {y[0]:.3g} to {y[-1]:.3g}" if len(y) else trace["name"])
+    return ". ".join(parts)
+
+
+def first_shown() -> dict[str, Any] | None:
+    """The figure that is the page's picture, if a chart is."""
+    figure: dict[str, Any] | None = st.session_state.get("first-chart")
+    return figure
+
+
 def show(
     key: str, traces: list[Trace], height: int = 340, picked: Callable[[], None] | None = None, **layout: Any
 ) -> None:
-    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": {"size": 13}}
+    is_presented = st.session_state.get("is-presented")
+    font = {"size": 22 if is_presented else 13}
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": font}
     frame = {
         "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
         "legend": legend,
         "showlegend": True,
         "hovermode": "x unified",
     }
-    figure = go.Figure({"data": traces, "layout": frame | layout}, _validate=False)
+    if is_presented:
+        frame["font"], layout["annotations"] = font, [each | {"font": font} for each in layout.get("annotations", [])]
+        for name in [name for name in layout if "axis" in name]:
+            layout[name] = layout[name] | {"tickfont": font, "title": layout[name].get("title", {}) | {"font": font}}
+    figure = {"data": traces, "layout": frame | layout}
+    st.session_state.setdefault("first-chart", figure)
     selecting: dict[str, Any] = {"on_select": picked, "selection_mode": "points"} if picked else {}
-    st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False}, **selecting)
+    st.plotly_chart(
+        go.Figure(figure, _validate=False),
+        key=key,
+        height="stretch" if is_presented else height,
+        config={"displayModeBar": False},
+        alt=_account(traces, layout),
+        **selecting,
+    )

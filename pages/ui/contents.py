@@ -1,6 +1,5 @@
 """The pages, in teaching order."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -14,10 +13,13 @@ class Topic(NamedTuple):
     def script(self) -> str:
         return f"pages/{self.path}.py"
 
-    def thumbnail(self, theme: str) -> Path:
-        return Path(__file__).parent / "thumbnails" / f"{self.path}-{theme}.jpg"
 
-
+HOME = Topic(
+    "",
+    "See model-based reinforcement learning work",
+    "Why think before acting?",
+    "Two agents share a maze and their luck. One also replays its memories between real steps, and value spreads.",
+)
 PAGES = {
     topic.path: topic
     for topic in [

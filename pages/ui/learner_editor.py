@@ -52,7 +52,7 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
         )
         st.button("Remove this one", disabled=len(entries) == 1, on_click=lambda: visit.set(entries=fewer, editing=0))
 
-    with st.container(border=True, gap="xsmall"):
+    with st.container(border=True, gap="xsmall", key="learner-parts"):
         models, rules = models_for(entry.planner), rules_for(entry.planner)
         st.selectbox("**When to plan?**", PLANNERS, format_func=PLANNERS.__getitem__, **bound("planner"))
         if entry.planner not in ("none", *SOLVERS) and visit.settings.sweep != "planning_steps":

@@ -1,15 +1,18 @@
 """Settings and a playhead, to and from a URL's query. docs/formats.md describes the format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
-from mbrl_core.settings import SettingError, Settings
+from mbrl_core.settings import Flag, Many, SettingError, Settings, Text, setting
 from mbrl_core.tape import Playhead
 
 S = TypeVar("S", bound=Settings)
 
 VERSION = "1"
+_USUAL = ("usual",)
 _NOT_OURS = re.compile(r"embed.*|utm_.*|.*clid")  # Streamlit's own, and what mail and social sites add
 
 
@@ -18,15 +21,39 @@ class Problem(NamedTuple):
     detail: str  # may quote the visitor's
 
 
+@dataclass(frozen=True)
+class Staging(Settings):
+    """How a lecturer wants the page shown. A link names only the parts that are in use."""
+
+    is_presented: bool = setting(False, Flag("present", "Presenter mode"))
+    controls: tuple[str, ...] = setting(_USUAL, Many("controls", "Controls", Text("controls", "Control", 20), 60))
+    is_quiz: bool = setting(False, Flag("quiz", "Exercise"))
+
+    def controls_or(self, main_sliders: Sequence[str]) -> Sequence[str]:
+        return main_sliders if self.controls == _USUAL else self.controls
+
+    def in_use(self) -> dict[str, str]:
+        keys = ["present", "controls"] * self.is_presented + ["quiz"] * self.is_quiz
+        return {key: self.texts()[key] for key in keys}
+
+
+UNSTAGED = Staging()
+
+
 class Reading(NamedTuple, Generic[S]):
     settings: S
     playhead: Playhead | None
     problems: list[Problem]
+    staging: Staging = UNSTAGED
 
 
-def write_link(settings: Settings) -> dict[str, str]:
+def write_link(settings: Settings, staging: Staging = UNSTAGED) -> dict[str, str]:
     """Every setting is written, so a later change of default cannot change the link's meaning."""
-    return {"v": VERSION, **settings.texts()}
+    return {"v": VERSION, **settings.texts(), **staging.in_use()}
+
+
+def address(page: str, settings: Settings, playhead: Playhead | None, staging: Staging = UNSTAGED) -> str:
+    return f"{page}?{urlencode(write_link(settings, staging) | ({'at': str(playhead)} if playhead else {}))}"
 
 
 def parse_texts(settings_type: type[Settings], texts: Mapping[str, str]) -> tuple[dict[str, Any], list[Problem]]:
@@ -51,19 +78,19 @@ def read_link(default: S, query: Mapping[str, str]) -> Reading[S]:
     if (version := texts.pop("v", VERSION)) != VERSION:
         return Reading(default, None, [Problem("This link's format version is unknown here", f"v={version}")])
     at = texts.pop("at", None)
-    values, problems = parse_texts(type(default), texts)
-
-    playhead = None
-    if found := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", at or ""):
-        playhead = Playhead(int(found[1]), None if found[2] is None else int(found[2]))
-    elif at is not None:
-        problems.append(Problem("The playhead could not be read", f"at must look like 120 or 120.3, not {at!r}"))
+    staged, problems = parse_texts(Staging, {key: texts.pop(key) for key in UNSTAGED.texts() if key in texts})
+    values, more_problems = parse_texts(type(default), texts)
+    playhead, staging, problems = None, Staging(**staged), problems + more_problems
+    try:
+        playhead = None if at is None else Playhead.parse(at)
+    except ValueError as error:
+        problems.append(Problem("The playhead could not be read", str(error)))
 
     while True:
         try:
-            return Reading(default.changed(**values), playhead, problems)
+            return Reading(default.changed(**values), playhead, problems, staging)
         except SettingError as error:
             label = default.kinds()[error.name].label
             problems.append(Problem(f"{label} did not fit the other settings and was reset", str(error)))
             if values.pop(error.name, None) is None:
-                return Reading(default, playhead, problems)
+                return Reading(default, playhead, problems, staging)

@@ -1,30 +1,38 @@
 """A visitor's own table of numbers. It stays in their session, and in no link."""
 
-import numpy as np
+import itertools
+
 import streamlit as st
 
-from mbrl_core.experiments.ensemble_fit import Curve
+from mbrl_core.experiments.own_points import OwnPoints, example_table
 from mbrl_core.number_table import NumberTable, read_table
 from pages.ui.paste_or_upload import paste_or_upload
-from pages.ui.shell import as_text
+from pages.ui.text import as_text
 
-
-def _example() -> NumberTable:
-    generator = np.random.default_rng(0)
-    speeds = generator.uniform(20, 130, 120)
-    distances = (0.3 * speeds + 0.006 * speeds**2) * generator.normal(1, 0.1, 120)
-    rows = (f"{speed:.0f},{distance:.1f}" for speed, distance in zip(speeds, distances, strict=True))
-    return read_table("\n".join(["Speed (km/h),Distance to stop (m)", *rows]))
+_editions = itertools.count(1)  # each table gets menus of its own
 
 
 def _adopt(source: str | bytes) -> None:
-    table = read_table(source.decode() if isinstance(source, bytes) else source)
-    st.session_state["own-table"] = table, st.session_state.get("own-table", (None, 0))[1] + 1
+    st.session_state["own-table"] = (
+        read_table(source.decode() if isinstance(source, bytes) else source),
+        next(_editions),
+    )
 
 
-def own_points() -> tuple[Curve, Curve, tuple[str, str]] | None:
-    """Draws the controls. Gives the chosen columns and their names, unless a cell in them is bad."""
-    table, edition = st.session_state.get("own-table") or (_example(), 0)
+def adopt_points(points: OwnPoints | None) -> None:
+    st.session_state["own-table"] = points and (NumberTable.of(points.names, points.x, points.y), next(_editions))
+    st.session_state["own-points"] = points
+
+
+def uploaded_points() -> OwnPoints | None:
+    """The columns last chosen, unless they are the example's."""
+    points: OwnPoints | None = st.session_state.get("own-points")
+    return points
+
+
+def own_points() -> OwnPoints | None:
+    """Draws the controls. Gives the chosen columns, unless a cell in them is bad."""
+    table, edition = st.session_state.get("own-table") or (example_table(), 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.popover("Paste or upload", icon=":material/upload:", type="secondary" if edition else "primary"):
             label = "Paste from a spreadsheet, up to 10,000 rows"
@@ -42,12 +50,15 @@ def own_points() -> tuple[Curve, Curve, tuple[str, str]] | None:
             for label, default in zip(("Input", "Output"), defaults, strict=False)
         ]
     st.caption(
-        f"{len(table.rows):,} rows. They are kept only while this tab is open, and a link does not carry them."
+        f"{len(table.rows):,} rows. They are kept only while this tab is open. A link does not carry them; "
+        "a file from Share does."
         if edition
         else "These points are a made-up example. Paste or upload your own."
     )
     try:
-        return table.column(chosen[0]), table.column(chosen[1]), (table.names[chosen[0]], table.names[chosen[1]])
+        points = OwnPoints.of(table, *chosen)
     except ValueError as error:
         st.error(f"Those columns cannot be used: {as_text(str(error))}")
         return None
+    st.session_state["own-points"] = points if edition or chosen != [0, 1] else None
+    return points

@@ -1,146 +1,114 @@
-"""Run slow experiments in the background, a chunk at a time, for as long as someone is watching.
+"""How a page waits for an experiment, and shows it meanwhile. The work goes on for as long as someone is watching."""
 
-An experiment is a generator that yields (share done, result so far or None) after each bounded chunk of work.
-"""
-
-import os
-import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Generic, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mbrl_core.chunks import Experiment, R
+from mbrl_core.experiments.warm_up import is_compiling
 from mbrl_core.settings import Refusal
-
-R = TypeVar("R")
-Experiment = Callable[[Any], Iterator[tuple[float, R | None]]]
+from pages.ui.jobs import Job, Pool
 
 _QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
-_POLL_SECONDS, _GLANCE_SECONDS = 0.4, 0.03
-_ABANDONED_SECONDS = 3.0
+_POLL_SECONDS, _GLANCE_SECONDS = 0.4, 0.02
 
-_pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="experiment")
-
-
-class Job(Generic[R]):
-    """Shared by everyone who asks for the same thing."""
-
-    def __init__(self, experiment: Experiment[R], settings: Hashable) -> None:
-        self.progress = 0.0
-        self.result: R | None = None
-        self._latest: R | None = None
-        self.error: Exception | None = None
-        self.finished = threading.Event()
-        self._start = lambda: experiment(settings)
-        self._chunks = self._start()
-        self._watchers: dict[Hashable, float] = {}
-        self._is_queued = False
-        self._lock = threading.Lock()
-
-    def watch(self, viewer: Hashable) -> None:
-        with self._lock:
-            self._watchers[viewer] = time.monotonic()
-            if not self._is_queued and not self.finished.is_set():
-                self._is_queued = True
-                _pool.submit(self._work)
-
-    def leave(self, viewer: Hashable) -> None:
-        with self._lock:
-            self._watchers.pop(viewer, None)
-
-    def _work(self) -> None:
-        """One chunk, then to the back of the queue, so that long jobs take turns."""
-        try:
-            progress, self._latest = next(self._chunks)
-            if progress >= self.progress:  # a job that was abandoned starts again, and must first catch up
-                self.progress, self.result = progress, self._latest or self.result
-        except StopIteration:
-            self.result = self._latest
-            self.finished.set()
-        except Exception as error:
-            self.error = error
-            self.finished.set()
-        with self._lock:
-            cutoff = time.monotonic() - _ABANDONED_SECONDS
-            self._watchers = {viewer: seen for viewer, seen in self._watchers.items() if seen > cutoff}
-            self._is_queued = bool(self._watchers) and not self.finished.is_set()
-            if self._is_queued:
-                _pool.submit(self._work)
-            elif not self.finished.is_set():
-                self._chunks = self._start()  # a paused search would keep its whole tree in memory
+_pool = Pool()
 
 
-_job_for = lru_cache(maxsize=64)(Job)
+@dataclass(eq=False)
+class _Following(Generic[R]):
+    job: Job[R]
+    shown: R | None = None  # may be from an earlier job
+
+    def renew(self) -> None:
+        self.job.watch(id(self))
 
 
-def _follow(experiment: Experiment[R], settings: Hashable) -> tuple[Job[R], dict[str, Any]]:
+def _follow(experiment: Experiment[R], settings: Hashable, purpose: str = "") -> _Following[R]:
     """A viewer follows one job of each experiment, so asking for a new one lets go of the old."""
-    job: Job[R] = _job_for(experiment, settings)
-    state = st.session_state.setdefault(f"follows-{experiment.__name__}", {"viewer": object(), "job": job})
-    if state["job"] is not job:
-        state["job"].leave(state["viewer"])
-        state["job"] = job
-    job.watch(state["viewer"])
-    return job, state
+    job = _pool.job(experiment, settings)
+    following: _Following[R] = st.session_state.setdefault("follows", {}).setdefault(
+        (experiment, purpose), _Following(job)
+    )
+    if following.job is not job:
+        following.job.leave(id(following))
+        following.job = job
+    following.renew()
+    return following
 
 
-def _wait(job: Job[R], state: dict[str, Any], status: DeltaGenerator, is_enough: Callable[[], bool]) -> None:
+def leave_all() -> None:
+    for following in st.session_state.pop("follows", {}).values():
+        following.job.leave(id(following))
+
+
+def _words(job: Job[Any], running: str) -> str:
+    if place := job.place:
+        return f"The host is busy. You are number {place} in the queue"
+    return running if job.progress else "Compiling, on this first start only" if is_compiling() else "Preparing"
+
+
+def _wait(following: _Following[R], status: DeltaGenerator, is_enough: Callable[[], bool]) -> None:
     """Each look at the progress lets Streamlit stop this run for a newer one."""
-    shown = time.monotonic()
+    job, shown = following.job, time.monotonic()
+    began = shown
     while not (is_enough() or job.finished.wait(_GLANCE_SECONDS)):
         if time.monotonic() > shown + _POLL_SECONDS:
             shown = time.monotonic()
-            job.watch(state["viewer"])
-            status.progress(job.progress, "Running" if job.progress else "Preparing; the very first run also compiles")
-    status.empty()
-    if job.error:
-        raise job.error
+            following.renew()
+            status.progress(job.progress, _words(job, "Running"))
+    if shown > began:
+        status.empty()
+    if job.error and not (is_enough() and isinstance(job.error, Refusal)):
+        raise Refusal(str(job.error)) if isinstance(job.error, Refusal) else job.error
 
 
-def wait_for(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> R:
-    job, state = _follow(experiment, settings)
-    _wait(job, state, status, lambda: False)
-    assert job.result is not None
-    return job.result
+def wait_for(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator, purpose: str = "") -> R:
+    following = _follow(experiment, settings, purpose)
+    _wait(following, status, lambda: False)
+    return cast(R, following.job.result)
 
 
-def when_ready(experiment: Experiment[R], settings: Hashable) -> R | None:
-    """The result if it is there. Otherwise None, and the page runs again once it is."""
-    job, state = _follow(experiment, settings)
-    was_finished = job.finished.is_set()
-
-    @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
+def _rerun_when(following: _Following[R], is_due: Callable[[], bool], status: Callable[[], object]) -> None:
+    @st.fragment(run_every=_POLL_SECONDS)
     def poll() -> None:
-        job.watch(state["viewer"])
-        if job.finished.is_set() and not was_finished:
+        following.renew()
+        if is_due():
             st.rerun()
+        status()
 
     poll()
-    return job.result if was_finished else None
 
 
-def so_far(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator) -> tuple[R, bool]:
+def when_ready(experiment: Experiment[R], settings: Hashable, purpose: str = "") -> R | None:
+    """The result if it is there. Otherwise None, and the page runs again once it is."""
+    following = _follow(experiment, settings, purpose)
+    if (job := following.job).finished.is_set():
+        return job.result
+    _rerun_when(following, job.finished.is_set, lambda: None)
+    return None
+
+
+def so_far(experiment: Experiment[R], settings: Hashable, status: DeltaGenerator, purpose: str = "") -> tuple[R, bool]:
     """The first result or a later one, and whether it is the last. The page runs again whenever there is a new one."""
-    job, state = _follow(experiment, settings)
-    _wait(job, state, status, lambda: job.result is not None)
+    following = _follow(experiment, settings, purpose)
+    job = following.job
+    _wait(following, status, lambda: job.result is not None)
     is_last, result = job.finished.is_set(), job.result
-    assert result is not None
-
-    @st.fragment(run_every=None if is_last else _POLL_SECONDS)
-    def poll() -> None:
-        job.watch(state["viewer"])
-        if job.result is not result or job.finished.is_set() != is_last:
-            st.rerun()
-
-    with st.container(key="unseen-poll"):
-        poll()
-    if not is_last:
-        status.progress(job.progress, "Learning, live")
-    return result, is_last
+    if job.error:
+        status.caption(str(job.error))
+    elif not is_last:
+        with status.container():
+            _rerun_when(
+                following,
+                lambda: job.result is not result or job.finished.is_set(),
+                lambda: st.progress(job.progress, _words(job, "Running, live")),
+            )
+    return cast(R, result), is_last
 
 
 def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
@@ -148,26 +116,37 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str
 
     `draw` also gets the words with which its caption should begin.
     """
-    job, state = _follow(experiment, settings)
+    following = _follow(experiment, settings)
+    job = following.job
     was_finished = job.finished.wait(_QUICK_SECONDS if job.result is None else 0)
 
     @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
     def show() -> None:
         if job.finished.is_set() and not was_finished:
             st.rerun()  # only a full rerun stops the polling
-        if isinstance(job.error, Refusal):
-            st.info(str(job.error))
-            return
-        if job.error:
+        if job.error and not isinstance(job.error, Refusal):
             raise job.error
-        job.watch(state["viewer"])
+        following.renew()
         # Hidden rather than removed, so that the chart below it stays put.
-        st.container(key=f"{'finished' if was_finished else 'working'}-{experiment.__name__}").progress(job.progress)
-        state["result"] = job.result or state.get("result")
-        if state["result"] is not None:
-            draw(
-                state["result"],
-                "" if was_finished else "Still running. So far: " if job.result else "Still running. Before: ",
-            )
+        with st.container(key=f"{'finished' if was_finished and not job.error else 'working'}-{experiment.__name__}"):
+            if job.error:
+                st.info(str(job.error))
+            else:
+                st.progress(job.progress, _words(job, "") if job.place else None)
+        following.shown = job.result or (None if job.error else following.shown)
+        if following.shown is not None:
+            running = "Still running. So far: " if job.result else "Still running. Before: "
+            draw(following.shown, "" if was_finished else running)
 
     show()
+
+
+def finish(experiment: Experiment[R], settings: Hashable, /) -> R:
+    """For a download, which is made outside any page's run."""
+    job, viewer = _pool.job(experiment, settings), object()
+    job.watch(viewer)
+    while not job.finished.wait(_POLL_SECONDS):
+        job.watch(viewer)
+    if job.error:
+        raise job.error
+    return cast(R, job.result)

@@ -1,77 +1,68 @@
-"""The frame round every page: its title, presets, notices, settings and player."""
+"""The frame round every page: its title, presets, notices, settings, player, exercises and Share button."""
 
-import re
+import functools
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, cast
+from typing import Any, Generic, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.settings import Choice, Settings
-from mbrl_core.tape import Playhead, Recording
-from pages.ui import runner, widgets
-from pages.ui.contents import PAGES
-from pages.ui.link import S, read_link, write_link
-from pages.ui.player import mount_player
-from pages.ui.runner import Experiment, R
+from mbrl_core.chunks import Experiment, R
+from mbrl_core.experiments.saved import Saved
+from mbrl_core.settings import Choice, Refusal, Settings
+from mbrl_core.tape import Recording
+from pages.lessons.glossary import glossary_for
+from pages.ui import charts, runner, widgets
+from pages.ui.contents import HOME, PAGES
+from pages.ui.exercises import draw_exercises
+from pages.ui.explaining import explained
+from pages.ui.lesson import Lesson, Preset
+from pages.ui.link import S, Staging, read_link, write_link
+from pages.ui.offline import animation_page, chart_page
+from pages.ui.own_points import uploaded_points
+from pages.ui.player import Showing, mount_player
+from pages.ui.share import Exhibit, draw_share, follow_reopened_file
+from pages.ui.text import as_text
 from pages.ui.visit import NO_PLAYER, Visit
 
-_STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
 _ICON = str(Path(__file__).with_name("icon.svg"))
+_STYLE, _PRESENTER_STYLE = (
+    f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
+    for name in ("shell.css", "presenter.css")
+)
+_NOTHING = Exhibit([])
 
 
-@dataclass(frozen=True)
-class Preset(Generic[S]):
-    name: str
-    watch: str  # its question, and what to look at
-    settings: S
-    playhead: Playhead | None = None  # by default, the run's own opening moment
-    plays: bool = True
-
-
-def start_page(path: str, title: str) -> bool:
-    """Returns whether the viewer has just arrived."""
-    st.set_page_config(page_title=title, page_icon=_ICON, layout="wide")
-    st.html(_STYLE)
-    arrived = st.session_state.get("path") != path
-    st.session_state["path"] = path
-    return arrived
-
-
-def as_text(text: str) -> str:
-    """Markdown that shows a visitor's words as they are: no links, images or emoji."""
-    one_line = re.sub(r"[`\s]+", " ", text)[:240]
-    return f"` {one_line} `"
+class _PictureDrawn(Exception):
+    """Presenter mode shows nothing below the picture."""
 
 
 class Page(Generic[S]):
-    """The first preset is the default view. `actions` are what the player may ask for besides a new value."""
+    """`actions` are what the player may ask for besides a new value."""
 
-    def __init__(
-        self, path: str, presets: Sequence[Preset[S]], actions: dict[str, Callable[..., S]] | None = None
-    ) -> None:
-        topic = PAGES[path]
-        arrived = start_page(path, f"{topic.title} · MBRL Explorer")
-        if (arrived and st.query_params) or f"visit-{path}" not in st.session_state:
-            st.session_state[f"visit-{path}"] = Visit.from_link(read_link(presets[0].settings, st.query_params))
-        self.visit: Visit[S] = st.session_state[f"visit-{path}"]
-        if arrived:
-            self.visit.player = NO_PLAYER
+    def __init__(self, path: str, lesson: Lesson[S], actions: dict[str, Callable[..., S]] | None = None) -> None:
+        self.path, self.topic, self.lesson = path, PAGES.get(path, HOME), lesson
+        st.set_page_config(f"{self.topic.title} · MBRL Explorer" if path else "MBRL Explorer", _ICON, "wide")
+        follow_reopened_file(path)
+        self.visit = self._arrive()
         self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
+        self.is_presented = st.session_state["is-presented"] = self.visit.staging.is_presented
+        self._exhibit = _NOTHING
+        st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
 
-        with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-            st.title(topic.title, anchor=False, width="content")
-            active = self._choose_preset(presets)
-            self._more = st.popover("More settings", icon=":material/tune:", key=f"more-{path}", on_change="rerun")
-        st.markdown(f"**{topic.question}** {active.watch if active else topic.summary}")
-        # Reserved, since an element that appears above the player would restart it.
-        self._notices = st.container(key="notices")
-        self._status = st.container(key="status").empty()
-        if self.visit.problems:
-            lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
-            self._notices.warning("  \n".join(lines), icon=":material/warning:")
+    def _arrive(self) -> Visit[S]:
+        """The browser reports a query only when it navigates, so a new one is a link that has just been followed."""
+        state, query = st.session_state, st.query_params.to_dict()
+        is_new_page, is_new_link = state.get("path") != self.path, state.get("query") != query
+        state["path"], state["query"] = self.path, query
+        if (query and (is_new_page or is_new_link)) or f"visit-{self.path}" not in state:
+            state[f"visit-{self.path}"] = Visit.from_link(read_link(self.lesson.presets[0].settings, query))
+        visit: Visit[S] = state[f"visit-{self.path}"]
+        if is_new_page:
+            visit.player = NO_PLAYER
+            runner.leave_all()
+        return visit
 
     @property
     def settings(self) -> S:
@@ -81,19 +72,84 @@ class Page(Generic[S]):
     def settled(self) -> S:
         return self.visit.settled
 
-    def _choose_preset(self, presets: Sequence[Preset[S]]) -> Preset[S] | None:
-        by_name = {preset.name: preset for preset in presets}
+    def draw(self, view: Callable[[], None], more_settings: Callable[[], None] | None, *sliders: str) -> None:
+        """The whole page. `sliders` stay on show if the view is refused, so that the viewer can ask for less."""
+        # A panel is drawn only while it is open, so that a slider does not wait for widgets that nobody sees.
+        more, exercises, share = self._heading(has_more=bool(more_settings))
+        if more_settings and more and more.open:
+            with more:
+                more_settings()
+        try:
+            view()
+        except Refusal as refusal:
+            if self._exhibit is _NOTHING:
+                self.play("plot", sliders)
+            st.info(str(refusal))
+        except _PictureDrawn:
+            pass
+        if exercises and exercises.open:
+            with exercises:
+                draw_exercises(self.path, self.lesson, self.visit)
+        if share and share.open:
+            with share:
+                self._share()
+
+    def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
+        more = exercises = share = None
+        panel = functools.partial(st.popover, on_change="rerun")
+        words = self.topic.summary
+        with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+            st.title(self.topic.question if self.is_presented else self.topic.title, anchor=False, width="content")
+            if self.is_presented:
+                st.space("stretch")
+                st.button("Leave presenter mode", on_click=self._leave_presenter_mode, type="tertiary")
+            else:
+                if len(self.lesson.presets) > 1 and (active := self._choose_preset()):
+                    words = active.watch
+                more = panel("More settings", icon=":material/tune:", key=f"more-{self.path}") if has_more else None
+                with st.container(horizontal=True, key="actions", width="content", gap="xsmall"):
+                    st.button("Tour", key="tour", icon=":material/explore:")  # the player hears this one itself
+                    if self.lesson.exercises:
+                        exercises = panel("Exercises", icon=":material/quiz:", key="exercises")
+                    share = panel("Share", icon=":material/share:", key="share")
+        with st.container(key="lead"):
+            st.markdown(explained(f"**{self.topic.question}** {words}"), unsafe_allow_html=True)
+        # Reserved, since an element that appears above the player would restart it.
+        notices = st.container(key="notices")
+        self._status = st.container(key="status").empty()
+        if self.visit.problems:
+            lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
+            notices.warning("  \n".join(lines), icon=":material/warning:")
+        st.session_state.pop("first-chart", None)
+        return more, exercises, share
+
+    def _leave_presenter_mode(self) -> None:
+        self.visit.staging = self.visit.staging.replace(is_presented=False)
+        st.session_state["share"] = False
+
+    def _choose_preset(self) -> Preset[S] | None:
+        by_name = {preset.name: preset for preset in self.lesson.presets}
         on_show = self.settings, getattr(self.settings, "tab", "")  # equality ignores views, but a tab is another topic
-        active = next((each for each in presets if (each.settings, getattr(each.settings, "tab", "")) == on_show), None)
+        active = next(
+            (each for each in by_name.values() if (each.settings, getattr(each.settings, "tab", "")) == on_show), None
+        )
 
         def choose() -> None:
             # Pressing the active preset clears the widget, and means "start it again".
             if preset := by_name.get(st.session_state["preset"], active):
                 self.visit.jump(preset.settings, preset.playhead, preset.plays)
+                self.visit.staging = Staging()
 
         st.session_state["preset"] = active and active.name
         st.pills("Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch")
         return active
+
+    def _share(self) -> None:
+        points = uploaded_points() if getattr(self.settings, "tab", "") == "own" else None
+        exhibit, playhead = self._exhibit, self.visit.playhead if self._exhibit.is_animated else None
+        if not exhibit.is_animated and (chart := charts.first_shown()):
+            exhibit = exhibit._replace(html=functools.partial(chart_page, self.topic, chart))
+        draw_share(Saved(self.path or "dyna", self.settings, playhead, points), self.visit, exhibit)
 
     def play(
         self,
@@ -103,8 +159,17 @@ class Page(Generic[S]):
         variant: str = "",
         **stops: Sequence[float],
     ) -> None:
-        """Show the main sliders and, given a recording, its scene and transport bar. `stops` replace a slider's own."""
-        mount_player(scene, self.visit, sliders, recording, variant, stops)
+        """Show the main sliders and, given a recording, its scene and transport bar. `stops` replace a slider's own.
+
+        `variant` must change with anything but the settings that changes the recording.
+        """
+        keys = [self.settings.kinds()[name].key for name in sliders]
+        showing = Showing(self.path, scene, self.settings, keys, recording, variant, stops)
+        mount_player(showing, self.visit, self.lesson.tour, self._status)
+        offline = functools.partial(animation_page, self.topic, showing, self.visit.playhead) if recording else None
+        self._exhibit = Exhibit(keys, offline, bool(recording), scene in ("dyna", "search"))
+        if recording and self.is_presented:
+            raise _PictureDrawn
 
     def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
         """For a picture that grows as the experiment goes on. Also says whether that has ended."""
@@ -124,20 +189,30 @@ class Page(Generic[S]):
         binding = widgets.bound(self.visit, name)
         st.segmented_control(kind.label, kind.options, format_func=kind.options.__getitem__, required=True, **binding)
 
-    def more_settings(self, draw: Callable[[], None]) -> None:
-        """Drawn only while it is open, so that a slider does not wait for widgets that nobody sees."""
-        if self._more.open:
-            with self._more:
-                draw()
-
-    def tab(self, name: str) -> DeltaGenerator:
-        """Tabs for a choice's options. Returns the open one."""
-        options = cast(Choice, self.settings.kinds()[name]).options
-        keys, labels, current = list(options), list(options.values()), getattr(self.settings, name)
-        binding = widgets.showing(
-            "tab", options[current], lambda label: self.visit.set(**{name: keys[labels.index(label)]})
-        )
+    def tab(self) -> DeltaGenerator:
+        """Tabs for the settings' `tab`. Returns the open one."""
+        options = cast(Choice, self.settings.kinds()["tab"]).options
+        keys, labels, current = list(options), list(options.values()), self.settings.texts()["tab"]
+        binding = widgets.showing("tab", options[current], lambda label: self.visit.set(tab=keys[labels.index(label)]))
         return st.container(key="tabs").tabs(labels, **binding)[keys.index(current)]
+
+    def picture_and_side(self, *widths: int) -> tuple[DeltaGenerator, DeltaGenerator]:
+        """For a page whose picture is a chart."""
+        if self.is_presented:
+            return st.container(), st.container(key="unseen-side")
+        picture, side = st.columns(widths, gap="large")
+        return picture, side
+
+    def notes(self, heading: str = "What to notice") -> None:
+        """The lesson's prose, glossary and sources."""
+        if self.is_presented:
+            return
+        st.header(heading, anchor=False)
+        st.markdown(explained(self.lesson.notes), unsafe_allow_html=True)
+        st.caption("  \n".join(self.lesson.sources))
+        if (glossary := st.expander("Glossary", key="glossary", on_change="rerun")).open:
+            symbols, terms = glossary_for(self.path)
+            glossary.markdown("  \n".join(f"**{name}** {meaning}" for name, meaning in (symbols | terms).items()))
 
     def link_to(self, path: str, label: str, base: type[Settings]) -> None:
         """Open another page with the settings that the two share."""

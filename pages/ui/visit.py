@@ -1,13 +1,14 @@
 """One viewer's stay on one page. It holds nothing that the page's link could not rebuild."""
 
 import itertools
+import secrets
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from mbrl_core.tape import Playhead
-from pages.ui.link import Problem, Reading, S, parse_texts
+from pages.ui.link import UNSTAGED, Problem, Reading, S, Staging, parse_texts
 
 NO_PLAYER = "no-player"
 _seek_numbers = itertools.count(time.time_ns() // 10**6)  # never the same after a restart
@@ -26,10 +27,14 @@ class Visit(Generic[S]):
     has_jumped: bool = False  # since the player was last answered
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
+    staging: Staging = UNSTAGED
+    name: str = field(
+        default_factory=lambda: secrets.token_hex(8)
+    )  # a browser repeats its last request to a new server
 
     @classmethod
     def from_link(cls, reading: Reading[S]) -> "Visit[S]":
-        visit = cls(reading.settings, reading.settings)
+        visit = cls(reading.settings, reading.settings, staging=reading.staging)
         visit.jump(reading.settings, reading.playhead, reading.playhead is None, reading.problems)
         return visit
 
@@ -53,7 +58,7 @@ class Visit(Generic[S]):
         """Take in a request from the player, once. It comes from the browser, so nothing in it is trusted."""
         match request:
             case {"id": str(name), "changes": dict(texts), "actions": list(asked), "resting": bool(resting)}:
-                if name == self.answered:
+                if name == self.answered or request.get("visit") != self.name:
                     return
             case _:
                 return
@@ -71,6 +76,8 @@ class Visit(Generic[S]):
 
     def _act(self, action: Any, actions: dict[str, Callable[..., S]]) -> None:
         match action:
+            case ["end-quiz"]:
+                self.staging = self.staging.replace(is_quiz=False)
             case [str(name), *arguments] if name in actions:
                 try:
                     self.update(lambda settings: actions[name](settings, *arguments))

@@ -2,96 +2,106 @@
 
 import functools
 import hashlib
-import re
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.settings import Settings
-from mbrl_core.tape import Recording
-from pages.ui.link import write_link
+from mbrl_core.chunks import Chunks
+from mbrl_core.settings import Choice, Flag, Integer, Number, Settings
+from mbrl_core.tape import Playhead, Recording
+from pages.lessons.glossary import glossary_for
+from pages.ui import runner
+from pages.ui.lesson import Card
+from pages.ui.link import Staging, write_link
+from pages.ui.player.bundle import STYLE, bundle
 from pages.ui.player.packet import pack_answer, pack_window
 from pages.ui.visit import NO_PLAYER, Visit
 
 _HEAD_START_SECONDS = 0.15
-_INDENT_AND_COMMENTS = re.compile(r"^ *(//.*\n|/\*\*.*\*/\n)?", re.MULTILINE)
-_FOLDER = Path(__file__).parent
-_IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+_HAVE_OWN_PLACE = ("by", "speed", "tab", "pair", "state", "whatif", "edit", "opener")
 
 
-def bundle(*entries: str) -> str:
-    """These modules and all that they import, as one script: an inline component cannot import files."""
-    sources: dict[Path, str] = {}
+class Showing(NamedTuple):
+    path: str
+    scene: str
+    settings: Settings
+    sliders: Sequence[str]  # their keys
+    recording: Recording | None
+    variant: str
+    stops: Mapping[str, Sequence[float]]
 
-    def add(path: Path) -> None:
-        if path not in sources:
-            source = path.read_text(encoding="utf-8")
-            for imported in _IMPORT.findall(source):
-                add((path.parent / imported).resolve())
-            sources[path] = _IMPORT.sub("", source)
+    def controls(self) -> dict[str, Any]:
+        """What the player needs to build a slider or a menu for a setting, by its key."""
+        return {
+            kind.key: vars(kind)
+            | {"options": list(getattr(kind, "options", {}).items()), "isFlag": isinstance(kind, Flag)}
+            | ({"stops": self.stops[name]} if name in self.stops else {})
+            for name, kind in self.settings.kinds().items()
+            if isinstance(kind, Integer | Number | Choice | Flag)
+        }
 
-    for entry in entries:
-        add((_FOLDER / entry).resolve())
-    return _INDENT_AND_COMMENTS.sub("", "\n".join(sources.values()))  # it travels with every answer
+    def answer(self, staging: Staging, playhead: Playhead | None, seek: int, plays: bool) -> dict[str, Any]:
+        controls = self.controls()
+        chosen = staging.controls_or(self.sliders) if staging.is_presented else self.sliders
+        answer: dict[str, Any] = {
+            "link": write_link(self.settings, staging),
+            "controls": controls,
+            "sliders": [key for key in dict.fromkeys(chosen) if key in controls],
+            "look": "presented" if staging.is_presented else "" if self.path else "plain",
+        }
+        if self.recording and playhead:
+            run = hashlib.sha256("&".join([*self.settings.run_texts(), self.variant]).encode()).hexdigest()[:16]
+            answer |= {"run": run, "length": self.recording.length, "isGrowing": self.recording.is_growing}
+            answer["seek"] = {"id": seek, "plays": plays, **playhead._asdict()}
+        return answer
+
+
+def offered_controls(settings: Settings, sliders: Sequence[str]) -> dict[str, str]:
+    """What a lecturer can keep in presenter mode, with the main sliders first."""
+    labels = {
+        kind.key: f"{kind.label} {kind.symbol}".strip()
+        for kind in settings.kinds().values()
+        if isinstance(kind, Integer | Number | Choice | Flag) and kind.key not in _HAVE_OWN_PLACE
+    }
+    return {key: labels[key] for key in sliders} | labels
+
+
+def packed_window(place: tuple[Recording, int, int]) -> Chunks[bytes]:
+    recording, first, last = place
+    for share in recording.approach(first):
+        yield share, None
+    yield 1.0, pack_window(recording.window(first, last))
 
 
 @functools.cache
-def _component(scene: str) -> Any:
-    style = (_FOLDER / "player.css").read_text(encoding="utf-8")
-    return st.components.v2.component(f"mbrl_{scene}", js=bundle(f"scenes/{scene}.js", "streamlit.js"), css=style)
+def _components(scene: str) -> tuple[Any, Any]:
+    """The code travels apart from the answers. It never changes, so Streamlit sends it once."""
+    code = st.components.v2.component(f"mbrl_{scene}_code", js=bundle(f"scenes/{scene}.js", "streamlit.js"))
+    return code, st.components.v2.component(f"mbrl_{scene}", js=bundle("relay.js"))
 
 
-def _controls(settings: Settings, stops: Mapping[str, Sequence[float]]) -> dict[str, Any]:
-    """What the player needs to build a slider or a menu for a setting, by its key."""
-    return {
-        kind.key: vars(kind)
-        | {"options": list(getattr(kind, "options", {}).items())}
-        | ({"stops": stops[name]} if name in stops else {})
-        for name, kind in settings.kinds().items()
-        if hasattr(kind, "low") or hasattr(kind, "options")
-    }
-
-
-@functools.lru_cache(maxsize=32)
-def _packed_window(recording: Recording, first: int, last: int) -> bytes:
-    return pack_window(recording.window(first, last))
-
-
-def mount_player(
-    scene: str,
-    visit: Visit[Any],
-    sliders: Sequence[str],
-    recording: Recording | None,
-    variant: str,
-    stops: Mapping[str, Sequence[float]],
-) -> None:
-    """`variant` must change with anything but the settings that changes the recording."""
-    settings, key = visit.settings, f"player-{type(visit.settings).__name__}-{scene}"
+def mount_player(showing: Showing, visit: Visit[Any], tour: Sequence[Card], status: DeltaGenerator) -> None:
+    recording, key = showing.recording, f"player-{showing.path}-{showing.scene}"
     if key != visit.player:  # a new player knows nothing yet
         # Another scene has another timeline, unless a link or a preset has just said where to be.
         is_same_timeline = visit.player == NO_PLAYER or visit.has_jumped
-        visit.jump(settings, visit.playhead if is_same_timeline else None, visit.plays, visit.problems)
-    visit.player, visit.has_jumped = key, False
-    answer: dict[str, Any] = {
-        "answered": visit.answered,
-        "link": write_link(settings),
-        "controls": _controls(settings, stops),
-        "sliders": [settings.kinds()[name].key for name in sliders],
-    }
+        visit.jump(visit.settings, visit.playhead if is_same_timeline else None, visit.plays, visit.problems)
+    visit.playhead = visit.playhead or (recording.opening() if recording else None)
+    answer = showing.answer(visit.staging, visit.playhead, visit.seek, visit.plays)
     window = b""
-    if recording is not None:
-        visit.playhead = visit.playhead or recording.opening()
-        answer["run"] = hashlib.sha256("&".join([*settings.run_texts(), variant]).encode()).hexdigest()[:16]
-        answer["length"] = recording.length
-        answer["isGrowing"] = getattr(recording, "is_growing", False)
-        answer["seek"] = {"id": visit.seek, "plays": visit.plays, **visit.playhead._asdict()}
-        if visit.held_run != answer["run"]:
-            step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
-            window = _packed_window(recording, *recording.bounds(min(step, recording.length)))
-    _component(scene)(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
+    if recording and visit.playhead and visit.held_run != answer["run"]:
+        step = visit.playhead.step if visit.wanted_step is None else visit.wanted_step
+        window = runner.wait_for(packed_window, (recording, *recording.bounds(min(step, recording.length))), status)
+    visit.player, visit.has_jumped = key, False
+    code, player = _components(showing.scene)
+    with st.container(key="unseen-code"):
+        fixed = {"name": f"mbrl_{showing.scene}", "style": STYLE, "glossary": glossary_for(showing.path)}
+        code(key=f"code-{key}", data=fixed | {"tour": [card._asdict() for card in tour]})
+    answer |= {"visit": visit.name, "answered": visit.answered}
+    player(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
     if window and visit.settings != visit.settled:
         # The rest of the page has not changed. Let the new picture reach the screen before it is sent again.
         time.sleep(_HEAD_START_SECONDS)

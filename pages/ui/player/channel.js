@@ -8,8 +8,13 @@ export class Channel {
   link = {}; // the settings as last confirmed, by key
   controls = {};
   listeners = [];
+  look = ""; // "presented", "plain" or neither
+  isClosed = false;
   send = () => {};
+  canChange = () => true; // by a setting's key; a recording can change only its views
+  refuse = () => {};
   describe = () => ({}); // where the playhead is, for each request
+  #visit = null; // whom the answers come from
   #queued = null;
   #sent = null;
   #reading = Promise.resolve();
@@ -32,12 +37,14 @@ export class Channel {
   }
 
   set(key, text) {
+    if (!this.canChange(key)) return this.refuse();
     this.#ask((request) => (request.changes[key] = String(text)));
     this.restSoon();
   }
 
   /** Asks for something that only Python can turn into settings, such as a click on a plot. */
   act(...action) {
+    if (!this.canChange()) return this.refuse();
     this.#ask((request) => request.actions.push(action));
     this.restSoon();
   }
@@ -49,23 +56,48 @@ export class Channel {
   /** Once the viewer lets go, reports the playhead and lets the slower charts catch up. */
   restSoon() {
     clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => this.#ask((request) => (request.resting = true)), REST_MILLISECONDS);
+    this.#restTimer = setTimeout(() => this.rest(), REST_MILLISECONDS);
+  }
+
+  rest() {
+    clearTimeout(this.#restTimer);
+    this.#ask((request) => (request.resting = true));
+  }
+
+  /** After a lost connection. */
+  repeat() {
+    if (this.#sent) this.send({ ...this.#sent, repeated: Date.now() });
+    else this.rest();
   }
 
   close() {
+    this.isClosed = true;
     clearTimeout(this.#restTimer);
   }
 
   receive(bytes) {
+    this.accept(...readAnswer(bytes));
+  }
+
+  accept(answer, body) {
     const read = async () => {
-      const [answer, body] = readAnswer(bytes);
       const tape = body.length ? await readWindow(body) : null;
       if (answer.answered === this.#sent?.id) this.#sent = null;
-      Object.assign(this, { link: answer.link, controls: answer.controls });
+      if (answer.visit !== this.#visit) this.#changeVisit(answer.visit);
+      Object.assign(this, { link: answer.link, controls: answer.controls, look: answer.look });
       for (const listener of this.listeners) listener(answer, tape);
       this.#flush();
     };
     this.#reading = this.#reading.then(read).catch(reportError);
+  }
+
+  /** A new server ignores what was meant for the old one, so that is asked again. */
+  #changeVisit(visit) {
+    const [lost, queued] = [this.#sent, this.#queued];
+    [this.#visit, this.#sent] = [visit, null];
+    if (!lost) return;
+    const actions = [...lost.actions, ...(queued?.actions ?? [])];
+    this.#queued = { changes: { ...lost.changes, ...queued?.changes }, actions, resting: true };
   }
 
   #ask(amend) {
@@ -77,7 +109,10 @@ export class Channel {
 
   #flush() {
     if (this.#sent || !this.#queued) return;
-    [this.#sent, this.#queued] = [{ id: String(this.#count++), ...this.#queued, ...this.describe() }, null];
+    [this.#sent, this.#queued] = [
+      { id: String(this.#count++), visit: this.#visit, ...this.#queued, ...this.describe() },
+      null,
+    ];
     this.send(this.#sent);
   }
 }

@@ -1,11 +1,30 @@
 // Sliders and menus for settings. Unlike Streamlit's own, a slider here answers while it is dragged.
 import { element, fill } from "./dom.js";
-import { firstAtLeast, whole } from "./numbers.js";
+import { explained } from "./glossary.js";
+import { clamp, firstAtLeast, whole } from "./numbers.js";
+
+const LONGEST_SLIDER = 5000;
+
+/** Returns how much larger than usual things should be. */
+export function applyLook(root, look) {
+  const zoom = look === "presented" ? clamp(Math.min(innerWidth / 1000, innerHeight / 620), 1, 3) : 1;
+  root.dataset.look = look;
+  root.style.setProperty("--zoom", zoom);
+  return zoom;
+}
+
+const owned = (channel, key) => ({ disabled: !channel.canChange(key) && "" });
 
 function slider(channel, key) {
   const { label, symbol, help, low, high, step = 1, stops } = channel.controls[key];
   const limits = stops.length ? { min: 0, max: stops.length - 1, step: 1 } : { min: low, max: high, step };
-  const input = element("input", { type: "range", "aria-label": `${label} ${symbol}`.trim(), ...limits });
+  const type = limits.max - limits.min > LONGEST_SLIDER ? "number" : "range";
+  const input = element("input", {
+    type,
+    "aria-label": `${label} ${symbol}`.trim(),
+    ...limits,
+    ...owned(channel, key),
+  });
   const shown = element("b");
   const refresh = () => {
     const value = Number(channel.value(key));
@@ -13,55 +32,81 @@ function slider(channel, key) {
     input.setAttribute("aria-valuetext", whole(value));
     shown.textContent = whole(value);
   };
-  input.oninput = () => {
+  input[type === "range" ? "oninput" : "onchange"] = () => {
     channel.set(key, stops.length ? stops[input.value] : input.value);
     refresh();
   };
-  const name = element("span", {}, label, symbol && [" ", element("i", {}, symbol)]);
-  return { node: element("div.slider", { title: help || undefined }, name, shown, input), refresh };
+  const name = element(
+    "span",
+    { title: help || undefined },
+    label,
+    symbol && [" ", element("i", {}, explained(symbol))],
+  );
+  return { node: element("div.slider", { "data-key": key }, name, shown, input), refresh };
 }
 
-/** The sliders that the page asks for, kept in step with the settings. */
-export function mainSliders(channel) {
-  const node = element("div.sliders");
-  let [keys, sliders] = ["", []];
-  channel.listeners.push((answer) => {
-    const wanted = String(answer.sliders.map((key) => [key, channel.controls[key].stops]));
-    if (keys !== wanted) {
-      [keys, sliders] = [wanted, answer.sliders.map((key) => slider(channel, key))];
-      fill(
-        node,
-        sliders.map((each) => each.node),
-      );
-    }
-    for (const each of sliders) each.refresh();
-  });
-  return node;
-}
-
-export function menu(channel, key, changed = () => {}) {
+function choice(channel, key, changed) {
   const { label, options } = channel.controls[key];
   const select = element(
     "select",
-    { "aria-label": label },
+    { "aria-label": label, ...owned(channel, key) },
     options.map(([value, text]) => element("option", { value }, text)),
   );
   select.onchange = () => {
     channel.set(key, select.value);
-    changed();
+    changed?.();
   };
-  const refresh = () => (select.value = channel.value(key));
-  channel.listeners.push(refresh);
-  refresh();
-  return element("label.menu", {}, element("span", {}, label), select);
+  const node = element("label.menu", { "data-key": key }, element("span", {}, label), select);
+  return { node, refresh: () => (select.value = channel.value(key)) };
 }
 
-export function flagButton(channel, key, label, changed) {
+function flag(channel, key, changed, label = channel.controls[key].label) {
   const isOn = () => channel.value(key) === "1";
-  const { node, refresh } = segments(label, [[true, label]], isOn, () => (channel.set(key, isOn() ? 0 : 1), changed()));
+  return ownedSegments(
+    channel,
+    key,
+    label,
+    [[true, label]],
+    isOn,
+    () => (channel.set(key, isOn() ? 0 : 1), changed?.()),
+  );
+}
+
+function ownedSegments(channel, key, ...rest) {
+  const made = segments(...rest);
+  made.node.dataset.key = key;
+  for (const button of made.node.children) button.disabled = !channel.canChange(key);
+  return made;
+}
+
+function kept(channel, { node, refresh }) {
   channel.listeners.push(refresh);
+  refresh();
   return node;
 }
+
+/** The controls that the page or the lecturer asks for, kept in step with the settings. */
+export function mainSliders(channel) {
+  const node = element("div.sliders");
+  const make = (key) =>
+    (channel.controls[key].isFlag ? flag : channel.controls[key].stops ? slider : choice)(channel, key);
+  let [keys, controls] = [null, []];
+  channel.listeners.push((answer) => {
+    const wanted = String(answer.sliders.map((key) => [key, channel.controls[key].stops]));
+    if (keys !== wanted) {
+      [keys, controls] = [wanted, answer.sliders.map(make)];
+      fill(
+        node,
+        controls.map((each) => each.node),
+      );
+    }
+    for (const each of controls) each.refresh();
+  });
+  return node;
+}
+
+export const menu = (channel, key, changed) => kept(channel, choice(channel, key, changed));
+export const flagButton = (channel, key, label, changed) => kept(channel, flag(channel, key, changed, label));
 
 /** Buttons of which one is pressed. `current` and `choose` read and write which. */
 export function segments(label, options, current, choose) {
@@ -76,8 +121,9 @@ export function segments(label, options, current, choose) {
 
 export function settingSegments(channel, key, changed) {
   const { label, options } = channel.controls[key];
-  const choose = (value) => (channel.set(key, value), changed());
-  const { node, refresh } = segments(label, options, () => channel.value(key), choose);
-  channel.listeners.push(refresh);
-  return node;
+  const choose = (value) => (channel.set(key, value), changed?.());
+  return kept(
+    channel,
+    ownedSegments(channel, key, label, options, () => channel.value(key), choose),
+  );
 }

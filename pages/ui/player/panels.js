@@ -1,5 +1,6 @@
 // The panels that every scene puts beside its picture.
 import { element, fill, tinted, whenChanged } from "./dom.js";
+import { explained } from "./glossary.js";
 
 /** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
 export function algorithmBox(aside) {
@@ -9,7 +10,12 @@ export function algorithmBox(aside) {
     items = new Map(
       lines.map(([id, mark, text, indented]) => [
         id,
-        element(indented ? "li.indented" : "li", {}, element("span.mark", {}, mark), element("span", {}, text)),
+        element(
+          indented ? "li.indented" : "li",
+          {},
+          element("span.mark", {}, mark),
+          element("span", {}, explained(text)),
+        ),
       ]),
     );
     fill(node, element("h2", {}, title, aside), element("ol", {}, [...items.values()]));
@@ -61,7 +67,7 @@ export function formula(caption, terms) {
     element(
       colour ? "span.term.tinted" : "span.term",
       { style: { color: colour ? `var(--${colour})` : "" } },
-      element("span", {}, symbol),
+      element("span", {}, explained(symbol)),
       element("span", {}, number),
     ),
   );

@@ -1,7 +1,14 @@
 // Drawing on a canvas, in CSS pixels.
 import { DASH, SHADES } from "./palette.js";
 
+export const PICTURE_PIXELS = 3000; // across a saved picture, which is enough for a slide
+
+/** Device pixels to one unit of the picture. It is higher in presenter mode, and while a PNG is made. */
+export const density = { pixels: 1 };
+
 export class Pen {
+  targets = null; // while the keyboard is choosing: where a click means something, as { x, y, name }
+
   constructor(context, palette, font) {
     Object.assign(this, { context, palette, font });
   }

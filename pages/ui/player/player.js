@@ -6,13 +6,13 @@
 //   show(tape, head, progress) bring its panels to this moment, and return the timeline's caption
 //   draw(pen, width, height)  paint the canvas
 //   isMoving                  whether the picture would change with more progress
-// and may have hasOneUnit, pointer(event, point), wheel(event, point) and narrowHeight(width).
+// and may have hasOneUnit, pointer(event, point), wheel(event, point), narrowHeight(width) and question(tape, head).
 // While paused, `progress` is 1 and the picture depends on nothing but the tape and the playhead.
-import { mainSliders } from "./controls.js";
+import { applyLook, mainSliders } from "./controls.js";
 import { element, fill } from "./dom.js";
-import { firstAtLeast } from "./numbers.js";
-import { applyPalette } from "./palette.js";
-import { Pen } from "./pen.js";
+import { clamp, firstAtLeast } from "./numbers.js";
+import { Quiz } from "./quiz.js";
+import { Stage } from "./stage.js";
 import { transportBar, transportKeys } from "./transport.js";
 
 const UNITS = { update: "part", phase: "part", round: "part", episode: "chapter" };
@@ -20,6 +20,8 @@ const KEPT_WINDOWS = 8;
 
 export class Player {
   length = 0;
+  first = 0; // with `last`, the steps that can be shown: all of them, except in a long exported run
+  last = 0;
   plays = false;
   #asked = { step: 0, part: null }; // may lie past the end, and is kept for when the run grows again
   #tapes = [];
@@ -33,48 +35,51 @@ export class Player {
   #isStale = false;
   #isGrowing = false; // more steps are on their way, so the end is no reason to stop
   #playsWhenReady = false;
-  #size = { width: 0, height: 0 };
 
   constructor(root, channel, moved, Scene) {
     Object.assign(this, { root, channel, moved, Scene });
-    this.canvas = element("canvas", { tabindex: 0, role: "img", onkeydown: transportKeys(this) });
+    this.stage = new Stage(
+      root,
+      () => this.restyle(),
+      (place) => requestAnimationFrame(() => this.announce(`${place}. ${this.story.innerText}`)),
+    );
+    this.canvas = this.stage.canvas;
+    this.canvas.onkeydown = transportKeys(this);
+    this.quiz = new Quiz(this);
+    this.account = element("p.unseen", { role: "status" });
     this.tools = element("div.tools");
     this.story = element("div.story");
     this.side = element("div.side");
-    this.stage = element("div.stage", {}, this.canvas);
-    this.body = element("div.player", {}, mainSliders(channel), this.tools, this.stage);
-    fill(root, this.body);
+    this.body = element("div.player", {}, mainSliders(channel), this.tools, this.stage.node);
+    fill(root, this.body, this.account);
     channel.describe = () => {
       const wanted = this.#wanted ?? this.head.step;
       const holds = this.#tapeAt(wanted) ? this.#run : "";
       return { ...(this.#isGrowing ? this.#asked : this.head), wanted, holds, seek: this.#seek, plays: this.plays };
     };
     channel.listeners.push((answer, tape) => this.#receive(answer, tape));
-    this.resizing = new ResizeObserver(([{ contentRect }]) => {
-      this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) };
-      this.#restyle();
-      this.#paint();
-    });
-    this.resizing.observe(this.stage);
     document.fonts.ready.then(() => this.redraw());
   }
 
   get head() {
-    return this.#asked.step > this.length ? { step: this.length, part: null } : this.#asked;
+    const step = clamp(this.#asked.step, this.first, this.last);
+    return step === this.#asked.step ? this.#asked : { step, part: null };
   }
 
   get unit() {
+    if (this.quiz.isOn) return "part";
     return this.scene?.hasOneUnit ? "step" : (UNITS[this.channel.value("by")] ?? "step");
   }
 
   close() {
     cancelAnimationFrame(this.#frame);
     this.#frame = -1;
-    this.resizing.disconnect();
+    this.stage.resizing.disconnect();
   }
 
   toggle() {
     if (this.plays) return this.#rest(this.head);
+    if (this.#isAtQuestion) return this.quiz.focus();
     if (!this.#next(this.head, 1)) this.#asked = { step: 0, part: null };
     if (this.unit !== "part") this.#asked = { step: this.head.step, part: null };
     this.plays = true;
@@ -92,6 +97,7 @@ export class Player {
   }
 
   step(direction) {
+    if (direction > 0 && this.#isAtQuestion) return this.quiz.focus();
     this.#rest(this.#next(this.head, direction) ?? this.head);
   }
 
@@ -109,13 +115,32 @@ export class Player {
     this.#nextFrame();
   }
 
+  restyle() {
+    this.stage.mostZoom = applyLook(this.root, this.channel.look);
+    this.stage.restyle();
+    this.#paint();
+  }
+
+  picture() {
+    return this.stage.picture();
+  }
+
+  /** For a screen reader. Nothing is said while playing, as it could never keep up. */
+  announce(words) {
+    if (this.account.textContent !== words) this.account.textContent = words;
+  }
+
+  get #isAtQuestion() {
+    return this.quiz.hides(this.#next(this.head, 1) ?? this.head);
+  }
+
   #nextFrame() {
     this.#frame ||= requestAnimationFrame((time) => this.#tick(time));
   }
 
   #rest(head) {
     this.plays = false;
-    this.#asked = head;
+    this.#asked = this.quiz.limit(head);
     this.#paint();
     this.moved();
     this.channel.restSoon();
@@ -123,8 +148,9 @@ export class Player {
 
   #receive(answer, tape) {
     if (answer.run !== this.#run) this.#tapes = [];
+    if (answer.run !== this.#run || answer.seek.id !== this.#seek) this.quiz.reset();
     this.#run = answer.run;
-    this.length = answer.length;
+    Object.assign(this, { length: answer.length, first: answer.first ?? 0, last: answer.last ?? answer.length });
     this.#isGrowing = answer.isGrowing;
     if (tape) this.#tapes = [tape, ...this.#tapes.filter((kept) => kept.first !== tape.first)].slice(0, KEPT_WINDOWS);
     this.#wanted = null;
@@ -134,35 +160,25 @@ export class Player {
       this.plays = answer.seek.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#elapsed = this.#lastTime = 0;
     }
-    this.#restyle();
     if (this.#playsWhenReady && !this.channel.isChanging) [this.plays, this.#playsWhenReady] = [true, false];
     if (!this.scene) this.#build();
-    this.#paint();
+    this.restyle();
     if (this.plays) this.redraw();
-  }
-
-  #restyle() {
-    const context = this.canvas.getContext("2d", { alpha: false });
-    this.pen = new Pen(context, applyPalette(this.root), getComputedStyle(this.root).fontFamily);
   }
 
   #build() {
     this.scene = new this.Scene(this);
     this.transport = transportBar(this);
-    this.body.append(this.transport.node, this.story, this.side);
-    const place = (event) => ({ x: event.offsetX, y: event.offsetY });
-    for (const type of ["pointerdown", "pointermove", "pointerup", "pointerleave", "pointercancel"]) {
-      this.canvas.addEventListener(type, (event) => this.#shown && this.scene.pointer?.(event, place(event)));
-    }
-    this.canvas.addEventListener("wheel", (event) => this.scene.wheel?.(event, place(event)), { passive: false });
+    this.body.append(this.transport.node, this.story, element("div.column", {}, this.quiz.node, this.side));
   }
 
   #tapeAt(step) {
     return this.#tapes.find((tape) => tape.first <= step && step <= tape.last);
   }
 
+  /** The step's tape. If that is not here, it is sent for. */
   #need(step) {
-    if (this.#tapeAt(step)) return;
+    if (this.#tapeAt(step)) return this.#tapeAt(step);
     this.#wanted = step;
     this.channel.fetch();
   }
@@ -176,7 +192,7 @@ export class Player {
       const moved = Math.min(part ?? last, last) + direction;
       if (moved >= 0 && moved <= last) return { step, part: moved };
     }
-    if (direction > 0 ? step >= this.length : step <= 0) return null;
+    if (direction > 0 ? step >= this.last : step <= this.first) return null;
     if (this.unit === "part") return { step: step + direction, part: direction > 0 ? 0 : null };
     if (this.unit === "step") return { step: step + direction, part };
     const ends = this.#shown.facts.chapters;
@@ -213,6 +229,7 @@ export class Player {
     let seconds = this.#seconds();
     for (; seconds && this.#elapsed >= seconds; seconds = this.#seconds()) {
       const next = this.#next(this.head, 1);
+      if (next && this.quiz.hides(next)) return this.#rest(this.head);
       if (!next) return this.#isGrowing ? void (this.#elapsed = seconds) : this.#rest(this.head);
       this.#elapsed -= seconds;
       this.#asked = next;
@@ -222,7 +239,7 @@ export class Player {
     // Ask for the next window a second before it is needed.
     const { last } = this.#tapeAt(this.head.step);
     const stepsASecond = { part: 2, step: 1 / seconds, chapter: Infinity }[this.unit];
-    if (last < this.length && last - this.head.step <= stepsASecond) this.#need(last + 1);
+    if (last < this.last && last - this.head.step <= stepsASecond) this.#need(last + 1);
   }
 
   #paint() {
@@ -231,24 +248,21 @@ export class Player {
     const tape = this.#tapeAt(this.head.step);
     if (tape) {
       const progress = this.plays ? Math.min(this.#elapsed / this.#seconds(), 1) : 1;
-      this.#shown = tape;
-      this.transport.refresh(this.scene.show(tape, this.#within(tape), progress));
+      [this.#shown, this.stage.scene] = [tape, this.scene];
+      const caption = this.scene.show(tape, this.#within(tape), progress);
+      this.transport.refresh(caption);
+      if (!this.plays && !this.stage.isPointing) this.announce(`${caption}. ${this.canvas.ariaLabel ?? ""}`);
     } else {
       this.transport.refresh();
       this.#need(this.head.step);
     }
-    if (this.#shown) this.#draw();
-  }
-
-  #draw() {
-    const { width, height } = this.#size;
-    this.body.style.setProperty("--narrow-height", `${this.scene.narrowHeight?.(width) ?? 520}px`);
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (this.canvas.width !== across || this.canvas.height !== down) {
-      Object.assign(this.canvas, { width: across, height: down });
-    }
-    this.pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    this.pen.box(0, 0, width + 1, height + 1, { fill: this.pen.palette.page });
-    if (width && height) this.scene.draw(this.pen, width, height);
+    if (!this.#shown) return;
+    this.body.style.setProperty("--narrow-height", `${this.scene.narrowHeight?.(this.stage.width) ?? 520}px`);
+    this.stage.draw();
+    if (tape)
+      this.quiz.refresh(
+        (head) => this.#next(head, 1),
+        (step) => this.#need(step),
+      );
   }
 }

@@ -1,25 +1,30 @@
-// All that ties the player to Streamlit: the component's life cycle and the address bar.
+// All that ties the player to Streamlit: the component's life cycle, the address bar and the page's own buttons.
 // The scene that is bundled with this file defines `mount`.
 /* global mount */
 import { Channel } from "./channel.js";
 import { element } from "./dom.js";
+import { useGlossary, watchTerms } from "./glossary.js";
+import { meetingPlace } from "./meeting.js";
+import { Tour } from "./tour.js";
 
 const mounted = new WeakMap();
 const ADDRESS_MILLISECONDS = 350; // Safari refuses more than 100 writes in 30 seconds
+let pageData; // what a page sends once: the style sheet, the glossary and the tour
 
 function keepAddress(channel) {
   const path = location.pathname;
   let timer = 0;
   let isDue = false;
-  const write = () => {
-    if (timer) return void (isDue = true);
-    if (location.pathname !== path) return;
+  const write = (isUrgent) => {
+    if (timer && isUrgent !== true) return void (isDue = true);
+    if (location.pathname !== path || channel.look === "plain" || channel.isClosed) return;
     const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
     const query = new URLSearchParams([...Object.entries(channel.link), ...embedding]);
     const { step, part } = channel.describe();
     if (step !== undefined) query.set("at", part === null ? step : `${step}.${part}`);
     history.replaceState(history.state, "", `${path}?${String(query).replaceAll("%7E", "~")}`);
     isDue = false;
+    clearTimeout(timer);
     timer = setTimeout(() => {
       timer = 0;
       if (isDue) write();
@@ -28,21 +33,67 @@ function keepAddress(channel) {
   return write;
 }
 
-export default function render({ parentElement, data, setStateValue }) {
-  if (!mounted.has(parentElement)) {
-    const channel = new Channel();
-    const root = parentElement.appendChild(element("div.root"));
-    const writeAddress = keepAddress(channel);
-    mounted.set(parentElement, { channel, root, view: mount(root, channel, writeAddress) });
-    channel.listeners.push(writeAddress);
-  }
-  const { channel, root, view } = mounted.get(parentElement);
+/** Another server knows nothing of this visit. Left alone, Streamlit would give it the address that was first opened. */
+function outlastServer(channel, view, writeAddress) {
+  const app = document.querySelector("[data-test-connection-state]");
+  let wasConnected = true;
+  const watcher = new MutationObserver(() => {
+    const isConnected = app.dataset.testConnectionState === "CONNECTED";
+    if (wasConnected && !isConnected) {
+      view.pause?.();
+      writeAddress(true);
+      dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read the address bar
+    }
+    if (isConnected && !wasConnected) channel.repeat();
+    wasConnected = isConnected;
+  });
+  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  return watcher;
+}
+
+function hearButtons(channel, view, tour, signal) {
+  const name = location.pathname.split("/").at(-1) || "dyna";
+  const actions = {
+    tour: () => tour.start(pageData.tour),
+    share: () => (view.pause?.(), channel.rest()),
+    "save-picture": async () => element("a", { href: await view.picture(), download: `${name}.png` }).click(),
+  };
+  const hear = ({ target }) => {
+    for (const [key, act] of Object.entries(actions)) if (target.closest(`.st-key-${key} button`)) act();
+  };
+  document.addEventListener("click", hear, { capture: true, signal });
+}
+
+function open(shadow) {
+  const [channel, root, listening] = [new Channel(), element("div.root"), new AbortController()];
+  const style = element("style", {}, pageData.style);
+  shadow.append(style, root);
+  const writeAddress = keepAddress(channel);
+  const view = mount(root, channel, writeAddress);
+  const [tour, watcher] = [new Tour(root, pageData.style), outlastServer(channel, view, writeAddress)];
+  channel.listeners.push(writeAddress);
+  hearButtons(channel, view, tour, listening.signal);
+  watchTerms(root, pageData.style, listening.signal);
+  const close = () => {
+    for (const part of [view, channel, tour]) part.close();
+    for (const node of [style, root]) node.remove();
+    listening.abort();
+    watcher.disconnect();
+    mounted.delete(shadow);
+  };
+  return { channel, close };
+}
+
+function render({ parentElement, data, setStateValue }) {
+  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement));
+  const { channel, close } = mounted.get(parentElement);
   channel.send = (request) => setStateValue("request", request);
   channel.receive(data.slice());
-  return () => {
-    view.close();
-    channel.close();
-    root.remove();
-    mounted.delete(parentElement);
-  };
+  return close;
+}
+
+export default function offer({ data }) {
+  pageData = data;
+  useGlossary(...data.glossary);
+  meetingPlace(data.name).offer(render);
 }

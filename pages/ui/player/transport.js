@@ -27,7 +27,7 @@ export function transportKeys(player) {
   return (event) => {
     const { tagName } = event.target;
     const isTheirs = tagName === "SELECT" || (tagName === "BUTTON" && event.key === " ");
-    if (isTheirs || event.altKey || event.ctrlKey || event.metaKey || !actions[event.key]) return;
+    if (isTheirs || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey || !actions[event.key]) return;
     event.preventDefault();
     actions[event.key]();
   };
@@ -37,7 +37,10 @@ export function transportBar(player) {
   const toggle = element("button.round.main", { onclick: () => player.toggle() });
   const stepper = (name, direction) => label(element("button.round", { onclick: () => player.step(direction) }), name);
   const timeline = element("input", { type: "range", "aria-label": "Timeline", min: 0, step: 1 });
-  timeline.oninput = () => player.seek(Number(timeline.value));
+  timeline.oninput = () => {
+    player.seek(Number(timeline.value));
+    timeline.value = player.head.step; // an exercise may have held it back
+  };
   const readout = element("span.readout");
   const node = element(
     "div.transport",
@@ -48,14 +51,14 @@ export function transportBar(player) {
     menu(player.channel, "speed"),
   );
   const showPlaying = whenChanged((plays) => label(toggle, plays ? "Pause" : "Play"));
-  const showPlace = whenChanged((step, length, words) => {
-    Object.assign(timeline, { max: length, value: step });
+  const showPlace = whenChanged((step, last, words) => {
+    Object.assign(timeline, { min: player.first, max: last, value: step });
     timeline.setAttribute("aria-valuetext", words);
     readout.textContent = words;
   });
   const refresh = (words = readout.textContent) => {
     showPlaying(player.plays);
-    showPlace(player.head.step, player.length, words);
+    showPlace(player.head.step, player.last, words);
   };
   return { node, refresh };
 }

@@ -1,6 +1,6 @@
 // The phase portrait: where the data is, where the planner goes, and how much the model doubts or errs there.
 import { clamp, figures } from "../numbers.js";
-import { Pen } from "../pen.js";
+import { density, Pen } from "../pen.js";
 import { poseAt } from "./moment.js";
 
 const [FAINTEST, STRONGEST] = [-1.5, 0.5]; // powers of ten, of a typical step's size
@@ -18,7 +18,18 @@ export class Portrait {
       room.y + (room.height * (high - v)) / (high - low),
     ];
     const data = Math.min(moment.behind ?? moment.step, facts.realSteps);
-    const key = [moment.tape, moment.behind, data, column, room.x, room.y, room.width, room.height, pen.palette];
+    const key = [
+      moment.tape,
+      moment.behind,
+      data,
+      column,
+      room.x,
+      room.y,
+      room.width,
+      room.height,
+      pen.palette,
+      density.pixels,
+    ];
     if (key.some((part, at) => part !== this.#key[at])) this.#paint(pen, room, moment, column, data, place);
     this.#key = key;
     pen.context.drawImage(this.#layer, room.x, room.y, room.width, room.height);
@@ -46,7 +57,7 @@ export class Portrait {
   }
 
   #paint({ palette, font }, room, { facts, tables, behind }, column, data, place) {
-    const scale = devicePixelRatio;
+    const scale = density.pixels;
     Object.assign(this.#layer, { width: Math.round(room.width * scale), height: Math.round(room.height * scale) });
     const pen = new Pen(this.#layer.getContext("2d"), palette, font);
     const [side, number] = [facts.mapSide, facts.maps.indexOf(behind)];

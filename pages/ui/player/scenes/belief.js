@@ -14,11 +14,7 @@ class BeliefScene {
   constructor(player) {
     const { channel } = (this.player = player);
     this.story = storyPanel(player);
-    fill(
-      player.tools,
-      menu(channel, "frames"),
-      flagButton(channel, "planned", "Planner drives", () => {}),
-    );
+    fill(player.tools, menu(channel, "frames"), flagButton(channel, "planned", "Planner drives"));
     player.body.classList.add("is-wide");
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
   }

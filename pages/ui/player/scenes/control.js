@@ -21,7 +21,7 @@ function ladder(channel) {
     const input = element("input", {
       type: "checkbox",
       role: "switch",
-      disabled: !key && "",
+      disabled: !(key && channel.canChange(key)) && "",
       onchange: () => channel.set(key, Number(input.checked)),
     });
     const refresh = () => (input.checked = !key || channel.value(key) === "1");
@@ -34,7 +34,7 @@ function ladder(channel) {
   channel.listeners.push(refresh);
   refresh();
   return element(
-    "section.card",
+    "section.card.ladder",
     {},
     element("h2", {}, "The ladder"),
     rungs,

@@ -12,7 +12,7 @@ class DreamScene {
   constructor(player) {
     const { channel } = (this.player = player);
     this.story = storyPanel(player);
-    this.planned = flagButton(channel, "planned", "Planner drives", () => {});
+    this.planned = flagButton(channel, "planned", "Planner drives");
     fill(player.tools, menu(channel, "frames"), this.planned);
     player.body.classList.add("is-wide");
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));

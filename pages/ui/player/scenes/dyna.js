@@ -11,11 +11,19 @@ import { Grid } from "../tabular/grid.js";
 import { ModelTable, showQueue } from "../tabular/model_table.js";
 import { AgentMoment, partsOfStep } from "../tabular/moment.js";
 import { Painter } from "../tabular/painter.js";
-import { ALGORITHM_LINES, arithmetic, hint, litLines, neverUpdated, sentence } from "../tabular/words.js";
+import {
+  ALGORITHM_LINES,
+  arithmetic,
+  hint,
+  litLines,
+  neverUpdated,
+  sentence,
+  updateQuestion,
+} from "../tabular/words.js";
 
 class DynaScene {
-  world = new Grid();
-  beliefs = [new Grid(), new Grid()];
+  world = new Grid("cells", "Real cell");
+  beliefs = [new Grid("actions", "Belief"), new Grid("actions", "Second belief")];
   chosenLane = 0; // whose panels are on show
   hovered = null;
   pinned = null;
@@ -92,6 +100,7 @@ class DynaScene {
     this.story.warn(facts.warning);
     this.lanes.node.hidden = facts.lanes.length < 2;
     this.followBonus(facts.lanes.map((lane) => lane.planner).join());
+    facts.isPaintable &&= this.player.channel.canChange("edits") && this.player.channel.look !== "plain";
     this.painter.node.hidden = !facts.isPaintable;
     this.painter.undo.disabled = !facts.edits;
     this.views.querySelector("[value=bonus]").hidden = !facts.lanes.some((lane) => lane.planner === "dyna-plus");
@@ -132,6 +141,12 @@ class DynaScene {
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
     else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
+  }
+
+  question(tape, head) {
+    const lanes = tape.facts.lanes.length > 1 ? [this.chosenLane, 1 - this.chosenLane] : [0];
+    const moment = lanes.map((lane) => new AgentMoment(tape, lane, head)).find((each) => each.featured);
+    return moment && { words: updateQuestion(moment, lanes.length > 1), number: moment.featured.new };
   }
 
   #explainedIn(moment, focus) {
@@ -206,11 +221,11 @@ class DynaScene {
     const error = tried.reduce((total, pair) => total + Math.abs(moment.q(pair) - this.truth[pair]), 0) / tried.length;
     const aside = tried.length ? `mean error ${figures(error, 2)}` : reward;
     if (this.moments.length === 1) return ["What the agent believes", aside];
-    const namesModel = this.facts.lanes.some(({ model }) => model === "counts");
-    return [
-      `${"●○"[lane]} ${learner.title}${namesModel ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : ""}`,
-      aside,
-    ];
+    const [first, second] = this.facts.lanes;
+    const model = first.model !== second.model ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : "";
+    const planning = first.planning_steps !== second.planning_steps ? `, n = ${learner.planning_steps}` : "";
+    const isModelFree = learner.planner === "dyna" && !learner.planning_steps;
+    return [`${"●○"[lane]} ${isModelFree ? "No planning" : learner.title + model + planning}`, aside];
   }
 
   #drawWorld(pen) {

@@ -26,8 +26,8 @@ class GuidedScene extends SearchScene {
   switches(channel) {
     return [
       menu(channel, "game"),
-      flagButton(channel, "policy", "Policy head", () => {}),
-      flagButton(channel, "hide", "Wrong prior", () => {}),
+      flagButton(channel, "policy", "Policy head"),
+      flagButton(channel, "hide", "Wrong prior"),
     ];
   }
 

@@ -35,7 +35,7 @@ class PartsScene {
       player.tools,
       this.tools.node,
       menu(player.channel, "game"),
-      flagButton(player.channel, "policy", "Policy head", () => {}),
+      flagButton(player.channel, "policy", "Policy head"),
     );
     player.body.classList.add("has-toolbar");
     this.open = whenChanged((facts) => this.tools.show(facts));

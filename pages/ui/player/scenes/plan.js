@@ -5,7 +5,8 @@ import { figures, signed, whole, percent } from "../numbers.js";
 import { algorithmBox, barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { arrange, arrangedHeight, arrowMark, drawKey } from "../tabular/arrange.js";
-import { isOpen, paintState, paintTerrain, paintUnknown, stateName, terrainLook } from "../tabular/cells.js";
+import { isOpen, paintState, paintTerrain, paintUnknown, terrainLook } from "../tabular/cells.js";
+import { stateName } from "../tabular/names.js";
 import { Grid } from "../tabular/grid.js";
 
 const EXPECTATION = "Σ p(s′,r | s,a) [r + γ V(s′)]";
@@ -52,7 +53,7 @@ function predictionRows({ predictions, world, model }) {
 }
 
 class PlanScene {
-  grids = [new Grid(), new Grid()];
+  grids = [new Grid("actions", "True world"), new Grid("actions", "Model")];
 
   constructor(player) {
     this.player = player;
@@ -62,7 +63,7 @@ class PlanScene {
     fill(player.side, this.box.node, this.promise, this.predictions);
     fill(
       player.tools,
-      ["model", "solver"].map((key) => settingSegments(player.channel, key, () => {})),
+      ["model", "solver"].map((key) => settingSegments(player.channel, key)),
     );
     player.body.classList.add("has-toolbar");
     this.open = whenChanged((facts) => this.#open(facts));

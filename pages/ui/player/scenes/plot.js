@@ -1,15 +1,15 @@
 // Main sliders for a page whose picture is a Plotly chart, and clicks on that chart.
 // Plotly reports clicks only on its points, and here the empty space counts too.
-import { mainSliders } from "../controls.js";
+import { applyLook, mainSliders } from "../controls.js";
 import { fill } from "../dom.js";
 import { applyPalette } from "../palette.js";
-import { isInside } from "../pen.js";
+import { PICTURE_PIXELS, isInside } from "../pen.js";
 
 const REACH_PIXELS = 9;
 
 export function mount(root, channel) {
   fill(root, mainSliders(channel));
-  channel.listeners.push(() => applyPalette(root));
+  channel.listeners.push(() => (applyPalette(root), applyLook(root, channel.look)));
   let pressed = null;
   const press = (event) => {
     const area = event.target.closest?.(".st-key-clickable .xy .nsewdrag");
@@ -25,5 +25,10 @@ export function mount(root, channel) {
   const listening = new AbortController();
   document.addEventListener("pointerdown", press, { capture: true, signal: listening.signal });
   document.addEventListener("pointerup", release, { capture: true, signal: listening.signal });
-  return { close: () => listening.abort() };
+  const picture = () => {
+    const chart = document.querySelector(".js-plotly-plot");
+    const { width, height } = chart.getBoundingClientRect();
+    return globalThis.Plotly.toImage(chart, { format: "png", width, height, scale: PICTURE_PIXELS / width });
+  };
+  return { picture, close: () => listening.abort() };
 }

@@ -46,11 +46,7 @@ class RolloutScene {
     this.tools = new PositionTools(player.channel);
     [this.ladder, this.estimates] = [element("section.card"), element("section.card.grows")];
     fill(player.side, this.box.node, this.ladder, this.estimates);
-    fill(
-      player.tools,
-      settingSegments(player.channel, "rollout", () => {}),
-      this.tools.node,
-    );
+    fill(player.tools, settingSegments(player.channel, "rollout"), this.tools.node);
     this.open = whenChanged((facts) => this.#open(facts));
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
   }

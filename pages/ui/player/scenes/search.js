@@ -1,5 +1,17 @@
 // A search by rollouts.
 import { Player } from "../player.js";
+import { SELECTION, SearchMoment } from "../search/moment.js";
 import { SearchScene } from "../search/scene.js";
+import { choiceQuestion } from "../search/words.js";
 
-export const mount = (root, channel, moved) => new Player(root, channel, moved, SearchScene);
+class UctScene extends SearchScene {
+  /** Only once every move has been tried is the choice at the root more than luck. */
+  question(tape, head) {
+    if (head.part !== SELECTION) return null;
+    const moment = new SearchMoment(tape, this.moments.indexOf(this.moment), head);
+    const candidates = moment.choices[0] ?? [];
+    return candidates.length > 1 && candidates.every(({ visits }) => visits) ? choiceQuestion(moment) : null;
+  }
+}
+
+export const mount = (root, channel, moved) => new Player(root, channel, moved, UctScene);

@@ -1,6 +1,7 @@
 // Every choice of one descent: each candidate's score as its Q with the exploration bonus stacked on top.
 // Above them, the moves of the node that the viewer has selected, and the root's exact values.
 import { element, fill, tinted } from "../dom.js";
+import { explained } from "../glossary.js";
 import { fixed, percent, whole } from "../numbers.js";
 import { CHANCE } from "./moment.js";
 import { moveName, playerName, valueText } from "./words.js";
@@ -34,14 +35,14 @@ export class CandidateTable {
       onpointerdown: (event) => point(nodeAt(event)),
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
-    const [q, bonus] = [tinted("accent", "Q"), tinted("reward", isGuided ? "+ U" : "+ bonus")];
+    const [q, bonus] = [tinted("accent", explained("Q")), tinted("reward", explained(isGuided ? "+ U" : "+ bonus"))];
     const heads = isGuided
-      ? ["move", "N", tinted("imagined", "P"), q, bonus, ""]
+      ? ["move", "N", tinted("imagined", explained("P")), q, bonus, ""]
       : ["move", "N", q, bonus, "score", ""];
     const head = element(
       "div.row.head",
       {},
-      heads.map((name) => element("span", {}, name)),
+      heads.map((name) => element("span", {}, explained(name))),
     );
     this.node = element(
       "section.card.grows.candidates",

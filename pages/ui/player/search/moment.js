@@ -1,7 +1,7 @@
 // A search tree at one moment, read off its tape. Nothing is computed here, only looked up.
 import { firstAtLeast, rowsWith } from "../numbers.js";
 import { rowOf } from "../packet.js";
-import { stateName } from "../tabular/cells.js";
+import { stateName } from "../tabular/names.js";
 import { PLAYER_NAMES, stateOf } from "./board.js";
 
 export const PHASES = ["selection", "expansion", "simulation", "backup"];

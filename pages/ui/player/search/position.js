@@ -53,6 +53,10 @@ export function drawPosition(pen, facts, position, frame, heat, chosen, before) 
     width: 1.5,
     radius: facts.world ? 1 : 6,
   });
+  for (const move of pen.targets ? position.legal : []) {
+    const [x, y] = placeOfMove(facts, position.stones, frame, move) ?? [];
+    if (x !== undefined) pen.targets.push({ x, y, name: `Move: ${facts.moveNames[move]}` });
+  }
   for (const move of position.repeats) drawCross(pen, frame.centre(move), frame.cell, "#c2372b");
   const radius = facts.world ? Math.min(Math.max(frame.cell * 0.25, 10.5), 13) : frame.cell * 0.42;
   for (const move of heat ? position.legal : []) {
@@ -94,6 +98,7 @@ export class PositionTools {
 
   constructor(channel) {
     this.channel = channel;
+    this.node.hidden = !channel.canChange("moves");
   }
 
   show(facts) {

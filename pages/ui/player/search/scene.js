@@ -71,7 +71,7 @@ export class SearchScene {
   }
 
   switches(channel) {
-    return flagButton(channel, "versus", "Two constants", () => {});
+    return flagButton(channel, "versus", "Two constants");
   }
 
   #addTools() {
@@ -91,7 +91,7 @@ export class SearchScene {
       button("+", zoom(2), "Zoom in"),
       button("Fit", () => this.trees.forEach((tree) => tree.reset()), "Fit the whole tree"),
     ];
-    const flags = [flagButton(channel, "truth", "Exact values", () => {}), this.switches(channel)];
+    const flags = [flagButton(channel, "truth", "Exact values"), this.switches(channel)];
     fill(
       this.player.tools,
       this.tools.node,
@@ -174,7 +174,6 @@ export class SearchScene {
     canvas.style.cursor = act || node !== null ? "pointer" : isInTree ? "grab" : "";
     if (event.type === "pointerdown") {
       this.#drag = { ...point, isInTree, hasMoved: false };
-      canvas.setPointerCapture(event.pointerId);
     } else if (event.type === "pointermove" && this.#drag?.isInTree) {
       const [across, down] = [point.x - this.#drag.x, point.y - this.#drag.y];
       if (!this.#drag.hasMoved && Math.hypot(across, down) < 5) return;

@@ -1,6 +1,6 @@
 // Draws a laid-out tree, and lets the viewer move about in it.
 import { clamp, figures, fixed, short } from "../numbers.js";
-import { Pen } from "../pen.js";
+import { density, isInside, Pen } from "../pen.js";
 import { GLYPHS } from "../tabular/cells.js";
 import { boardFrame, drawBoard } from "./board.js";
 import { BACKUP, CHANCE, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
@@ -67,6 +67,7 @@ export class TreeView {
       room.width,
       room.height,
       pen.palette,
+      density.pixels,
       this.#pan,
       document.fonts.status,
     ];
@@ -96,9 +97,10 @@ export class TreeView {
       this.#layer,
       room.x,
       room.y,
-      this.#layer.width / devicePixelRatio,
-      this.#layer.height / devicePixelRatio,
+      this.#layer.width / density.pixels,
+      this.#layer.height / density.pixels,
     );
+    if (pen.targets) this.#listTargets(pen, moment);
     pen.context.save();
     pen.context.beginPath();
     pen.context.rect(room.x + GUTTER - 6, room.y, width + 6, room.height);
@@ -109,22 +111,22 @@ export class TreeView {
     pen.context.restore();
   }
 
+  #listTargets(pen, moment) {
+    for (const spot of this.layout.spots.values()) {
+      const [x, y] = this.#onCanvas(spot);
+      if (isInside(this.room, { x, y })) pen.targets.push({ x, y, name: `Node at depth ${moment.depth[spot.node]}` });
+    }
+  }
+
   /** The tree itself changes once a phase at most, so it is painted once and reused by every frame. */
   #paintLayer({ palette, font }, moment) {
     const { room } = this;
     Object.assign(this.#layer, {
-      width: Math.round(room.width * devicePixelRatio),
-      height: Math.round(room.height * devicePixelRatio),
+      width: Math.round(room.width * density.pixels),
+      height: Math.round(room.height * density.pixels),
     });
     const pen = new Pen(this.#layer.getContext("2d"), palette, font);
-    pen.context.setTransform(
-      devicePixelRatio,
-      0,
-      0,
-      devicePixelRatio,
-      -room.x * devicePixelRatio,
-      -room.y * devicePixelRatio,
-    );
+    pen.context.setTransform(density.pixels, 0, 0, density.pixels, -room.x * density.pixels, -room.y * density.pixels);
     const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
     const spots = [...this.layout.spots.values()].filter(
       (spot) => isNear(spot) || (spot.parent && isNear(spot.parent)),

@@ -1,5 +1,5 @@
 // What is said about a search's moment.
-import { tinted } from "../dom.js";
+import { element, tinted } from "../dom.js";
 import { counted, figures, fixed, signed, whole } from "../numbers.js";
 import { formula } from "../panels.js";
 import { PLAYER_NAMES } from "./board.js";
@@ -107,6 +107,23 @@ export function whyNotWords(moment, node) {
     tinted("ink", `Why not ${moveName(moment, node)}? `),
     `For ${playerName(moment, moment.moverOf(node))}, ${standing(node)}, and ${standing(best)}.${expects}`,
   ];
+}
+
+export function choiceQuestion(moment) {
+  const { facts, nodes } = moment;
+  const candidates = moment.choices[0].toSorted((a, b) => nodes.move[a.node] - nodes.move[b.node]);
+  const best = candidates.find(({ node }) => node === moment.path[1]);
+  const words = [
+    `Iteration ${whole(moment.step)} takes the highest Q + c √(ln N(s) / N(s,a)), with `,
+    `c = ${figures(best.c)}${facts.world ? " after scaling" : ""} and N(s) = ${whole(moment.visitsBefore(0))}. `,
+    tinted("ink", "Which move will it try from the root?"),
+  ];
+  const options = candidates.map(({ node, visits, value, score }) => [
+    [element("b", {}, moveName(moment, node)), ` N ${whole(visits)}, Q ${valueText(facts, value, 3)}`],
+    score === best.score,
+    moveName(moment, node),
+  ]);
+  return { words, options };
 }
 
 export function scoreArithmetic(moment, candidate) {

@@ -29,10 +29,6 @@ export const shadeNumber = (value, scale) => SHADES + Math.round(levelOf(value, 
 /** Whether an episode can go on from this cell, so that it has values. */
 export const isOpen = (world, state) => ".S".includes(world.cells[state]);
 
-export function stateName(world, state) {
-  return world.names?.[state] ?? `(${Math.floor(state / world.shape[1])},${state % world.shape[1]})`;
-}
-
 function paintLabel(pen, size, fill, words, colour) {
   pen.box(0, 0, size, size, { fill });
   if (size >= 11)

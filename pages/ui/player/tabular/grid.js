@@ -1,9 +1,11 @@
 // A world on the canvas: a grid of cells, or a graph whose nodes sit on one. Cells are kept on a layer of
 // their own and repainted only when they change, which is what lets a large maze play smoothly.
 import { clamp, range } from "../numbers.js";
-import { Pen, isInside } from "../pen.js";
+import { density, Pen, isInside } from "../pen.js";
+import { stateName } from "./names.js";
 
 const DIRECTIONS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
+const CELL_NAMES = { "#": "wall", S: "start", G: "goal", H: "hole", C: "cliff" };
 export const NUMBERED_CELL = 100; // from this size up, each triangle shows its number
 
 /** For each action of a world: its direction, and its share of a unit cell, a triangle or a node's wedge. */
@@ -29,12 +31,17 @@ export class Grid {
   #style = "";
   #looks = [];
 
+  /** `pointsAt` is what a click in it picks: "cells", "actions" or nothing. */
+  constructor(pointsAt, name = "") {
+    Object.assign(this, { pointsAt, name });
+  }
+
   /** Puts the world's top left corner at (x, y), on whole device pixels. */
   place(world, x, y, cell) {
-    const snap = (size) => Math.floor(size * devicePixelRatio) / devicePixelRatio;
+    const snap = (size) => Math.floor(size * density.pixels) / density.pixels;
     if (world !== this.world) this.shapes = actionShapes(world);
     [this.rows, this.columns] = world.shape;
-    Object.assign(this, { world, x: snap(x), y: snap(y), cell: Math.max(snap(cell), 1 / devicePixelRatio) });
+    Object.assign(this, { world, x: snap(x), y: snap(y), cell: Math.max(snap(cell), 1 / density.pixels) });
     Object.assign(this, { width: this.cell * this.columns, height: this.cell * this.rows });
     this.lineWidth = clamp(this.cell / 20, 1.2, 3);
   }
@@ -81,7 +88,7 @@ export class Grid {
   /** `look(state)` must change whenever `paint(pen, state, size)` would draw that cell differently. */
   draw(pen, style, look, paint, edges = this.world.edges) {
     const isGraph = Boolean(this.world.slots);
-    const pixels = Math.round(this.cell * devicePixelRatio);
+    const pixels = Math.round(this.cell * density.pixels);
     const fullStyle = [
       style,
       pixels,
@@ -103,10 +110,10 @@ export class Grid {
       const slot = this.#slotOf(state);
       context.save();
       context.setTransform(
-        devicePixelRatio,
+        density.pixels,
         0,
         0,
-        devicePixelRatio,
+        density.pixels,
         (slot % this.columns) * pixels,
         Math.floor(slot / this.columns) * pixels,
       );
@@ -118,9 +125,20 @@ export class Grid {
       if (this.cell >= 9) cellPen.paint({ stroke: isGraph ? pen.palette.soft : pen.palette.rule });
       context.restore();
     }
+    if (pen.targets && this.pointsAt) this.#listTargets(pen);
     if (isGraph) this.#drawEdges(pen, edges);
     pen.context.drawImage(this.#layer, this.x, this.y, this.width, this.height);
     if (!isGraph) pen.box(this.x, this.y, this.width, this.height, { stroke: pen.palette.soft, width: 1.5, radius: 2 });
+  }
+
+  #listTargets({ targets }) {
+    [...this.world.cells].forEach((cell, state) => {
+      const place = `${this.name} ${stateName(this.world, state)}`;
+      for (const { direction, name } of this.pointsAt === "actions" ? this.shapes : [{ name: CELL_NAMES[cell] }]) {
+        const [x, y] = this.centre(state, direction, 0.3);
+        targets.push({ x, y, name: `${place}, ${name ?? "floor"}` });
+      }
+    });
   }
 
   #traceCell(context, isGraph) {

@@ -3,7 +3,7 @@ import { element, fill } from "../dom.js";
 import { counted, figures, signed } from "../numbers.js";
 import { rowOf } from "../packet.js";
 import { barList } from "../panels.js";
-import { stateName } from "./cells.js";
+import { stateName } from "./names.js";
 
 const ROW_HEIGHT = 22;
 const QUEUE_ROWS = 4;

@@ -47,7 +47,6 @@ export class Painter {
     if (event.type === "pointerdown" && event.button === 0 && state !== undefined) {
       const erases = this.brush === "wall" && grid.world.cells[state] === "#";
       this.#stroke = { brush: erases ? "floor" : this.brush, states: new Set(), first: state, last: point };
-      this.player.canvas.setPointerCapture(event.pointerId);
       this.player.pause();
     }
     const stroke = this.#stroke;

@@ -2,7 +2,7 @@
 import { tinted } from "../dom.js";
 import { counted, figures, signed, whole } from "../numbers.js";
 import { formula } from "../panels.js";
-import { stateName } from "./cells.js";
+import { stateName } from "./names.js";
 import { AVERAGED, DIRECT } from "./moment.js";
 
 const UPDATE = "Q(S,A) ← Q(S,A) + α[R + γ max Q(S′,·) − Q(S,A)]";
@@ -145,6 +145,24 @@ export function arithmetic({ world, learner }, update, lead, best) {
     old,
     ["]"],
   ]);
+}
+
+export function updateQuestion({ world, learner, featured: update }, namesAgent) {
+  const isAveraged = update.source === AVERAGED;
+  const lead = update.source === DIRECT ? tinted("real", "Direct update. ") : tinted("imagined", "Planning update. ");
+  const move = isAveraged
+    ? `The update is an expected one, with no step size. The model's mean reward is ${figures(update.reward)}`
+    : [update.source === DIRECT ? "Going " : "The model says that ", moveWords(world, update)];
+  const next = update.terminated && !isAveraged ? "" : ` The best Q there is ${figures(update.next_value)}.`;
+  return [
+    namesAgent && `${learner.title}: `,
+    lead,
+    move,
+    update.bonus ? `, and the bonus is ${figures(update.bonus)}.` : ".",
+    `${next} With α = ${learner.alpha} and γ = ${learner.gamma}, `,
+    tinted("ink", `what does ${qName(world, update)} become`),
+    `? It is ${figures(update.old)} now.`,
+  ];
 }
 
 export function neverUpdated({ world, nActions }, pair, best) {

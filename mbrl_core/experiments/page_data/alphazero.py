@@ -1,0 +1,49 @@
+"""A guided search or game, as on the Tree search page; each player's shares of the moves; or the training log."""
+
+from mbrl_core.chunks import Finisher
+from mbrl_core.columns import Columns, columns_of, joined
+from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
+from mbrl_core.experiments.guided_search import Study, record_guided_game, record_guided_search
+from mbrl_core.experiments.page_data.mcts import root_history, searched_turns
+from mbrl_core.experiments.search_parts import BUDGETS, PartsRecording, record_parts
+from mbrl_core.experiments.self_play_files import Lineage
+from mbrl_core.experiments.self_play_run import Lesson, train_live
+
+SETTINGS = AlphaZeroSettings
+_PLAYERS = ("network alone", "UCT, equal simulations", "UCT, equal time", "PUCT")
+
+
+def _shares(parts: PartsRecording) -> Columns:
+    legal, names = parts.facts["legal"], parts.facts["moveNames"]
+    return joined(
+        columns_of(
+            budget=budget,
+            player=player,
+            simulations=found["simulations"],
+            move=[names[move] for move in legal],
+            share=[found["shares"][move] for move in legal],
+        )
+        for budget, frame in zip(BUDGETS, parts.facts["frames"], strict=False)
+        for player, found in zip(_PLAYERS, frame, strict=True)
+    )
+
+
+def _log(lineage: Lineage) -> Columns:
+    return columns_of(
+        generation=range(1, len(lineage.log) + 1),
+        positions=[line.positions for line in lineage.log],
+        policy_loss=[line.policy_loss for line in lineage.log],
+        value_loss=[line.value_loss for line in lineage.log],
+        gate_score=[line.verdict.score for line in lineage.log],
+        passed=[int(line.verdict.passed) for line in lineage.log],
+    )
+
+
+def data(s: AlphaZeroSettings, finish: Finisher) -> Columns:
+    if s.tab == "train" or not s.position:
+        return _log(finish(train_live, Lesson.of(s)).lineage if s.trains_live else s.lineage)
+    if s.tab == "parts":
+        return _shares(finish(record_parts, Study.of(s).search.but(hide=False)))
+    if s.tab == "play":
+        return searched_turns(finish(record_guided_game, Study.of(s)))
+    return root_history(finish(record_guided_search, Study.of(s)))

@@ -1,0 +1,25 @@
+"""Every real step: those learned from, and then the test episode."""
+
+import numpy as np
+import torch
+
+from mbrl_core.chunks import Finisher
+from mbrl_core.columns import Columns, columns_of
+from mbrl_core.experiments.control_run import record_control
+from mbrl_core.experiments.control_settings import ControlSettings
+
+SETTINGS = ControlSettings
+
+
+def data(s: ControlSettings, finish: Finisher) -> Columns:
+    run = finish(record_control, s)
+    steps, numbers = run.steps, np.arange(1, run.length + 1)
+    actions = run.tape.actions.in_units(torch.from_numpy(steps.action)).numpy()
+    return columns_of(
+        step=numbers,
+        episode=steps.is_first.cumsum(),
+        is_test=(numbers > run.real_steps).astype(int),
+        **{f"observation_{at}": column for at, column in enumerate(steps.observation.T)},
+        **{f"action_{at}": column for at, column in enumerate(actions.T)},
+        reward=steps.reward,
+    )

@@ -1,0 +1,20 @@
+"""Every rollout's return, and its move's estimate once it is counted."""
+
+import numpy as np
+
+from mbrl_core.chunks import Finisher
+from mbrl_core.columns import Columns, stacked
+from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
+
+SETTINGS = RolloutSettings
+
+
+def data(s: RolloutSettings, finish: Finisher) -> Columns:
+    run = finish(record_rollouts, s)
+    series = {"return": run.returns, "mean": run.means, "margin": run.margins}
+    by_move = {
+        run.here.move_names[move]: {"round": np.arange(1, run.length + 1)}
+        | {name: values[:, at] for name, values in series.items()}
+        for at, move in enumerate(run.here.legal)
+    }
+    return stacked(by_move, "move")

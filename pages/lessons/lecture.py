@@ -1,0 +1,38 @@
+"""A 90-minute lecture, as links in order."""
+
+from typing import NamedTuple
+
+from pages.lessons import field_map
+
+
+class Stop(NamedTuple):
+    minutes: int
+    title: str
+    link: str
+    task: str
+
+
+LECTURE = [
+    Stop(
+        8,
+        "One update, by hand",
+        "dyna?world=abg&n=3&alpha=0.5&gamma=0.9&episodes=10&by=update&quiz=1",
+        "The class works out each update. Direct and planning updates are the same sum.",
+    ),
+    Stop(8, "Dyna-Q", field_map.DYNA_Q.link, "Drag Planning steps to 0 and back. Then paint a wall on the path."),
+    Stop(6, "What planning costs", "compare?x=steps", "Switch the cost from real steps to updates."),
+    Stop(7, "A model goes stale", field_map.DYNA_Q_PLUS.link, "Ask who will find the shortcut before it opens."),
+    Stop(7, "A model flatters", "models?world=lake&experience=500", "Compare the promised return with the real one."),
+    Stop(5, "Open and closed loop", field_map.OPEN_LOOP.link, "The model is perfect. Why does the sequence fail?"),
+    Stop(6, "Rollouts", "rollouts?game=tic-tac-toe&moves=8_6&rollouts=3000&horizon=100", "More do not find the win."),
+    Stop(10, "Tree search", "mcts?moves=0_4_1&at=8.3&quiz=1", "The class makes the next choices. Then drag c."),
+    Stop(9, "AlphaGo Zero", field_map.ALPHAGO_ZERO.link, "Turn the policy head off. Then open Train."),
+    Stop(7, "Ignorance and noise", "uncertainty?tab=ensemble", "Add points in the gap, and then add noise."),
+    Stop(
+        11,
+        "Control, and its traps",
+        "control?task=river&aggregate=0&replan=0&ensemble=0",
+        "Climb the ladder one rung at a time. Then choose the pendulum.",
+    ),
+    Stop(6, "From pixels", field_map.PIXEL_MPC.link, "The same planner, on sixteen learned numbers."),
+]

@@ -1,0 +1,57 @@
+"""Predict, then try."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pages.ui import runner
+from pages.ui.lesson import Exercise, Lesson, Verdict
+from pages.ui.link import Staging
+from pages.ui.visit import Visit
+
+
+def _verdict(exercise: Exercise[Any], name: str, place: DeltaGenerator) -> Verdict | None:
+    verdicts = st.session_state.setdefault("verdicts", {})
+    if not verdicts.get(name):
+        result, _ = runner.so_far(exercise.experiment, exercise.argument(exercise.settings), place, name)
+        verdicts[name] = exercise.judge(result)
+    verdict: Verdict | None = verdicts[name]
+    return verdict
+
+
+def _draw(exercise: Exercise[Any], name: str, visit: Visit[Any]) -> None:
+    guesses = st.session_state.setdefault("guesses", {})
+
+    def attempt() -> None:
+        guesses[name] = exercise.options.index(st.session_state[name])
+        visit.jump(exercise.settings, exercise.playhead, plays=exercise.playhead is None)
+
+    guess = guesses.get(name)
+    chosen = st.radio(exercise.question, exercise.options, guess, key=name, disabled=guess is not None)
+    label = "Try it" if guess is None else "Show it again"
+    st.button(label, f"{name}-try", on_click=attempt, disabled=chosen is None, type="primary")
+    place = st.empty()
+    if guess is not None and (verdict := _verdict(exercise, name, place)):
+        if verdict.option == guess:
+            place.success(f"**As you predicted.** {verdict.evidence}", icon=":material/check:")
+        else:
+            words = f"**The run says otherwise: {exercise.options[verdict.option]}.** {verdict.evidence}"
+            place.info(words, icon=":material/lightbulb:")
+
+
+def draw_exercises(path: str, lesson: Lesson[Any], visit: Visit[Any]) -> None:
+    def begin_quiz() -> None:
+        assert lesson.quiz
+        visit.jump(lesson.quiz.settings, lesson.quiz.playhead, plays=False)
+        visit.staging = Staging(is_quiz=True)
+        st.session_state["exercises"] = False
+
+    with st.container(key="exercise-list"):
+        st.markdown("**Predict, then try.** Trying replaces the page's settings with the question's.")
+        names = [f"Question {number}" for number in range(1, len(lesson.exercises) + 1)]
+        for number, (tab, exercise) in enumerate(zip(st.tabs(names), lesson.exercises, strict=True)):
+            with tab:
+                _draw(exercise, f"exercise-{path}-{number}", visit)
+        if lesson.quiz:
+            st.button(lesson.quiz.name, on_click=begin_quiz, icon=":material/edit:", help=lesson.quiz.watch)

@@ -1,0 +1,51 @@
+"""The start page's lists of links: the map of the field, the pages, and the lecture."""
+
+import itertools
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from pages.lessons.field_map import Chart
+from pages.lessons.lecture import LECTURE
+from pages.ui.contents import PAGES
+
+
+def _link(link: str, label: str, hint: str | None = None) -> None:
+    path, _, query = link.partition("?")
+    settings = dict(parse_qsl(query, keep_blank_values=True))
+    st.page_link(PAGES[path].script, label=label, help=hint, query_params={"v": "1"} | settings)
+
+
+def draw_chart(chart: Chart, number: int) -> None:
+    st.header(chart.title, anchor=False)
+    for at, (row, cells) in enumerate(chart.rows.items()):
+        for place, (column, meaning), methods in zip(
+            st.columns(len(cells), gap="small"), chart.columns.items(), cells, strict=True
+        ):
+            with place.container(border=True, height="stretch", gap="xsmall"):
+                name = f"{row}, {column.lower()}" if row else column
+                st.markdown(f"**{name}**" + f"  \n:gray[{meaning}]" * (at == 0))
+                with st.container(horizontal=True, gap="xsmall", key=f"methods-{number}-{at}-{column}"):
+                    for method in methods:
+                        _link(method.link, method.name, method.idea)
+
+
+def draw_pages() -> None:
+    topics = list(PAGES.values())
+    for first in range(0, len(topics), 3):
+        for column, topic in zip(st.columns(3, gap="small"), topics[first : first + 3], strict=False):
+            with column.container(border=True, height="stretch", gap="xsmall"):
+                st.markdown(f"**{topic.question}**  \n{topic.summary}")
+                st.page_link(topic.script, label=f"Open {topic.title}", icon=":material/arrow_forward:")
+
+
+def draw_lecture() -> None:
+    base, lines = (st.context.url or "").rstrip("/"), []
+    starts = itertools.accumulate((stop.minutes for stop in LECTURE), initial=0)
+    for number, (start, stop) in enumerate(zip(starts, LECTURE, strict=False), 1):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"stop-{number}"):
+            st.markdown(f":gray[{start}–{start + stop.minutes} min]", width=84)
+            _link(stop.link, stop.title)
+            st.markdown(stop.task, width="content")
+        lines.append(f"{number}. [{stop.title}]({base}/{stop.link}&v=1), {stop.minutes} minutes. {stop.task}\n")
+    st.download_button("Download the list as Markdown", "".join(lines), "lecture.md", on_click="ignore")
