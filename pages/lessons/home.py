@@ -10,7 +10,9 @@ _TOUR = [
     Card(PICTURE, "It is running now", "Every picture in this app comes from the real algorithm, and none is a film."),
     Card(control("n"), "Drag this", "The run is done again as you drag. At 0, the two agents are the same."),
     Card(TRANSPORT, "Stop time", "Every page has this bar. Pause it, and step either way."),
-    Card('[class*="st-key-methods-"]', "Pick a method", "Each opens on a live run, with a tour and exercises of its own."),
+    Card(
+        '[class*="st-key-methods-"]', "Pick a method", "Each opens on a live run, with a tour and exercises of its own."
+    ),
 ]
 
 _NOTES = """

@@ -106,6 +106,10 @@ def show(
     }
     if is_presented:
         frame["font"], layout["annotations"] = font, [each | {"font": font} for each in layout.get("annotations", [])]
+        traces = [
+            each | {"line": each["line"] | {"width": 1.6 * each["line"]["width"]}} if "line" in each else each
+            for each in traces
+        ]
         for name in [name for name in layout if "axis" in name]:
             layout[name] = layout[name] | {"tickfont": font, "title": layout[name].get("title", {}) | {"font": font}}
     figure = {"data": traces, "layout": frame | layout}

@@ -24,16 +24,19 @@ def _draw(exercise: Exercise[Any], name: str, visit: Visit[Any]) -> None:
     guesses = st.session_state.setdefault("guesses", {})
 
     def attempt() -> None:
-        guesses[name] = exercise.options.index(st.session_state[name])
+        guesses.setdefault(name, st.session_state.get(name))
         visit.jump(exercise.settings, exercise.playhead, plays=exercise.playhead is None)
+        visit.staging = Staging()
 
-    guess = guesses.get(name)
-    chosen = st.radio(exercise.question, exercise.options, guess, key=name, disabled=guess is not None)
-    label = "Try it" if guess is None else "Show it again"
-    st.button(label, f"{name}-try", on_click=attempt, disabled=chosen is None, type="primary")
+    if (guess := guesses.get(name)) is None:
+        chosen = st.radio(exercise.question, exercise.options, None, key=name)
+        st.button("Try it", f"{name}-try", on_click=attempt, disabled=chosen is None, type="primary")
+    else:
+        st.markdown(f"{exercise.question}\n\nYou predicted: **{guess}**")
+        st.button("Show it again", f"{name}-try", on_click=attempt)
     place = st.empty()
     if guess is not None and (verdict := _verdict(exercise, name, place)):
-        if verdict.option == guess:
+        if exercise.options[verdict.option] == guess:
             place.success(f"**As you predicted.** {verdict.evidence}", icon=":material/check:")
         else:
             words = f"**The run says otherwise: {exercise.options[verdict.option]}.** {verdict.evidence}"
@@ -54,4 +57,5 @@ def draw_exercises(path: str, lesson: Lesson[Any], visit: Visit[Any]) -> None:
             with tab:
                 _draw(exercise, f"exercise-{path}-{number}", visit)
         if lesson.quiz:
-            st.button(lesson.quiz.name, on_click=begin_quiz, icon=":material/edit:", help=lesson.quiz.watch)
+            st.button(lesson.quiz.name, on_click=begin_quiz, icon=":material/edit:")
+            st.caption(lesson.quiz.watch)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import threading
 from collections.abc import AsyncIterator
 from typing import Any
@@ -10,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import net_util, runtime
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from mbrl_core.experiments.warm_up import compile_kernels
@@ -35,7 +36,18 @@ def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-MIDDLEWARE = [Middleware(_only_allowed_hosts)]
+def _one_upload_each(app: ASGIApp) -> ASGIApp:
+    """A page reads a file as soon as it comes, but Streamlit would keep any number until the session ends."""
+
+    async def forgetful(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") == "PUT" and (found := re.search(r"/_stcore/upload_file/([^/]+)/", scope["path"])):
+            runtime.get_instance().uploaded_file_mgr.remove_session_files(found[1])
+        await app(scope, receive, send)
+
+    return forgetful
+
+
+MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_one_upload_each)]
 
 
 @contextlib.asynccontextmanager

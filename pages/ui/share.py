@@ -29,12 +29,12 @@ class Exhibit(NamedTuple):
     can_quiz: bool = False
 
 
-def _copyable(text: str, language: str | None = None) -> None:
-    st.code(text, language, wrap_lines=True, height=112 if len(text) > 230 else "content")
+def _copyable(text: str) -> None:
+    st.code(text, None)
 
 
 def _link(link: str, saved: Saved) -> None:
-    _copyable(link)
+    st.container(key="link").code(link, None, wrap_lines=True, height=200 if len(link) > 900 else "content")
     if len(link) > LONGEST_LINK:
         st.warning(f"At {len(link):,} characters this is too long for many servers. Send the saved file instead.")
     if saved.points:

@@ -52,11 +52,10 @@ class Page(Generic[S]):
         st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
 
     def _arrive(self) -> Visit[S]:
-        """The browser reports a query only when it navigates, so a new one is a link that has just been followed."""
-        state, query = st.session_state, st.query_params.to_dict()
-        is_new_page, is_new_link = state.get("path") != self.path, state.get("query") != query
-        state["path"], state["query"] = self.path, query
-        if (query and (is_new_page or is_new_link)) or f"visit-{self.path}" not in state:
+        """A page that is come back to without a link is as it was left."""
+        state, query = st.session_state, st.query_params
+        is_new_page, state["path"] = state.get("path") != self.path, self.path
+        if (is_new_page and query) or f"visit-{self.path}" not in state:
             state[f"visit-{self.path}"] = Visit.from_link(read_link(self.lesson.presets[0].settings, query))
         visit: Visit[S] = state[f"visit-{self.path}"]
         if is_new_page:

@@ -71,7 +71,8 @@ function open(shadow) {
   const writeAddress = keepAddress(channel);
   const view = mount(root, channel, writeAddress);
   const [tour, watcher] = [new Tour(root, pageData.style), outlastServer(channel, view, writeAddress)];
-  channel.listeners.push(writeAddress);
+  // Panels open outside the app's own element, where nothing else says whether the theme is dark.
+  channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
   hearButtons(channel, view, tour, listening.signal);
   watchTerms(root, pageData.style, listening.signal);
   const close = () => {
