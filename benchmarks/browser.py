@@ -35,28 +35,29 @@ def open_browser() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=chrome_on_path())
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def wait_until_up(url: str, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + 90
+    while process.poll() is None and time.monotonic() < deadline:
+        with contextlib.suppress(OSError), urllib.request.urlopen(f"{url}/_stcore/health", timeout=5):
+            return
+        time.sleep(0.05)
+    raise RuntimeError(f"{process.args!r} did not start")
+
+
 @contextlib.contextmanager
 def serve(command: list[str], folder: Path = ROOT, environment: dict[str, str] | None = None) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | (environment or {})
     process = subprocess.Popen([*command, *flags], cwd=folder, env=variables, stdout=subprocess.DEVNULL)
     try:
-        server = Server(f"http://127.0.0.1:{port}", port, process.pid)
-        deadline = time.monotonic() + 90
-        while not _is_up(server):
-            if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"{command} did not start")
-            time.sleep(0.05)
-        yield server
+        wait_until_up(url := f"http://127.0.0.1:{port}", process)
+        yield Server(url, port, process.pid)
     finally:
         process.kill()
         process.wait()
-
-
-def _is_up(server: Server) -> bool:
-    try:
-        return bool(urllib.request.urlopen(f"{server.url}/_stcore/health", timeout=5).status == 200)
-    except OSError:
-        return False

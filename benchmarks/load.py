@@ -20,7 +20,7 @@ from pages.ui.contents import PAGES
 from pages.ui.link import write_link
 
 VIEWERS, SECONDS, PAUSE_SECONDS = 100, float(os.environ.get("LOAD_SECONDS", 600)), 10
-TRAINERS = ("alphazero?tab=train", "control?task=pendulum")
+TRAINERS = ("alphazero?game=tic-tac-toe&moves=&tab=train", "control?task=pendulum")
 # Values are drawn afresh, so that hardly any answer comes from a cache.
 SLIDERS = {
     "dyna": {"n": (0, 200), "alpha": (0.05, 1.0), "gamma": (0.8, 0.99)},

@@ -24,7 +24,7 @@ class SocketViewer:
         self.errors: list[str] = []
         self.words: list[str] = []  # of the last run: its prose, notices and progress bars
         self.is_idle = False  # the last run has ended, and nothing is being polled
-        self._socket, self._player, self._request = socket, "", dict[str, Any]()
+        self._socket, self._page, self._player, self._request = socket, "", "", dict[str, Any]()
         self._cached: dict[str, ForwardMsg] = {}
         self._polls: dict[str, asyncio.Task[None]] = {}
         self._numbers, self._news = itertools.count(), asyncio.Event()
@@ -34,6 +34,7 @@ class SocketViewer:
         state = message.rerun_script
         state.page_name, state.query_string = self.address.rpartition("/")[2], self.query
         state.fragment_id, state.is_auto_rerun, state.context_info.url = fragment, bool(fragment), self.address
+        state.page_script_hash = self._page
         state.cached_message_hashes.extend(list(self._cached)[-8:])
         if self._request:
             state.widget_states.widgets.add(id=self._player, json_value=json.dumps({"request": self._request}))
@@ -84,7 +85,9 @@ class SocketViewer:
             case "new_session" if not message.metadata.run.fragment_ids:
                 self.words, self.is_idle = [], False
                 self.stop_polling()
-            case "script_finished":
+            case "navigation":
+                self._page = message.navigation.page_script_hash
+            case "script_finished" if not message.metadata.run.fragment_ids:
                 self.is_idle = message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY and not self._polls
             case "auto_rerun" if message.auto_rerun.fragment_id not in self._polls:
                 self._polls[message.auto_rerun.fragment_id] = asyncio.create_task(self._poll(message.auto_rerun))

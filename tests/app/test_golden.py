@@ -4,8 +4,8 @@ import zlib
 from urllib.parse import parse_qsl
 
 import pytest
-from chunks import finished
 
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
 from mbrl_core.experiments.best_action import pick, reward_model
 from mbrl_core.experiments.compare_run import CompareSettings, run_comparison

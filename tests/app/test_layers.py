@@ -21,7 +21,7 @@ def test_imports_run_downwards(path):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for top, *rest in ((prefix + alias.name).split(".") for alias in node.names):
                 assert top not in ("streamlit", "plotly", "pages", "app", "pyspiel")
-                assert top != "mbrl_core" or layer_of(rest[0]) <= layer_of(path.parent.name)
+                assert top != "mbrl_core" or layer_of(rest[0]) <= layer_of(path.relative_to(PACKAGE).parts[0])
 
 
 def test_torch_loads_only_on_first_use():

@@ -27,9 +27,10 @@ def visit(profile, request):
     """Opens a page in a new tab. No page may throw, or ask another host for anything."""
     viewers = []
 
-    def open_page(path, server=None, has_touch=False, **options):
-        context = profile.browser.new_context(has_touch=True) if has_touch else profile
-        viewers.append(Viewer(context, (server or request.getfixturevalue("server")).url, path, **options))
+    def open_page(path, origin=None, fresh=None, **options):
+        """`fresh` has the options of a browser that shares nothing with the others."""
+        context = profile if fresh is None else profile.browser.new_context(**fresh)
+        viewers.append(Viewer(context, origin or request.getfixturevalue("server").url, path, **options))
         return viewers[-1]
 
     yield open_page

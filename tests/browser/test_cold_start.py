@@ -18,7 +18,7 @@ def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit)
     assert importlib.util.find_spec("torch")
     with serve([sys.executable, "-c", without_torch]) as server:
         for path in ("dyna", "mcts"):
-            viewer = visit(f"{path}?v=1&seed=5", server)
+            viewer = visit(f"{path}?v=1&seed=5", server.url)
             viewer.page.locator(".js-plotly-plot").wait_for()
             viewer.wait_for_link(seed="5")
             viewer.says(PAGES[path].title, "h1")
@@ -28,7 +28,7 @@ def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, tmp_path, source):
     copy, home = tmp_path / "copy", tmp_path / "venv"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", "*cache*"))
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", "*cache*", "node_modules"))
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", tmp_path, copy], check=True)
         target = next(tmp_path.glob("*.whl"))
@@ -54,5 +54,5 @@ def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, t
     with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
         # One install shows that kernels compile there; the other need not wait for them.
         path, words = ("dyna?at=400", "Real step") if source == "wheel" else ("", "See model-based")
-        visit(path, server).says(words, ".sentence" if path else "h1")
+        visit(path, server.url).says(words, ".sentence" if path else "h1")
     assert set(packages.rglob("*")) == installed

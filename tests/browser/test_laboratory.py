@@ -11,11 +11,6 @@ def cell(viewer, row, column):
     return box["x"] + 24 + 42 * column, box["y"] + box["height"] / 2 - 113 + 42 * row
 
 
-def open_tab(viewer, name):
-    viewer.page.get_by_role("button", name="More settings").click()
-    viewer.page.get_by_role("tab", name=name).click()
-
-
 def test_painting_in_mid_run_and_undoing(visit):
     viewer = visit("dyna?at=1500")
     before, mouse = viewer.picture(), viewer.page.mouse
@@ -35,7 +30,7 @@ def test_painting_in_mid_run_and_undoing(visit):
 
 
 def test_a_tap_paints(visit):
-    viewer = visit("dyna?at=0", has_touch=True)
+    viewer = visit("dyna?at=0", fresh={"has_touch": True})
     viewer.press("Hole")
     viewer.page.touchscreen.tap(*cell(viewer, 5, 0))
     viewer.wait_for_link(edits="0~hole~0~45")
@@ -43,7 +38,7 @@ def test_a_tap_paints(visit):
 
 def test_a_pasted_maze_asks_for_its_start_and_comes_back_as_a_file(visit):
     viewer = visit("dyna?at=5")
-    open_tab(viewer, "Your maze")
+    viewer.open_panel("More settings", "Your maze")
     text = viewer.page.get_by_role("textbox", name="Paste a maze")
     text.fill("S.?")
     viewer.press("Use this maze")
@@ -57,19 +52,16 @@ def test_a_pasted_maze_asks_for_its_start_and_comes_back_as_a_file(visit):
     viewer.press("Start")
     viewer.page.mouse.click(*cell(viewer, 2, 0))
     expect(viewer.page.locator(".warning")).to_be_hidden()
-    open_tab(viewer, "Your maze")
-    with viewer.page.expect_download() as download:
-        viewer.page.get_by_role("button", name="Download this maze").click()
-    assert mb.read_maze(download.value.path().read_text()) == mb.DYNA_MAZE
+    viewer.open_panel("More settings", "Your maze")
+    assert mb.read_maze(viewer.download("Download this maze").decode()) == mb.DYNA_MAZE
 
 
 def test_an_uploaded_maze_is_in_the_link(visit):
     viewer = visit("dyna?at=5")
-    open_tab(viewer, "Your maze")
-    upload = viewer.page.locator("input[type=file]")
-    upload.set_input_files({"name": "big.txt", "mimeType": "text/plain", "buffer": b"S" + b"." * 64 + b"G"})
+    viewer.open_panel("More settings", "Your maze")
+    viewer.upload(b"S" + b"." * 64 + b"G", "big.txt")
     viewer.says("pages take up to 64x64", "[data-testid=stAlert]")
-    upload.set_input_files({"name": "maze.csv", "mimeType": "text/csv", "buffer": b"\xef\xbb\xbfS;;#\r\n#;;G\r\n"})
+    viewer.upload(b"\xef\xbb\xbfS;;#\r\n#;;G\r\n", "maze.csv")
     viewer.wait_for_link(world="custom")
     again = visit(viewer.page.url.split("/")[-1].split("&at=")[0] + "&at=0")
     again.canvas.press("End")
@@ -114,6 +106,4 @@ def test_learners_are_edited_compared_and_downloaded(visit):
     viewer.page.get_by_text("Total updates", exact=True).first.click()
     viewer.wait_for_link(x="updates")
     assert viewer.picture() != before
-    with viewer.page.expect_download() as download:
-        viewer.press("Download CSV")
-    assert len(download.value.path().read_text().splitlines()) == 1 + 4 * 50
+    assert len(viewer.download("Download CSV").splitlines()) == 1 + 4 * 50

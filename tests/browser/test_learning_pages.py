@@ -36,7 +36,7 @@ def test_a_guided_search_shows_the_networks_numbers_and_can_be_played_and_traine
 def test_a_hosts_own_environment_is_offered_and_no_other(visit):
     launcher = [sys.executable, "-c", "from mbrl_core.launcher import main; main()"]
     with serve([*launcher, "--env", "MountainCar-v0"]) as server:
-        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server)
+        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server.url)
         viewer.says("Test episode")
         viewer.says("learned too", ".note")
     assert read_link(ControlSettings(), {"task": "os:system"}).problems
@@ -68,9 +68,7 @@ def test_a_tried_action_joins_the_data_and_ones_own_names_stay_text(visit):
         (f"a;b\n{rows}\n7;oops", "[data-testid=stAlert]", "line 32, column 2 (b): oops"),
         (f"Title\n<a href=x>in</a>;out\n{rows}", ".js-plotly-plot", "<a href=x>in</a>"),
     ]:
-        viewer.page.locator("input[type=file]").set_input_files(
-            {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        )
+        viewer.upload(text.encode(), "a.csv")
         viewer.says(words, where)
 
 

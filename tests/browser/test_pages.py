@@ -125,12 +125,10 @@ def test_the_arena_gives_a_score_with_an_interval(visit):
 
 def test_an_sgf_file_sets_the_position(visit):
     viewer = visit("mcts?at=3")
-    viewer.page.get_by_role("button", name="More settings").click()
-    viewer.page.get_by_role("tab", name="Your position").click()
-    upload = viewer.page.locator("input[type=file]")
-    upload.set_input_files({"name": "a.sgf", "mimeType": "text/plain", "buffer": b"(;SZ[5];B[aa];W[aa])"})
+    viewer.open_panel("More settings", "Your position")
+    viewer.upload(b"(;SZ[5];B[aa];W[aa])", "a.sgf")
     viewer.says("move 2 (0) is illegal", "[data-testid=stAlert]")
-    upload.set_input_files({"name": "b.sgf", "mimeType": "text/plain", "buffer": b"(;SZ[7]KM[5.5]AB[aa];W[dd])"})
+    viewer.upload(b"(;SZ[7]KM[5.5]AB[aa];W[dd])", "b.sgf")
     viewer.wait_for_link(game="go", board="7", komi="5.5", black="0", opener="1", moves="24")
 
 

@@ -5,7 +5,7 @@ PLAYERS = {"dyna": ("Planning steps", "n", "7"), "mcts": ("Exploration constant"
 
 
 def test_play_pause_and_step_back_to_the_same_picture(visit):
-    viewer = visit("mcts")
+    viewer = visit("mcts", reduced_motion="no-preference")
     viewer.until(lambda: "at" in viewer.link())
     opening = viewer.link()["at"]
     viewer.until(lambda: viewer.link()["at"] != opening)
@@ -24,7 +24,7 @@ def test_play_pause_and_step_back_to_the_same_picture(visit):
 @pytest.mark.parametrize("path", PLAYERS)
 def test_a_slider_changes_the_picture_keeps_the_playhead_and_survives_a_reload(visit, path):
     label, key, value = PLAYERS[path]
-    viewer = visit(f"{path}?at=260.1")
+    viewer = visit(f"{path}?at=260.1", reduced_motion="no-preference")
     expect(viewer.button("Play")).to_be_visible()
     before, entries = viewer.picture(), viewer.page.evaluate("history.length")
     viewer.slider("Timeline").fill("290")

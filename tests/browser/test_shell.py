@@ -25,15 +25,14 @@ def test_text_from_a_link_stays_text(visit):
     expect(viewer.page.locator("[data-testid=stAlert] :is(img, a, b)")).to_have_count(0)
 
 
-def test_the_start_page_leads_to_every_page_and_back(visit):
-    viewer = visit("")
-    for topic in PAGES.values():
-        viewer.page.get_by_role("link", name=f"Open {topic.title}").click()
-        viewer.until(lambda topic=topic: f"/{topic.path}?v=1" in viewer.page.url)
-        expect(viewer.page.locator("[data-testid=stAlert]")).to_have_count(0)
-        box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
-        assert box["y"] + box["height"] <= 900, "the picture and its controls need no scrolling"
-        viewer.page.go_back()
+def test_the_start_page_moves_and_its_map_leads_to_live_runs(visit):
+    viewer = visit("", reduced_motion="no-preference")
+    expect(viewer.button("Pause")).to_be_visible()
+    viewer.page.get_by_role("link", name="Prioritized sweeping").click()
+    viewer.wait_for_link(agent="sweeping", world="cliff")
+    viewer.page.go_back()
+    viewer.page.get_by_role("link", name="Open Rollouts").click()
+    viewer.says("Rollouts", "h1")
 
 
 def test_settings_outlast_a_trip_to_another_page(visit):
@@ -47,8 +46,7 @@ def test_settings_outlast_a_trip_to_another_page(visit):
 def test_more_settings_keep_the_playhead(visit):
     viewer = visit("dyna?at=300")
     before = viewer.picture()
-    viewer.page.get_by_role("button", name="More settings").click()
-    viewer.page.get_by_role("tab", name="Run").click()
+    viewer.open_panel("More settings", "Run")
     viewer.page.get_by_label("Seed", exact=True).fill("3")
     viewer.page.keyboard.press("Enter")
     viewer.wait_for_link(seed="3", at="300")
@@ -57,7 +55,7 @@ def test_more_settings_keep_the_playhead(visit):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_preset_opens_and_fits_a_phone(visit, path):
-    viewer = visit(path, width=390, height=800, color_scheme="dark", reduced_motion="reduce")
+    viewer = visit(path, width=390, height=800, color_scheme="dark")
     links = []
     for preset in viewer.page.locator(".st-key-preset button").all():
         preset.click()

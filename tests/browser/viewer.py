@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=15_000)
 _LOOK = """picture => picture.toDataURL?.()
   ?? [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join()"""
 
@@ -15,8 +15,10 @@ class Viewer:
         self.origin, self.errors, self.foreign_requests, self.received = origin, [], [], []
         self.page = page = profile.new_page()
         page.set_viewport_size({"width": width, "height": height})
-        page.emulate_media(**media)
-        page.set_default_timeout(90_000)
+        page.emulate_media(
+            **{"reduced_motion": "reduce"} | media
+        )  # a page that plays takes a core from the other tests
+        page.set_default_timeout(20_000)
         page.on("request", self._note)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
@@ -29,11 +31,11 @@ class Viewer:
             self.foreign_requests.append(request.url)
 
     def wait_for_picture(self):
-        self.page.locator(".transport, .js-plotly-plot, [data-testid=stPageLink]").first.wait_for()
+        self.page.locator(".transport, .js-plotly-plot").first.wait_for()
         self.page.evaluate("document.fonts.ready")
 
     def until(self, condition):
-        deadline = time.monotonic() + 45
+        deadline = time.monotonic() + 15
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             self.page.wait_for_timeout(40)
@@ -70,3 +72,35 @@ class Viewer:
 
     def says(self, words, where=".sentence"):
         expect(self.page.locator(where).first).to_contain_text(words)
+
+    def open_panel(self, name, tab=None):
+        self.page.get_by_role("button", name=name).click()
+        if tab:
+            self.page.get_by_role("tab", name=tab, exact=True).click()
+
+    def close_panel(self):
+        self.page.keyboard.press("Escape")
+        expect(self.page.get_by_test_id("stPopoverBody")).to_be_hidden()
+
+    def go_to(self, title):
+        """By the navigation bar, which is much quicker than loading the app again."""
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+        self.says(title, "h1")
+        self.until(lambda: self.link().get("v"))
+        self.wait_for_picture()
+
+    def shared_link(self):
+        """Without the origin."""
+        self.open_panel("Share")
+        link = self.page.locator("[data-testid=stPopoverBody] code").first.inner_text()
+        self.close_panel()
+        return link.removeprefix(f"{self.origin}/")
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).click()
+        return download.value.path().read_bytes()
+
+    def upload(self, content, name="file.txt"):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)

@@ -2,9 +2,9 @@ import shutil
 
 import numpy as np
 import pytest
-from chunks import finished
 
 import mbrl_core as mb
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
 from mbrl_core.experiments.guided_search import GuidedSearch, Study, record_guided_game, record_guided_search, recovery
 from mbrl_core.experiments.pretrained import shipped

@@ -70,8 +70,7 @@ def test_every_sweep_moves_the_result(sweep):
         CompareSettings(sweep=sweep, seeds=2, episodes=4, entries=[Entry("dyna-plus", planning_steps=3)])
     )
     assert (done, result.values) == (1, list(SWEEPS[sweep][1]))
-    rows = list(csv.DictReader(io.StringIO(result.csv())))
-    assert len({row["steps_per_episode"] for row in rows}) > 1
+    assert len(set(result.table()["steps_per_episode"])) > 1
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,12 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
-from chunks import finished, returned
+from generators import returned
 from gymnasium.utils.env_checker import check_env
 
 import mbrl_core as mb
 from mbrl_core.agents.control import acting, episode_returns, fit_times
+from mbrl_core.chunks import finished
 from mbrl_core.dynamics import Futures
 from mbrl_core.experiments.control_run import ControlRun, record_control
 from mbrl_core.experiments.control_settings import ControlSettings

@@ -2,11 +2,11 @@ import itertools
 
 import numpy as np
 import pytest
-from chunks import finished
 from hypothesis import given
 from tables import random_mdps
 
 import mbrl_core as mb
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.loop_run import ARRIVED, RUNS, record_loops
 from mbrl_core.experiments.model_run import ModelSettings, learned_model, promises
 from mbrl_core.experiments.plan_run import PlanRecording, solve_both
@@ -79,7 +79,7 @@ def test_the_best_sequence_is_the_best_of_all_and_no_better_than_the_best_policy
 
 
 def test_on_the_ledge_a_policy_wins_by_thirty_points_and_the_crowds_agree():
-    window = record_loops(ModelSettings().changed(world="ledge", question="loop")).window(0, 10)
+    window = finished(record_loops(ModelSettings().changed(world="ledge", question="loop"))).window(0, 10)
     sequence, policy = window.facts["success"]
     assert policy - sequence > 0.3
     arrived = [(window.tables[f"runs{side}"]["status"][-RUNS:] == ARRIVED).mean() for side in (0, 1)]

@@ -3,9 +3,9 @@ import json
 import networkx as nx
 import numpy as np
 import pytest
-from chunks import finished
 
 import mbrl_core as mb
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.game_run import record_game
 from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.search_run import record_search

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 import torch
-from chunks import finished, returned
+from generators import returned
 
 import mbrl_core as mb
 from benchmarks.browser import ROOT
@@ -90,7 +90,7 @@ def test_gate_games_are_varied_paired_and_free_of_noise():
 
 def test_the_number_of_cores_does_not_change_the_games():
     recipe = dataclasses.replace(TINY, games=600, generations=1)
-    assert same(*(finished(training(mb.TicTacToe(), recipe, 0, None, threads), 0) for threads in (1, 3)))
+    assert same(*(list(training(mb.TicTacToe(), recipe, 0, None, threads))[-1][0] for threads in (1, 3)))
 
 
 @pytest.mark.parametrize("stage", ["self-play", "learn", "gate"])

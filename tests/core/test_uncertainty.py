@@ -2,16 +2,17 @@ import functools
 
 import numpy as np
 import pytest
-from chunks import finished
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 import mbrl_core as mb
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.best_action import pick, reward_model
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, data_of
-from mbrl_core.experiments.four_models import CLAIMS, OwnPoints, four_models, four_models_on, marks_of
+from mbrl_core.experiments.four_models import CLAIMS, four_models, four_models_on, marks_of
+from mbrl_core.experiments.own_points import OwnPoints
 from mbrl_core.models.regression import Prediction
 
 MODELS = [mb.GaussianNetwork, mb.LaplaceNetwork, mb.GaussianProcess]
@@ -109,6 +110,6 @@ def test_optimism_finds_the_best_action_and_pessimism_stays_by_the_data():
 
 @pytest.mark.parametrize("x", [np.array([1.0, 2.0]), np.zeros(30), np.arange(40) * 1e9])
 def test_awkward_points_of_ones_own_give_finite_answers(x):
-    result = finished(four_models_on(OwnPoints(x.tobytes(), (x % 3).tobytes(), EnsembleSettings(capacity=2))))
+    result = finished(four_models_on((OwnPoints(tuple(x), tuple(x % 3)), EnsembleSettings(capacity=2))))
     assert all(np.isfinite(list(vars(each).values())).all() for each in result.predictions.values())
     assert len(result.trial.data.x) + sum(len(x) for x, _ in result.trial.held_out.values()) == len(x)

@@ -33,13 +33,19 @@ export function watchTerms(root, style, signal) {
     hide();
     if (term.tagName !== "ABBR" || !term.title) return;
     const tip = element("div.tip", { role: "tooltip" }, term.title);
-    shown = { term, meaning: term.title, host: float(root, style, tip) };
+    shown = { term, tip, meaning: term.title, host: float(root, style, tip) };
     if (event.type !== "focusin") term.title = "";
     placeBy(tip, term.getBoundingClientRect(), 6);
   };
   const options = { capture: true, signal };
   for (const type of ["pointermove", "pointerdown", "focusin"]) document.addEventListener(type, show, options);
-  for (const type of ["focusout", "scroll"]) document.addEventListener(type, hide, options);
+  document.addEventListener("focusout", hide, options);
+  // The Tab key scrolls to a term after it has focused it.
+  document.addEventListener(
+    "scroll",
+    () => shown && placeBy(shown.tip, shown.term.getBoundingClientRect(), 6),
+    options,
+  );
   document.addEventListener("keydown", (event) => event.key === "Escape" && hide(), options);
   signal?.addEventListener("abort", hide);
 }

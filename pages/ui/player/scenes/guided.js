@@ -67,10 +67,9 @@ class GuidedScene extends SearchScene {
     };
   }
 
-  #label({ palette }, frame, title, captions, colour) {
-    const { pen } = this.player;
+  #label(pen, frame, title, captions, colour) {
     pen.text(title, frame.x, frame.y - 12, { size: 14, weight: 650, align: "left", fit: frame.width });
-    const style = { size: 12, colour: palette[colour], align: "left", fit: frame.width + 8 };
+    const style = { size: 12, colour: pen.palette[colour], align: "left", fit: frame.width + 8 };
     pen.text(captions.filter(Boolean).join(", "), frame.x, frame.y + frame.height + 12, style);
   }
 

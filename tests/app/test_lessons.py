@@ -1,0 +1,42 @@
+import importlib
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from mbrl_core.experiments.page_data import PAGE_NAMES
+from pages.lessons.field_map import CHARTS
+from pages.lessons.lecture import LECTURE
+from pages.ui.contents import PAGES
+from pages.ui.link import read_link
+
+METHODS = {each for chart in CHARTS for row in chart.rows.values() for cell in row for each in cell}
+
+
+def lesson_of(page):
+    return importlib.import_module(f"pages.lessons.{page}").LESSON
+
+
+def test_every_page_has_its_numbers():
+    assert tuple(PAGES) == PAGE_NAMES
+
+
+@pytest.mark.parametrize("link", sorted({each.link for each in [*METHODS, *LECTURE]}))
+def test_the_map_and_the_lecture_link_to_valid_settings(link):
+    default = lesson_of(urlsplit(link).path).presets[0].settings
+    assert read_link(default, dict(parse_qsl(urlsplit(link).query, keep_blank_values=True))).problems == []
+
+
+def test_the_lecture_lasts_90_minutes_and_visits_every_page():
+    assert sum(stop.minutes for stop in LECTURE) == 90
+    assert {urlsplit(stop.link).path for stop in LECTURE} == set(PAGES)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_run_answers_each_of_three_exercises(page):
+    exercises = lesson_of(page).exercises
+    assert len(exercises) == 3
+    for exercise in exercises:
+        results = (result for _, result in exercise.experiment(exercise.argument(exercise.settings)))
+        verdict = next(filter(None, (exercise.judge(result) for result in results if result is not None)))
+        assert 0 <= verdict.option < len(exercise.options)
+        assert "nan" not in verdict.evidence.split()

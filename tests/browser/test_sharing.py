@@ -1,0 +1,111 @@
+"""Links, files and exports, and what becomes of them when the server goes."""
+
+import io
+import json
+import os
+import shutil
+import signal
+import subprocess
+
+import psutil
+from PIL import Image
+from playwright.sync_api import expect
+
+import mbrl_core as mb
+from benchmarks.browser import ROOT, RUN_APP, free_port, serve, wait_until_up
+
+VERSION_1 = ROOT / "tests/app/version-1"
+PAINTED = "dyna?n=7&seed=3&edits=40~wall~0~26&view=v&at=900.3"
+NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
+http {{ access_log off; {folders} {shipped} }}"""
+
+
+def test_a_shared_link_gives_the_same_picture_in_a_fresh_browser_after_a_restart(visit):
+    with serve(RUN_APP) as server:
+        viewer = visit(PAINTED, server.url, reduced_motion="no-preference")
+        viewer.slider("Planning steps").fill("12")
+        viewer.press("Play")
+        viewer.until(lambda: int(float(viewer.link()["at"])) > 901)
+        link, picture = viewer.shared_link(), viewer.picture()
+    with serve(RUN_APP) as server:
+        assert visit(link, server.url, fresh={}).picture() == picture
+
+
+def test_when_a_replica_is_killed_its_viewer_keeps_the_view(visit, tmp_path):
+    with serve(RUN_APP) as first, serve(RUN_APP) as second:
+        shipped, port = (ROOT / "deploy/nginx.conf").read_text(), free_port()
+        for theirs, ours in {
+            ":8501": f":{first.port}",
+            ":8502": f":{second.port}",
+            " 80;": f" 127.0.0.1:{port};",
+        }.items():
+            shipped = shipped.replace(theirs, ours)
+        folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        (tmp_path / "nginx.conf").write_text(NGINX.format(folders=folders, shipped=shipped))
+        program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+        assert program, "this test needs nginx"
+        nginx = subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors.log"])
+        try:
+            wait_until_up(origin := f"http://127.0.0.1:{port}", nginx)
+            viewer = visit(PAINTED, origin, fresh={})
+            viewer.slider("Planning steps").fill("12")
+            viewer.slider("Timeline").fill("700")
+            viewer.wait_for_link(n="12", at="700")
+            link, picture = viewer.link(), viewer.picture()
+            [in_use] = [each for each in (first, second) if _is_connected(each)]
+            os.kill(in_use.pid, signal.SIGKILL)
+            viewer.until(lambda: _is_connected(second if in_use is first else first))
+            assert viewer.shared_link().endswith("&at=700")
+            assert (viewer.link(), viewer.picture()) == (link, picture)
+            viewer.slider("Planning steps").fill("13")
+            viewer.wait_for_link(n="13", at="700", seed="3")
+            viewer.open_panel("Share", "Save or open")
+            assert json.loads(viewer.download("Save as JSON"))["settings"]["n"] == 13
+        finally:
+            nginx.kill()
+            nginx.wait()
+
+
+def _is_connected(server):
+    return any(each.status == "ESTABLISHED" for each in psutil.Process(server.pid).net_connections())
+
+
+def test_the_exports_of_an_animation(visit, tmp_path):
+    viewer = visit("dyna?n=7&seed=3&at=900")
+    viewer.open_panel("Share", "Export")
+    assert Image.open(io.BytesIO(viewer.download("Picture as PNG"))).width >= 2400
+    assert viewer.download("Data as CSV").decode() == mb.as_csv(mb.experiment("dyna", {"n": 7, "seed": 3}))
+    (tmp_path / "dyna.html").write_bytes(viewer.download("HTML page"))
+    sentence = viewer.page.locator(".sentence").inner_text()
+
+    offline = visit("dyna.html", tmp_path.as_uri(), fresh={"offline": True})
+    offline.says(sentence)
+    before = offline.picture()
+    offline.press("Play")
+    offline.until(lambda: int(offline.slider("Timeline").input_value()) > 903)
+    offline.canvas.press("End")
+    offline.says("Episode 50", ".readout")
+    assert offline.picture() != before
+    expect(offline.slider("Planning steps")).to_be_disabled()
+
+
+def test_a_file_reopens_on_its_own_page_with_its_points_and_its_names_stay_text(visit, tmp_path):
+    saved = json.loads((VERSION_1 / "uncertainty.json").read_bytes())
+    saved["points"]["names"][0] = name = "</script><b>x</b>"
+    viewer = visit("mcts?at=3")
+    viewer.open_panel("Share", "Save or open")
+    viewer.upload(b"{}")
+    viewer.says("not a saved experiment", "[data-testid=stAlert]")
+    viewer.upload(json.dumps(saved).encode())
+    viewer.wait_for_link(tab="own", members="3")
+    viewer.says(name, ".js-plotly-plot")
+    viewer.open_panel("Share")
+    viewer.says("do not fit in a link", "[data-testid=stAlert]")
+    viewer.page.get_by_role("tab", name="Save or open").click()
+    assert json.loads(viewer.download("Save as JSON")) == saved
+    viewer.page.get_by_role("tab", name="Export").click()
+    assert Image.open(io.BytesIO(viewer.download("Picture as PNG"))).width >= 2400
+    (tmp_path / "chart.html").write_bytes(viewer.download("HTML page"))
+    visit("chart.html", tmp_path.as_uri(), fresh={"offline": True}).says(name, ".js-plotly-plot")
+    stranger = visit(viewer.page.url.rpartition("/")[2])
+    stranger.says("Speed (km/h)", ".js-plotly-plot")

@@ -1,0 +1,90 @@
+"""Tours, exercises, presenter mode and access without a mouse or eyes."""
+
+import importlib
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import ROOT
+from pages.ui.contents import PAGES
+
+AXE = ROOT / "tests/tools/node_modules/axe-core/axe.min.js"
+# The player and its overlays are in shadow roots, and the glossary's terms are abbr elements. The rest is Streamlit's.
+SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .flatMap(({ id, nodes }) => nodes.map(({ target, html }) => [id, target[0], html]))
+  .filter(([, target, html]) => Array.isArray(target) || html.startsWith("<abbr"))"""
+
+
+def test_each_page_fits_the_screen_has_a_whole_tour_and_passes_axe(visit):
+    viewer = visit("")
+    viewer.page.evaluate(AXE.read_text(encoding="utf-8"))
+    assert viewer.page.evaluate(SERIOUS_FAULTS) == []
+    for number, (path, topic) in enumerate(PAGES.items()):
+        viewer.page.emulate_media(color_scheme="dark" if number % 2 else "light")
+        viewer.go_to(topic.title)
+        box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
+        assert box["y"] + box["height"] <= 900, "the picture and its controls need no scrolling"
+        cards = importlib.import_module(f"pages.lessons.{path}").LESSON.tour
+        for card in cards:
+            viewer.page.locator(card.target).first.wait_for()
+        viewer.page.get_by_role("button", name="Tour").click()
+        viewer.says(f"1 of {len(cards)}", ".tour")
+        assert viewer.page.evaluate(SERIOUS_FAULTS) == []
+        for card in cards:
+            viewer.says(card.title, ".tour h2")
+            viewer.page.keyboard.press("Enter")
+        expect(viewer.page.locator(".tour")).to_have_count(0)
+
+
+def test_an_exercise_is_predicted_and_then_answered_by_the_run(visit):
+    viewer = visit("dyna?at=9")
+    viewer.open_panel("Exercises")
+    viewer.page.get_by_text("Nearly all").click()
+    viewer.button("Try it").first.click()
+    viewer.says("The run says otherwise: One", "[data-testid=stAlert]")
+    viewer.wait_for_link(n="0")
+
+
+def test_an_exercise_link_hides_the_next_update_until_it_is_entered(visit):
+    viewer = visit("dyna?world=abg&n=3&alpha=0.5&gamma=0.9&episodes=10&by=update&quiz=1")
+    field = viewer.page.get_by_label("The new value")
+    field.wait_for()
+    before = viewer.picture()
+    viewer.press("Step forward")
+    expect(field).to_be_focused()
+    viewer.canvas.press("End")
+    assert viewer.picture() == before
+    field.fill("0.5")
+    field.press("Enter")
+    viewer.says("Right. It is 0.5", ".quiz")
+    assert viewer.picture() != before
+
+
+def test_an_exercise_link_hides_the_searchs_next_choice(visit):
+    viewer = visit("mcts?moves=0_4_1&at=8.3&quiz=1")
+    viewer.page.locator(".quiz .options button").first.click()
+    viewer.says("of 1 right", ".quiz")
+    viewer.press("End the exercise")
+    viewer.until(lambda: "quiz" not in viewer.link())
+
+
+def test_presenter_mode_has_only_the_chosen_controls(visit):
+    viewer = visit("dyna?present=1&controls=epsilon_truth&at=3200")
+    expect(viewer.page.locator(".sliders > *")).to_have_count(2)
+    expect(viewer.page.get_by_text("Learning curve")).to_have_count(0)
+    viewer.slider("Exploration").fill("0.5")
+    viewer.wait_for_link(epsilon="0.5", present="1", controls="epsilon_truth")
+    viewer.press("Leave presenter mode")
+    expect(viewer.slider("Planning steps")).to_be_visible()
+
+
+def test_the_keyboard_paints_a_term_is_explained_and_the_frame_is_told(visit):
+    viewer = visit("dyna?at=400")
+    viewer.says("step 400", "p[role=status]")
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Enter"):
+        viewer.canvas.press(key)
+    viewer.wait_for_link(edits="400~wall~0~1")
+    term = viewer.page.locator("[data-testid=stMarkdown] abbr").first
+    meaning = term.get_attribute("title")
+    term.focus()
+    viewer.says(meaning, "[role=tooltip]")

@@ -1,0 +1,76 @@
+"""Coverage-guided fuzzing of one parser: pip install atheris && python -m tests.fuzz maze -max_total_time=180
+
+Any input must give a result that can be used, or a ValueError, within five seconds.
+"""
+
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import atheris
+
+with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"]):
+    import mbrl_core as mb
+    from mbrl_core.experiments.page_data import PAGE_NAMES, page_module
+    from mbrl_core.experiments.saved import read_saved
+    from mbrl_core.number_table import read_table
+    from pages.ui.link import read_link, write_link
+
+    DEFAULTS = {page: page_module(page).SETTINGS() for page in PAGE_NAMES}
+
+SAVED = Path(__file__).parent / "app" / "version-1"
+
+
+def maze(content):
+    with contextlib.suppress(ValueError):
+        found = mb.read_maze(content.decode())
+        assert mb.read_maze(str(found)) == found
+        found.mdp()
+
+
+def sgf(content):
+    with contextlib.suppress(ValueError):
+        mb.read_sgf(content)
+
+
+def table(content):
+    with contextlib.suppress(ValueError):
+        found = read_table(content.decode())
+        for column in range(len(found.names)):
+            found.column(column)
+
+
+def link(content):
+    page, _, query = content.decode(errors="replace").partition("?")
+    default = DEFAULTS.get(page, DEFAULTS["dyna"])
+    settings = read_link(default, dict(parse_qsl(query, keep_blank_values=True))).settings
+    assert read_link(default, write_link(settings))[:3] == (settings, None, [])
+
+
+def saved(content):
+    try:
+        found = read_saved(content)
+    except ValueError:
+        return
+    assert read_saved(found.json().encode()) == found
+    compile(found.python(), "snippet", "exec")
+
+
+SAMPLES = {
+    maze: [b"Title\nS..#.\n.#.H.\n...#G\nreward (0, 2) = -0.5", b"S;;#\r\n#;;G", b'["S.", "#G"]', b"[[0, 1], [0, 0]]"],
+    sgf: [b"(;GM[1]SZ[7]KM[5.5]HA[2]AB[aa][bb:cc]AW[ee]PL[W];W[dd];B[](;W[ab])(;W[tt]))"],
+    table: [b'Title\nx;"y (%)"\n1,5;2%\n\n1.250,5;-3e2\n', b"a,b\n1,2\n3,4\n", b"1 2\n3\t4\n"],
+    link: (SAVED / "links.txt").read_bytes().split(),
+    saved: [path.read_bytes() for path in SAVED.glob("*.json")],
+}
+
+if __name__ == "__main__":
+    [parser] = [each for each in SAMPLES if each.__name__ == sys.argv[1]]
+    corpus = Path(tempfile.mkdtemp())
+    for number, sample in enumerate(SAMPLES[parser]):
+        parser(sample)
+        (corpus / str(number)).write_bytes(sample)
+    atheris.Setup([sys.argv[0], str(corpus), "-timeout=5", f"-artifact_prefix={corpus}/", *sys.argv[2:]], parser)
+    atheris.Fuzz()
