@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := $(shell grep '^torch==' requirements.txt)
 
-.PHONY: run test lint bench browser system-browser kernels
+TOOLS := tests/tools/node_modules
+
+.PHONY: run test lint bench browser system-packages kernels
 
 run: .venv/installed
 	$(BIN)/mbrl-explorer $(FLAGS)
@@ -10,7 +12,7 @@ run: .venv/installed
 # Kernels check no bounds for users, so the tests have them checked.
 test: export NUMBA_BOUNDSCHECK = 1
 test:
-	$(MAKE) -j3 system-browser lint kernels
+	$(MAKE) -j3 system-packages lint kernels
 	$(MAKE) browser
 	$(BIN)/pytest -n 2 --dist worksteal
 
@@ -18,10 +20,12 @@ test:
 kernels: .venv/installed-dev
 	$(BIN)/python -m mbrl_core.experiments.warm_up
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages
+	$(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js'
 
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser
@@ -43,11 +47,17 @@ bench: .venv/installed-dev browser
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
 
-system-browser:
-	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && grep -qx ID=debian /etc/os-release 2>/dev/null; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+$(TOOLS): tests/tools/package-lock.json
+	npm ci --prefix tests/tools --no-audit --no-fund --silent
+	touch $@
+
+system-packages:
+	@if ! (command -v chromium && command -v nginx) >/dev/null && [ "$$(id -u)" = 0 ] \
+			&& grep -qx ID=debian /etc/os-release 2>/dev/null; then \
+		apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium nginx-light fonts-dejavu-core; \
 	fi
 
-browser: .venv/installed-dev system-browser
+browser: .venv/installed-dev system-packages
 	@$(BIN)/python -c 'from benchmarks.browser import chrome_on_path; raise SystemExit(not chrome_on_path())' || \
 		$(BIN)/playwright install chromium

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-GROUPS = ["search", "tabular", "self_play", "control", "latent", "pages", "load"]
+GROUPS = ["library", "search", "tabular", "self_play", "control", "latent", "controls", "pages", "load"]
 
 if __name__ == "__main__":
     print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")

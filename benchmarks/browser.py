@@ -6,13 +6,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import BrowserContext, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 RUN_APP = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
@@ -30,9 +31,16 @@ def chrome_on_path() -> str | None:
 
 
 @contextlib.contextmanager
-def open_browser() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chrome_on_path())
+def open_browser(**options: Any) -> Iterator[BrowserContext]:
+    """Its tabs share a cache of scripts, but each has a session of its own. It can reach no other host."""
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield playwright.chromium.launch_persistent_context(
+            folder,
+            executable_path=chrome_on_path(),
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            viewport={"width": 1440, "height": 900},
+            **options,
+        )
 
 
 def free_port() -> int:

@@ -46,7 +46,7 @@ def sac(seed: int) -> tuple[int, float]:
 def rows() -> Iterator[Row]:
     cases: list[tuple[str, dict[str, Any], int, str | None, str]] = [
         ("CartPole-v1", {}, 1000, None, ">= 475"),
-        ("Pendulum-v1", {}, 200, None, ">= -200"),
+        ("Pendulum-v1", {}, 150, None, ">= -200"),
         ("Pendulum-v1", {"g": 7.0}, 200, None, ">= -200"),
         ("Pendulum-v1", {}, 1000, "learned", ">= -200"),
     ]
@@ -57,7 +57,7 @@ def rows() -> Iterator[Row]:
         changes = "".join(f", {key} = {value:g}" for key, value in options.items())
         work = f"{name}{changes}, {steps:,} real steps, reward {reward or 'given'}"
         yield Row(work, ", ".join(f"{mean:.0f}" for mean in means), "", float(np.median(means)), target)
-        if (options, steps) == ({}, 200):
+        if (options, steps) == ({}, 150):
             sac_steps, sac_seconds = np.median(on_all_cores(sac, [(seed,) for seed in SEEDS]), axis=0)
             mine, plan = float(np.median(learning)), float(np.median(acting))
             yield Row(

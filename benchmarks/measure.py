@@ -12,28 +12,32 @@ class Row(NamedTuple):
     work: str
     ours: str
     other: str  # the peer or baseline, and its figure
-    result: float
+    result: float | None
     target: str = ""  # such as ">= 2"
 
     def __str__(self) -> str:
-        verdict = ""
-        if self.target:
+        figure, verdict = "" if self.result is None else f"{self.result:,.2f}", ""
+        if self.target and self.result is not None:
             relation, bound = self.target.split()
-            verdict = (
-                "" if (self.result >= float(bound) if relation == ">=" else self.result <= float(bound)) else " MISSED"
-            )
-        return f"| {self.work} | {self.ours} | {self.other} | {self.result:,.2f} | {self.target}{verdict} |"
+            is_met = self.result >= float(bound) if relation == ">=" else self.result <= float(bound)
+            verdict = "" if is_met else " MISSED"
+        return f"| {self.work} | {self.ours} | {self.other} | {figure} | {self.target}{verdict} |"
 
 
-def median_seconds(*contenders: Callable[[int], Any], repeats: int = 9) -> list[float]:
-    """Ours is first. Each is called with a seed. They take turns, so that a busy moment slows all of them alike."""
+def milliseconds(*seconds: float) -> str:
+    return " / ".join(f"{1000 * each:,.{0 if each > 0.01 else 1 if each > 0.001 else 2}f}" for each in seconds) + " ms"
+
+
+def median_seconds(*contenders: Callable[[int], Any], repeats: int = 9, enough_seconds: float = 10) -> list[float]:
+    """Each is called with a seed. They take turns, so that a busy moment slows all of them alike."""
     times: list[list[float]] = [[] for _ in contenders]
-    contenders[0](repeats)  # ours may have to compile
     for seed in range(repeats):
         for contender, taken in zip(contenders, times, strict=True):
             start = time.perf_counter()
             contender(seed)
             taken.append(time.perf_counter() - start)
+        if sum(map(sum, times)) > enough_seconds:
+            break
     return [statistics.median(taken) for taken in times]
 
 

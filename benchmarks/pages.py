@@ -1,98 +1,39 @@
-"""The pages in a real browser, against a bare Streamlit page with one slider and one Plotly chart."""
+"""The pages in a real browser: starting, dragging and playing."""
 
 import re
 import statistics
-import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import BrowserContext
 
-from benchmarks.browser import RUN_APP, open_browser, serve
+from benchmarks.browser import ROOT, RUN_APP, open_browser, serve
 from benchmarks.measure import Row
+from benchmarks.tab import BARE_FOLDER, LOOK, RUN_BARE, Tab
 
-_BARE = Path(__file__).parent / "bare"
-_LOCAL_ONLY = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
-
-# From the slider's release to the first frame in which the picture differs from the one before the press.
-_WATCH = """picture => {
-  const look = () => {
-    if (!picture.getContext) return [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join();
-    const small = new OffscreenCanvas(256, 128).getContext("2d", { willReadFrequently: true });
-    small.drawImage(picture, 0, 0, 256, 128);
-    return small.getImageData(0, 0, 256, 128).data.reduce((hash, byte) => (hash * 31 + byte) | 0);
-  };
-  const before = look();
-  window.delay = new Promise((resolve) => addEventListener("pointerup", () => {
-    const released = performance.now();
-    const poll = () => {
-      const waited = performance.now() - released;
-      if (look() !== before || waited > 8000) resolve(waited);
-      else requestAnimationFrame(poll);
-    };
-    requestAnimationFrame(poll);
-  }, { once: true, capture: true }));
-}"""
-
-_COUNT_FRAMES = """seconds => new Promise((resolve) => {
-  let [frames, start] = [0, performance.now()];
-  const count = () => {
-    if (performance.now() - start >= 1000 * seconds) return resolve(frames / seconds);
-    frames++;
+# How many frames a second there are, and how many of them have a new picture.
+_COUNT = f"""(picture, [seconds, compares]) => {{
+  window.rates = new Promise((resolve) => {{
+    let [frames, changes, last, start] = [0, -1, null, performance.now()];
+    const count = () => {{
+      if (performance.now() - start >= 1000 * seconds) return resolve([frames / seconds, changes / seconds]);
+      const now = compares && ({LOOK})(picture);
+      [frames, changes, last] = [frames + 1, changes + (now !== last), now];
+      requestAnimationFrame(count);
+    }};
     requestAnimationFrame(count);
-  };
-  requestAnimationFrame(count);
-})"""
+  }});
+}}"""
 
-
-class Tab:
-    def __init__(self, browser: Browser, url: str) -> None:
-        self.page: Page = browser.new_page(viewport={"width": 1440, "height": 900})
-        self.received: list[int] = []
-        self.page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: self.received.append(len(frame))))
-        self.page.goto(url)
-        self.page.locator(".js-plotly-plot, .transport").first.wait_for(timeout=120_000)
-        self.page.wait_for_timeout(2500)
-        self.picture = self.page.locator(".stage canvas, .js-plotly-plot").first
-
-    def slider(self, label: str) -> Locator:
-        return self.page.get_by_role("slider", name=label)
-
-    def click_along(self, track: Locator, shares: list[float]) -> tuple[float, int]:
-        """The median delay in ms, and the most bytes that one change brought. No value is visited twice."""
-        box, delays, sizes = track.bounding_box(), [], []
-        assert box
-        for share in shares:
-            self.picture.evaluate(_WATCH)
-            self.received.clear()
-            self.page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-            delays.append(self.page.evaluate("delay"))
-            self.page.wait_for_timeout(1200)
-            sizes.append(sum(self.received))
-        return statistics.median(delays), max(sizes)
-
-
-_SHARES = [0.85, 0.15, 0.7, 0.35, 0.9, 0.1, 0.6, 0.45, 0.78]
 _LARGE = "dyna?world=generated&size=64"
-SLIDERS = [
-    ("dyna?at=3150", "Planning steps", "<= 1.5"),
-    ("dyna?n=200&episodes=200&at=3300", "Discount", "<= 1.5"),
-    ("dyna?world=shortcut&agent2=dyna-plus&alpha=1&episodes=1000&steps=6000&at=3500", "Planning steps", "<= 1.5"),
-    (f"{_LARGE}&at=55000", "Discount", ""),
-    ("models?world=lake&at=10", "Experience", "<= 1.5"),
-    ("compare", "Exploration", "<= 4"),
-    ("mcts?at=45.0", "Exploration constant", "<= 1.5"),
-    ("mcts?game=connect-four&simulations=2000&at=2000", "Exploration constant", "<= 1.5"),
-    ("mcts?game=go&board=9&simulations=1000&at=1000", "Exploration constant", ""),
-    ("alphazero?at=45.0", "Exploration constant", "<= 1.5"),
-    ("alphazero?tab=parts&at=12", "Value head", "<= 1.5"),
-    ("uncertainty?tab=four", "Data points", "<= 4"),
-    ("uncertainty?tab=plan&attitude=optimistic", "How much", "<= 1.5"),
-    ("latent?at=60", "Eyes close", "<= 1.5"),
-    ("uncertainty", "Ensemble size", "<= 4"),
-    ("uncertainty", "Noise", "<= 4"),
-    ("uncertainty", "Data points", "<= 4"),
+DRAGS = [
+    ("dyna?at=3150", "Planning steps"),
+    ("dyna?world=generated&layout=5&size=29&at=9000", "Planning steps"),
+    ("mcts?at=45.0", "Exploration constant"),
+    ("mcts?game=connect-four&moves=2_5_3&simulations=3000&at=3000", "Exploration constant"),
+    ("alphazero?at=45.0", "Exploration constant"),
 ]
 PLAYBACK = [
     "dyna?at=3110",
@@ -106,41 +47,87 @@ PLAYBACK = [
 ]
 
 
-def _control_starts(browser: Browser, url: str) -> Row:
+def _start(profile: BrowserContext, command: list[str], folder: Path, cache: str, *parts: str) -> list[float]:
+    """Seconds from the command until each of these parts of the first page is on show."""
+    page, began, seconds = profile.new_page(), time.perf_counter(), []
+    with serve(command, folder, {"NUMBA_CACHE_DIR": cache}) as server:
+        page.goto(server.url)
+        for part in parts:
+            state = "detached" if part.startswith("!") else "visible"
+            page.locator(part.lstrip("!")).first.wait_for(state=state, timeout=300_000)  # type: ignore[arg-type]
+            seconds.append(time.perf_counter() - began)
+        page.close()
+    return seconds
+
+
+def _cold_start(profile: BrowserContext) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as cache:
+        bare = statistics.median(_start(profile, RUN_BARE, BARE_FOLDER, cache, ".js-plotly-plot")[0] for _ in range(3))
+        against = f"bare app {bare:.1f} s"
+        text, picture, done = _start(
+            profile, RUN_APP, ROOT, cache, ".st-key-field a", ".transport", "!.st-key-compiling p"
+        )
+        yield Row("Empty kernel cache: the first page", f"{text:.1f} s", against, text / bare, "<= 2")
+        yield Row("… its animation", f"{picture:.1f} s; every kernel {done:.0f} s", against, picture / bare)
+        compiled = set(Path(cache).rglob("*"))
+        picture, _ = _start(profile, RUN_APP, ROOT, cache, ".transport", "!.st-key-compiling p")
+        yield Row("After a restart: the animation", f"{picture:.1f} s", against, picture / bare, "<= 2")
+        yield Row("… files compiled", "", "", len(set(Path(cache).rglob("*")) - compiled), "<= 0")
+
+
+def _drag(tab: Tab, label: str) -> float:
+    """Once along the slider in three seconds, so that no value comes twice."""
+    box, mouse = tab.page.get_by_role("slider", name=label).bounding_box(), tab.page.mouse
+    assert box
+    mouse.move(box["x"] + 10, level := box["y"] + box["height"] / 2)
+    mouse.down()
+    tab.picture.evaluate(_COUNT, [3, True])
+    began = time.perf_counter()
+    while (share := (time.perf_counter() - began) / 3) < 1:
+        mouse.move(box["x"] + 10 + share * (box["width"] - 20), level)
+    mouse.up()
+    return float(tab.page.evaluate("rates")[1])
+
+
+def _control_starts(profile: BrowserContext, url: str) -> Row:
     """For runs that the server has not seen, once it has imported torch."""
     delays = []
     for seed in range(1, 6):
-        tab = Tab(browser, f"{url}/uncertainty")
-        began = time.perf_counter()
-        tab.page.goto(f"{url}/control?seed={seed}")
-        tab.page.locator("[data-testid=stApp]").wait_for()
+        page, began = profile.new_page(), time.perf_counter()
+        page.goto(f"{url}/control?seed={seed}")
+        page.locator("[data-testid=stApp]").wait_for()
         loaded = time.perf_counter()
-        tab.page.locator(".readout", has_text=re.compile(r"Real step ([2-9]|\d\d)")).wait_for()
+        page.locator(".readout", has_text=re.compile(r"Real step ([2-9]|\d\d)")).wait_for()
         delays.append((time.perf_counter() - loaded, time.perf_counter() - began))
-        tab.page.close()
+        page.close()
     ours, whole = map(statistics.median, zip(*delays, strict=True))
     return Row("Seconds from Streamlit's frame to motion, /control", f"{whole:.1f} s with loading it", "", ours, "<= 1")
 
 
 def rows() -> Iterator[Row]:
-    with open_browser() as browser:
-        with serve([sys.executable, "-m", "streamlit", "run", "bare_app.py", *_LOCAL_ONLY], _BARE) as server:
-            tab = Tab(browser, server.url)
-            bare, _ = tab.click_along(tab.page.locator("[data-testid=stSlider] > div").last, _SHARES)
-            tab.page.close()
+    with open_browser() as profile:
+        yield from _cold_start(profile)
         with serve(RUN_APP) as server:
-            for path, label, target in SLIDERS:
-                tab = Tab(browser, f"{server.url}/{path}")
-                delay, size = tab.click_along(tab.slider(label), _SHARES)
+            for path, label in DRAGS:
+                tab = Tab(profile, f"{server.url}/{path}")
+                tab.settle(2)
+                rate = _drag(tab, label)
                 tab.page.close()
-                yield Row(f"{label}, /{path}", f"{delay:.0f} ms", f"bare page {bare:.0f} ms", delay / bare, target)
-                yield Row("… most MB for one change", "", "", size / 1e6, "<= 1")
-            yield _control_starts(browser, server.url)
+                yield Row(
+                    f"Pictures a second, dragging {label}, /{path}",
+                    f"largest message {max(tab.received) / 1e6:.2f} MB",
+                    "",
+                    rate,
+                    ">= 10",
+                )
             for path in PLAYBACK:
-                tab = Tab(browser, f"{server.url}/{path}")
+                tab = Tab(profile, f"{server.url}/{path}")
+                tab.settle(2.5)
                 tab.page.get_by_role("button", name="Play", exact=True).click()
                 tab.page.wait_for_timeout(500)
                 tab.received.clear()
-                rate = tab.page.evaluate(_COUNT_FRAMES, 4)
+                tab.picture.evaluate(_COUNT, [4, False])
+                rate = tab.page.evaluate("rates")[0]
                 tab.page.close()
                 yield Row(f"Frames a second, /{path}", f"{len(tab.received)} server messages", "", rate, ">= 59")
+            yield _control_starts(profile, server.url)

@@ -1,46 +1,62 @@
 """UCT against OpenSpiel's C++ bot: the same constant, one uniform rollout a leaf, no solver, one thread."""
 
-import itertools
+import functools
 import tracemalloc
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyspiel
 
 import mbrl_core as mb
-from benchmarks.measure import Row, median_seconds
+from benchmarks.measure import Row, median_seconds, milliseconds
 from mbrl_core.experiments.arena import Match
 from mbrl_core.worlds.game import Game
 
+SIZES = (1000, 10_000, 100_000)
 
-def against_open_spiel(game: Game, name: str, moves: list[int], simulations: int, target: str = "") -> Row:
-    theirs = pyspiel.load_game(name)
-    state = theirs.new_initial_state()
+
+def open_spiels_state(name: str, moves: list[int]) -> Any:
+    state = pyspiel.load_game(name).new_initial_state()
     for move in moves:
         state.apply_action(move)
+    return state
 
-    def peer(seed: int) -> None:
-        rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
-        pyspiel.MCTSBot(theirs, rollouts, 2**0.5, simulations, 10_000, False, seed, False).step(state)
 
-    repeats = 15 if simulations <= 10_000 else 1 if isinstance(game, mb.Go) else 3
-    ours, other = median_seconds(lambda seed: mb.mcts(game, moves, simulations, seed=seed), peer, repeats=repeats)
-    work = f"UCT, {name}, {simulations:,} simulations{', mid-game' if moves else ''}"
-    return Row(
-        work,
-        f"{simulations / ours / 1e3:,.0f}k/s",
-        f"OpenSpiel {simulations / other / 1e3:,.0f}k/s",
-        other / ours,
-        target,
-    )
+def open_spiels_bot(state: Any, simulations: int, seed: int) -> Any:
+    rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
+    return pyspiel.MCTSBot(state.get_game(), rollouts, 2**0.5, simulations, 10_000, False, seed, False)
+
+
+def open_spiels_move(state: Any, simulations: int, seed: int) -> int:
+    return int(open_spiels_bot(state, simulations, seed).step(state))
+
+
+def _ours(game: Game, moves: list[int], simulations: int, seed: int) -> int:
+    return mb.mcts(game, moves, simulations, seed=seed).action
+
+
+def against_open_spiel(game: Game, name: str, moves: list[int], target: str) -> Row:
+    state, ours, theirs = open_spiels_state(name, moves), [], []
+    mb.mcts(game, moves, 1)
+    for size in SIZES:
+        seconds = median_seconds(
+            functools.partial(_ours, game, moves, size),
+            functools.partial(open_spiels_move, state, size),
+            repeats=31,
+            enough_seconds=4,
+        )
+        ours.append(seconds[0])
+        theirs.append(seconds[1])
+    work = f"mcts, {name}{', mid-game' * bool(moves)}, by simulations: {' / '.join(f'{size:,}' for size in SIZES)}"
+    return Row(work, milliseconds(*ours), f"OpenSpiel: {milliseconds(*theirs)}", min(np.divide(theirs, ours)), target)
 
 
 def match_with_open_spiel(work: str, ours: int, theirs: int, games: int, target: str) -> Row:
     """Connect Four from the empty board, colours alternating, each side with its own seeds."""
-    peer_game, results = pyspiel.load_game("connect_four"), []
+    results = []
     for number in range(games):
-        state, rollouts = peer_game.new_initial_state(), pyspiel.RandomRolloutEvaluator(1, number)
-        bot = pyspiel.MCTSBot(peer_game, rollouts, 2**0.5, theirs, 10_000, False, games + number, False)
+        bot = open_spiels_bot(state := open_spiels_state("connect_four", []), theirs, games + number)
         while not state.is_terminal():
             moves, is_ours = state.history(), state.current_player() == number % 2
             seed = 100 * number + len(moves)
@@ -61,16 +77,15 @@ def match_with_open_spiel(work: str, ours: int, theirs: int, games: int, target:
 def rows() -> Iterator[Row]:
     go_middle = [40, 22, 58, 20, 60, 24, 56, 31, 49, 39, 41, 30, 50, 13, 67, 11, 69, 15, 65, 33]
     cases: list[tuple[Game, str, list[int], str]] = [
-        (mb.TicTacToe(), "tic_tac_toe", [4, 0], ">= 2"),
-        (mb.ConnectFour(), "connect_four", [3, 3, 2, 4, 4, 2, 5, 1, 3, 0], ">= 10"),
-        (mb.Go(), "go(board_size=9)", go_middle, ">= 8"),  # mirrored there, as its rows count from the bottom
+        (mb.TicTacToe(), "tic_tac_toe", [4, 0], ">= 3"),
+        (mb.ConnectFour(), "connect_four", [3, 3, 2, 4, 4, 2, 5, 1, 3, 0], ">= 20"),
+        (mb.Go(), "go(board_size=9)", go_middle, ">= 12"),  # mirrored there, as its rows count from the bottom
     ]
     ratios = []
     for game, name, middle, target in cases:
-        usual: list[tuple[list[int], int]] = [([], 10_000)] * (not isinstance(game, mb.Go))
-        for moves, simulations in [*usual, *itertools.product(([], middle), (1000, 100_000))]:
-            yield (row := against_open_spiel(game, name, moves, simulations, target))
-            ratios += [row.result] * isinstance(game, mb.ConnectFour)
+        for moves in ([], middle):
+            yield (row := against_open_spiel(game, name, moves, target))
+            ratios += [row.result or 0] * isinstance(game, mb.ConnectFour)
     yield match_with_open_spiel("Connect Four, 400 games, equal simulations", 500, 500, 400, ">= 0.5")
     # The lowest ratio above, so that ours never gets more time than theirs.
     yield match_with_open_spiel("Connect Four, 200 games, equal time", int(500 * min(ratios)), 500, 200, ">= 0.75")

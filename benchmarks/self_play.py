@@ -13,6 +13,7 @@ import numpy as np
 
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds
+from benchmarks.search import open_spiels_move, open_spiels_state
 from mbrl_core.agents.game_batch import GameBatch, random_opening
 from mbrl_core.experiments.arena import Match
 from mbrl_core.experiments.pretrained import GAMES, shipped
@@ -74,20 +75,6 @@ def match(name: str, game: Any, rival: Callable[[list[int], int], int], rival_na
     return Row(f"{name}, 200 simulations, {games} games", ours, f"{rival_name}, 10,000", whole.score, ">= 0.7")
 
 
-def open_spiels_move(moves: list[int], seed: int) -> int:
-    import pyspiel
-
-    game = pyspiel.load_game("connect_four")
-    state = game.new_initial_state()
-    for move in moves:
-        state.apply_action(move)
-    return int(
-        pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, seed), 2**0.5, 10_000, 10_000, False, seed, False).step(
-            state
-        )
-    )
-
-
 def _mctx_search(network: PolicyValueNetwork, records: list[list[int]]) -> Callable[[int], Any]:
     import jax
     import jax.numpy as jnp
@@ -135,6 +122,7 @@ def _time_against_mctx() -> Iterator[tuple[int, float, float]]:
             add_root_noise(forest, 0.3, generator)
             root_visits(grow_guided(forest, game, guide, 1.25, _SIMULATIONS))
 
+        ours(0)
         mine, theirs = median_seconds(ours, _mctx_search(network, batch.records), repeats=15)
         yield length, mine, theirs
 
@@ -148,13 +136,19 @@ def against_mctx() -> Iterator[Row]:
         work = (
             f"Batched PUCT, Connect Four after {length} moves, 2x64 network, {_TREES} games, {_SIMULATIONS} simulations"
         )
-        yield Row(work, rates[0], f"mctx with pgx {rates[1]}", theirs / ours, ">= 3")
+        yield Row(work, rates[0], f"mctx with pgx {rates[1]}", theirs / ours, ">= 5")
 
 
 def rows() -> Iterator[Row]:
     yield from against_mctx()
     yield from tic_tac_toe_from_scratch()
-    yield match("connect-four", mb.ConnectFour(), open_spiels_move, "OpenSpiel's UCT", 400)
+    yield match(
+        "connect-four",
+        mb.ConnectFour(),
+        lambda moves, seed: open_spiels_move(open_spiels_state("connect_four", moves), 10_000, seed),
+        "OpenSpiel's UCT",
+        400,
+    )
     yield match(
         "go-5", mb.Go(5), lambda moves, seed: mb.mcts(mb.Go(5), moves, 10_000, seed=seed).action, "our UCT", 200
     )

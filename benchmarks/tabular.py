@@ -5,10 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import gymnasium as gym
-import numpy as np
-from gymnasium.envs.toy_text.frozen_lake import generate_random_map
-
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds
 from benchmarks.textbook import textbook_dyna_q
@@ -53,39 +49,19 @@ def on_two_cores(name: str, mdp: mb.MDP, learners: dict[str, mb.Learner], seeds:
     def run(threads: int) -> Callable[[int], object]:
         return lambda seed: mb.compare(mdp, learners, seeds, threads=threads, **length)
 
+    run(1)(0)
     two, one = median_seconds(run(2), run(1), repeats=5)
     return Row(f"Two threads, {name}, {seeds:,} seeds", f"{two:.2f} s", f"one thread {one:.2f} s", one / two, ">= 1.7")
 
 
-def against_bettermdptools(name: str, env: Any, gamma: float) -> Iterator[Row]:
-    """Theirs starts from Gymnasium's table each time, so ours is timed both with and without reading it."""
-    from bettermdptools.algorithms.planner import Planner
-
-    table, mdp = env.unwrapped.P, mb.from_gymnasium(env)
-    ours, with_reading, other = median_seconds(
-        lambda _: mb.value_iteration(mdp, gamma),
-        lambda _: mb.value_iteration(mb.from_gymnasium(env), gamma),
-        lambda _: Planner(table).value_iteration_vectorized(gamma, n_iters=3000, theta=1e-10, dtype=np.float64),
-        repeats=5,
-    )
-    peer = f"bettermdptools {1000 * other:.0f} ms"
-    yield Row(f"Value iteration, {name}, {mdp.n_states:,} states", f"{1000 * ours:.1f} ms", peer, other / ours, ">= 5")
-    yield Row("… with from_gymnasium", f"{1000 * with_reading:.1f} ms", peer, other / with_reading)
-
-
 def rows() -> Iterator[Row]:
     maze = mb.DYNA_MAZE.mdp()
-    yield against_textbook("6x9 maze", maze, 50, 50, ">= 300")
-    yield against_textbook("6x9 maze", maze, 5, 50, ">= 300")
+    yield against_textbook("6x9 maze", maze, 50, 50, ">= 600")
+    yield against_textbook("6x9 maze", maze, 5, 50, ">= 600")
     field = mb.Maze(("S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"))
-    yield against_textbook("open 30x30 field", field.mdp(), 20, 10, ">= 300")
+    yield against_textbook("open 30x30 field", field.mdp(), 20, 10, ">= 600")
     yield figure_8_2()
     yield on_two_cores("figure 8.2", maze, {f"n = {n}": mb.Learner(planning_steps=n) for n in (0, 5, 50)}, 1000)
     slippery = mb.generate_maze(15, 15).mdp(slip=0.2)
     learners = {planner: mb.Learner(planner, "counts", planning_steps=10) for planner in ("dyna-plus", "sweeping")}
     yield on_two_cores("a slippery maze", slippery, learners, 100, steps=10_000)
-    for side in (32, 100):
-        yield from against_bettermdptools(
-            "FrozenLake", gym.make("FrozenLake-v1", desc=generate_random_map(side, 0.9, 0)), 0.99
-        )
-        yield from against_bettermdptools("a maze", gym.make("mbrl/Maze-v0", maze=mb.generate_maze(side, side)), 0.95)

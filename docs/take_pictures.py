@@ -8,8 +8,8 @@ from benchmarks.browser import ROOT, RUN_APP, open_browser, serve
 
 
 def main() -> None:
-    with serve(RUN_APP) as server, open_browser() as browser:
-        page, frames = browser.new_page(viewport={"width": 1440, "height": 900}, reduced_motion="reduce"), []
+    with serve(RUN_APP) as server, open_browser(reduced_motion="reduce") as browser:
+        page, frames = browser.new_page(), []
         page.goto(f"{server.url}/dyna")
         page.locator(".js-plotly-plot").first.wait_for(timeout=120_000)
         for _ in range(30):

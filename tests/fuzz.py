@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of one parser: pip install atheris && python -m tests.fuzz maze -max_total_time=180
+"""Coverage-guided fuzzing of one parser: pip install atheris && python tests/fuzz.py maze -max_total_time=180
 
 Any input must give a result that can be used, or a ValueError, within five seconds.
 """
@@ -11,7 +11,13 @@ from urllib.parse import parse_qsl
 
 import atheris
 
-with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"]):
+# Numba cannot compile instrumented code, so the modules with kernels are left out.
+WITH_KERNELS = [
+    ".".join(path.with_suffix("").parts)
+    for path in Path("mbrl_core").rglob("*.py")
+    if b"mbrl_core.jit" in path.read_bytes()
+]
+with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"], exclude=WITH_KERNELS):
     import mbrl_core as mb
     from mbrl_core.experiments.page_data import PAGE_NAMES, page_module
     from mbrl_core.experiments.saved import read_saved

@@ -1,18 +1,32 @@
 """Compile the pages' kernels before anyone waits for them, without importing torch."""
 
 import threading
-from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
+from numba.core import event
 
+from mbrl_core.agents.game_batch import GameBatch, features_of
+from mbrl_core.chunks import Chunks, finished
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
+from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
+from mbrl_core.experiments.saved import experiment
 from mbrl_core.experiments.search_run import record_search
 from mbrl_core.experiments.search_settings import SearchPageSettings
 from mbrl_core.experiments.situation import GAMES, PositionSettings
+from mbrl_core.planning.minimax import solve
 from mbrl_core.planning.puct import Guide, grow_guided, open_roots
 from mbrl_core.planning.tree import plant
+
+_compiling = threading.Event()
+is_compiling = _compiling.is_set  # as against loading what an earlier start compiled
+
+
+class _Lookout(event.Listener):
+    def on_start(self, _: Any) -> None:
+        _compiling.set()
+
+    on_end = on_start
 
 
 class _Indifferent:
@@ -23,34 +37,39 @@ class _Indifferent:
         return np.zeros((len(features), self._moves + 1), np.float32)
 
 
-def _first_window(run: Iterator[tuple[float, Any]]) -> None:
-    *_, (_, recording) = run
-    recording.window(0, 1)
+def _show(run: Chunks[Any]) -> None:
+    finished(run).window(0, 1)
 
 
-def _guided_search(name: str) -> None:
-    game, start = PositionSettings(game=name).world_and_start()
+def _in_order_of_need() -> None:
+    _show(record_dyna(DynaSettings(episodes=1)))
+    for name in GAMES:
+        _show(record_search(SearchPageSettings(game=name)))
+    _show(record_dyna(DynaSettings(agent="sweeping", episodes=1)))
+    experiment("models", {"solver": "policy-iteration"})
+    experiment("compare", {"learners": [["none", "none", "reinforce", False, 0, 0.1]], "seeds": 1, "episodes": 1})
+    experiment("compare", {"for": "solved", "seeds": 1})
+    experiment("mcts", {"moves": [0, 4], "reuse": True, "simulations": 10})
+    for name in GAMES:
+        _show(record_rollouts(RolloutSettings(game=name, rounds=1)))
+        if name != "table":
+            _compile_for_networks(*PositionSettings(game=name).world_and_start())
+
+
+def _compile_for_networks(game: Any, start: Any) -> None:
     guide = Guide(_Indifferent(game.n_moves), trust=0.5)
     grow_guided(open_roots(plant(game, [start], [0], 1), game, guide), game, guide, 1, 1)
-
-
-def _jobs() -> list[Callable[[], None]]:
-    """In the order in which viewers are likely to need them."""
-    dyna, sweeping = (record_dyna(DynaSettings(agent=agent, episodes=1)) for agent in ("dyna", "sweeping"))
-    runs: list[Any] = [dyna, *(record_search(SearchPageSettings(game=game)) for game in GAMES), sweeping]
-    guided = [partial(_guided_search, name) for name in ("connect-four", "tic-tac-toe", "go")]
-    return [*(partial(_first_window, run) for run in runs), *guided]
-
-
-_compiling = threading.Event()
-is_compiling = _compiling.is_set
+    features_of(game, start[None])
+    solve(game, start, 1)
+    GameBatch(game, [(start, [])]).play(np.zeros(1, np.int64), np.zeros(1, np.int64))
 
 
 def compile_kernels() -> None:
-    _compiling.set()
-    for job in _jobs():
-        job()
-    _compiling.clear()
+    try:
+        with event.install_listener("numba:compile", _Lookout()):
+            _in_order_of_need()
+    finally:
+        _compiling.clear()
 
 
 if __name__ == "__main__":

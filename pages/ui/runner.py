@@ -49,7 +49,17 @@ def leave_all() -> None:
 def _words(job: Job[Any], running: str) -> str:
     if place := job.place:
         return f"The host is busy. You are number {place} in the queue"
-    return running if job.progress else "Compiling, on this first start only" if is_compiling() else "Preparing"
+    return running if job.progress else "Waiting for the compiler" if is_compiling() else "Preparing"
+
+
+def tell_of_compiling() -> None:
+    @st.fragment(run_every=2)
+    def sign() -> None:
+        if is_compiling():
+            st.caption(":material/hourglass_top: First start: compiling the algorithms. Later starts skip this.")
+
+    if is_compiling():
+        sign()
 
 
 def _wait(following: _Following[R], status: DeltaGenerator, is_enough: Callable[[], bool]) -> None:

@@ -116,6 +116,8 @@ class Page(Generic[S]):
         # Reserved, since an element that appears above the player would restart it.
         notices = st.container(key="notices")
         self._status = st.container(key="status").empty()
+        with st.container(key="compiling"):
+            runner.tell_of_compiling()
         if self.visit.problems:
             lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
             notices.warning("  \n".join(lines), icon=":material/warning:")

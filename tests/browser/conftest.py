@@ -1,19 +1,13 @@
 import pytest
-from playwright.sync_api import sync_playwright
 from viewer import Viewer
 
-from benchmarks.browser import RUN_APP, chrome_on_path, serve
+from benchmarks.browser import RUN_APP, open_browser, serve
 
 
 @pytest.fixture(scope="session")
-def profile(tmp_path_factory):
-    """Shared for its cache of scripts; each tab has a session of its own. It can reach no other host."""
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch_persistent_context(
-            tmp_path_factory.mktemp("profile"),
-            executable_path=chrome_on_path(),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-        )
+def profile():
+    with open_browser() as profile:
+        yield profile
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,153 @@
+"""Every control of every page, in a real browser, against a bare Streamlit page with one slider and one chart."""
+
+import functools
+import os
+import re
+import statistics
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from playwright.sync_api import BrowserContext, Locator
+
+from benchmarks.browser import RUN_APP, open_browser, serve
+from benchmarks.measure import Row, milliseconds
+from benchmarks.tab import Tab, bare_delay
+
+Touch = Callable[[], object]
+
+
+class View(NamedTuple):
+    link: str  # with {} for its size
+    sizes: tuple[object, object, object]  # small, usual, and ten times the work
+    trains: bool = False
+
+
+_MAZE = "world=generated&layout=5&slip=0.05&size={}"
+VIEWS = [
+    View(f"dyna?{_MAZE}&at=900", (5, 9, 29)),
+    View(f"models?{_MAZE}&at=10", (5, 9, 29)),
+    View("compare?world=generated&layout=5&size=7&seeds={}", (3, 30, 300), trains=True),
+    View("rollouts?game=connect-four&moves=2_5_3&rollouts={}&at=10", (20, 200, 2000)),
+    View("mcts?game=connect-four&moves=2_5_3&simulations={}&at=28", (30, 300, 3000)),
+    View("mcts?tab=play&game=connect-four&moves=2&simulations={}&at=2", (30, 300, 3000)),
+    View("mcts?tab=arena&games={}", (4, 40, 400), trains=True),
+    View("alphazero?moves=2_5_3&simulations={}&at=18", (20, 200, 2000)),
+    View("alphazero?tab=play&moves=2&simulations={}&at=2", (20, 200, 2000)),
+    View("alphazero?tab=parts&at=12&game={}", ("tic-tac-toe", "connect-four", "go-5")),
+    View("alphazero?tab=train&game=tic-tac-toe&moves=&games={}&at=1", (32, 256, 1024), trains=True),
+    View("uncertainty?seed=7&points={}", (10, 40, 400), trains=True),
+    View("uncertainty?tab=four&seed=7&points={}", (10, 40, 400), trains=True),
+    View("uncertainty?tab=plan&attitude=optimistic&seed=7&points={}", (10, 40, 400), trains=True),
+    View("control?seed=7&steps={}&at=10", (25, 100, 1000), trains=True),
+    View("latent?seed=7&close={}&at=60", (2, 5, 50)),
+    View("latent?tab=steer&seed=7&close={}", (2, 5, 50)),
+    View("latent?tab=space&point={}", (2, 40, 400)),
+    View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), trains=True),
+]
+_CONTROLS = "[data-key]:not([data-key=speed], [data-key=by]), [class*=Settings-]"
+_LARGEST_MENU_SAMPLE = 2
+
+
+def _name(control: Locator) -> str:
+    label = control.evaluate(
+        "node => node.ariaLabel ?? node.querySelector('[aria-label]')?.ariaLabel ?? node.innerText"
+    )
+    return str(label).removeprefix("Help for ").strip()
+
+
+def _touches(tab: Tab, control: Locator) -> tuple[list[Touch], Touch]:
+    """A few changes that stay near the view's size, and the one that puts it back."""
+    touches: list[Touch]
+    if (field := control.locator("input[type=range], input[type=number]")).count():
+        start = float(field.input_value())
+        low, high, step = (float(field.get_attribute(name) or 1) for name in ("min", "max", "step"))
+        near = [round(start + step * steps, 6) for steps in (1, -1, 2, -2, 3, -3)]
+        values = [*[value for value in near if low <= value <= high][:3], start]
+        touches = [functools.partial(_enter, field, f"{value:.10g}") for value in values]
+    elif (menu := control.locator("select")).count():
+        chosen, count = menu.evaluate("menu => [menu.selectedIndex, menu.length]")
+        touches = [functools.partial(menu.select_option, index=at) for at in _others_then(chosen, count)]
+    elif (box := control.get_by_role("combobox")).count():
+        shown = box.input_value()
+        box.click()
+        labels = tab.page.get_by_role("option").all_inner_texts()
+        tab.page.get_by_role("option", name=shown, exact=True).click()
+        touches = [
+            functools.partial(_pick, tab, box, labels[at]) for at in _others_then(labels.index(shown), len(labels))
+        ]
+    elif len(buttons := control.locator("button:is([aria-pressed], [aria-checked]):visible").all()) > 1:
+        chosen = [each.evaluate("each => each.ariaPressed ?? each.ariaChecked") for each in buttons].index("true")
+        touches = [buttons[at].click for at in _others_then(chosen, len(buttons))]
+    else:
+        touches = [control.locator("button[aria-pressed], label, input").first.click] * 2
+    return touches[:-1], touches[-1]
+
+
+def _others_then(chosen: int, count: int) -> list[int]:
+    return [*[at for at in range(count) if at != chosen][:_LARGEST_MENU_SAMPLE], chosen]
+
+
+def _enter(field: Locator, value: str) -> None:
+    field.fill(value)
+    if field.get_attribute("type") == "number":
+        field.press("Enter")
+
+
+def _pick(tab: Tab, box: Locator, label: str) -> None:
+    box.click()
+    tab.page.get_by_role("option", name=label, exact=True).click()
+
+
+def _each_control(tab: Tab, with_panel: bool) -> Iterator[Locator]:
+    yield from tab.page.get_by_test_id("stMain").locator(_CONTROLS).filter(visible=True).all()
+    if with_panel:
+        tab.page.get_by_role("button", name="More settings").click()
+        tab.settle()
+        panel = tab.page.get_by_test_id("stPopoverBody")
+        for part in panel.get_by_role("tab").all() or [panel]:
+            part.click(position={"x": 4, "y": 4})
+            yield from panel.locator(_CONTROLS).filter(visible=True).all()
+
+
+def _delays(profile: BrowserContext, url: str, view: View, with_panel: bool) -> Iterator[tuple[str, float | None]]:
+    tab = Tab(profile, url)
+    tab.settle(1)
+    for control in _each_control(tab, with_panel):
+        name, (touches, undo), delays = _name(control), _touches(tab, control), list[float | None]()
+        for touch in touches:
+            delays.append(tab.delay(touch, 8 if view.trains and delays != [None] else 3))
+            tab.settle()
+            if delays[-1] is None:
+                break
+        undo()
+        tab.settle()
+        yield name, statistics.median(answered) if (answered := list(filter(None, delays))) else None
+    tab.page.close()
+
+
+def rows() -> Iterator[Row]:
+    """VIEWS in the environment keeps only the links that match it."""
+    with open_browser(reduced_motion="reduce") as profile:
+        bare, paths = bare_delay(profile), set()
+        with serve(RUN_APP) as server:
+            for view in [view for view in VIEWS if re.search(os.environ.get("VIEWS", ""), view.link)]:
+                path, by_name = view.link.partition("?")[0], dict[str, list[float | None]]()
+                for size in view.sizes:
+                    for name, delay in _delays(
+                        profile, f"{server.url}/{view.link.format(size)}", view, path not in paths
+                    ):
+                        by_name.setdefault(name, []).append(delay)
+                paths.add(path)
+                yield Row(
+                    f"**/{view.link.format(' / '.join(map(str, view.sizes)))}**",
+                    "",
+                    f"bare page {milliseconds(bare)}",
+                    None,
+                )
+                for name, delays in by_name.items():
+                    if answered := list(filter(None, delays)):
+                        yield Row(
+                            name, milliseconds(*answered), "", max(answered) / bare, "<= 4" if view.trains else "<= 1.5"
+                        )
+                    else:
+                        yield Row(name, "leaves this picture as it is", "", None)
