@@ -11,6 +11,7 @@ import numpy as np
 import mbrl_core as mb
 from benchmarks.measure import Row, on_all_cores
 from benchmarks.model_free import model_free_curve
+from mbrl_core.agents.control import episode_returns
 from mbrl_core.planning.mpc import Controller
 
 SEEDS, FRESH = range(5), range(10_000, 10_020)
@@ -19,14 +20,14 @@ _SAC_STOPS = range(2000, 10_001, 500)
 
 def marked(env: gymnasium.Env[Any, Any], agent: Controller) -> tuple[float, float]:
     """The mean return, and the CPU seconds for one action."""
-    total, steps, began = 0.0, 0, time.process_time()
-    for seed in FRESH:
-        observation, is_over = env.reset(seed=seed)[0], False
-        agent.reset()
-        while not is_over:
-            observation, reward, *ends, _ = env.step(agent.act(observation))
-            total, steps, is_over = total + float(reward), steps + 1, any(ends)
-    return total / len(FRESH), (time.process_time() - began) / steps
+    steps, began = 0, time.process_time()
+    episodes = episode_returns(env, agent, len(FRESH), FRESH.start)
+    while True:
+        try:
+            next(episodes)
+        except StopIteration as end:
+            return float(np.mean(end.value)), (time.process_time() - began) / steps
+        steps += 1
 
 
 def ours(name: str, options: dict[str, Any], steps: int, reward: str | None, seed: int) -> tuple[float, float, float]:

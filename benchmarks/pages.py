@@ -97,7 +97,7 @@ def _control_starts(profile: BrowserContext, url: str) -> Row:
         page.goto(f"{url}/control?seed={seed}")
         page.locator("[data-testid=stApp]").wait_for()
         loaded = time.perf_counter()
-        page.locator(".readout", has_text=re.compile(r"Real step ([2-9]|\d\d)")).wait_for()
+        page.locator(".readout", has_text=re.compile(r"Real step (2[7-9]|[3-9]\d)")).wait_for()
         delays.append((time.perf_counter() - loaded, time.perf_counter() - began))
         page.close()
     ours, whole = map(statistics.median, zip(*delays, strict=True))

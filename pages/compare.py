@@ -9,21 +9,20 @@ from pages.lessons.compare import LESSON
 from pages.ui import widgets
 from pages.ui.curve_charts import draw_curves, draw_sweep
 from pages.ui.learner_editor import learner_editor
-from pages.ui.runner import stream
+from pages.ui.runner import BEFORE, stream
 from pages.ui.shell import Page
-from pages.ui.world_controls import maze_exchange, world_controls
+from pages.ui.world_controls import maze_exchange, planner_controls, world_controls
 
 HEIGHT = 540
 
 
 def more_settings() -> None:
-    run, world, learning, maze = st.tabs(["Run", "World", "Learning", "Your maze"])
+    run, world, maze = st.tabs(["Run", "World", "Your maze"])
     with run:
         page.control("budget", *[page.settings.budget] * (page.settings.budget != "solved"), "sweep", "seed")
+        planner_controls(page, [planner for planner, *_ in page.settings.entries])
     with world:
         world_controls(page)
-    with learning:
-        page.control("kappa", "theta")
     with maze:
         maze_exchange(page)
 
@@ -68,7 +67,7 @@ def draw(result: Summary | Sweep, status: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         world = LABELS[page.settings.world] + ", edited" * bool(page.settings.edits)
         changing = f", changing after step {', '.join(f'{step:,}' for step in changes)}" * bool(changes)
-        st.caption(f"{status}{result.account()} World: {world}{changing}.")
+        st.caption(f"{status}{result.account()}" + f" World: {world}{changing}." * (status != BEFORE))
         st.download_button(
             "Download CSV",
             lambda: as_csv(result.table()),

@@ -29,4 +29,5 @@ sliders = [
     *["horizon"] * s.replan,
     "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa",
 ]
-page.draw(view, lambda: page.control("hidden", "members", "kappa", "plans", "rounds", "dynamics", "seed"), *sliders)
+others = [name for name in ("hidden", *["members"] * s.ensemble, "plans", "rounds", "seed") if name not in sliders]
+page.draw(view, lambda: page.control(*others), *sliders)

@@ -7,7 +7,7 @@ from pages.lessons.dyna import LESSON
 from pages.ui.curve_charts import draw_curves
 from pages.ui.runner import stream
 from pages.ui.shell import Page
-from pages.ui.world_controls import maze_exchange, world_controls
+from pages.ui.world_controls import maze_exchange, planner_controls, world_controls
 
 
 def more_settings() -> None:
@@ -16,7 +16,8 @@ def more_settings() -> None:
         world_controls(page)
     with agents:
         has_rival = page.settings.rival != "none"
-        page.control("model", *["rival_model", "gamma"] * has_rival, "epsilon", "kappa", "theta")
+        page.control("model", *["rival_model", "gamma"] * has_rival, "epsilon")
+        planner_controls(page, [page.settings.agent, page.settings.rival])
     with run:
         page.control("episodes", "steps", "seed")
     with maze:

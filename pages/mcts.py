@@ -51,7 +51,9 @@ def arena() -> None:
             page.control("method")
             st.caption("A takes the sliders, and the search's other settings.")
         with st.container(border=True, gap="xsmall"):
-            page.control("rival_method", "rival_simulations", "rival_rollout", "rival_c")
+            method = page.settings.rival_method
+            thinking = ["rival_simulations", "rival_rollout"] * (method != "random")
+            page.control("rival_method", *thinking, *["rival_c"] * (method == "mcts"))
 
 
 def view() -> None:

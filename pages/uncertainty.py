@@ -51,7 +51,7 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
         st.selectbox(
             "Show a member's resample",
             range(s.members + 1),
-            format_func=lambda member: f"Member {member}" if member else "None: all the data",
+            format_func=lambda member: f"Member {member}" if member else "None",
             **widgets.bound(page.visit, "member"),
         )
         page.control("truth")
@@ -89,25 +89,27 @@ def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     belief = page.wait_for(reward_model, without_attitude(s))
     chosen = pick(belief, s.attitude, s.kappa)
     with picture:
-        page.play("plot", ["kappa", "capacity", "points"])
+        page.play("plot", ["capacity", "points", *["kappa"] * (s.attitude != "expected")])
         draw_pick(belief, chosen, s)
     with side:
         page.control("model")
         page.buttons("attitude")
         st.markdown(
-            f"The planner takes **a = {chosen.action:z.2f}**. It is promised **:blue[{chosen.promised:z.2f}]** "
-            f"and really gets **:orange[{chosen.real:z.2f}]**. The best action gives {true_reward(ACTIONS).max():.2f}."
+            f"The planner takes **a = {chosen.action:z.2f}**. The model's mean promises "
+            f"**:blue[{chosen.promised:z.2f}]** there, and it really gets **:orange[{chosen.real:z.2f}]**. "
+            f"The best action gives {true_reward(ACTIONS).max():.2f}."
         )
         with st.container(horizontal=True):
             tried = (*s.tried, (chosen.action, round(chosen.promised, 3)))
             st.button("Try that action", type="primary", on_click=lambda: page.visit.set(tried=tried))
             st.button("Forget the tries", disabled=not s.tried, on_click=lambda: page.visit.set(tried=()))
         draw_tries(s)
-        st.caption(
-            "One network reports no ignorance, so κ has nothing to act on."
-            if s.model == "network"
-            else "The value is the mean, plus or minus κ standard deviations of ignorance."
-        )
+        if s.attitude != "expected":
+            st.caption(
+                "One network reports no ignorance, so κ has nothing to act on."
+                if s.model == "network"
+                else "It takes the top of the dotted line: the mean, plus or minus κ epistemic standard deviations."
+            )
 
 
 def more_settings() -> None:

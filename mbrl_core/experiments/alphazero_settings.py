@@ -87,7 +87,7 @@ class GuidedSettings(Settings):
     hide: bool = setting(False, Flag("hide", "Wrong prior"))
     left: float = setting(
         0.003,
-        Number("left", "Best move's prior", 0, 0.5, 0.0001, PRIORS_LEFT, symbol="P", help="All that is left to it."),
+        Number("left", "Best moves' prior", 0, 0.5, 0.0001, PRIORS_LEFT, symbol="P", help="All that is left to it."),
     )
     seed: int = setting(0, SEED)
 

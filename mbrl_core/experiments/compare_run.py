@@ -166,7 +166,7 @@ class Sweep:
             span = " to ".join(dict.fromkeys([f"{ratios.min():.1f}", f"{ratios.max():.1f}"]))
             words += f" The first needs {span} times the second's updates."
         unsolved = sum(int((seeds == 0).sum()) for scores in self.scores.values() for seeds in scores["solved"])
-        return words + f" Runs that reached the limit unsolved, and count with what they spent: {unsolved}." * (
+        return words + f" Unsolved at the limit: {unsolved} of the runs, counted at what they had spent." * (
             unsolved > 0
         )
 

@@ -71,7 +71,9 @@ class Summary(NamedTuple):
     columns: dict[str, dict[str, NDArray[np.float64]]]  # by learner
 
     def account(self) -> str:
-        return f"Mean of {self.seeds:,} seed{'s' * (self.seeds > 1)}, with its 95% confidence interval."
+        if self.seeds == 1:
+            return "One seed, which gives no confidence interval."
+        return f"Mean of {self.seeds:,} seeds, with its 95% confidence interval."
 
     def table(self) -> Columns:
         return stacked(self.columns)

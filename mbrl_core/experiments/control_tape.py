@@ -83,7 +83,9 @@ class ControlRecording(Recording):
         return not self.real_steps or (self.tape.offers_reward and all(model.reward for model in self.models.values()))
 
     def opening(self) -> Playhead:
-        return Playhead(1 if self.tape.s.aggregate else self.real_steps + 1)
+        """The first step that is planned."""
+        s = self.tape.s
+        return Playhead(fit_times(s.real_steps, s.aggregate)[0] + 1 if self.real_steps else 1)
 
     def bounds(self, step: int) -> tuple[int, int]:
         p = self.tape.s.planning

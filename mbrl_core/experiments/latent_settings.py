@@ -15,7 +15,7 @@ EPISODE_STEPS, MOST_STEERED = 80, 400
 FITTED_EPISODES, SCORED_EPISODES = 30, 10  # for read-outs of the true state
 _LAST = 1_000_000
 _VARIANTS = {"plain": "plain", "noise": "with noise", "distractor": "with a distractor", "screen": "with a screen"}
-_VIEWS = {"seen": "what frames show", "pushed": "the push", "main": "most variance"}
+_VIEWS = {"seen": "the frame", "pushed": "the torque", "main": "most variance"}
 _TABS = {
     "dream": "Dream",
     "steer": "Steer it",
@@ -45,10 +45,8 @@ class LatentSettings(Settings):
     )
     latents: int = setting(8, Integer("latents", "Latent size", 1, 32, (1, 2, 3, 4, 6, 8, 16, 32)))
     seed: int = setting(0, SEED)
-    colour: str = view_setting(
-        "angle", Choice("colour", "Colour by the true", {"angle": "angle", "velocity": "velocity"})
-    )
-    view: str = view_setting("seen", Choice("view", "Look along", _VIEWS))
+    colour: str = view_setting("angle", Choice("colour", "Colour by", {"angle": "angle", "velocity": "velocity"}))
+    view: str = view_setting("seen", Choice("view", "Use the two directions that follow", _VIEWS))
     point: int = view_setting(40, Integer("point", "Point to decode", 0, SCORED_EPISODES * EPISODE_STEPS))
     tab: str = view_setting("dream", Choice("tab", "Tab", _TABS))
     speed: str = view_setting("1", SPEED)

@@ -64,9 +64,9 @@ class PlanRecording(Recording):
         self.network = sides[1].mdp if settings.model == "neural" else network
         self.length = max(len(side.kinds) for side in sides)
         world = sides[0].mdp
-        is_chosen = 0 <= settings.pair < len(world.first)
+        self._is_chosen = 0 <= settings.pair < len(world.first)
         self.state, self.action = (
-            divmod(settings.pair, world.n_actions) if is_chosen else _worst_belief(world, sides[1])
+            divmod(settings.pair, world.n_actions) if self._is_chosen else _worst_belief(world, sides[1])
         )
 
     def opening(self) -> Playhead:
@@ -76,26 +76,27 @@ class PlanRecording(Recording):
         return even_bounds(step, min(_VALUES_PER_WINDOW // self.sides[0].mdp.n_states, 400), self.length)
 
     def window(self, first: int, last: int) -> Window:
-        tables = {
-            f"{name}{at}": rows
-            for at, side in enumerate(self.sides)
-            for name, rows in self._tables(side, first, last).items()
-        }
-        return Window(first, last, self._facts(), tables)
+        (truth, _), (learned, worked) = (self._tables(side, first, last) for side in self.sides)
+        return Window(first, last, self._facts(), {"values0": truth, "values1": learned, "worked": worked})
 
-    def _tables(self, side: Side, first: int, last: int) -> dict[str, Records]:
-        """For each sweep: every value and action, and the chosen state's action values as that sweep saw them."""
-        plan, frames = blank_plan(side.mdp), []
+    def _tables(self, side: Side, first: int, last: int) -> tuple[Records, Records]:
+        """For each sweep: every value and action, and one state's action values as that sweep saw them.
+
+        That state is the viewer's choice, or else the one that the sweep changed most.
+        """
+        plan, frames, state = blank_plan(side.mdp), [], self.state
         sweeps, before = _sweeps(side.mdp, self.settings, plan), plan.v.copy()
         for step in range(last + 1):
             if 0 < step <= len(side.kinds):
-                before = plan.v.copy()
+                before, policy = plan.v.copy(), plan.policy.copy()
                 next(sweeps)
+                change = np.abs(plan.v - before) + (plan.policy != policy) * (side.kinds[step - 1][0] == "i")
+                state = int(change.argmax()) if change.any() and not self._is_chosen else state
             if step >= first:
-                q = action_values(side.mdp, before, self.settings.gamma)[self.state]
-                frames.append((plan.v.copy(), plan.policy.astype(np.uint8), q))
-        v, policy, q = (np.concatenate(column) for column in zip(*frames, strict=True))
-        return {"values": table(v=v, policy=policy), "chosen": table(q=q)}
+                q = action_values(side.mdp, before, self.settings.gamma)[state]
+                frames.append((plan.v.copy(), plan.policy.astype(np.uint8), q, np.full(len(q), state)))
+        v, policy, q, states = (np.concatenate(column) for column in zip(*frames, strict=True))
+        return table(v=v, policy=policy), table(q=q, state=states)
 
     def _facts(self) -> dict[str, Any]:
         s, stage = self.settings, last_world(self.scenario)[0]

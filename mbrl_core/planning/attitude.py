@@ -6,7 +6,9 @@ from mbrl_core.settings import Choice, Number
 
 ATTITUDES = {"expected": "Expected", "optimistic": "Optimistic", "pessimistic": "Pessimistic"}
 ATTITUDE = Choice("attitude", "Value", ATTITUDES)
-KAPPA = Number("kappa", "How much", 0, 5, 0.1, symbol="κ", help="Standard deviations of doubt, added or taken away.")
+KAPPA = Number(
+    "kappa", "Weight of doubt", 0, 5, 0.1, symbol="κ", help="Standard deviations of doubt, added or taken away."
+)
 _SIGNS = {"expected": 0, "optimistic": 1, "pessimistic": -1}
 
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from mbrl_core.jit import index, inline, kernel
 from mbrl_core.planning.mcts import Tactics, back_up, select, simulate
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, note_evaluation
-from mbrl_core.planning.tree import Forest, enlarged, leaf_of, list_moves, return_to_root, root_edges
+from mbrl_core.planning.tree import Forest, enlarged, has_room, leaf_of, list_moves, return_to_root, root_edges
 from mbrl_core.worlds.features import n_features
 from mbrl_core.worlds.game import OVER, Features, Game, compiled_for, sign
 
@@ -105,10 +105,8 @@ def _iterate(forest: Forest, game: Game, guide: Guide, c: float, times: int, ope
     tactics, use = Tactics(float(c), uses_priors=True), (bool(guide.uses_policy), float(guide.trust))
     features, trees = np.zeros((len(forest.depths), n_features(game)), np.float32), forest.depths.copy()
     no_answers = np.zeros((0, game.n_moves + 1), np.float32)
-    room_needed = len(trees) * game.n_moves
     for _ in range(times):
-        if forest.n_nodes[0] + room_needed > len(forest.nodes):
-            forest = enlarged(forest)
+        forest = forest if has_room(forest) else enlarged(forest)
         count = descend(forest, game, tactics, opens, features, trees, tape)
         if guide.trust < 1 and not opens:
             compiled_for(game, _simulate)(forest, game, False, tape)

@@ -16,7 +16,7 @@ FOUR = BASE.changed(game="connect-four")
 _PRESETS = [
     Preset(
         "Search corrects the prior",
-        "Here the policy head is sure of column 2, and the search overrules it. Self-play learns from that.",
+        "The policy head is sure of column 2. Play on, and see the search overrule it. Self-play learns from that.",
         FOUR.changed(moves=(3, 3, 3, 3, 3, 0)),
     ),
     Preset(
@@ -125,8 +125,8 @@ _NOTES = """
 - **It is the Tree search page's search, changed in two places.** The bonus is weighted by the policy head's prior, and
   the value head's guess stands where the rollout stood. Click a board to play a move.
 - **A move with a small prior may never be tried.** That is what makes the tree narrow and deep. Edge width shows P.
-- **The move played is the most visited one,** never the prior's favourite. Visits are usually a better policy than the
-  prior that steered them, and self-play teaches them back to the network.
+- **The move played is the most visited one,** which need not be the prior's favourite. Visits are usually a better
+  policy than the prior that steered them, and self-play teaches them back to the network.
 - **The networks were trained beforehand,** by self-play alone; the Train tab has their logs. The search runs now.
 - **The Go network sees no earlier boards,** where AlphaGo Zero saw seven. Of the past it is told only which points are
   legal, which shows a ko, and whether the last move was a pass. Komi is 7.5.

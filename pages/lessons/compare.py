@@ -66,7 +66,7 @@ _TOUR = [
         "Each line is one learner, averaged over the same seeds. The band is its 95% confidence interval.",
     ),
     Card(
-        ".st-key-axis",
+        "[class*=st-key-axis]",
         "Choose what is dear",
         "Count real steps, and planning leads. Count updates or time, and it may not.",
     ),

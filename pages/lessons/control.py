@@ -43,7 +43,7 @@ _PRESETS = [
     ),
     Preset(
         "Small or large",
-        "See the charts below, and drag Network width. A small model levels off; a large one memorises early data.",
+        "A model this small cannot fit the physics, and more data does not help. Drag Network width, and look below.",
         BASE.changed(ensemble=False, hidden=6, sizes=True, real_steps=500),
     ),
 ]
@@ -108,6 +108,7 @@ _EXERCISES = [
         _PRESETS[1].settings,
         record_control,
         _reaches_landing,
+        Playhead(250),
     ),
     Exercise(
         "The agent gets ten seconds with a pendulum, and no physics. How much of a fresh episode does it then "
@@ -116,6 +117,7 @@ _EXERCISES = [
         BASE,
         record_control,
         _balances,
+        Playhead(320),
     ),
     Exercise(
         "The same model runs on from its own predictions. How does its error after 20 steps compare with that "

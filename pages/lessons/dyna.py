@@ -51,6 +51,7 @@ _PRESETS = [
         "Slippery lake",
         "Three moves in ten slip sideways. One model keeps only the last outcome; the other counts them all.",
         BASE.changed(world="lake", rival="dyna", rival_model="counts", episodes=1000, view="policy", step_by="episode"),
+        Playhead(5000),
     ),
 ]
 

@@ -18,8 +18,9 @@ Q_LEARNING = Method(
 )
 SARSA = Method(
     "SARSA",
-    _RACE.format("none~none~sarsa", "none~none~q-learning", 500) + "&world=cliff&slip=0&cost=1&y=reward_per_episode",
-    "Learns the values of the policy that it really follows.",
+    "compare?learners=none~none~sarsa~0~5~0.5_none~none~q-learning~0~5~0.5&episodes=300&seeds=200&gamma=1&edit=0"
+    "&world=cliff&slip=0&cost=1&y=reward_per_episode",
+    "Learns the values of the policy that it really follows, so it keeps away from the cliff's edge.",
 )
 REPLAY = Method(
     "Experience replay",
@@ -49,7 +50,7 @@ DYNA_Q_PLUS = Method(
 )
 SWEEPING = Method(
     "Prioritized sweeping",
-    "dyna?world=cliff&agent=sweeping&agent2=dyna&n=5&n2=5&alpha=1",
+    "dyna?agent=sweeping&agent2=dyna&n=5&n2=5&alpha=0.5",
     "Replays the largest error first.",
 )
 VALUE_ITERATION = Method("Value iteration", "models?solver=value-iteration", "Sweeps the best backup over every state.")
@@ -107,3 +108,4 @@ CHARTS = [
         },
     ),
 ]
+METHODS = {method for chart in CHARTS for row in chart.rows.values() for cell in row for method in cell}

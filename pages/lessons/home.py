@@ -11,7 +11,7 @@ _TOUR = [
     Card(control("n"), "Drag this", "The run is done again as you drag. At 0, the two agents are the same."),
     Card(TRANSPORT, "Stop time", "Every page has this bar. Pause it, and step either way."),
     Card(
-        '[class*="st-key-methods-"]', "Pick a method", "Each opens on a live run, with a tour and exercises of its own."
+        '[class*="st-key-methods-"]', "Pick a method", "Each opens on a live run. Every page has a tour and exercises."
     ),
 ]
 

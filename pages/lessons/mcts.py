@@ -38,9 +38,10 @@ _PRESETS = [
         "Three steps on ice",
         "Chance nodes draw each slip by its odds. So near the goal, Q closes in on the exact value.",
         BASE.changed(game="table", world="frozen-lake", state=14, horizon=3, simulations=100_000, truth=True),
+        Playhead(99_000, 0),
     ),
     Preset(
-        "Where UCT fails",
+        "Where UCT is slow",
         "From FrozenLake's start, Q stays far below the exact values, which dynamic programming finds at once.",
         BASE.changed(game="table", world="frozen-lake", simulations=100_000, truth=True, step_by="iteration"),
         Playhead(100_000),

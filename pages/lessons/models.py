@@ -26,7 +26,7 @@ _PRESETS = [
     ),
     Preset(
         "A network guesses",
-        "It answers for actions that it never saw, and the planner believes every word.",
+        "A network answers for actions that it never saw, and the planner believes every word.",
         BASE.changed(model="neural", experience=200),
     ),
     Preset(
@@ -54,7 +54,7 @@ _TOUR = [
         "One keeps the last outcome, one counts them all, and one is a network that also guesses at moves never made.",
     ),
     Card(TRANSPORT, "A sweep at a time", "Each step here updates every state once, so value spreads by one cell."),
-    Card(PRESETS, "Ways to be wrong", "Each of these shows another way in which a model misleads its planner."),
+    Card(PRESETS, "Ways to be wrong", "The middle three each show a way in which a model misleads its planner."),
     TRY_NEXT,
 ]
 

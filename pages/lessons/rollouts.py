@@ -13,7 +13,7 @@ BASE = RolloutSettings()
 _PRESETS = [
     Preset(
         "A maze",
-        "A random walk seldom finds the goal. Yet always taking the move that it rates best comes near the optimum.",
+        "A random walk seldom finds the goal. Yet given enough walks, the move that they rate best is nearly optimal.",
         BASE.changed(game="table", horizon=200, rounds=10_000),
     ),
     Preset("Tic-tac-toe", "Random games favour the centre, and each estimate closes in on its exact limit.", BASE),
@@ -21,6 +21,7 @@ _PRESETS = [
         "Fooled",
         "Rollouts count on a careless opponent, so they settle on the centre, which only draws. Search finds a win.",
         BASE.replace(moves=(8, 6), rounds=3000),
+        Playhead(2000),
     ),
     Preset(
         "A better policy",
@@ -100,8 +101,8 @@ _EXERCISES = [
 _NOTES = """
 - **More rollouts converge to the rollout policy's values, not to the optimal ones.** Choosing by them is one step of
   policy improvement: never worse than that policy, often far better, and still short of the best.
-- **Nothing is kept.** The estimates serve one decision and are thrown away. Tree search keeps them, and so improves
-  the policy inside its rollouts as it goes.
+- **Only the first move is judged.** Tree search also keeps estimates for the moves after it, and so improves the
+  policy inside its rollouts as it goes.
 - **An interval is only as good as the rollouts behind it.** Where success is rare, a few rollouts that all failed
   give an interval that is far too narrow.
 """

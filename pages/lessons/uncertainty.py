@@ -18,13 +18,13 @@ _PRESETS = [
         BASE,
     ),
     Preset(
-        "Plenty of noisy data",
+        "Plenty of data",
         "More data shrinks the disagreement. It leaves the noise, which belongs to the world.",
-        BASE.replace(points=400, noise=0.4, gap=0.0),
+        BASE.replace(points=400, gap=0.0),
     ),
     Preset(
         "Confident and wrong",
-        "One network's spread stays narrow in the gap, where it has never been. The other three widen.",
+        "One network only carries its noise across the gap, and is often wrong there. The other three add their doubt.",
         BASE.replace(tab="four", gap=3.6, noise=0.1),
     ),
     Preset(

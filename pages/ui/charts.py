@@ -28,7 +28,8 @@ def line(
     x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", width: float = 2.5, **more: Any
 ) -> Trace:
     style = {"color": colour, "dash": dash, "width": width}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
+    mode = "lines" if np.size(x) > 1 else "markers"
+    return {"type": "scatter", "mode": mode, "x": x, "y": y, "name": name, "line": style, **more}
 
 
 def points(

@@ -16,7 +16,7 @@ RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchma
 _STYLES = {
     "learned": ("model, reward learned", charts.PURPLE, "dashdot"),
     "small": ("small model", charts.PINK, "longdash"),
-    "large": ("large model", charts.PURPLE, "dashdot"),
+    "large": ("large model", charts.GREY, "solid"),
     "medium": ("medium model", charts.BLUE, "dash"),
     "SAC": ("SAC, model-free", charts.ORANGE, "dot"),
     "PPO": ("PPO, model-free", charts.ORANGE, "dot"),
@@ -33,8 +33,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         if name not in left_out:
             label, colour, dash = _STYLES[name]
             label += f" ({recorded['widths'][name]} wide)" if name in recorded["widths"] else ""
-            style = (charts.GREY, "solid") if by_size and name == "learned" else (colour, dash)
-            traces.append(charts.line(curve["steps"], np.median(curve["returns"], axis=0), label, *style, 2))
+            traces.append(charts.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash, 2))
             ends += curve["steps"]
     if "ceiling" in task:
         traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
@@ -50,7 +49,8 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         )
     )
     y_axis = charts.axis("Mean return", hoverformat=",.1f")
-    charts.show("returns", traces, 400, xaxis=charts.log_axis("Real steps", ends), yaxis=y_axis, hovermode="closest")
+    x_axis = charts.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
+    charts.show("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
     st.caption(
         "Still marking this run. " * (not is_last)
         + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."

@@ -1,6 +1,7 @@
 """Learning curves and sweeps."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,15 @@ def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, ob
     return charts.log_axis(title, means, hoverformat=",.4~r")
 
 
+def _past_the_first_episodes(axis: dict[str, Any], bands: list[Band]) -> dict[str, Any]:
+    """Their huge losses would flatten all that follows."""
+    later = np.concatenate([band.mean[len(band.mean) // 8 :] for band in bands])
+    if (floor := later.min() - np.ptp(later)) <= min(band.mean.min() for band in bands) or not np.ptp(later):
+        return axis
+    title = axis["title"] | {"text": f"{axis['title']['text']} (it starts lower)"}
+    return axis | {"range": [floor, later.max() + 0.15 * np.ptp(later)], "title": title}
+
+
 def _kept_positive(band: Band) -> Band:
     """With few seeds an interval can reach below 0, where a logarithmic axis has no place for it."""
     return band._replace(low=np.maximum(band.low, band.mean / 10))
@@ -35,13 +45,14 @@ def draw_curves(
     if shortest and is_logarithmic:
         traces.append(charts.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", charts.GREY, "dot", 1.5))
         bands.append(Band(*np.full((3, 1), shortest)))
+    y_axis = _y_axis(MEASURES[measure], bands, is_logarithmic)
     is_wide = cost in ("updates", "seconds")  # learners differ by orders of magnitude in these
     charts.show(
         "curves",
         traces,
         height,
         xaxis=charts.log_axis(_AXIS_TITLES[cost], costs) if is_wide else charts.axis(_AXIS_TITLES[cost]),
-        yaxis=_y_axis(MEASURES[measure], bands, is_logarithmic),
+        yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
         shapes=[
             charts.marker_at(step, "the world changes" * (step == changes[0])) for step in changes if cost == "steps"
         ],

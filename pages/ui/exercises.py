@@ -34,8 +34,8 @@ def _draw(exercise: Exercise[Any], name: str, visit: Visit[Any]) -> None:
     else:
         st.markdown(f"{exercise.question}\n\nYou predicted: **{guess}**")
         st.button("Show it again", f"{name}-try", on_click=attempt)
-    place = st.empty()
-    if guess is not None and (verdict := _verdict(exercise, name, place)):
+    status, place = st.empty(), st.empty()
+    if guess is not None and (verdict := _verdict(exercise, name, status)):
         if exercise.options[verdict.option] == guess:
             place.success(f"**As you predicted.** {verdict.evidence}", icon=":material/check:")
         else:

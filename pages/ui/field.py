@@ -1,19 +1,37 @@
 """The start page's lists of links: the map of the field, the pages, and the lecture."""
 
+import functools
 import itertools
 from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from pages.lessons.field_map import Chart
+from mbrl_core.settings import Settings
+from pages.lessons.field_map import METHODS, Chart
 from pages.lessons.lecture import LECTURE
 from pages.ui.contents import PAGES
+from pages.ui.link import read_link
+
+
+def _parts(link: str) -> tuple[str, dict[str, str]]:
+    path, _, query = link.partition("?")
+    return path, {"v": "1"} | dict(parse_qsl(query, keep_blank_values=True))
 
 
 def _link(link: str, label: str, hint: str | None = None) -> None:
-    path, _, query = link.partition("?")
-    settings = dict(parse_qsl(query, keep_blank_values=True))
-    st.page_link(PAGES[path].script, label=label, help=hint, query_params={"v": "1"} | settings)
+    path, query = _parts(link)
+    st.page_link(PAGES[path].script, label=label, help=hint, query_params=query)
+
+
+@functools.cache
+def _ideas(path: str, default: Settings) -> dict[Settings, str]:
+    here = [method for method in METHODS if _parts(method.link)[0] == path]
+    return {read_link(default, _parts(each.link)[1]).settings: f"{each.name}: {each.idea}" for each in here}
+
+
+def idea_of(path: str, default: Settings, settings: Settings) -> str | None:
+    """What the map says of the method, if one of its links has led here."""
+    return None if settings == default else _ideas(path, default).get(settings)
 
 
 def draw_chart(chart: Chart, number: int) -> None:

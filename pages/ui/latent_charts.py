@@ -17,7 +17,7 @@ from pages.ui import charts
 
 RECORDED_SIZES = Path(__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
 _ROUND = [[0, charts.PURPLE], [0.25, charts.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, charts.PURPLE]]
-_SEEN = [f"The direction that follows the frames' {rank} pattern" for rank in ("first", "second")]
+_SEEN = [f"Latent direction that follows the {rank} change in the frames" for rank in ("largest", "second largest")]
 _AXES = {
     "seen": _SEEN,
     "pushed": [_SEEN[0], "The direction in which a torque pushes"],
@@ -125,10 +125,8 @@ def show_point(survey: Survey, model: LatentModel, point: int) -> None:
     ):
         column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
     angle, velocity = survey.states[point]
-    numbers = ", ".join(f"{value:z.1f}" for value in survey.means[point])
     st.markdown(
-        f"The state is ({numbers}). Truly, the angle was **{np.degrees(angle):z.0f}°** "
-        f"and the velocity **{velocity:z.1f}**.".replace("-", "−")
+        f"The true angle was **{np.degrees(angle):z.0f}°** and the velocity **{velocity:z.1f}**.".replace("-", "−")
     )
 
 

@@ -18,6 +18,14 @@ _UNTRIED = {
 }
 
 
+_TARGETS = {
+    "q-learning": "Q(S,A) moves towards R + γ max Q(S′,·).",
+    "sarsa": "Q(S,A) moves towards R + γ Q(S′,A′), for the action that it takes next.",
+    "actor-critic": "V(S) moves towards R + γ V(S′), and that error makes A more or less likely.",
+    "reinforce": "After each episode, every action becomes more likely in step with the return that followed it.",
+}
+
+
 def _assumption(entry: Entry) -> str:
     if entry.planner not in SOLVERS:
         return _UNTRIED.get(entry.planner, "It learns from real steps alone.")
@@ -72,4 +80,4 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
                 widgets.widget(ALPHA, bound("alpha"))
             if entry.model != "none":
                 st.toggle("Expected updates, not samples", **bound("expected"))
-        st.caption(_assumption(entry))
+        st.caption(f"{_TARGETS[entry.rule]} " * (entry.planner not in SOLVERS) + _assumption(entry))

@@ -16,6 +16,8 @@ from pages.ui.jobs import Job, Pool
 _QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
 _POLL_SECONDS, _GLANCE_SECONDS = 0.4, 0.02
 
+BEFORE = "Still running. Before the change: "
+
 _pool = Pool()
 
 
@@ -145,7 +147,7 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str
                 st.progress(job.progress, _words(job, "") if job.place else None)
         following.shown = job.result or (None if job.error else following.shown)
         if following.shown is not None:
-            running = "Still running. So far: " if job.result else "Still running. Before: "
+            running = "Still running. So far: " if job.result else BEFORE
             draw(following.shown, "" if was_finished else running)
 
     show()

@@ -17,6 +17,7 @@ from pages.ui import charts, runner, widgets
 from pages.ui.contents import HOME, PAGES
 from pages.ui.exercises import draw_exercises
 from pages.ui.explaining import explained
+from pages.ui.field import idea_of
 from pages.ui.lesson import Lesson, Preset
 from pages.ui.link import S, Staging, read_link, write_link
 from pages.ui.offline import animation_page, chart_page
@@ -60,7 +61,9 @@ class Page(Generic[S]):
         visit: Visit[S] = state[f"visit-{self.path}"]
         if is_new_page:
             visit.player = NO_PLAYER
-            runner.leave_all()
+        if state.get("edition") != visit.edition:
+            state["edition"] = visit.edition
+            runner.leave_all()  # an earlier result would stay up under labels that are not its own
         return visit
 
     @property
@@ -96,7 +99,7 @@ class Page(Generic[S]):
     def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
         more = exercises = share = None
         panel = functools.partial(st.popover, on_change="rerun")
-        words = self.topic.summary
+        words = idea_of(self.path, self.lesson.presets[0].settings, self.settings) or self.topic.summary
         with st.container(horizontal=True, vertical_alignment="center", key="heading"):
             st.title(self.topic.question if self.is_presented else self.topic.title, anchor=False, width="content")
             if self.is_presented:
@@ -115,7 +118,9 @@ class Page(Generic[S]):
             st.markdown(explained(f"**{self.topic.question}** {words}"), unsafe_allow_html=True)
         # Reserved, since an element that appears above the player would restart it.
         notices = st.container(key="notices")
-        self._status = st.container(key="status").empty()
+        with st.container(key="status"):
+            # Two, since the browser fails if a wait replaces the place that a live run is still writing to.
+            self._status, self._live_status = st.empty(), st.empty()
         with st.container(key="compiling"):
             runner.tell_of_compiling()
         if self.visit.problems:
@@ -174,7 +179,7 @@ class Page(Generic[S]):
 
     def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
         """For a picture that grows as the experiment goes on. Also says whether that has ended."""
-        return runner.so_far(experiment, settings, self._status)
+        return runner.so_far(experiment, settings, self._live_status)
 
     def wait_for(self, experiment: Experiment[R], settings: Hashable) -> R:
         """For what the page cannot be drawn without. The picture before it stays up meanwhile."""
@@ -194,7 +199,13 @@ class Page(Generic[S]):
         """Tabs for the settings' `tab`. Returns the open one."""
         options = cast(Choice, self.settings.kinds()["tab"]).options
         keys, labels, current = list(options), list(options.values()), self.settings.texts()["tab"]
-        binding = widgets.showing("tab", options[current], lambda label: self.visit.set(tab=keys[labels.index(label)]))
+        edition = self.visit.edition
+
+        def choose(label: str) -> None:
+            if self.visit.edition == edition:
+                self.visit.set(tab=keys[labels.index(label)])
+
+        binding = widgets.showing("tab", options[current], choose, is_lasting=True)
         return st.container(key="tabs").tabs(labels, **binding)[keys.index(current)]
 
     def picture_and_side(self, *widths: int) -> tuple[DeltaGenerator, DeltaGenerator]:

@@ -23,8 +23,8 @@ def _belief_traces(x: Curve, guess: Prediction) -> list[charts.Trace]:
         2 * np.sqrt(guess.epistemic + guess.aleatoric)[:, 0],
     )
     return [
-        charts.band(x, mean - total, mean + total, charts.ORANGE, 0.22, name="with noise ±2σ", showlegend=True),
-        charts.band(x, mean - doubt, mean + doubt, charts.PURPLE, 0.35, name="ignorance ±2σ", showlegend=True),
+        charts.band(x, mean - total, mean + total, charts.ORANGE, 0.22, name="with aleatoric ±2σ", showlegend=True),
+        charts.band(x, mean - doubt, mean + doubt, charts.PURPLE, 0.24, name="epistemic ±2σ", showlegend=True),
         charts.line(x, mean, "mean", charts.BLUE, width=2),
     ]
 
@@ -47,7 +47,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
         x, y = (np.concatenate(column) for column in zip(*held_out.values(), strict=True))
         shared.append(charts.points(x[::every], y[::every], "held out", charts.GREY, 5, "circle-open"))
         seen = np.append(seen, y)
-    margin = 0.25 * (np.ptp(seen) or abs(seen[0]) or 1)
+    margin = 0.4 * (np.ptp(seen) or abs(seen[0]) or 1)
     for at, name in enumerate(MODELS):
         own = _belief_traces(grid, contest.predictions[name]) if name in contest.predictions else []
         tag, is_right, is_low = str(at + 1) * (at > 0), at % 2, at // 2
@@ -93,13 +93,11 @@ def draw_calibration(contest: Contest, places: str) -> None:
         yaxis=charts.axis("Real coverage", **shares),
         hovermode="closest",
     )
-    lines = ["| inside / outside | In the 95% band | Log likelihood |", "|---|--:|--:|"]
+    lines = ["| Model | 95% band holds, inside | outside | Log likelihood, inside | outside |", "|---|--:|--:|--:|--:|"]
     for name, marks in contest.marks.items():
-        held = " / ".join(f"{marks[region].coverage[-2]:.0%}" for region in REGIONS)
-        likely = " / ".join(
-            f"{(value := marks[region].log_likelihood):z,.{2 if abs(value) < 10 else 0}f}" for region in REGIONS
-        )
-        lines.append(f"| {MODELS[name]} | {held} | {likely.replace('-', '−')} |")
+        held = [f"{marks[region].coverage[-2]:.0%}" for region in REGIONS]
+        likely = [f"{(value := marks[region].log_likelihood):z,.{2 if abs(value) < 10 else 0}f}" for region in REGIONS]
+        lines.append(f"| {MODELS[name]} | {' | '.join(held + likely).replace('-', '−')} |")
     st.container(key="compact").markdown("\n".join(lines))
     st.caption(
         f"On held-out points: {places}. Below the diagonal a model is overconfident. A higher likelihood is better."
@@ -137,6 +135,9 @@ def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
 
 
 def draw_tries(s: EnsembleSettings) -> None:
+    if not s.tried:
+        st.caption("Each try joins the data, and the model is fitted again.")
+        return
     actions, promised = np.reshape(s.tried, (-1, 2)).T
     x = np.arange(1, len(actions) + 1)
     traces = [

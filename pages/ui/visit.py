@@ -25,12 +25,12 @@ class Visit(Generic[S]):
     held_run: str = ""  # the run of which the player already holds that window
     player: str = NO_PLAYER  # the key of the player that is mounted
     has_jumped: bool = False  # since the player was last answered
+    edition: int = 0  # changes when a preset, an exercise or a file replaces all the settings
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
     staging: Staging = UNSTAGED
-    name: str = field(
-        default_factory=lambda: secrets.token_hex(8)
-    )  # a browser repeats its last request to a new server
+    # A browser repeats its last request to a new server, which must know it for another visit's.
+    name: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @classmethod
     def from_link(cls, reading: Reading[S]) -> "Visit[S]":
@@ -40,8 +40,12 @@ class Visit(Generic[S]):
 
     def jump(self, settings: S, playhead: Playhead | None, plays: bool, problems: Sequence[Problem] = ()) -> None:
         self.settings = self.settled = settings
-        self.playhead, self.plays, self.seek, self.wanted_step = playhead, plays, next(_seek_numbers), None
-        self.problems, self.held_run, self.has_jumped = list(problems), "", True
+        self.problems, self.has_jumped, self.edition = list(problems), True, next(_seek_numbers)
+        self.send_player_to(playhead, plays)
+
+    def send_player_to(self, playhead: Playhead | None, plays: bool) -> None:
+        self.playhead, self.plays, self.seek = playhead, plays, next(_seek_numbers)
+        self.wanted_step, self.held_run = None, ""
 
     def update(self, change: Callable[[S], S]) -> None:
         """A change that is refused loses nothing."""

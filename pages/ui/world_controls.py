@@ -20,6 +20,11 @@ def world_controls(page: Page[Any]) -> None:
         page.control("slip", "step_cost")
 
 
+def planner_controls(page: Page[Any], planners: list[str]) -> None:
+    """Only those that one of these planners uses."""
+    page.control(*["kappa"] * ("dyna-plus" in planners), *["theta"] * ("sweeping" in planners))
+
+
 def maze_exchange(page: Page[Any]) -> None:
     settings: WorldSettings = page.settings
 

@@ -4,12 +4,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from mbrl_core.experiments.page_data import PAGE_NAMES
-from pages.lessons.field_map import CHARTS
+from pages.lessons.field_map import METHODS
 from pages.lessons.lecture import LECTURE
 from pages.ui.contents import PAGES
 from pages.ui.link import read_link
-
-METHODS = {each for chart in CHARTS for row in chart.rows.values() for cell in row for each in cell}
 
 
 def lesson_of(page):

@@ -57,7 +57,7 @@ def test_clicking_the_board_sets_the_position(visit):
 def test_a_search_plays_phase_by_phase(visit):
     viewer = visit("mcts?game=connect-four&at=100.0")
     before = mb.mcts(mb.ConnectFour(), simulations=99, c=1.41)
-    viewer.says("ln 99", ".formula")
+    viewer.says("ln(99)", ".formula")
     viewer.says(f"column 0{before.visits[0]}", ".candidates [data-node]")
     for phase in ("Selection", "Expansion", "Simulation", "Backup"):
         viewer.says(phase)

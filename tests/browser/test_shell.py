@@ -29,7 +29,7 @@ def test_the_start_page_moves_and_its_map_leads_to_live_runs(visit):
     viewer = visit("", reduced_motion="no-preference")
     expect(viewer.button("Pause")).to_be_visible()
     viewer.page.get_by_role("link", name="Prioritized sweeping").click()
-    viewer.wait_for_link(agent="sweeping", world="cliff")
+    viewer.wait_for_link(agent="sweeping", agent2="dyna")
     viewer.page.go_back()
     viewer.page.get_by_role("link", name="Open Rollouts").click()
     viewer.says("Rollouts", "h1")

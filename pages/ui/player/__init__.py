@@ -88,7 +88,8 @@ def mount_player(showing: Showing, visit: Visit[Any], tour: Sequence[Card], stat
     if key != visit.player:  # a new player knows nothing yet
         # Another scene has another timeline, unless a link or a preset has just said where to be.
         is_same_timeline = visit.player == NO_PLAYER or visit.has_jumped
-        visit.jump(visit.settings, visit.playhead if is_same_timeline else None, visit.plays, visit.problems)
+        visit.send_player_to(visit.playhead if is_same_timeline else None, visit.plays)
+        visit.settled = visit.settings
     visit.playhead = visit.playhead or (recording.opening() if recording else None)
     answer = showing.answer(visit.staging, visit.playhead, visit.seek, visit.plays)
     window = b""

@@ -53,6 +53,7 @@ export class Stage {
   restyle() {
     const context = this.canvas.getContext("2d", { alpha: false });
     this.pen = new Pen(context, applyPalette(this.root), getComputedStyle(this.root).fontFamily);
+    if (!this.scene) this.pen.box(0, 0, this.canvas.width, this.canvas.height, { fill: this.pen.palette.page });
   }
 
   draw(sharpness = devicePixelRatio, wantsTargets = false) {

@@ -22,7 +22,10 @@ function pendulum(pen, room, moment) {
     pen.path(arc.slice(0, -1), { stroke: palette.accent, width: 2.5 });
     pen.arrow(arc.at(-3), arc.at(-1), { stroke: palette.accent, width: 2.5 });
   }
-  return { place: ([angle], ahead) => at(angle, length + (reach - length) * ahead), hint: "later is further out" };
+  return {
+    place: ([angle], ahead) => at(angle, length + (reach - length) * ahead),
+    hint: "later imagined steps are drawn further out",
+  };
 }
 
 function cartPole(pen, room, { pose, facts, taken, hasActed }) {
@@ -54,7 +57,7 @@ function cartPole(pen, room, { pose, facts, taken, hasActed }) {
     across(cart) + length * Math.sin(clamp(angle, -1.5, 1.5)),
     y - length - ahead * (y - length - room.y - 6),
   ];
-  return { place, hint: "later is higher up" };
+  return { place, hint: "later imagined steps are drawn higher up" };
 }
 
 function river(pen, room, { pose, facts, trail }) {
@@ -73,10 +76,9 @@ function river(pen, room, { pose, facts, trail }) {
       pen.arrow(place([u, v]), place([u, v - 2 * speed]), { stroke: palette.accent, width: 1, head: 5, alpha: 0.55 });
   });
   pen.disc(...place(landing), 10, { fill: palette.gold, stroke: palette.reward, width: 1.5 });
-  pen.text("landing", place(landing)[0], place(landing)[1] - 20, { size: 12, weight: 650 });
   pen.path(trail.map(place), { stroke: palette.real, width: 2.5 });
   pen.disc(...place(pose), 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
-  return { place, hint: "" };
+  return { place, hint: "the gold disc is the landing" };
 }
 
 /** An environment of somebody's own: its first number against time. */

@@ -137,7 +137,7 @@ class BeliefScene {
         }),
     );
     const lines = [
-      [steps.angleSpread, "imagined", false, (most) => `— angle, up to ${fixed(degrees(most), 0)}°`],
+      [steps.angleSpread, "imagined", false, (most) => `— angle, up to ${fixed(degrees(most), 1)}°`],
       [steps.velocitySpread, "accent", true, (most) => `- - velocity, up to ${fixed(most, 1)}`],
     ];
     lines.forEach(([values, colour, dashed, words], at) => {

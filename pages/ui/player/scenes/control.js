@@ -5,12 +5,12 @@ import { SYSTEMS } from "../control/systems.js";
 import { controlArithmetic, controlSentence } from "../control/words.js";
 import { flagButton, menu, segments } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
-import { figures, whole } from "../numbers.js";
+import { counted, figures, whole } from "../numbers.js";
 import { algorithmBox, barList, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 
 const RUNGS = [
-  [null, "Collect at random, fit, plan once, and run the plan open loop"],
+  [null, "The base: random data, one fit, and one plan run open loop"],
   ["aggregate", "Add the planner's own steps to the data, and refit"],
   ["replan", "Replan at every step (MPC)"],
   ["ensemble", "Plan with an ensemble's particles (PETS)"],
@@ -129,12 +129,12 @@ class ControlScene {
       plan: moment.search?.step === moment.step && (moment.round !== null || this.player.unit !== "part") && "imagined",
       act: moment.search && moment.hasActed && "real",
     });
-    const bars = moment.episodes.map(({ start, total, last }) => [
-      start > facts.realSteps ? "test episode" : `steps ${start} to ${last}`,
-      total,
-      figures(total),
-      start > facts.realSteps ? "accent" : "real",
-    ]);
+    const bars = moment.episodes.map(({ start, total, last }, at, all) => {
+      const isUnderWay = at === all.length - 1 && last < this.player.length;
+      const name = start > facts.realSteps ? "test episode" : `steps ${start} to ${last}`;
+      const label = isUnderWay ? `so far, in ${counted(last - start + 1, "step")}` : name;
+      return [label, total, figures(total), start > facts.realSteps ? "accent" : "real", isUnderWay];
+    });
     fill(this.episodes, barList(bars.slice(-30).reverse()));
     this.note.textContent = facts.realSteps
       ? `The dynamics are learned from observations alone. The reward function is ${facts.isRewardGiven ? "given" : "learned too"}.`
@@ -180,7 +180,7 @@ class ControlScene {
     const { particles, knowsTruth, randomSteps } = moment.facts;
     const wantsError = particles === 1 || this.player.channel.value("truth") === "1";
     const place = this.portrait.draw(pen, plane, moment, wantsError && knowsTruth ? "error" : particles > 1 && "doubt");
-    title("Phase portrait", plane);
+    title(moment.facts.task === "river" ? "What it knows" : "Phase portrait", plane);
     key(
       [
         [randomSteps && "○ random data", "ink"],

@@ -53,7 +53,7 @@ class DreamScene {
             "imagined",
           ])
         : [];
-    const terms = [["reconstruction", figures(tables.errors.redrawn[step], 2), "accent"], ...errors].flatMap(
+    const terms = [["with eyes open", figures(tables.errors.redrawn[step], 2), "accent"], ...errors].flatMap(
       (term, at) => (at ? [["", "·"], term] : [term]),
     );
     this.story.work(
@@ -85,7 +85,7 @@ class DreamScene {
     this.strip = { x: left, y: top, width: columns * stride, height: stride, first, stride };
     const names = [
       ["Real", "real"],
-      [isStacked ? "Redrawn" : "Reconstruction", "accent"],
+      [isStacked ? "Looking" : "With eyes open", "accent"],
       ...range(dreams).map((at) => [`Dream ${at + 1}`, "imagined"]),
     ];
     names.forEach(([name, colour], row) =>

@@ -116,7 +116,7 @@ class DynaScene {
     const panelsMustWait = this.player.plays && performance.now() - this.explainedAt < 120;
     if (!panelsMustWait) this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
     const episode = this.moments[0].real
-      ? `Episode ${this.moments.map(({ real }) => real.episode).join(" and ")} · `
+      ? `Episode${this.moments.length > 1 ? "s" : ""} ${this.moments.map(({ real }) => real.episode).join(" and ")} · `
       : "";
     return `${episode}real step ${whole(step)} of ${whole(this.player.length)}`;
   }
@@ -135,7 +135,7 @@ class DynaScene {
         ? "Last update of"
         : moment.part === null
           ? update?.new === update?.old
-            ? "No value changed; for one,"
+            ? "No value changed. For example,"
             : "Largest update of this step:"
           : "Updating";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
@@ -179,7 +179,7 @@ class DynaScene {
   draw(pen, width, height) {
     const { facts, moments, view } = this;
     const grids = [this.world, ...this.beliefs.slice(0, moments.length)];
-    arrange(grids, facts.world, width, height, facts.world.shape[1] > 16 ? 1 : 0.63);
+    arrange(grids, facts.world, width, height, facts.world.shape[1] > 16 || grids.length > 2 ? 1 : 0.63);
     this.#drawWorld(pen);
     moments.forEach((moment, lane) => {
       const [grid, isChosen] = [this.beliefs[lane], moment === this.moment];
@@ -246,6 +246,7 @@ class DynaScene {
       (state) => `${terrainLook(world, state)} ${valuesAt(state)}`,
     ));
     grid.draw(pen, [scale, world.isNamedInCells, showsTruth && view], (state) => looks[state], paint);
+    grid.number(pen);
     grid.title(
       pen,
       showsTruth ? "The real world's Q*" : "The real world",

@@ -39,7 +39,8 @@ class GuidedScene extends SearchScene {
     const visits = byMove(moment, 0, (node) => moment.visits[node] / Math.max(moment.visits[0], 1));
     const hidden = facts.guided.hidden.map((move) => facts.moveNames[move]).join(", ");
     const { overtakesAt } = facts.guided;
-    const recovery = overtakesAt ? `it leads from iteration ${whole(overtakesAt)}` : "it never takes the lead";
+    const hasLed = overtakesAt && moment.step >= overtakesAt;
+    const recovery = hasLed ? `a hidden move led at ${whole(overtakesAt)}` : "no hidden move has led yet";
     const says = (shares) =>
       `${facts.moveNames[favouriteOf(facts.legal, shares)]}: ${percent(Math.max(0, ...shares.flat()))}`;
     const captions = !facts.legal.length

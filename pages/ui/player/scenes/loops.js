@@ -86,7 +86,7 @@ class LoopScene {
     this.story.warn(
       success[1]
         ? ""
-        : `No goal can be reached within ${last} steps here, so every plan fails. Try a smaller world, or the preset.`,
+        : `No goal can be reached within ${last} steps here, so every plan fails. Try the preset “Open or closed loop”.`,
     );
     this.story.work(
       formula(

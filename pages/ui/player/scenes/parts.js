@@ -114,8 +114,8 @@ class PartsScene {
       say(name, 10, { size: 15, weight: 650, colour: pen.palette[at % 3 ? "ink" : COLOURS[at]] });
       say(manner, 28, { colour: pen.palette.soft });
       drawShares(pen, facts, facts, board, each.shares, each.move);
-      const mark = isBest ? "✓" : facts.isExact ? "✗" : "≠";
-      const plays = [`${mark} plays ${facts.moveNames[each.move]}`, passWords(facts, each.shares)].filter(Boolean);
+      const mark = isBest ? "✓ " : facts.isExact ? "✗ " : "";
+      const plays = [`${mark}plays ${facts.moveNames[each.move]}`, passWords(facts, each.shares)].filter(Boolean);
       say(plays.join(", "), below, { weight: 650, colour: pen.palette[isBest ? "real" : "danger"] });
       say(`${at ? counted(each.simulations, "simulation") : "one call"}, ${milliseconds(each)}`, below + 17, {
         colour: pen.palette.soft,
@@ -129,7 +129,12 @@ class PartsScene {
   #drawOutline(pen, each, at, room) {
     const { palette } = pen;
     if (at === ALONE) {
-      const key = ["No tree.", "Beside this, one bar a depth:", "its length is the square root", "of the nodes there."];
+      const key = [
+        "It grows no tree.",
+        "In the others, each bar is one",
+        "level of the tree. A longer bar",
+        "has more nodes.",
+      ];
       return key.forEach((words, line) =>
         pen.text(words, room.x, room.y + 8 + 16 * line, {
           size: 12,

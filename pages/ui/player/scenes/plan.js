@@ -116,15 +116,13 @@ class PlanScene {
   }
 
   #explain(tape, step) {
-    const { world, sides, state } = tape.facts;
+    const { world, sides } = tape.facts;
     const frame = (column, length) => column.subarray((step - tape.first) * length, (step - tape.first + 1) * length);
     this.frames = sides.map(({ kinds }, side) => {
       const { v, policy } = tape.tables[`values${side}`];
-      const q = frame(tape.tables[`chosen${side}`].q, world.actions.length);
       return {
         v: frame(v, world.cells.length),
         policy: frame(policy, world.cells.length),
-        q,
         kind: kinds[step - 1],
         isDone: step >= kinds.length,
       };
@@ -133,6 +131,8 @@ class PlanScene {
       tape.tables[`values${side}`].v.some((value) => value < 0),
     );
     const [truth, learned] = this.frames;
+    const [q, [state]] = ["q", "state"].map((column) => frame(tape.tables.worked[column], world.actions.length));
+    this.workedState = step ? state : null;
     this.box.light({ [truth.kind]: "real", [learned.kind]: "imagined" });
     const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
     const [inWorld, inModel] = [tinted("real", "the real world"), tinted("imagined", "the model")];
@@ -143,16 +143,18 @@ class PlanScene {
 
     const options = world.actions
       .flatMap((name, action) => [
-        [name, figures(learned.q[action]), action === learned.policy[state] && "imagined"],
+        [name, figures(q[action]), action === learned.policy[state] && "imagined"],
         [",", ","],
       ])
       .slice(0, -1);
-    const result =
-      tape.facts.solver === "value-iteration"
-        ? [["V", figures(learned.v[state]), "imagined"], ["= max ("]]
-        : [["π", world.actions[learned.policy[state]], "imagined"], ["= argmax ("]];
-    const caption = `In the model, ${stateName(world, state)} weighs each action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
-    this.story.work(step ? formula(caption, [...result, ...options, [")"]]) : []);
+    const [chosen, value] = [world.actions[learned.policy[state]], ["V", figures(learned.v[state]), "imagined"]];
+    const terms = {
+      m: [value, ["= max ("], ...options, [")"]],
+      e: [value, ["="], [`its policy's action, ${chosen}`, figures(q[learned.policy[state]]), "imagined"]],
+      i: [["π", chosen, "imagined"], ["= argmax ("], ...options, [")"]],
+    }[learned.kind ?? sides[1].kinds.at(-1)];
+    const caption = `In the model, the ringed state ${stateName(world, state)} weighs an action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
+    this.story.work(step ? formula(caption, terms) : []);
   }
 
   pointer(event, place) {
@@ -173,6 +175,8 @@ class PlanScene {
         side ? `Planning on the model: ${facts.modelLabel.toLowerCase()}` : "Planning on the real world",
         this.frames[side].isDone && "settled",
       );
+      if (side && this.workedState !== null) grid.outline(pen, this.workedState, null, { stroke: pen.palette.ink });
+      if (!side) grid.number(pen);
       grid.side(pen, facts.state, facts.action, styles[side]);
       for (const [probability, next] of facts.predictions[side ? COLUMN_OF[facts.model] : "Truth"] ?? []) {
         grid.move(

@@ -26,9 +26,10 @@ function intervalRow({ name, mean, margin, limit, isBest }, facts, low, high) {
     element("span.dot", { style: { left: percent(mean - low) } }),
     limit !== undefined && element("span.tick", { style: { left: percent(limit - low) } }),
   ];
-  const cells = [name, `${valueText(facts, mean)} ± ${valueText(facts, margin, facts.world ? 1 : 2)}`].map((text) =>
-    element("span", {}, text),
-  );
+  const cells = [
+    name,
+    valueText(facts, mean) + (margin ? ` ± ${valueText(facts, margin, facts.world ? 1 : 2)}` : ""),
+  ].map((text) => element("span", {}, text));
   return element(
     isBest ? "div.row.estimate.chosen" : "div.row.estimate",
     {},
@@ -74,7 +75,7 @@ class RolloutScene {
       : `all against a ${facts.rolloutPolicy} opponent`;
     const rungs = ladder && [
       ["the rollout policy", ladder.rollout_policy, "soft"],
-      ["improved by rollouts", ladder.improved_policy, "imagined"],
+      ["with endless rollouts", ladder.improved_policy, "imagined"],
       ["the best policy", ladder.optimum, "real"],
     ];
     const body = rungs

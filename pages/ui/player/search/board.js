@@ -18,7 +18,7 @@ const DISCS = {
     { fill: "#ffffff", stroke: "#4a4433", text: "#1b2130" },
   ],
 };
-const WOOD = "#e3c48b";
+export const WOOD = "#e3c48b";
 
 /** A single-agent world's "board" is the two bytes of its state's number. */
 export const stateOf = (stones) => stones[0] + 256 * stones[1];

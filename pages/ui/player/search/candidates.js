@@ -47,7 +47,7 @@ export class CandidateTable {
     this.node = element(
       "section.card.grows.candidates",
       {},
-      element("h2", {}, isGuided ? "PUCT scores" : "UCB scores"),
+      element("h2", {}, isGuided ? "PUCT scores" : "UCB scores", element("span.aside", {}, "| marks 0")),
       head,
       this.rows,
     );
@@ -122,6 +122,7 @@ export class CandidateTable {
         {},
         element("span.value", place(floor, value)),
         element("span.bonus", place(value, score)),
+        floor < 0 && element("span.tick", { style: { left: share(-floor) } }),
       );
       const numbers = moment.facts.guided
         ? [percent(moment.nodes.prior[node]), fixed(value), fixed(bonus)]
@@ -131,7 +132,8 @@ export class CandidateTable {
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return tableRow(marks, node, [moveName(moment, node), whole(visits), ...numbers], bar);
     });
-    const where = depth ? `After ${moveName(moment, moment.path[depth])}` : "At the root";
+    const isArrival = depth && moment.moverOf(moment.path[depth]) === CHANCE;
+    const where = depth ? `${isArrival ? "At" : "After"} ${moveName(moment, moment.path[depth])}` : "At the root";
     const among = all.length > candidates.length ? ` (the best ${candidates.length} of ${all.length})` : "";
     return section(`${where}, ${playerName(moment, moment.nodes.player[moment.path[depth]])} chooses${among}`, rows);
   }

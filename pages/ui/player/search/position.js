@@ -1,8 +1,8 @@
 // The position being decided: its board with a number on each move, and the ways of changing it.
 import { element, fill } from "../dom.js";
-import { signed } from "../numbers.js";
+import { range, signed } from "../numbers.js";
 import { isInside } from "../pen.js";
-import { PLAYER_NAMES, drawBoard, drawCross, stateOf } from "./board.js";
+import { PLAYER_NAMES, WOOD, drawBoard, drawCross, stateOf } from "./board.js";
 
 const STEPS = {
   up: [0, -1],
@@ -76,6 +76,23 @@ export function drawPosition(pen, facts, position, frame, heat, chosen, before) 
         fit: 1.8 * radius,
       });
   }
+  drawCoordinates(pen, facts, frame);
+}
+
+/** The columns' numbers, or Go's letters and numbers, as the moves' names have them. */
+function drawCoordinates(pen, { game, moveNames }, frame) {
+  if (frame.cell < 17 || !["go", "connect-four"].includes(game)) return;
+  const style =
+    game === "go"
+      ? { size: 9, weight: 650, colour: "#4a3a17", halo: WOOD }
+      : { size: 9, weight: 650, halo: pen.palette.page };
+  for (const column of range(frame.columns)) {
+    const x = frame.x + column * frame.cell;
+    if (game === "go") pen.text(moveNames[column][0], x + frame.cell / 2, frame.y + frame.height - 5, style);
+    else pen.text(column, x + 5, frame.y + 6, style);
+  }
+  for (const row of range(game === "go" ? frame.rows : 0))
+    pen.text(frame.rows - row, frame.x + 5, frame.y + (row + 0.5) * frame.cell, style);
 }
 
 export const playMove = (channel, moves, move) => channel.set("moves", [...moves, move].join("_"));

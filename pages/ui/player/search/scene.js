@@ -256,7 +256,7 @@ export class SearchScene {
       : facts.world
         ? "Visits. Click a cell to go there"
         : `${playerName(moment, facts.player)} to move: click to play`;
-    pen.text(title, 2, frame.y - 12, { size: 14, weight: 650, align: "left", fit: size });
+    pen.text(title, 2, facts.world ? 10 : frame.y - 12, { size: 14, weight: 650, align: "left", fit: size });
     const visits = new Map(moment.children[0].map((child) => [moment.nodes.move[child], moment.visits[child]]));
     const most = Math.max(...visits.values(), 1);
     const heat = (move) => ({ level: (visits.get(move) ?? 0) / most, text: short(visits.get(move) ?? 0) });

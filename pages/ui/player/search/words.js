@@ -11,7 +11,7 @@ export function uctLines({ world, expandsAll, rolloutPolicy }) {
     [
       "selection",
       "1",
-      `Selection: descend by the highest Q + c √(ln N(s) / N(s,a))${world ? "; chance draws by its odds" : " until a move is untried"}`,
+      `Selection: descend by the highest Q + c √(ln(N(s)) / N(s,a))${world ? "; chance draws by its odds" : " until a move is untried"}`,
     ],
     [
       "expansion",
@@ -33,9 +33,7 @@ export const playerName = (moment, player) => PLAYER_NAMES[moment.facts.game][pl
 export const valueText = ({ world }, value, places = 2) => (world ? figures(value, places) : fixed(value, places));
 
 export function moveName(moment, node) {
-  return moment.moverOf(node) === CHANCE
-    ? `to ${moment.stateName(node)}`
-    : moment.facts.moveNames[moment.nodes.move[node]];
+  return moment.moverOf(node) === CHANCE ? moment.stateName(node) : moment.facts.moveNames[moment.nodes.move[node]];
 }
 
 export const moveBy = (moment, node) =>
@@ -114,7 +112,7 @@ export function choiceQuestion(moment) {
   const candidates = moment.choices[0].toSorted((a, b) => nodes.move[a.node] - nodes.move[b.node]);
   const best = candidates.find(({ node }) => node === moment.path[1]);
   const words = [
-    `Iteration ${whole(moment.step)} takes the highest Q + c √(ln N(s) / N(s,a)), with `,
+    `Iteration ${whole(moment.step)} takes the highest Q + c √(ln(N(s)) / N(s,a)), with `,
     `c = ${figures(best.c)}${facts.world ? " after scaling" : ""} and N(s) = ${whole(moment.visitsBefore(0))}. `,
     tinted("ink", "Which move will it try from the root?"),
   ];
@@ -140,7 +138,7 @@ export function scoreArithmetic(moment, candidate) {
     q,
     ["+"],
     [moment.facts.world ? "c × scale" : "c", figures(candidate.c), "reward"],
-    ["× √( ln N(s) / N(s,a) )", `× √( ln ${whole(parentVisits)} / ${whole(candidate.visits)} )`, "reward"],
+    ["× √( ln(N(s)) / N(s,a) )", `× √( ln(${whole(parentVisits)}) / ${whole(candidate.visits)} )`, "reward"],
     ["="],
     q,
     ["+"],

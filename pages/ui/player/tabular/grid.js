@@ -85,6 +85,17 @@ export class Grid {
     }
   }
 
+  /** Rows and columns, as a state's name counts them. */
+  number(pen) {
+    if (this.world.slots || this.world.names || this.cell < 22) return;
+    const write = (number, state, x, y) => {
+      const colour = { "#": pen.palette.page, G: "#1b2130" }[this.world.cells[state]] ?? pen.palette.soft;
+      pen.text(number, this.x + x, this.y + y, { size: 9.5, colour });
+    };
+    for (const column of range(this.columns)) write(column, column, (column + 1) * this.cell - 7, 7);
+    for (const row of range(this.rows)) write(row, row * this.columns, 7, (row + 1) * this.cell - 7);
+  }
+
   /** `look(state)` must change whenever `paint(pen, state, size)` would draw that cell differently. */
   draw(pen, style, look, paint, edges = this.world.edges) {
     const isGraph = Boolean(this.world.slots);
@@ -196,7 +207,8 @@ export class Grid {
     );
     const share = state === to ? 1 : 1 - (0.3 * this.cell) / Math.hypot(end[0] - start[0], end[1] - start[1]);
     const tip = start.map((value, axis) => value + (end[axis] - value) * share);
-    const tail = start.map((value, axis) => value + (tip[axis] - value) * from);
+    const skipped = from * Math.min(this.cell / Math.hypot(tip[0] - start[0], tip[1] - start[1]), 1);
+    const tail = start.map((value, axis) => value + (tip[axis] - value) * skipped);
     if (!(style.alpha < 0.5)) pen.path([tail, tip], { stroke: pen.palette.page, width: width + 2, alpha: 0.6 });
     pen.arrow(tail, tip, { head: Math.min(4 + 2 * width, 2 + this.cell / 3), width, ...style });
   }
