@@ -44,7 +44,11 @@ VIEWS = [
     View("latent?tab=space&point={}", (2, 40, 400)),
     View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), trains=True),
 ]
-_CONTROLS = "[data-key]:not([data-key=speed], [data-key=by]), [class*=Settings-]"
+_CONTROLS = (
+    ".root [data-key]:not([data-key=speed], [data-key=by]), "
+    "[data-testid=stElementContainer]:is([class*=Settings-], [class*=key-learner-], [class*=key-axis], "
+    "[class*=key-measure]):not(:has(input:disabled))"
+)
 _LARGEST_MENU_SAMPLE = 2
 
 
@@ -52,13 +56,17 @@ def _name(control: Locator) -> str:
     label = control.evaluate(
         "node => node.ariaLabel ?? node.querySelector('[aria-label]')?.ariaLabel ?? node.innerText"
     )
-    return str(label).removeprefix("Help for ").strip()
+    return str(label).removeprefix("Help for ").strip(" *")
 
 
 def _touches(tab: Tab, control: Locator) -> tuple[list[Touch], Touch]:
     """A few changes that stay near the view's size, and the one that puts it back."""
     touches: list[Touch]
-    if (field := control.locator("input[type=range], input[type=number]")).count():
+    if (thumb := control.locator("[data-testid=stSlider] input")).count():
+        is_high = float(thumb.input_value()) > float(thumb.get_attribute("max") or 0) / 2
+        away, back = ("ArrowLeft", "ArrowRight") if is_high else ("ArrowRight", "ArrowLeft")
+        touches = [functools.partial(_press, thumb, *keys) for keys in ([away], [away], [back, back])]
+    elif (field := control.locator("input[type=range], input[type=number]")).count():
         start = float(field.input_value())
         low, high, step = (float(field.get_attribute(name) or 1) for name in ("min", "max", "step"))
         near = [round(start + step * steps, 6) for steps in (1, -1, 2, -2, 3, -3)]
@@ -67,7 +75,7 @@ def _touches(tab: Tab, control: Locator) -> tuple[list[Touch], Touch]:
     elif (menu := control.locator("select")).count():
         chosen, count = menu.evaluate("menu => [menu.selectedIndex, menu.length]")
         touches = [functools.partial(menu.select_option, index=at) for at in _others_then(chosen, count)]
-    elif (box := control.get_by_role("combobox")).count():
+    elif (box := control.locator("input[role=combobox]")).count():
         shown = box.input_value()
         box.click()
         labels = tab.page.get_by_role("option").all_inner_texts()
@@ -85,6 +93,11 @@ def _touches(tab: Tab, control: Locator) -> tuple[list[Touch], Touch]:
 
 def _others_then(chosen: int, count: int) -> list[int]:
     return [*[at for at in range(count) if at != chosen][:_LARGEST_MENU_SAMPLE], chosen]
+
+
+def _press(thumb: Locator, *keys: str) -> None:
+    for key in keys:
+        thumb.press(key)
 
 
 def _enter(field: Locator, value: str) -> None:
@@ -130,6 +143,7 @@ def rows() -> Iterator[Row]:
     with open_browser(reduced_motion="reduce") as profile:
         bare, paths = bare_delay(profile), set()
         with serve(RUN_APP) as server:
+            Tab(profile, f"{server.url}/uncertainty").page.close()  # imports torch
             for view in [view for view in VIEWS if re.search(os.environ.get("VIEWS", ""), view.link)]:
                 path, by_name = view.link.partition("?")[0], dict[str, list[float | None]]()
                 for size in view.sizes:

@@ -23,6 +23,7 @@ from sklearn.ensemble import BaggingRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sklearn.neural_network import MLPRegressor
 from stable_baselines3 import SAC
+from threadpoolctl import threadpool_limits
 
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds, milliseconds
@@ -54,14 +55,14 @@ def _curve(points: int) -> tuple[Any, Any]:
 
 @case("read_maze, by side", "NumPy, with no checks", _SIDES)
 def _(side: int) -> tuple[Call, Call]:
-    text = str(mb.generate_maze(side, side, 7))
+    text = str(mb.generate_maze(side, side, seed=7))
     return lambda _: mb.read_maze(text), lambda _: np.array([list(row) for row in text.split()])
 
 
 @case("generate_maze, by side", "a NetworkX spanning tree", _SIDES)
 def _(side: int) -> tuple[Call, Call]:
     return (
-        lambda seed: mb.generate_maze(side, side, seed),
+        lambda seed: mb.generate_maze(side, side, seed=seed),
         lambda _: nx.minimum_spanning_tree(nx.grid_2d_graph(side // 2, side // 2)),
     )
 
@@ -118,13 +119,13 @@ def _(side: int) -> tuple[Call, Call]:
 
 @case("dyna_q and learn, n = 10, by episodes", "NumPy loop", (5, 50, 500), _PEER)
 def _(episodes: int) -> tuple[Call, Call]:
-    mdp = mb.generate_maze(9, 9, 3).mdp()
+    mdp = mb.generate_maze(9, 9, seed=3).mdp()
     return lambda seed: mb.dyna_q(mdp, 10, episodes, seed=seed), lambda seed: textbook_dyna_q(mdp, 10, episodes, seed)
 
 
 @case("compare, n = 5, by seeds", "NumPy loop", (3, 10, 100), _PEER)
 def _(seeds: int) -> tuple[Call, Call]:
-    mdp = mb.generate_maze(7, 7, 3).mdp()
+    mdp = mb.generate_maze(7, 7, seed=3).mdp()
     return (
         lambda _: mb.compare(mdp, {"": mb.Learner(planning_steps=5)}, seeds, threads=1),
         lambda _: [textbook_dyna_q(mdp, 5, 50, seed) for seed in range(seeds)],
@@ -136,7 +137,7 @@ def _(rollouts: int) -> tuple[Call, Call]:
     state = open_spiels_state("connect_four", [2, 5, 3])
     return (
         lambda seed: mb.rollout(mb.ConnectFour(), [2, 5, 3], rollouts, seed=seed),
-        lambda seed: [pyspiel.RandomRolloutEvaluator(rollouts, seed).evaluate(state.child(move)) for move in range(7)],
+        lambda seed: open_spiels_bot(state, 7, seed, rollouts).step(state),  # seven leaves, as there are seven moves
     )
 
 
@@ -279,6 +280,7 @@ def _peak_bytes(call: Call) -> int:
 
 def rows() -> Iterator[Row]:
     torch.set_num_threads(1)
+    threadpool_limits(1)
     warnings.simplefilter("ignore")  # the peers' about convergence
     for work, other, sizes, target, make in _CASES:
         pairs = [make(size) for size in sizes]

@@ -23,8 +23,8 @@ def open_spiels_state(name: str, moves: list[int]) -> Any:
     return state
 
 
-def open_spiels_bot(state: Any, simulations: int, seed: int) -> Any:
-    rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
+def open_spiels_bot(state: Any, simulations: int, seed: int, rollouts_a_leaf: int = 1) -> Any:
+    rollouts = pyspiel.RandomRolloutEvaluator(rollouts_a_leaf, seed)
     return pyspiel.MCTSBot(state.get_game(), rollouts, 2**0.5, simulations, 10_000, False, seed, False)
 
 

@@ -48,7 +48,7 @@ class SocketViewer:
 
     async def ask(self, changes: dict[str, Any], resting: bool) -> None:
         self._request = {"id": str(next(self._numbers)), "visit": self.answer["visit"], "actions": []}
-        self._request |= {"changes": changes, "resting": resting}
+        self._request |= {"changes": changes, "resting": resting, "charts": True}
         if seek := self.answer.get("seek"):
             self._request |= {"seek": seek["id"], "step": seek["step"], "part": seek["part"], "wanted": seek["step"]}
             self._request |= {"plays": False, "holds": "" if changes else self.answer["run"]}

@@ -31,7 +31,8 @@ _WATCH = f"""(picture, patience) => {{
   const look = () => ({LOOK})(picture);
   const [before, address] = [look(), location.search];
   let touched = 0;
-  for (const type of ["pointerup", "input"]) addEventListener(type, () => (touched = performance.now()), true);
+  for (const type of ["pointerup", "input", "keydown"])
+    addEventListener(type, () => (touched = performance.now()), true);
   window.delay = new Promise((resolve) => {{
     const poll = () => {{
       const [waited, now] = [touched && performance.now() - touched, look()];
@@ -53,6 +54,10 @@ class Tab:
         self.page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: self.received.append(len(frame))))
         self.page.goto(url)
         self.page.locator(".js-plotly-plot, .transport").first.wait_for(timeout=180_000)
+        if self.page.locator(".transport").count():  # the harder case: the charts below have been looked at
+            self.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 400)")
+            self.settle(1.2)
+            self.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
         self.picture = self.page.locator(PICTURE).first
 
     def settle(self, at_least: float = 0.45) -> None:

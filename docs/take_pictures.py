@@ -11,7 +11,7 @@ def main() -> None:
     with serve(RUN_APP) as server, open_browser(reduced_motion="reduce") as browser:
         page, frames = browser.new_page(), []
         page.goto(f"{server.url}/dyna")
-        page.locator(".js-plotly-plot").first.wait_for(timeout=120_000)
+        page.locator(".transport").first.wait_for(timeout=120_000)
         for _ in range(30):
             frames.append(Image.open(io.BytesIO(page.screenshot())))
             page.locator(".stage canvas").press("ArrowRight")

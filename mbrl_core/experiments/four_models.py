@@ -21,6 +21,7 @@ from mbrl_core.experiments.ensemble_fit import (
     true_noise,
 )
 from mbrl_core.experiments.own_points import OwnPoints
+from mbrl_core.models.gaussian_process import GaussianProcess
 from mbrl_core.models.regression import Prediction
 
 CLAIMS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
@@ -30,14 +31,13 @@ _HELD_OUT = 1000
 
 
 def model_of(name: str, s: EnsembleSettings, points: int) -> Any:
-    from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
-    from mbrl_core.models.gaussian_process import GaussianProcess
-    from mbrl_core.models.laplace import LaplaceNetwork
-
     capacity = CAPACITIES[s.capacity - 1]
-    size = s.seed, capacity.hidden, int(capacity.steps * max(points / 400, 1) ** 0.5)
     if name == "process":
         return GaussianProcess(capacity.length, capacity.noise_ratio)
+    from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
+    from mbrl_core.models.laplace import LaplaceNetwork
+
+    size = s.seed, capacity.hidden, int(capacity.steps * max(points / 400, 1) ** 0.5)
     return (
         BootstrapEnsemble(s.members, *size)
         if name == "ensemble"
@@ -78,11 +78,15 @@ class Contest(NamedTuple):
 def _contest(trial: Trial, s: EnsembleSettings) -> Chunks[Contest]:
     predictions, marks, result = {}, {}, None
     is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(trial.data.x) > 500  # or partial results would only flicker
+    models = {name: model_of(name, s, len(trial.data.x)) for name in MODELS}
     for at, name in enumerate(MODELS):
-        for share in fitting(name, model := model_of(name, s, len(trial.data.x)), trial.data):
+        # The Bayesian network is the lone one with a posterior added, so one fit serves both.
+        model = models["laplace" if name == "network" else name]
+        for share in fitting(name, model, trial.data) if name != "laplace" else []:
             yield (at + share) / len(MODELS), result
-        predictions[name] = model.predict(trial.grid)
-        marks[name] = {region: marks_of(model.predict(x), y) for region, (x, y) in trial.held_out.items()}
+        predict = model.predict_without_doubt if name == "network" else model.predict
+        predictions[name] = predict(trial.grid)
+        marks[name] = {region: marks_of(predict(x), y) for region, (x, y) in trial.held_out.items()}
         result = Contest(trial, dict(predictions), dict(marks)) if is_slow or len(marks) == len(MODELS) else None
     yield 1.0, result
 

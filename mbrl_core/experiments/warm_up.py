@@ -54,6 +54,7 @@ def _in_order_of_need() -> None:
         _show(record_rollouts(RolloutSettings(game=name, rounds=1)))
         if name != "table":
             _compile_for_networks(*PositionSettings(game=name).world_and_start())
+    experiment("uncertainty", {"tab": "plan", "model": "process"})
 
 
 def _compile_for_networks(game: Any, start: Any) -> None:

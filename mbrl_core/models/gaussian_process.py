@@ -7,6 +7,7 @@ K is never built. A pivoted Cholesky factor F, with F F' = K / signal to ten pla
 columns, so time and memory grow in step with the points. Inputs and outputs are standardised first.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from scipy.linalg import solve_triangular
 from scipy.spatial.distance import cdist
 
 from mbrl_core import checks
+from mbrl_core.jit import kernel
 from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_matrix
 
 _TOLERANCE, _MOST_COLUMNS = 1e-10, 500
@@ -27,18 +29,38 @@ def _kernel(a: Matrix, b: Matrix, length: float) -> Matrix:
     return np.exp(cdist(a, b, "sqeuclidean") / (-2 * length**2))
 
 
+@kernel
+def _factorise(x: Matrix, length: float, columns: Matrix, unexplained: Any, pivots: Any) -> int:
+    """Each column of F comes from the point that the earlier ones explain least. Returns how many were needed."""
+    for rank in range(len(columns)):
+        pivot, column = 0, columns[rank]
+        for point in range(len(x)):
+            pivot = point if unexplained[point] > unexplained[pivot] else pivot
+        if unexplained[pivot] < _TOLERANCE:
+            return rank
+        pivots[rank], size = pivot, math.sqrt(unexplained[pivot])
+        for point in range(len(x)):
+            distance = 0.0
+            for axis in range(x.shape[1]):
+                distance += (x[point, axis] - x[pivot, axis]) ** 2
+            column[point] = math.exp(distance / (-2 * length**2))
+        for earlier in range(rank):
+            weight = columns[earlier, pivot]
+            for point in range(len(x)):
+                column[point] -= weight * columns[earlier, point]
+        for point in range(len(x)):
+            column[point] /= size
+            unexplained[point] -= column[point] ** 2
+    return len(columns)
+
+
 class _Fit:
     """For one length. Each output gets the signal and noise that make its data likeliest."""
 
     def __init__(self, x: Matrix, y: Matrix, length: float, ratios: Any) -> None:
-        columns, unexplained, pivots = np.zeros((min(len(x), _MOST_COLUMNS), len(x))), np.ones(len(x)), []
-        for rank in range(len(columns)):
-            if unexplained[pivot := unexplained.argmax()] < _TOLERANCE:
-                break
-            column = _kernel(x[[pivot]], x, length)[0] - columns[:rank, pivot] @ columns[:rank]
-            columns[rank] = column / np.sqrt(unexplained[pivot])
-            unexplained -= columns[rank] ** 2
-            pivots.append(pivot)
+        most = min(len(x), _MOST_COLUMNS)
+        columns, unexplained, pivots = np.empty((most, len(x))), np.ones(len(x)), np.empty(most, np.int64)
+        pivots = pivots[: _factorise(np.ascontiguousarray(x), length, columns, unexplained, pivots)]
         factor = columns[: len(pivots)].T
         strengths, self.directions = np.linalg.eigh(factor.T @ factor)
         strengths, projected = strengths.clip(0), self.directions.T @ (factor.T @ y)

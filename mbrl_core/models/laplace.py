@@ -32,7 +32,11 @@ class LaplaceNetwork(GaussianNetwork):
         standard = torch.from_numpy(self.x_scale.standard(as_matrix("x", x))).float()
         return np.column_stack([self.networks.features(standard.T[None])[0].T.numpy(), np.ones(len(standard))])
 
+    def predict_without_doubt(self, x: ArrayLike) -> Prediction:
+        """As the trained network alone would."""
+        return super().predict(x)
+
     def predict(self, x: ArrayLike) -> Prediction:
-        guess, features = super().predict(x), self._features(x)
+        guess, features = self.predict_without_doubt(x), self._features(x)
         doubt = np.column_stack([np.square(features @ root).sum(axis=1) for root in self._roots])
         return Prediction(guess.mean, doubt * self.y_scale.spread**2, guess.aleatoric)

@@ -13,6 +13,8 @@ def state_graph(mdp: MDP) -> nx.DiGraph:
     """
     pairs, slots = outcome_slots(check_mdp(mdp))
     order = np.lexsort((mdp.probability[slots], ~mdp.terminated[slots]))  # of two edges, the later one stays
+    ways = (pairs // mdp.n_actions * mdp.n_states + mdp.next_state[slots])[order]
+    order = order[list(dict(zip(ways.tolist(), range(len(ways)), strict=True)).values())]
     columns = (pairs // mdp.n_actions, mdp.next_state[slots], mdp.probability[slots], mdp.terminated[slots])
     edges = zip(*(column[order].tolist() for column in columns), strict=True)
     graph = nx.DiGraph()

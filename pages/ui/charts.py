@@ -87,6 +87,16 @@ def _account(traces: list[Trace], layout: dict[str, Any]) -> str:
     return ". ".join(parts)
 
 
+def begin_page() -> None:
+    st.session_state.pop("first-chart", None)
+    hold_back(False)
+
+
+def hold_back(is_held: bool) -> None:
+    """Until the viewer scrolls to them, charts are only their words. The player's streamlit.js says why."""
+    st.session_state["charts-held"] = is_held
+
+
 def first_shown() -> dict[str, Any] | None:
     """The figure that is the page's picture, if a chart is."""
     figure: dict[str, Any] | None = st.session_state.get("first-chart")
@@ -96,6 +106,9 @@ def first_shown() -> dict[str, Any] | None:
 def show(
     key: str, traces: list[Trace], height: int = 340, picked: Callable[[], None] | None = None, **layout: Any
 ) -> None:
+    if st.session_state["charts-held"]:
+        st.container(height=height, border=False).caption(_account(traces, layout))
+        return
     is_presented = st.session_state.get("is-presented")
     font = {"size": 22 if is_presented else 13}
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": font}

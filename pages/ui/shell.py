@@ -78,9 +78,15 @@ class Page(Generic[S]):
         """The whole page. `sliders` stay on show if the view is refused, so that the viewer can ask for less."""
         # A panel is drawn only while it is open, so that a slider does not wait for widgets that nobody sees.
         more, exercises, share = self._heading(has_more=bool(more_settings))
-        if more_settings and more and more.open:
+        is_open = bool(more and more.open)
+        was_open, st.session_state["more-was-open"] = st.session_state.get("more-was-open"), is_open
+
+        def fill_panel() -> None:
             with more:
-                more_settings()
+                cast(Callable[[], None], more_settings)()
+
+        if is_open and not was_open:
+            fill_panel()
         try:
             view()
         except Refusal as refusal:
@@ -89,6 +95,8 @@ class Page(Generic[S]):
             st.info(str(refusal))
         except _PictureDrawn:
             pass
+        if is_open and was_open:  # it is on show already, so the picture has gone first
+            fill_panel()
         if exercises and exercises.open:
             with exercises:
                 draw_exercises(self.path, self.lesson, self.visit)
@@ -126,7 +134,7 @@ class Page(Generic[S]):
         if self.visit.problems:
             lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
             notices.warning("  \n".join(lines), icon=":material/warning:")
-        st.session_state.pop("first-chart", None)
+        charts.begin_page()
         return more, exercises, share
 
     def _leave_presenter_mode(self) -> None:
@@ -174,6 +182,7 @@ class Page(Generic[S]):
         mount_player(showing, self.visit, self.lesson.tour, self._status)
         offline = functools.partial(animation_page, self.topic, showing, self.visit.playhead) if recording else None
         self._exhibit = Exhibit(keys, offline, bool(recording), scene in ("dyna", "search"))
+        charts.hold_back(bool(recording) and not self.visit.wants_charts)
         if recording and self.is_presented:
             raise _PictureDrawn
 

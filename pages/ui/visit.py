@@ -29,6 +29,7 @@ class Visit(Generic[S]):
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
     staging: Staging = UNSTAGED
+    wants_charts: bool = False  # those below the player
     # A browser repeats its last request to a new server, which must know it for another visit's.
     name: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -66,7 +67,7 @@ class Visit(Generic[S]):
                     return
             case _:
                 return
-        self.answered = name
+        self.answered, self.wants_charts = name, self.wants_charts or request.get("charts") is True
         if texts:
             values, problems = parse_texts(type(self.settings), {key: str(text) for key, text in texts.items()})
             self.update(lambda settings: settings.changed(**values))

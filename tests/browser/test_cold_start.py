@@ -19,6 +19,7 @@ def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit)
     with serve([sys.executable, "-c", without_torch]) as server:
         for path in ("dyna", "mcts"):
             viewer = visit(f"{path}?v=1&seed=5", server.url)
+            viewer.page.get_by_text("What to notice").scroll_into_view_if_needed()
             viewer.page.locator(".js-plotly-plot").wait_for()
             viewer.wait_for_link(seed="5")
             viewer.says(PAGES[path].title, "h1")

@@ -103,6 +103,6 @@ def mount_player(showing: Showing, visit: Visit[Any], tour: Sequence[Card], stat
         code(key=f"code-{key}", data=fixed | {"tour": [card._asdict() for card in tour]})
     answer |= {"visit": visit.name, "answered": visit.answered}
     player(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
-    if window and visit.settings != visit.settled:
-        # The rest of the page has not changed. Let the new picture reach the screen before it is sent again.
+    if window and visit.wants_charts:
+        # Let the new picture reach the screen before the charts, which would keep the browser busy.
         time.sleep(_HEAD_START_SECONDS)

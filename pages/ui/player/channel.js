@@ -10,6 +10,7 @@ export class Channel {
   listeners = [];
   look = ""; // "presented", "plain" or neither
   isClosed = false;
+  wantsCharts = false; // those below the player have come into view
   send = () => {};
   canChange = () => true; // by a setting's key; a recording can change only its views
   refuse = () => {};

@@ -51,6 +51,18 @@ function outlastServer(channel, view, writeAddress) {
   return watcher;
 }
 
+/** Loading Plotly would hold up the picture for most of a second, so charts wait until they come into view. */
+function askForCharts(channel, root, signal) {
+  const check = () => {
+    if (channel.wantsCharts || !root.querySelector(".transport")) return;
+    if (innerHeight - root.getBoundingClientRect().bottom < 60) return;
+    channel.wantsCharts = true;
+    channel.rest();
+  };
+  channel.listeners.push(() => requestAnimationFrame(check));
+  for (const type of ["scroll", "resize"]) addEventListener(type, check, { capture: true, signal });
+}
+
 function hearButtons(channel, view, tour, signal) {
   const name = location.pathname.split("/").at(-1) || "dyna";
   const actions = {
@@ -74,6 +86,7 @@ function open(shadow) {
   // Panels open outside the app's own element, where nothing else says whether the theme is dark.
   channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
   hearButtons(channel, view, tour, listening.signal);
+  askForCharts(channel, root, listening.signal);
   watchTerms(root, pageData.style, listening.signal);
   const close = () => {
     for (const part of [view, channel, tour]) part.close();
@@ -88,7 +101,7 @@ function open(shadow) {
 function render({ parentElement, data, setStateValue }) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement));
   const { channel, close } = mounted.get(parentElement);
-  channel.send = (request) => setStateValue("request", request);
+  channel.send = (request) => setStateValue("request", { ...request, charts: channel.wantsCharts });
   channel.receive(data.slice());
   return close;
 }
