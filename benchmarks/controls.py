@@ -111,29 +111,39 @@ def _pick(tab: Tab, box: Locator, label: str) -> None:
     tab.page.get_by_role("option", name=label, exact=True).click()
 
 
+def _controls_in(place: Locator) -> list[Locator]:
+    """By their keys, since a change can add or remove others."""
+    to_selectors = """nodes => nodes.map(({ dataset, classList }) =>
+      dataset.key ? `.root [data-key="${dataset.key}"]` : `.${[...classList].find((name) => /^st-key/.test(name))}`)"""
+    return [place.locator(each) for each in place.locator(_CONTROLS).filter(visible=True).evaluate_all(to_selectors)]
+
+
 def _each_control(tab: Tab, with_panel: bool) -> Iterator[Locator]:
-    yield from tab.page.get_by_test_id("stMain").locator(_CONTROLS).filter(visible=True).all()
+    yield from _controls_in(tab.page.get_by_test_id("stMain"))
     if with_panel:
         tab.page.get_by_role("button", name="More settings").click()
         tab.settle()
         panel = tab.page.get_by_test_id("stPopoverBody")
         for part in panel.get_by_role("tab").all() or [panel]:
             part.click(position={"x": 4, "y": 4})
-            yield from panel.locator(_CONTROLS).filter(visible=True).all()
+            yield from _controls_in(panel)
 
 
 def _delays(profile: BrowserContext, url: str, view: View, with_panel: bool) -> Iterator[tuple[str, float | None]]:
     tab = Tab(profile, url)
-    tab.settle(1)
+    pause = 0.7 if tab.page.locator(".transport").count() else 0.45
+    tab.settle(pause)
     for control in _each_control(tab, with_panel):
+        if not control.count():
+            continue
         name, (touches, undo), delays = _name(control), _touches(tab, control), list[float | None]()
         for touch in touches:
-            delays.append(tab.delay(touch, 8 if view.trains and delays != [None] else 3))
-            tab.settle()
+            delays.append(tab.delay(touch, 4))
+            tab.settle(pause)
             if delays[-1] is None:
                 break
         undo()
-        tab.settle()
+        tab.settle(pause)
         yield name, statistics.median(answered) if (answered := list(filter(None, delays))) else None
     tab.page.close()
 

@@ -18,7 +18,8 @@ PICTURE = ".stage canvas, .js-plotly-plot"
 LOOK = """(picture) => {
   if (!picture.getContext) {
     const marks = document.querySelector(".js-plotly-plot")?.querySelectorAll("path");
-    return marks?.length ? [...marks].map((mark) => mark.getAttribute("d") + mark.style.fill).join() : null;
+    const lookOf = (mark) => mark.getAttribute("d") + mark.getAttribute("transform") + mark.style.fill;
+    return marks?.length ? [...marks].map(lookOf).join() : null;
   }
   const small = new OffscreenCanvas(256, 128).getContext("2d", { willReadFrequently: true });
   small.drawImage(picture, 0, 0, 256, 128);
@@ -61,7 +62,7 @@ class Tab:
         self.picture = self.page.locator(PICTURE).first
 
     def settle(self, at_least: float = 0.45) -> None:
-        """A player tells the slower charts a moment after the last change."""
+        """A player tells the slower charts a moment after the last change, and then holds the address a while."""
         self.page.wait_for_timeout(1000 * at_least)
         self.page.wait_for_function(_IS_IDLE, timeout=180_000)
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 Task = Iterator[None]  # pauses after each bounded piece of work, and writes its result to a place of its own
 
-_SLICE_SECONDS = 0.15
+_FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.06, 0.15  # a viewer is waiting for the first
 
 
 def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[int]:
@@ -25,8 +25,9 @@ def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[
                 waiting.appendleft((number, task))
 
     helpers = (threads or os.cpu_count() or 1) - 1
+    seconds = _FIRST_SLICE_SECONDS
     while waiting:
-        deadline = time.perf_counter() + _SLICE_SECONDS
+        deadline, seconds = time.perf_counter() + seconds, _SLICE_SECONDS
         with ThreadPoolExecutor(max(helpers, 1)) as pool:
             helping = [pool.submit(work, deadline) for _ in range(helpers)]
             work(deadline)

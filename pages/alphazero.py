@@ -20,7 +20,6 @@ def show(scene: str, sliders: list[str], recording: Recording) -> None:
 
 
 def more_settings() -> None:
-    page.control("game")
     if runs := list(own_runs()):
         label, binding = "Or a network of your own", widgets.bound(page.visit, "run")
         st.selectbox(label, ["", *runs], format_func=lambda name: name or "None: the shipped one", **binding)

@@ -29,5 +29,4 @@ sliders = [
     *["horizon"] * s.replan,
     "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa",
 ]
-others = [name for name in ("hidden", *["members"] * s.ensemble, "plans", "rounds", "seed") if name not in sliders]
-page.draw(view, lambda: page.control(*others), *sliders)
+page.draw(view, lambda: page.control("hidden", *["members"] * s.ensemble, "plans", "rounds", "seed"), *sliders)

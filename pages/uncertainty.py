@@ -113,9 +113,7 @@ def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
 
 
 def more_settings() -> None:
-    page.control(
-        "capacity", "members", "noise", "gap", "seed", "truth" if page.settings.tab != "ensemble" else "points"
-    )
+    page.control("capacity", "members", "noise", "gap", "seed", *["truth"] * (page.settings.tab != "ensemble"))
 
 
 def view() -> None:

@@ -13,7 +13,7 @@ from mbrl_core.experiments.warm_up import is_compiling
 from mbrl_core.settings import Refusal
 from pages.ui.jobs import Job, Pool
 
-_QUICK_SECONDS = 0.12  # work that ends within this needs no progress bar
+_QUICK_SECONDS = 0.1  # work that ends within this needs no progress bar
 _POLL_SECONDS, _GLANCE_SECONDS = 0.4, 0.02
 
 BEFORE = "Still running. Before the change: "
@@ -130,7 +130,12 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str
     """
     following = _follow(experiment, settings)
     job = following.job
-    was_finished = job.finished.wait(_QUICK_SECONDS if job.result is None else 0)
+    for glance in range(round(_POLL_SECONDS / _GLANCE_SECONDS) if job.result is None else 0):
+        if job.finished.wait(_GLANCE_SECONDS) or (
+            job.result is not None and glance * _GLANCE_SECONDS >= _QUICK_SECONDS
+        ):
+            break
+    was_finished = job.finished.is_set()
 
     @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
     def show() -> None:

@@ -178,6 +178,7 @@ class Page(Generic[S]):
         `variant` must change with anything but the settings that changes the recording.
         """
         keys = [self.settings.kinds()[name].key for name in sliders]
+        st.session_state["main-sliders"] = sliders
         showing = Showing(self.path, scene, self.settings, keys, recording, variant, stops)
         mount_player(showing, self.visit, self.lesson.tour, self._status)
         offline = functools.partial(animation_page, self.topic, showing, self.visit.playhead) if recording else None
@@ -195,8 +196,10 @@ class Page(Generic[S]):
         return runner.wait_for(experiment, settings, self._status)
 
     def control(self, *names: str) -> None:
+        """Those that are main sliders just now are left out."""
         for name in names:
-            widgets.control(self.visit, name)
+            if name not in st.session_state.get("main-sliders", ()):
+                widgets.control(self.visit, name)
 
     def buttons(self, name: str) -> None:
         """A choice with all its options in sight."""

@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.browser import ROOT, serve
 from pages.ui.contents import PAGES
@@ -19,7 +20,8 @@ def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit)
     with serve([sys.executable, "-c", without_torch]) as server:
         for path in ("dyna", "mcts"):
             viewer = visit(f"{path}?v=1&seed=5", server.url)
-            viewer.page.get_by_text("What to notice").scroll_into_view_if_needed()
+            expect(viewer.page.locator(".js-plotly-plot")).to_have_count(0)
+            viewer.page.get_by_text("What to notice").evaluate("heading => heading.scrollIntoView()")
             viewer.page.locator(".js-plotly-plot").wait_for()
             viewer.wait_for_link(seed="5")
             viewer.says(PAGES[path].title, "h1")
@@ -48,12 +50,15 @@ def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, t
     )
     shutil.rmtree(copy)
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {"mbrl_core", "mbrl_explorer"}
+    wanted = {path.relative_to(ROOT) for path in (ROOT / "pages").rglob("*.*") if "__pycache__" not in path.parts}
+    assert all((packages / "mbrl_core/_app" / path).exists() for path in [*wanted, "app.py", ".streamlit/config.toml"])
+    if source == "git":  # the files are the wheel's, so one of the two need wait for the compiler
+        return
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-
     installed = set(packages.rglob("*"))
     environment = {"PYTHONDONTWRITEBYTECODE": "1", "PATH": os.defpath, "NUMBA_BOUNDSCHECK": "0"}
     with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
-        # One install shows that kernels compile there; the other need not wait for them.
-        path, words = ("dyna?at=400", "Real step") if source == "wheel" else ("", "See model-based")
-        visit(path, server.url).says(words, ".sentence" if path else "h1")
+        viewer = visit("dyna?at=400", server.url)
+        viewer.says("Real step")
+        viewer.says("First start: compiling", ".st-key-compiling")
     assert set(packages.rglob("*")) == installed

@@ -93,7 +93,12 @@ def test_the_dream_is_steered_by_keys_and_a_point_is_decoded(visit):
     viewer.press("Push right ↻")
     viewer.wait_for_link(steer="2_2_0_-2", at="4")
     viewer.page.get_by_role("tab", name="The latent space").click()
-    box = viewer.page.locator(".scatterlayer .point").nth(300).bounding_box()
-    viewer.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    viewer.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=80)
-    viewer.until(lambda: viewer.link()["point"] != "40")
+
+    def click_a_point():  # again if need be: the chart hears nothing while it is being drawn
+        if box := viewer.page.locator(".scatterlayer .point").nth(300).bounding_box():
+            viewer.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+            viewer.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=80)
+        viewer.page.wait_for_timeout(500)
+        return viewer.link()["point"] != "40"
+
+    viewer.until(click_a_point)

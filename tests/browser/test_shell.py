@@ -1,6 +1,9 @@
+import importlib
+
 import pytest
 from playwright.sync_api import expect
 
+from pages.lessons import compare
 from pages.ui.contents import PAGES
 
 
@@ -53,14 +56,27 @@ def test_more_settings_keep_the_playhead(visit):
     assert viewer.picture() != before
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_every_preset_opens_and_fits_a_phone(visit, path):
-    viewer = visit(path, width=390, height=800, color_scheme="dark")
-    links = []
-    for preset in viewer.page.locator(".st-key-preset button").all():
-        preset.click()
-        viewer.until(lambda: viewer.link() and viewer.link() not in links)
-        viewer.picture()
-        links.append(viewer.link())
-        assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= 390
-    assert 2 <= len(links) <= 6
+@pytest.mark.parametrize("paths", [list(PAGES)[first::3] for first in range(3)], ids="-".join)
+def test_every_preset_opens_and_fits_a_phone(visit, paths):
+    viewer = visit(paths[0], color_scheme="dark")
+    for path in paths:
+        viewer.page.set_viewport_size({"width": 1440, "height": 900})
+        viewer.go_to(PAGES[path].title)
+        viewer.page.set_viewport_size({"width": 390, "height": 800})
+        presets = importlib.import_module(f"pages.lessons.{path}").LESSON.presets
+        assert 2 <= len(presets) <= 6
+        for preset in presets[1:] + presets[:1]:
+            viewer.preset(preset.name)
+            viewer.wait_for_link(**preset.settings.texts())
+            viewer.picture()
+            assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_presets_pressed_in_a_rush_are_not_mixed(visit):
+    viewer = visit("compare")
+    for name in ("Shortcut", "Sweeping", "A wrong model"):
+        viewer.preset(name)
+    wanted = next(each.settings for each in compare.LESSON.presets if each.name == "A wrong model").texts()
+    viewer.says("Q-learning", ".js-plotly-plot .legend")
+    expect(viewer.page.get_by_text("Still running")).to_have_count(0)
+    assert wanted.items() <= viewer.link().items()

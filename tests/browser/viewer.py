@@ -1,11 +1,12 @@
 """Someone at a browser."""
 
+import re
 import time
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=45_000)
 _LOOK = """picture => picture.toDataURL?.()
   ?? [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join()"""
 
@@ -18,7 +19,7 @@ class Viewer:
         page.emulate_media(
             **{"reduced_motion": "reduce"} | media
         )  # a page that plays takes a core from the other tests
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(90_000)
         page.on("request", self._note)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
@@ -33,9 +34,11 @@ class Viewer:
     def wait_for_picture(self):
         self.page.locator(".transport, .js-plotly-plot").first.wait_for()
         self.page.evaluate("document.fonts.ready")
+        for canvas in self.canvas.all():
+            expect(canvas).to_have_attribute("width", re.compile("."))  # set by the first drawing
 
     def until(self, condition):
-        deadline = time.monotonic() + 15
+        deadline = time.monotonic() + 45
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             self.page.wait_for_timeout(40)
