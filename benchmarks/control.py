@@ -32,7 +32,7 @@ def marked(env: gymnasium.Env[Any, Any], agent: Controller) -> tuple[float, floa
 
 def ours(name: str, options: dict[str, Any], steps: int, reward: str | None, seed: int) -> tuple[float, float, float]:
     env = gymnasium.make(name, **options)
-    mb.learn_control(env, 2)  # the first optimiser in a process costs a second of imports
+    mb.learn_control(env, 2)  # imports
     began = time.process_time()
     agent = mb.learn_control(env, steps, seed, reward=reward)
     return time.process_time() - began, *marked(env, agent)

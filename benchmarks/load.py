@@ -119,6 +119,8 @@ async def _tour(server: Server) -> Row:
     for path in PAGES:
         for preset in importlib.import_module(f"pages.lessons.{path}").LESSON.presets:
             async with viewing(server.url, f"{path}?{urlencode(write_link(preset.settings))}") as viewer:
+                await viewer.until(lambda: viewer.answer)
+                await viewer.ask({}, resting=True)  # and scrolls to its charts
                 while not viewer.is_idle:
                     await asyncio.sleep(0.05)
                     peak = max(peak, _megabytes(server))

@@ -98,7 +98,7 @@ class SocketViewer:
         self.words += filter(None, [element.markdown.body, element.alert.body, element.progress.text])
         if element.HasField("exception") or element.HasField("alert"):
             self.errors.append(element.exception.message or element.alert.body)
-        if packet := element.bidi_component.bytes:
+        if (packet := element.bidi_component.bytes) and not element.bidi_component.component_name.endswith("_code"):
             self._player = element.bidi_component.id
             self.answer = json.loads(packet[4 : 4 + struct.unpack_from("<I", packet)[0]])
 

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import torch
 
+from mbrl_core.adam import Adam
 from mbrl_core.agents.gate import Verdict, gate_match, verdict_on
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.agents.self_play import Examples, self_play
@@ -93,16 +94,14 @@ class AlphaZero:
         orders = tuple(torch.from_numpy(np.array(each)) for each in zip(*symmetries(self.game), strict=True))
         parameters = [tensor.requires_grad_() for tensor in network.parameters]
         # Adam's weight_decay adds the L2 term's gradient to the loss's.
-        optimiser = torch.optim.Adam(parameters, weight_decay=2 * recipe.l2, fused=True)
+        optimiser = Adam(parameters, weight_decay=2 * recipe.l2)
         peak, totals = recipe.learning_rate * (1 - 0.8 * len(self.log) / recipe.generations), torch.zeros(2)
         threads = one_thread if recipe.batch * recipe.width**2 < _WORTH_THREADS else contextlib.nullcontext
         for step in range(recipe.steps):
-            optimiser.param_groups[0]["lr"] = peak * min((step + 1) / 20, 1 - step / recipe.steps)
             with torch.enable_grad(), threads():
                 losses = torch.stack(network.losses(*draw_batch(window, orders, recipe.batch, generator)))
-                optimiser.zero_grad()
                 losses.sum().backward()
-                optimiser.step()
+                optimiser.step(peak * min((step + 1) / 20, 1 - step / recipe.steps))
             totals += losses.detach() / recipe.steps
             if step % _STEPS_A_CHUNK == 0:
                 yield "learn", step / recipe.steps

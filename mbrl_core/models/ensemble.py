@@ -16,6 +16,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core import checks
+from mbrl_core.adam import Adam
 from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_matrix
 
 _BATCH, _STEPS_A_CHUNK = 80, 250
@@ -119,14 +120,12 @@ class BootstrapEnsemble:
         splits = torch.from_numpy(np.stack(shuffled)).tensor_split(math.ceil(len(x) / _BATCH), dim=1)
         batches = itertools.cycle([(x[rows].mT.contiguous(), y[rows].mT.contiguous()) for rows in splits])
         steps = self.steps or min(350 + 50 * len(splits), 4000)
-        optimiser = torch.optim.Adam(self.networks.parameters(), betas=(0.9, 0.95), fused=True)
+        optimiser = Adam(self.networks.parameters(), beta2=0.95)
         for step, (inputs, targets) in zip(range(steps), batches, strict=False):
-            optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - step / steps)
-            optimiser.zero_grad()
             with torch.enable_grad():
                 mean, spread = self.networks(inputs)
                 gaussian_loss(mean, spread, targets).backward()
-            optimiser.step()
+            optimiser.step(_LEARNING_RATE * (1 - step / steps))
             if step % _STEPS_A_CHUNK == _STEPS_A_CHUNK - 1:
                 yield step / steps
 

@@ -19,6 +19,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from mbrl_core.adam import Adam
 from mbrl_core.models.experience import Steps
 from mbrl_core.models.latent import Gaussian, LatentModel, Shape, squashed
 
@@ -81,7 +82,7 @@ class LatentLearner:
         self.model, self.losses = LatentModel(shape, seed), list[Losses]()
         self._updates, self._updates_a_fit = updates, math.ceil(updates / fits)
         self._generator = torch.Generator().manual_seed(seed + 1)
-        self._optimiser = torch.optim.Adam(self.model.parameters(), betas=(0.9, 0.99), fused=True)
+        self._optimiser = Adam(self.model.parameters(), beta2=0.99)
 
     def frozen(self) -> LatentModel:
         """In the precision that files keep."""
@@ -102,16 +103,12 @@ class LatentLearner:
                 + np.arange(length)[:, None]
             )
             seen = np.concatenate([steps.observation[rows[:1]], steps.next_observation[rows]])
-            self._optimiser.param_groups[0]["lr"] = _LEARNING_RATE * min(
-                (update + 1) / 30, 1.02 - update / self._updates
-            )
-            self._optimiser.zero_grad()
             with torch.enable_grad():
                 frames = model.frames(seen).unflatten(0, (length + 1, _BATCH))
                 actions, rewards, endings = (column[torch.from_numpy(rows)] for column in columns)
                 losses = _losses(model, frames, actions, rewards, endings, self._generator)
                 (losses @ weights).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 100.0, foreach=True)
-            self._optimiser.step()
+            self._optimiser.step(_LEARNING_RATE * min((update + 1) / 30, 1.02 - update / self._updates))
             self.losses.append(Losses(*losses.tolist()))
         return self.frozen()

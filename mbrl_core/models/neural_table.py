@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from mbrl_core.adam import Adam
 from mbrl_core.mdp import MDP, build_mdp, outcome_slots
 from mbrl_core.models.table import TableModel
 
@@ -56,19 +57,17 @@ class NeuralModel:
         )
         inputs, odds = torch.from_numpy(pairs), torch.from_numpy(table.mdp.probability[slots]).float()
 
-        optimiser = torch.optim.Adam(self._weights.values(), fused=True)
+        optimiser = Adam(self._weights.values())
         with torch.enable_grad():
             for step in range(steps):
-                optimiser.param_groups[0]["lr"] = _LEARNING_RATE * (1 - step / steps)
                 rows = torch.randperm(len(inputs), generator=self._generator)[:_BATCH]
                 hidden, target = self._hidden(inputs[rows]), classes[rows]
                 loss = functional.cross_entropy(hidden @ self._weights["next"][reached].T, target, reduction="none")
                 loss += functional.cross_entropy(
                     self._ending_logits(hidden, reached[target]), endings[rows], reduction="none"
                 )
-                optimiser.zero_grad()
                 (loss @ odds[rows] / len(rows)).backward()
-                optimiser.step()
+                optimiser.step(_LEARNING_RATE * (1 - step / steps))
         return self._as_table(table.mdp, reached)
 
     @torch.no_grad()

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 import mbrl_core as mb
+from mbrl_core.adam import Adam
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, data_of, true_dynamics, true_noise, with_point_toggled
 from mbrl_core.models.ensemble import bootstrap_counts
 
@@ -87,3 +88,15 @@ def test_a_click_adds_a_point_and_a_second_removes_it():
     assert with_point_toggled(added, 0.13, 1.01, 0.05, 0.05) == plain
     data = data_of(plain)
     assert with_point_toggled(plain, data.x[7], data.y[7], 0.05, 0.05).removed == (7,)
+
+
+def test_adam_takes_the_steps_of_pytorchs_class():
+    ours, theirs = ([torch.linspace(-1, 2, 7).requires_grad_(), torch.ones(2, requires_grad=True)] for _ in range(2))
+    mine, reference = Adam(ours, 0.95, 0.01), torch.optim.Adam(theirs, 0.1, (0.9, 0.95), weight_decay=0.01, fused=True)
+    for _ in range(20):
+        reference.zero_grad()
+        for used, _unused in (ours, theirs):
+            used.sin().sum().backward()
+        mine.step(0.1)
+        reference.step()
+    assert all(map(torch.equal, ours, theirs))

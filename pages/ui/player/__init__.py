@@ -100,7 +100,8 @@ def mount_player(showing: Showing, visit: Visit[Any], tour: Sequence[Card], stat
     code, player = _components(showing.scene)
     with st.container(key="unseen-code"):
         fixed = {"name": f"mbrl_{showing.scene}", "style": STYLE, "glossary": glossary_for(showing.path)}
-        code(key=f"code-{key}", data=fixed | {"tour": [card._asdict() for card in tour]})
+        # As bytes, since Streamlit would import pandas to look through a dict.
+        code(key=f"code-{key}", data=pack_answer(fixed | {"tour": [card._asdict() for card in tour]}, b""))
     answer |= {"visit": visit.name, "answered": visit.answered}
     player(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
     if window and visit.wants_charts:

@@ -5,6 +5,7 @@ import { Channel } from "./channel.js";
 import { element } from "./dom.js";
 import { useGlossary, watchTerms } from "./glossary.js";
 import { meetingPlace } from "./meeting.js";
+import { readAnswer } from "./packet.js";
 import { Tour } from "./tour.js";
 
 const mounted = new WeakMap();
@@ -107,7 +108,7 @@ function render({ parentElement, data, setStateValue }) {
 }
 
 export default function offer({ data }) {
-  pageData = data;
-  useGlossary(...data.glossary);
-  meetingPlace(data.name).offer(render);
+  [pageData] = readAnswer(data.slice());
+  useGlossary(...pageData.glossary);
+  meetingPlace(pageData.name).offer(render);
 }
