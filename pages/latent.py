@@ -71,7 +71,7 @@ def belief() -> None:
 
 def train() -> None:
     s = page.settings
-    course, _ = page.so_far(train_pixels_live, Lesson(s.variant, s.latents, s.seed))
+    course, is_last = page.so_far(train_pixels_live, Lesson(s.variant, s.latents, s.seed))
     run = dream_of(course, s.close, s.seed)
     page.play("dream", ["latents", "close"], run, f"live{max(course.stages)}")
     losses, sizes = st.columns(2, gap="large")
@@ -80,7 +80,7 @@ def train() -> None:
         draw_losses(course, LIVE_UPDATES)
     with sizes:
         st.header("Quality against latent size", anchor=False)
-        draw_sizes(page.wait_for(surveying, (run.model, s.variant)), s.latents)
+        draw_sizes(page.wait_for(surveying, (run.model, s.variant)) if is_last else None, s.latents)
 
 
 def view() -> None:

@@ -1,7 +1,7 @@
 """Held-out episodes of the pixel pendulum, and a model's beliefs along them."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,13 +49,16 @@ def random_episode(variant: str, seed: int) -> Episode:
     return played(variant, seed, EPISODE_STEPS, lambda step, frame: torques[step])
 
 
+def sights_of(model: LatentModel, episodes: Sequence[Episode]) -> Tensor:
+    """(frames, episodes, numbers). An episode at a time, as all their frames together are large."""
+    return torch.stack([model.eye(model.frames(each.frames)) for each in episodes], 1)
+
+
 @torch.no_grad()
-def beliefs_along(model: LatentModel, episodes: Iterable[Episode], particles: int = 1, seed: int = 0) -> Tensor:
+def beliefs_along(model: LatentModel, episodes: Sequence[Episode], particles: int = 1, seed: int = 0) -> Tensor:
     """(frames, particles, episodes, latents). A single particle follows the mean, as the planner's belief does."""
-    frames, actions = (
-        torch.stack(each, 1) for each in zip(*((model.frames(e.frames), e.actions) for e in episodes), strict=True)
-    )
-    sights = model.eye(frames)[:, None].expand(-1, particles, -1, -1)
+    actions = torch.stack([each.actions for each in episodes], 1)
+    sights = sights_of(model, episodes)[:, None].expand(-1, particles, -1, -1)
     generator = torch.Generator().manual_seed(seed) if particles > 1 else None
     beliefs = [model.filtered(None, None, sights[0], generator)]
     for action, sight in zip(actions, sights[1:], strict=True):

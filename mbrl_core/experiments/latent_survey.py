@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from mbrl_core.chunks import Chunks
-from mbrl_core.experiments.latent_episodes import beliefs_along, random_episode
+from mbrl_core.experiments.latent_episodes import beliefs_along, random_episode, sights_of
 from mbrl_core.experiments.latent_settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
 from mbrl_core.models.ensemble import GaussianNetwork
 from mbrl_core.models.latent import LatentModel
@@ -48,15 +48,15 @@ class Survey:
     def __init__(self, model: LatentModel, variant: str) -> None:
         episodes = [random_episode(variant, _FIRST_SEED + at) for at in range(FITTED_EPISODES + SCORED_EPISODES)]
         self._model, self._episodes, self._beliefs = model, episodes, beliefs_along(model, episodes)[:, 0]
-        frames, actions = (
-            torch.stack(each, 1) for each in ([model.frames(e.frames) for e in episodes], [e.actions for e in episodes])
-        )
+        scored = episodes[FITTED_EPISODES:]
+        frames = torch.stack([model.frames(each.frames) for each in scored], 1)
         self._states, means = _parted(np.stack([e.states for e in episodes], 1)), _parted(self._beliefs)
-        self.states, self.means, self.frames = self._states[1], means[1], _parted(frames)[1].copy()
+        self.states, self.means = self._states[1], means[1]
+        self.frames = frames[_SETTLING:].swapaxes(0, 1).flatten(0, 1).numpy()
         self.from_belief, self.from_frame = (
-            _read_out(each, self._states) for each in (means, _parted(model.eye(frames)))
+            _read_out(each, self._states) for each in (means, _parted(sights_of(model, episodes)))
         )
-        self.errors = self._errors_ahead(frames[:, FITTED_EPISODES:], actions[:, FITTED_EPISODES:])
+        self.errors = self._errors_ahead(frames, torch.stack([each.actions for each in scored], 1))
 
     def _errors_ahead(self, frames: torch.Tensor, actions: torch.Tensor) -> dict[str, Array]:
         """The root mean square error of a pixel, by steps ahead."""
@@ -92,7 +92,7 @@ class Survey:
         return {"seen": seen, "pushed": np.stack([seen[0], centred @ push / np.linalg.norm(push)]), "main": main}
 
 
-survey = functools.lru_cache(maxsize=12)(Survey)
+survey = functools.lru_cache(maxsize=6)(Survey)
 
 
 def surveying(subject: tuple[LatentModel, str]) -> Chunks[Survey]:

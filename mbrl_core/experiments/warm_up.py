@@ -49,7 +49,7 @@ def _in_order_of_need() -> None:
     experiment("models", {"solver": "policy-iteration"})
     experiment("compare", {"learners": [["none", "none", "reinforce", False, 0, 0.1]], "seeds": 1, "episodes": 1})
     experiment("compare", {"for": "solved", "seeds": 1})
-    experiment("mcts", {"moves": [0, 4], "reuse": True, "simulations": 10})
+    experiment("mcts", {"moves": [0, 4], "reuse": True})
     for name in GAMES:
         _show(record_rollouts(RolloutSettings(game=name, rounds=1)))
         if name != "table":

@@ -161,14 +161,18 @@ def draw_losses(course: Course, updates: int) -> None:
     st.caption(f"This run, trained just now on {course.real_steps:,} random steps.")
 
 
-def draw_sizes(survey: Survey, latents: int) -> None:
+def draw_sizes(survey: Survey | None, latents: int) -> None:
+    """There is no survey until the training has ended."""
     recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
     x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
     traces = [
         charts.line(x, errors[:, 0], "1 step ahead", charts.BLUE, "dash", mode="lines+markers"),
         charts.line(x, errors[:, 1], "15 steps ahead", charts.PURPLE, mode="lines+markers"),
-        charts.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", charts.GREEN, 12, "diamond"),
     ]
+    if survey:
+        traces.append(
+            charts.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", charts.GREEN, 12, "diamond")
+        )
     x_axis = charts.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
     charts.show(
         "sizes", traces, 320, xaxis=x_axis, yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f")
