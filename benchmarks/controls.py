@@ -20,13 +20,17 @@ class View(NamedTuple):
     link: str  # with {} for its size
     sizes: tuple[object, object, object]  # small, usual, and ten times the work
     trains: bool = False
+    but_not: tuple[str, ...] = ()  # the controls of a view that trains, which themselves train nothing
+
+    def target(self, control: str) -> str:
+        return "<= 4" if self.trains and not control.startswith(self.but_not) else "<= 1.5"
 
 
 _MAZE = "world=generated&layout=5&slip=0.05&size={}"
 VIEWS = [
     View(f"dyna?{_MAZE}&at=900", (5, 9, 29)),
     View(f"models?{_MAZE}&at=10", (5, 9, 29)),
-    View("compare?world=generated&layout=5&size=7&seeds={}", (3, 30, 300), trains=True),
+    View("compare?world=generated&layout=5&size=7&seeds={}", (3, 30, 300), True, ("Measure", "Cost")),
     View("rollouts?game=connect-four&moves=2_5_3&rollouts={}&at=10", (20, 200, 2000)),
     View("mcts?game=connect-four&moves=2_5_3&simulations={}&at=28", (30, 300, 3000)),
     View("mcts?tab=play&game=connect-four&moves=2&simulations={}&at=2", (30, 300, 3000)),
@@ -35,14 +39,14 @@ VIEWS = [
     View("alphazero?tab=play&moves=2&simulations={}&at=2", (20, 200, 2000)),
     View("alphazero?tab=parts&at=12&game={}", ("tic-tac-toe", "connect-four", "go-5")),
     View("alphazero?tab=train&game=tic-tac-toe&moves=&games={}&at=1", (32, 256, 1024), trains=True),
-    View("uncertainty?seed=7&points={}", (10, 40, 400), trains=True),
+    View("uncertainty?seed=7&points={}", (10, 40, 400), True, ("Show",)),
     View("uncertainty?tab=four&seed=7&points={}", (10, 40, 400), trains=True),
-    View("uncertainty?tab=plan&attitude=optimistic&seed=7&points={}", (10, 40, 400), trains=True),
-    View("control?seed=7&steps={}&at=10", (25, 100, 1000), trains=True),
+    View("uncertainty?tab=plan&attitude=optimistic&seed=7&points={}", (10, 40, 400), True, ("Weight", "Value")),
+    View("control?seed=7&steps={}&at=10", (25, 100, 1000), True, ("True error", "Compare")),
     View("latent?seed=7&close={}&at=60", (2, 5, 50)),
     View("latent?tab=steer&seed=7&close={}", (2, 5, 50)),
     View("latent?tab=space&point={}", (2, 40, 400)),
-    View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), trains=True),
+    View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), True, ("Eyes",)),
 ]
 _CONTROLS = (
     ".root [data-key]:not([data-key=speed], [data-key=by]), "
@@ -129,13 +133,14 @@ def _each_control(tab: Tab, with_panel: bool) -> Iterator[Locator]:
             yield from _controls_in(panel)
 
 
-def _delays(profile: BrowserContext, url: str, view: View, with_panel: bool) -> Iterator[tuple[str, float | None]]:
-    tab = Tab(profile, url)
+def _delays(profile: BrowserContext, url: str, with_panel: bool) -> Iterator[tuple[str, float | None]]:
+    tab, timed = Tab(profile, url), set[str]()
     pause = 0.7 if tab.page.locator(".transport").count() else 0.45
     tab.settle(pause)
     for control in _each_control(tab, with_panel):
-        if not control.count():
+        if not control.count() or _name(control) in timed:
             continue
+        timed.add(_name(control))
         name, (touches, undo), delays = _name(control), _touches(tab, control), list[float | None]()
         for touch in touches:
             delays.append(tab.delay(touch, 4))
@@ -157,9 +162,7 @@ def rows() -> Iterator[Row]:
             for view in [view for view in VIEWS if re.search(os.environ.get("VIEWS", ""), view.link)]:
                 path, by_name = view.link.partition("?")[0], dict[str, list[float | None]]()
                 for size in view.sizes:
-                    for name, delay in _delays(
-                        profile, f"{server.url}/{view.link.format(size)}", view, path not in paths
-                    ):
+                    for name, delay in _delays(profile, f"{server.url}/{view.link.format(size)}", path not in paths):
                         by_name.setdefault(name, []).append(delay)
                 paths.add(path)
                 yield Row(
@@ -170,8 +173,6 @@ def rows() -> Iterator[Row]:
                 )
                 for name, delays in by_name.items():
                     if answered := list(filter(None, delays)):
-                        yield Row(
-                            name, milliseconds(*answered), "", max(answered) / bare, "<= 4" if view.trains else "<= 1.5"
-                        )
+                        yield Row(name, milliseconds(*answered), "", max(answered) / bare, view.target(name))
                     else:
                         yield Row(name, "leaves this picture as it is", "", None)

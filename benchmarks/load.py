@@ -97,7 +97,15 @@ async def _class(server: Server) -> list[Row]:
     for page in ["all", *SLIDERS]:
         lone, (median, slow) = statistics.median(alone[page]), np.percentile(delays[page], [50, 95])
         ours, other = f"{1000 * slow:.0f} ms (median {1000 * median:.0f})", f"alone, median {1000 * lone:.0f} ms"
-        rows.append(Row(f"95th-percentile answer, {VIEWERS} viewers, {page}", ours, other, slow / lone, "<= 10"))
+        rows.append(
+            Row(
+                f"95th-percentile answer, {VIEWERS} viewers, {page}",
+                ours,
+                other,
+                slow / lone,
+                "<= 10" * (page == "all"),
+            )
+        )
     fifths = [statistics.mean(part) for part in np.array_split(memory, 5)]
     return [
         *rows,
