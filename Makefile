@@ -11,10 +11,11 @@ run: .venv/installed
 
 # Kernels check no bounds for users, so the tests have them checked.
 test: export NUMBA_BOUNDSCHECK = 1
+test: export PIP_FLAGS = --no-compile  # a third of the install, for thousands of modules that are never imported
 test:
 	$(MAKE) -j3 system-packages lint kernels
 	$(MAKE) browser
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 # Once, rather than in every test process and server at the same time.
 kernels: .venv/installed-dev
@@ -37,14 +38,14 @@ bench: .venv/installed-dev browser
 .venv/installed: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	if [ "$$(uname)" = Linux ]; then \
-		$(BIN)/pip install -q '$(TORCH)+cpu' 2>/dev/null || \
-		$(BIN)/pip install -q '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
+		$(BIN)/pip install -q $(PIP_FLAGS) '$(TORCH)+cpu' 2>/dev/null || \
+		$(BIN)/pip install -q $(PIP_FLAGS) '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
 	fi
-	$(BIN)/pip install -q -e .
+	$(BIN)/pip install -q $(PIP_FLAGS) -e .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q $(PIP_FLAGS) -e '.[dev]'
 	touch $@
 
 $(TOOLS): tests/tools/package-lock.json

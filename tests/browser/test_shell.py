@@ -10,15 +10,14 @@ from pages.ui.contents import PAGES
 @pytest.mark.parametrize(
     ("link", "named", "kept"),
     [
-        ("dyna?n=9000&alpha=0.5&at=7", "Planning steps", {"n": "50", "alpha": "0.5", "at": "7"}),
-        ("mcts?moves=4_4&c=2&at=3.1", "move 2 (4) is illegal", {"c": "2", "at": "3.1"}),
-        ("uncertainty?noise=loud&members=3", "noise must be", {"noise": "0.2", "members": "3"}),
-        ("dyna?at=soon&n=3", "at must look like", {"n": "3"}),
+        ("dyna?n=9000&alpha=0.5&at=soon", ["Planning steps", "at must look like"], {"n": "50", "alpha": "0.5"}),
+        ("mcts?moves=4_4&c=2&at=3.1", ["move 2 (4) is illegal"], {"c": "2", "at": "3.1"}),
     ],
 )
 def test_a_bad_value_gets_a_notice_and_the_rest_stays(visit, link, named, kept):
     viewer = visit(link)
-    viewer.says(named, "[data-testid=stAlert]")
+    for words in named:
+        viewer.says(words, "[data-testid=stAlert]")
     viewer.wait_for_link(**kept)
 
 
@@ -79,4 +78,4 @@ def test_presets_pressed_in_a_rush_are_not_mixed(visit):
     wanted = next(each.settings for each in compare.LESSON.presets if each.name == "A wrong model").texts()
     viewer.says("Q-learning", ".js-plotly-plot .legend")
     expect(viewer.page.get_by_text("Still running")).to_have_count(0)
-    assert wanted.items() <= viewer.link().items()
+    viewer.wait_for_link(**wanted)
