@@ -15,7 +15,7 @@ test: export PIP_FLAGS = --no-compile  # a third of the install, for thousands o
 test:
 	$(MAKE) -j3 system-packages lint kernels
 	$(MAKE) browser
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # Once, rather than in every test process and server at the same time.
 kernels: .venv/installed-dev

@@ -49,7 +49,7 @@ class Page(Generic[S]):
         self.visit = self._arrive()
         self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
         self.is_presented = st.session_state["is-presented"] = self.visit.staging.is_presented
-        self._exhibit = _NOTHING
+        self._exhibit, self._sent = _NOTHING, dict[str, Any]()
         st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
 
     def _arrive(self) -> Visit[S]:
@@ -60,7 +60,7 @@ class Page(Generic[S]):
             state[f"visit-{self.path}"] = Visit.from_link(read_link(self.lesson.presets[0].settings, query))
         visit: Visit[S] = state[f"visit-{self.path}"]
         if is_new_page:
-            visit.player = NO_PLAYER
+            visit.player, state["in-browser"] = NO_PLAYER, {}
         if state.get("edition") != visit.edition:
             state["edition"] = visit.edition
             runner.leave_all()  # an earlier result would stay up under labels that are not its own
@@ -103,6 +103,7 @@ class Page(Generic[S]):
         if share and share.open:
             with share:
                 self._share()
+        st.session_state["in-browser"] = {} if self.is_presented else st.session_state["in-browser"] | self._sent
 
     def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
         more = exercises = share = None
@@ -137,6 +138,21 @@ class Page(Generic[S]):
         charts.begin_page()
         return more, exercises, share
 
+    def _lasting(self, key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+        """As `widgets.showing`, for a widget that outlasts a preset.
+
+        A value that the browser has already is not sent again, as it would undo a click that is on its way.
+        """
+        state = st.session_state
+
+        def hear() -> None:
+            state["in-browser"][key] = state[key]
+            change(state[key])
+
+        if not state.get(key, "") == state["in-browser"].get(key, "") == value:
+            state[key] = self._sent[key] = value
+        return {"key": key, "on_change": hear}
+
     def _leave_presenter_mode(self) -> None:
         self.visit.staging = self.visit.staging.replace(is_presented=False)
         st.session_state["share"] = False
@@ -148,14 +164,14 @@ class Page(Generic[S]):
             (each for each in by_name.values() if (each.settings, getattr(each.settings, "tab", "")) == on_show), None
         )
 
-        def choose() -> None:
+        def choose(name: str) -> None:
             # Pressing the active preset clears the widget, and means "start it again".
-            if preset := by_name.get(st.session_state["preset"], active):
+            if preset := by_name.get(name, active):
                 self.visit.jump(preset.settings, preset.playhead, preset.plays)
                 self.visit.staging = Staging()
 
-        st.session_state["preset"] = active and active.name
-        st.pills("Presets", by_name, key="preset", on_change=choose, label_visibility="collapsed", width="stretch")
+        binding = self._lasting("preset", active and active.name, choose)
+        st.pills("Presets", by_name, **binding, label_visibility="collapsed", width="stretch")
         return active
 
     def _share(self) -> None:
@@ -217,7 +233,7 @@ class Page(Generic[S]):
             if self.visit.edition == edition:
                 self.visit.set(tab=keys[labels.index(label)])
 
-        binding = widgets.showing("tab", options[current], choose, is_lasting=True)
+        binding = self._lasting("tab", options[current], choose)
         return st.container(key="tabs").tabs(labels, **binding)[keys.index(current)]
 
     def picture_and_side(self, *widths: int) -> tuple[DeltaGenerator, DeltaGenerator]:

@@ -11,13 +11,13 @@ from pages.ui.visit import Visit
 _LONGEST_SLIDER = 1000
 
 
-def showing(key: str, value: Any, change: Callable[[Any], None], is_lasting: bool = False) -> dict[str, Any]:
+def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show a value that is kept elsewhere, and report a new one.
 
     A browser that has not yet heard of a preset would report its old values as changes, so each edition of the settings
-    has new widgets, unless this one must last.
+    has new widgets.
     """
-    key = key if is_lasting else f"{key}-{st.session_state['edition']}"
+    key = f"{key}-{st.session_state['edition']}"
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
