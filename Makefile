@@ -12,6 +12,7 @@ run: .venv/installed
 # Kernels check no bounds for users, so the tests have them checked.
 test: export NUMBA_BOUNDSCHECK = 1
 test: export PIP_FLAGS = --no-compile  # a third of the install, for thousands of modules that are never imported
+test: export PYTHONDONTWRITEBYTECODE =
 test:
 	$(MAKE) -j3 system-packages lint kernels
 	$(MAKE) browser

@@ -27,8 +27,6 @@ net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: igno
 # Networks this small gain nothing from more threads, and viewers share the cores. torch reads this on import.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-_M_ARENA_MAX = -8  # from malloc.h
-
 
 def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:
     """Streamlit holds only websockets to `server.allowedHosts`. This holds plain requests to it too."""
@@ -56,18 +54,14 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_one_upload_each)]
 
 
 def _give_back_memory() -> None:
-    """glibc keeps the gaps that torch's small tensors leave, and in a heap for each thread. That comes to 200 MB."""
-    if platform.libc_ver()[0] != "glibc":
-        return
-    glibc = ctypes.CDLL(None)
-    glibc.mallopt(_M_ARENA_MAX, 1)
-    while True:
+    """glibc keeps the gaps that torch's small tensors leave, which come to 100 MB in one control run."""
+    while platform.libc_ver()[0] == "glibc":
         time.sleep(2)
-        glibc.malloc_trim(0)
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    for chore in (_give_back_memory, compile_kernels):
+    for chore in (compile_kernels, _give_back_memory):
         threading.Thread(target=chore, daemon=True).start()
     yield
