@@ -29,4 +29,6 @@ sliders = [
     *["horizon"] * s.replan,
     "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa",
 ]
-page.draw(view, lambda: page.control("hidden", *["members"] * s.ensemble, "plans", "rounds", "seed"), *sliders)
+# The player has a menu for the dynamics too, but it is gone when the true ones are refused.
+others = ["hidden", *["members"] * s.ensemble, "plans", "rounds", "dynamics", "seed"]
+page.draw(view, lambda: page.control(*others), *sliders)

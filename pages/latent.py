@@ -59,7 +59,7 @@ def space() -> None:
         show_point(found, s.model, point)
         st.caption(
             "Each point is the belief at one step of a held-out episode; click one to decode it. "
-            "The model was never told the angle or the velocity, yet the colours fall in order."
+            "The model was never told the angle or the velocity. Look for a view that puts the colours in order."
         )
 
 
