@@ -55,9 +55,12 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_one_upload_each)]
 
 def _give_back_memory() -> None:
     """glibc keeps the gaps that torch's small tensors leave, which come to 100 MB in one control run."""
-    while platform.libc_ver()[0] == "glibc":
+    if platform.libc_ver()[0] != "glibc":
+        return
+    glibc = ctypes.CDLL(None)
+    while True:
         time.sleep(2)
-        ctypes.CDLL(None).malloc_trim(0)
+        glibc.malloc_trim(0)
 
 
 @contextlib.asynccontextmanager
