@@ -4,7 +4,7 @@ TORCH := $(shell grep '^torch==' requirements.txt)
 
 TOOLS := tests/tools/node_modules
 
-.PHONY: run test lint bench browser system-packages kernels
+.PHONY: run test claims lint bench browser system-packages kernels
 
 run: .venv/installed
 	$(BIN)/mbrl-explorer $(FLAGS)
@@ -17,6 +17,9 @@ test:
 	$(MAKE) -j3 system-packages lint kernels
 	$(MAKE) browser
 	$(BIN)/pytest -n 2 --dist worksteal
+
+claims: kernels
+	$(BIN)/pytest -n 2 --dist worksteal --all-seeds tests/app/test_claims.py
 
 # Once, rather than in every test process and server at the same time.
 kernels: .venv/installed-dev

@@ -18,6 +18,7 @@ T = TypeVar("T")
 S = TypeVar("S", bound="Settings")
 
 
+FORMAT_VERSIONS = (1, 2)  # of links and saved experiments; the last is written, and all are read
 _LONGEST_PACKED = 500_000
 
 
@@ -220,6 +221,10 @@ class Settings:
 
     def check_together(self) -> None:
         """Raise a SettingError for values that are each valid but do not fit one another."""
+
+    def improved_since(self, version: int) -> str:
+        """A sentence on why this run is not the one that a link of that format version showed, or "" if it is."""
+        return ""
 
     @classmethod
     def kinds(cls) -> dict[str, Kind]:

@@ -3,8 +3,8 @@ import streamlit as st
 from mbrl_core.experiments.rollout_run import breadths, record_rollouts
 from pages.lessons.rollouts import LESSON
 from pages.ui.position_controls import POSITION_ACTIONS, game_controls, position_exchange
+from pages.ui.rollout_charts import draw_breadths, draw_estimates
 from pages.ui.runner import stream
-from pages.ui.search_charts import draw_breadths, draw_estimates
 from pages.ui.shell import Page
 
 

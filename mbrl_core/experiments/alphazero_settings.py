@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from mbrl_core.experiments.pretrained import shipped
-from mbrl_core.experiments.search_settings import BUDGETS, HUMAN, STEP_BY
+from mbrl_core.experiments.search_settings import BUDGETS, HUMAN, NODE, STEP_BY, WHY_NOT
 from mbrl_core.experiments.self_play_catalogue import recipe_for
 from mbrl_core.experiments.situation import MOVES, PositionSettings
 from mbrl_core.settings import (
@@ -127,6 +127,8 @@ class AlphaZeroSettings(GuidedSettings):
     games: int = setting(512, Integer("games", "Self-play games a generation", 8, 1024, (8, 32, 128, 256, 512, 1024)))
     thought: int = setting(48, Integer("thought", "Simulations a move", 1, 128, (1, 2, 4, 8, 16, 32, 48, 64, 128)))
     tab: str = view_setting("understand", Choice("tab", "Tab", _TABS))
+    node: str = view_setting("", NODE)
+    why_not: str = view_setting("", WHY_NOT)
     step_by: str = view_setting("phase", STEP_BY)
     speed: str = view_setting("1", SPEED)
 

@@ -13,10 +13,10 @@ from mbrl_core.chunks import Finisher, run_here
 from mbrl_core.columns import Columns
 from mbrl_core.experiments.own_points import OwnPoints
 from mbrl_core.experiments.page_data import page_module
-from mbrl_core.settings import Settings
+from mbrl_core.settings import FORMAT_VERSIONS, Settings
 from mbrl_core.tape import Playhead
 
-_FORMAT, _VERSION = "MBRL Explorer experiment", 1
+_FORMAT, _VERSION = "MBRL Explorer experiment", FORMAT_VERSIONS[-1]
 _MOST_BYTES = 2_000_000
 
 
@@ -25,6 +25,7 @@ class Saved(NamedTuple):
     settings: Settings
     playhead: Playhead | None = None
     points: OwnPoints | None = None
+    version: int = _VERSION  # of the file that it was read from
 
     @classmethod
     def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None) -> "Saved":
@@ -84,11 +85,11 @@ def read_saved(content: bytes) -> Saved:
         raise ValueError("it is not a JSON text file") from None
     if not isinstance(parts, dict) or parts.get("format") != _FORMAT:
         raise ValueError(f'it is not a saved experiment, which has "format": "{_FORMAT}"')
-    if parts.get("version") != _VERSION:
-        raise ValueError(f"its version is {reprlib.repr(parts.get('version'))}, and this release reads {_VERSION}")
+    if (version := parts.get("version")) not in FORMAT_VERSIONS:
+        raise ValueError(f"its version is {reprlib.repr(version)}, and this release reads 1 to {_VERSION}")
     if strays := parts.keys() - {"format", "version", "page", "at", "settings", "points"}:
         raise ValueError(f"a saved experiment has no part {reprlib.repr(min(strays))}")
-    return Saved.checked(*(parts.get(name) for name in ("page", "settings", "at", "points")))
+    return Saved.checked(*(parts.get(name) for name in ("page", "settings", "at", "points")))._replace(version=version)
 
 
 def experiment(page: str, settings: Mapping[str, Any] | None = None, points: Any = None) -> Columns:

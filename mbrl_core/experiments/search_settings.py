@@ -6,11 +6,12 @@ from mbrl_core.agents.planner import METHODS
 from mbrl_core.experiments.situation import PositionSettings
 from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES
 from mbrl_core.planning.rollout import POLICIES
-from mbrl_core.settings import SPEED, Choice, Flag, Integer, Number, setting, view_setting
+from mbrl_core.settings import SPEED, Choice, Flag, Integer, Number, Text, setting, view_setting
 
 BUDGETS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5, 7)), 10**6)
 HUMAN = Choice("you", "You play", {"first": "first", "second": "second", "neither": "nobody: watch"})
 STEP_BY = Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"})
+NODE, WHY_NOT = Text("node", "Selected node", 2000), Text("why", "Why not this move?", 20)
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,7 @@ class SearchPageSettings(SearchSettings):
     tab: str = view_setting(
         "understand", Choice("tab", "Tab", {"understand": "Understand", "play": "Play", "arena": "Arena"})
     )
+    node: str = view_setting("", NODE)
+    why_not: str = view_setting("", WHY_NOT)
     step_by: str = view_setting("phase", STEP_BY)
     speed: str = view_setting("1", SPEED)

@@ -9,6 +9,7 @@ from mbrl_core.experiments.guided_search import Study, record_guided_search
 from mbrl_core.experiments.search_run import SearchRecording
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = AlphaZeroSettings()
@@ -95,6 +96,7 @@ _EXERCISES = [
     Exercise(
         "In this Connect Four position the policy head is sure of its move. Does the search play that move?",
         ["Yes, the prior steers it there", "No, it overrules the prior"],
+        "No, it overrules the prior",
         _PRESETS[0].settings,
         record_guided_search,
         _overruled,
@@ -104,6 +106,7 @@ _EXERCISES = [
     Exercise(
         "The winning moves are left 1% of the prior between them. How many simulations until one is the most visited?",
         ["Under 50", "From 50 to 500", "More than 500"],
+        "From 50 to 500",
         _PRESETS[1].settings,
         record_guided_search,
         _recovery,
@@ -113,6 +116,7 @@ _EXERCISES = [
     Exercise(
         "An empty 5x5 Go board has 26 legal moves. How many get even one of 200 simulations?",
         ["Five at most", "From 6 to 25", "All of them"],
+        "Five at most",
         _PRESETS[3].settings,
         record_guided_search,
         _moves_tried,
@@ -121,15 +125,16 @@ _EXERCISES = [
     ),
 ]
 
-_NOTES = """
-- **It is the Tree search page's search, changed in two places.** The bonus is weighted by the policy head's prior, and
-  the value head's guess stands where the rollout stood. Click a board to play a move.
-- **A move with a small prior may never be tried.** That is what makes the tree narrow and deep. Edge width shows P.
-- **The move played is the most visited one,** which need not be the prior's favourite. Visits are usually a better
-  policy than the prior that steered them, and self-play teaches them back to the network.
-- **The networks were trained beforehand,** by self-play alone; the Train tab has their logs. The search runs now.
-- **The Go network sees no earlier boards,** where AlphaGo Zero saw seven. Of the past it is told only which points are
-  legal, which shows a ko, and whether the last move was a pass. Komi is 7.5.
-"""
+_NOTES: list[Prose] = [
+    "**It is the Tree search page's search, changed in two places.** The bonus is weighted by the policy head's "
+    "prior, and the value head's guess stands where the rollout stood. Click a board to play a move.",
+    "**A move with a small prior may never be tried.** That is what makes the tree narrow and deep. Edge width "
+    "shows P.",
+    "**The move played is the most visited one,** which need not be the prior's favourite. Visits are usually a "
+    "better policy than the prior that steered them, and self-play teaches them back to the network.",
+    "**The networks were trained beforehand,** by self-play alone; the Train tab has their logs. The search runs now.",
+    "**The Go network sees no earlier boards,** where AlphaGo Zero saw seven. Of the past it is told only which "
+    "points are legal, which shows a ko, and whether the last move was a pass. Komi is 7.5.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.ALPHAGO_ZERO])

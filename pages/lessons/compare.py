@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mbrl_core.experiments.compare_run import CompareSettings, Entry, run_comparison
 from mbrl_core.experiments.comparison import Summary
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import CHART, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = CompareSettings()
@@ -90,6 +91,7 @@ _EXERCISES = [
     Exercise(
         "Which learner gets through 50 episodes in the fewest real steps?",
         ["n = 0", "n = 5", "n = 50"],
+        "n = 50",
         BASE.replace(axis="steps"),
         run_comparison,
         lambda race: _leader(race, "steps", min, "steps"),
@@ -97,6 +99,7 @@ _EXERCISES = [
     Exercise(
         "And which does it with the fewest updates, real and imagined together?",
         ["n = 0", "n = 5", "n = 50"],
+        "n = 0",
         BASE.replace(axis="updates"),
         run_comparison,
         lambda race: _leader(race, "updates", min, "updates"),
@@ -104,21 +107,22 @@ _EXERCISES = [
     Exercise(
         "On ice, who has collected the least reward after 20,000 real steps?",
         ["Q-learning, with no model", "Dyna-Q, keeping last outcomes", "Dyna-Q, counting outcomes"],
+        "Dyna-Q, keeping last outcomes",
         _PRESETS[4].settings,
         run_comparison,
         lambda race: _leader(race, "total_reward", min, "in all"),
     ),
 ]
 
-_NOTES = """
-- **Who wins depends on what is dear.** By real steps, planning nearly always leads. By updates or time it often
-  does not. A model is worth it when experience costs more than computation, and when the model is right.
-- **The comparison is fair.** Every learner gets the same seeds, so the same slips and the same coin flips.
-- **An update is one change to one value,** direct or imagined, sampled or expected. A sweep of value or policy
-  iteration counts one for each tried action. Fitting a network counts only as time.
-- **Example 8.4 depends on its settings.** The book reports 5 to 10 times fewer updates; the caption gives the
-  ratio for the settings here.
-- **Your own agent can join the race,** through `mbrl_core.compare` in the library.
-"""
+_NOTES: list[Prose] = [
+    "**Who wins depends on what is dear.** By real steps, planning nearly always leads. By updates or time it often "
+    "does not. A model is worth it when experience costs more than computation, and when the model is right.",
+    "**The comparison is fair.** Every learner gets the same seeds, so the same slips and the same coin flips.",
+    "**An update is one change to one value,** direct or imagined, sampled or expected. A sweep of value or policy "
+    "iteration counts one for each tried action. Fitting a network counts only as time.",
+    "**Example 8.4 depends on its settings.** The book reports 5 to 10 times fewer updates; the caption gives the "
+    "ratio for the settings here.",
+    "**Your own agent can join the race,** through `mbrl_core.compare` in the library.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.textbook("sections 8.2 to 8.5")])

@@ -10,6 +10,7 @@ from mbrl_core.experiments.control_tape import ControlRecording
 from mbrl_core.experiments.horizon_error import drift_along
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = ControlSettings()
@@ -105,6 +106,7 @@ _EXERCISES = [
         "A model learns from random rowing alone, and one plan is followed with closed eyes. Does the boat reach "
         "the landing?",
         ["Yes", "No"],
+        "No",
         _PRESETS[1].settings,
         record_control,
         _reaches_landing,
@@ -114,6 +116,7 @@ _EXERCISES = [
         "The agent gets ten seconds with a pendulum, and no physics. How much of a fresh episode does it then "
         "spend upright?",
         ["Almost none", "Under half", "Over half"],
+        "Over half",
         BASE,
         record_control,
         _balances,
@@ -123,20 +126,22 @@ _EXERCISES = [
         "The same model runs on from its own predictions. How does its error after 20 steps compare with that "
         "after one?",
         ["About the same", "Two to six times larger", "More than six times larger"],
+        "More than six times larger",
         BASE,
         record_control,
         _compounding,
     ),
 ]
 
-_NOTES = """
-- **A model is good where its data is, and a planner goes somewhere else.** That is distribution shift. Rung 2 puts data
-  where the planner goes, rung 3 stops errors from compounding, and rung 4 keeps one network's whims from deciding.
-- **Disagreement stands in for an error that cannot be seen.** Press True error to see how well. A single network has
-  nobody to disagree with, so its map always shows the true error.
-- **Pessimism keeps to the data and optimism leaves it.** The first is safer, and the second learns more.
-- **A model buys real steps with computation.** Each action here costs thousands of imagined steps.
-- **With discrete actions the planner imagines blends of them,** and then takes the one that it leans to most.
-"""
+_NOTES: list[Prose] = [
+    "**A model is good where its data is, and a planner goes somewhere else.** That is distribution shift. Rung 2 "
+    "puts data where the planner goes, rung 3 stops errors from compounding, and rung 4 keeps one network's whims "
+    "from deciding.",
+    "**Disagreement stands in for an error that cannot be seen.** Press True error to see how well. A single "
+    "network has nobody to disagree with, so its map always shows the true error.",
+    "**Pessimism keeps to the data and optimism leaves it.** The first is safer, and the second learns more.",
+    "**A model buys real steps with computation.** Each action here costs thousands of imagined steps.",
+    "**With discrete actions the planner imagines blends of them,** and then takes the one that it leans to most.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PETS, sources.NEURAL_MPC, sources.SAC])

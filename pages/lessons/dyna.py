@@ -8,6 +8,7 @@ from mbrl_core.agents.life import Until
 from mbrl_core.experiments.dyna_run import DynaRecording, DynaSettings, record_dyna
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import (
     PICTURE,
     PRESETS,
@@ -114,6 +115,7 @@ _EXERCISES = [
     Exercise(
         "With no planning, how many Q-values are above 0 when the first episode ends?",
         ["One", "Those along a path to the goal", "Nearly all"],
+        "One",
         BASE.changed(planning_steps=0),
         record_dyna,
         _values_after_one_episode,
@@ -121,6 +123,7 @@ _EXERCISES = [
     Exercise(
         "Two agents share their luck. One plans 50 updates a step and the other none. Whose first episode is shorter?",
         ["The planner's", "They are the same", "The other's"],
+        "They are the same",
         BASE.changed(rival="dyna", rival_planning_steps=0),
         record_dyna,
         _first_episodes,
@@ -128,6 +131,7 @@ _EXERCISES = [
     Exercise(
         "A shortcut opens at step 3,000, and the old way still works. Who is using it by step 6,000?",
         ["Neither", "Only Dyna-Q", "Only Dyna-Q+", "Both"],
+        "Only Dyna-Q+",
         CHANGING.changed(world="shortcut", steps=6000),
         record_dyna,
         _shortcut_takers,
@@ -135,14 +139,14 @@ _EXERCISES = [
     ),
 ]
 
-_NOTES = """
-- **Planning is the same update as learning.** Only the source of the move differs: the world, or the model.
-- **A table replays transitions and invents none.** Dyna-Q and sweeping never plan an untried action. Dyna-Q+
-  assumes that it stays put, and pays a bonus κ√τ for a move not made for τ steps.
-- **A model goes out of date silently.** Pause, paint a wall on the agent's path, and play on. The past stays,
-  and the wrong entries are marked until the agent tries them again.
-- **Two agents share their luck:** the same slips and the same coin flips, step for step.
-"""
+_NOTES: list[Prose] = [
+    "**Planning is the same update as learning.** Only the source of the move differs: the world, or the model.",
+    "**A table replays transitions and invents none.** Dyna-Q and sweeping never plan an untried action. Dyna-Q+ "
+    "assumes that it stays put, and pays a bonus κ√τ for a move not made for τ steps.",
+    "**A model goes out of date silently.** Pause, paint a wall on the agent's path, and play on. The past stays, "
+    "and the wrong entries are marked until the agent tries them again.",
+    "**Two agents share their luck:** the same slips and the same coin flips, step for step.",
+]
 
 _QUIZ = Preset("Do the updates yourself", "Each is hidden until you have entered it.", _PRESETS[1].settings)
 

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from pages.ui.claims import Prose
+
 
 class Method(NamedTuple):
     name: str
     link: str
-    idea: str
+    idea: Prose
 
 
 _RACE = "compare?edit=0&learners={}~0~5~0.1_{}~0~5~0.1&episodes={}"

@@ -9,6 +9,7 @@ from mbrl_core.experiments.latent_settings import LatentSettings
 from mbrl_core.experiments.latent_survey import Survey, surveying
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = LatentSettings()
@@ -91,6 +92,7 @@ _EXERCISES = [
     Exercise(
         "The model gets no frames after step 8. Over the next 15 steps, which is nearer to the real frames?",
         ["Its dreams", "The last frame that it saw, frozen"],
+        "Its dreams",
         BASE,
         record_dream,
         _dream_or_freeze,
@@ -99,6 +101,7 @@ _EXERCISES = [
     Exercise(
         "How much of the pendulum's velocity can be read from a single frame?",
         ["Almost none", "About half", "Nearly all"],
+        "Almost none",
         BASE.changed(tab="belief"),
         surveying,
         _velocity_in_a_frame,
@@ -108,20 +111,21 @@ _EXERCISES = [
     Exercise(
         "The rod swings behind a screen, where gusts strike. What does the belief about its angle do?",
         ["It narrows", "It stays as it was", "It spreads out"],
+        "It spreads out",
         _PRESETS[3].settings,
         record_belief,
         _spread_when_hidden,
     ),
 ]
 
-_NOTES = f"""
-- **A frame is large, redundant and partial.** It has 1,024 numbers, nearly all of which follow from the angle, and it
-  lacks the velocity. The model keeps a few numbers, and fills in the rest from the frames before.
-- **The four parts learn together,** from frames, actions and rewards alone. Nothing says what the latent numbers should
-  mean; they become whatever makes the next frames and rewards easy to predict.
-- **Each dream draws its own noise,** so dreams drift apart, and soonest where the pendulum is least stable.
-- **Apart from the Train tab, the model was trained beforehand,** on {BASE.course.real_steps:,} real steps. It
-  filters, dreams and plans now, on episodes that it has never seen.
-"""
+_NOTES: list[Prose] = [
+    "**A frame is large, redundant and partial.** It has 1,024 numbers, nearly all of which follow from the angle, "
+    "and it lacks the velocity. The model keeps a few numbers, and fills in the rest from the frames before.",
+    "**The four parts learn together,** from frames, actions and rewards alone. Nothing says what the latent "
+    "numbers should mean; they become whatever makes the next frames and rewards easy to predict.",
+    "**Each dream draws its own noise,** so dreams drift apart, and soonest where the pendulum is least stable.",
+    f"**Apart from the Train tab, the model was trained beforehand,** on {BASE.course.real_steps:,} real steps. It "
+    "filters, dreams and plans now, on episodes that it has never seen.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PLANET, sources.WORLD_MODELS])

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from pages.lessons import field_map
+from pages.ui.claims import Prose
 
 
 class Stop(NamedTuple):
     minutes: int
     title: str
     link: str
-    task: str
+    task: Prose
 
 
 LECTURE = [

@@ -8,6 +8,7 @@ from mbrl_core.experiments.search_run import SearchRecording, record_search
 from mbrl_core.experiments.search_settings import SearchPageSettings
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import BOX, PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = SearchPageSettings()
@@ -97,6 +98,7 @@ _EXERCISES = [
     Exercise(
         "X threatens the top row, and O has six moves. What share of 300 simulations goes to the most visited one?",
         ["About a sixth", "About half", "Well over half"],
+        "Well over half",
         _PRESETS[0].settings,
         record_search,
         _favourite,
@@ -105,6 +107,7 @@ _EXERCISES = [
     Exercise(
         "Two searches get 2,000 simulations each. Which puts more of them into a single first move?",
         ["c = 0.3", "c = 3"],
+        "c = 0.3",
         _PRESETS[2].settings,
         record_search,
         _narrower,
@@ -114,6 +117,7 @@ _EXERCISES = [
         "FrozenLake has 16 states. After 100,000 simulations from its start, how near is the best Q to the exact "
         "value?",
         ["Under half of it", "From half to 90%", "Over 90%"],
+        "Under half of it",
         _PRESETS[5].settings,
         record_search,
         _share_of_exact,
@@ -121,17 +125,17 @@ _EXERCISES = [
     ),
 ]
 
-_NOTES = """
-- **Q is a mean return for whoever made that move.** So each player simply picks the highest score, and in a game
-  a result changes sign at each level on its way up.
-- **The bonus shrinks when a move is visited and creeps up while it is not.** In a maze it is scaled by half the
-  range of the returns seen, so that c means the same whatever the rewards.
-- **The tree grows where play looks best.** Size shows visits, and the heavy line is the most visited one.
-- **A tree shares nothing between branches.** Where many paths meet in a few states, as on ice, dynamic programming
-  is far better.
-- **Small triangles mark folded branches.** Click a node to open it, or zoom in and drag. A large tree keeps its
-  2,500 most visited nodes for drawing; every number counts all the simulations.
-"""
+_NOTES: list[Prose] = [
+    "**Q is a mean return for whoever made that move.** So each player simply picks the highest score, and in a "
+    "game a result changes sign at each level on its way up.",
+    "**The bonus shrinks when a move is visited and creeps up while it is not.** In a maze it is scaled by half the "
+    "range of the returns seen, so that c means the same whatever the rewards.",
+    "**The tree grows where play looks best.** Size shows visits, and the heavy line is the most visited one.",
+    "**A tree shares nothing between branches.** Where many paths meet in a few states, as on ice, dynamic "
+    "programming is far better.",
+    "**Small triangles mark folded branches.** Click a node to open it, or zoom in and drag. A large tree keeps its "
+    "2,500 most visited nodes for drawing; every number counts all the simulations.",
+]
 
 _QUIZ = Preset(
     "Make the choices yourself",

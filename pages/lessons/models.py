@@ -7,6 +7,7 @@ from mbrl_core.experiments.model_run import ModelSettings
 from mbrl_core.experiments.plan_run import Side, solve_both
 from mbrl_core.planning.bellman import start_value
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import PICTURE, PRESETS, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = ModelSettings()
@@ -83,6 +84,7 @@ _EXERCISES = [
     Exercise(
         "On ice, a model counts 500 real steps and a planner solves it. What does the plan really get?",
         ["Less than it promises", "About what it promises", "More than it promises"],
+        "Less than it promises",
         BASE.changed(world="lake", experience=500),
         solve_both,
         _promise_kept,
@@ -91,6 +93,7 @@ _EXERCISES = [
         "Now it gets 20,000 steps, but keeps only the last outcome of each move. How much of the best return does"
         " its plan get?",
         ["Under half", "From half to 95%", "Over 95%"],
+        "Under half",
         BASE.changed(world="lake", model="last", experience=20_000),
         solve_both,
         _share_of_best,
@@ -99,21 +102,22 @@ _EXERCISES = [
         "On a slippery ledge the model is perfect. Does the best fixed sequence of moves arrive as often as the "
         "best policy?",
         ["Yes, the model is perfect", "No, less often"],
+        "No, less often",
         BASE.changed(world="ledge", question="loop"),
         record_loops,
         _cost_of_closed_eyes,
     ),
 ]
 
-_NOTES = """
-- **A model is three predictions:** the next state, the reward, and whether the episode ends. Here all are learned
-  from random walks of ten steps, each from a random cell.
-- **A planner is an optimiser, so it finds a model's kindest mistakes.** That is why a plan tends to promise more
-  than it gets. The real return is exact: the plan's policy is evaluated in the true world.
-- **Something must be assumed of an untried action.** On a table it is worth 0, which More settings can change:
-  a high value explores, and a low one keeps to the known. A network simply guesses.
-- **Open loop fails even with a perfect model,** because the plan cannot answer a slip. On a floor that never
-  slips, a sequence is as good as a policy.
-"""
+_NOTES: list[Prose] = [
+    "**A model is three predictions:** the next state, the reward, and whether the episode ends. Here all are "
+    "learned from random walks of ten steps, each from a random cell.",
+    "**A planner is an optimiser, so it finds a model's kindest mistakes.** That is why a plan tends to promise "
+    "more than it gets. The real return is exact: the plan's policy is evaluated in the true world.",
+    "**Something must be assumed of an untried action.** On a table it is worth 0, which More settings can change: "
+    "a high value explores, and a low one keeps to the known. A network simply guesses.",
+    "**Open loop fails even with a perfect model,** because the plan cannot answer a slip. On a floor that never "
+    "slips, a sequence is as good as a policy.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.textbook("sections 4.3, 4.4 and 8.1")])

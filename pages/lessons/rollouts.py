@@ -7,6 +7,7 @@ import numpy as np
 from mbrl_core.experiments.rollout_run import RolloutRecording, RolloutSettings, record_rollouts
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import PANEL, PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = RolloutSettings()
@@ -74,6 +75,7 @@ _EXERCISES = [
     Exercise(
         "Which first move of tic-tac-toe do random games rate best?",
         ["A corner", "An edge", "The centre"],
+        "The centre",
         BASE,
         record_rollouts,
         _best_opening,
@@ -83,6 +85,7 @@ _EXERCISES = [
         "X has the bottom right, and O the bottom left, so X can force a win. Against best play, the move that "
         "3,000 rollouts choose…",
         ["wins", "only draws", "loses"],
+        "only draws",
         BASE.replace(moves=(8, 6), rounds=3000),
         record_rollouts,
         _worth_of_choice,
@@ -91,6 +94,7 @@ _EXERCISES = [
     Exercise(
         "From 100 rollouts a move to 10,000, how much narrower do the intervals get?",
         ["About 2 times", "About 10 times", "About 100 times"],
+        "About 10 times",
         BASE.replace(rounds=10_000),
         record_rollouts,
         _narrowing,
@@ -98,13 +102,13 @@ _EXERCISES = [
     ),
 ]
 
-_NOTES = """
-- **More rollouts converge to the rollout policy's values, not to the optimal ones.** Choosing by them is one step of
-  policy improvement: never worse than that policy, often far better, and still short of the best.
-- **Only the first move is judged.** Tree search also keeps estimates for the moves after it, and so improves the
-  policy inside its rollouts as it goes.
-- **An interval is only as good as the rollouts behind it.** Where success is rare, a few rollouts that all failed
-  give an interval that is far too narrow.
-"""
+_NOTES: list[Prose] = [
+    "**More rollouts converge to the rollout policy's values, not to the optimal ones.** Choosing by them is one "
+    "step of policy improvement: never worse than that policy, often far better, and still short of the best.",
+    "**Only the first move is judged.** Tree search also keeps estimates for the moves after it, and so improves "
+    "the policy inside its rollouts as it goes.",
+    "**An interval is only as good as the rollouts behind it.** Where success is rare, a few rollouts that all "
+    "failed give an interval that is far too narrow.",
+]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.textbook("section 8.10")])

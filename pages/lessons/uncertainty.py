@@ -8,6 +8,7 @@ from mbrl_core.experiments.best_action import Belief, pick, reward_model, withou
 from mbrl_core.experiments.ensemble_fit import MODELS, STATES, EnsembleFit, EnsembleSettings, fit_ensemble
 from mbrl_core.experiments.four_models import Contest, four_models
 from pages.lessons import sources
+from pages.ui.claims import Prose
 from pages.ui.lesson import CHART, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
 
 BASE = EnsembleSettings()
@@ -78,6 +79,7 @@ _EXERCISES = [
     Exercise(
         "An ensemble gets 400 noisy points with no gap. Which uncertainty is larger where the data is?",
         ["Epistemic: ignorance", "Aleatoric: noise"],
+        "Aleatoric: noise",
         _PRESETS[1].settings,
         fit_ensemble,
         _larger_doubt,
@@ -85,6 +87,7 @@ _EXERCISES = [
     Exercise(
         "Away from the data, whose 95% band holds the fewest true points?",
         list(MODELS.values()),
+        MODELS["network"],
         _PRESETS[2].settings,
         four_models,
         _most_overconfident,
@@ -92,6 +95,7 @@ _EXERCISES = [
     Exercise(
         "A planner takes the action that an overfitted model rates best. What does it really get?",
         ["Less than promised", "About what was promised", "More than promised"],
+        "Less than promised",
         _PRESETS[3].settings,
         reward_model,
         _promise_kept,
@@ -100,15 +104,18 @@ _EXERCISES = [
     ),
 ]
 
-_NOTES = """
-- **Every model here was trained just now.** An ensemble's members each get their own resample and starting weights.
-- **One network's predicted spread, its output entropy, measures noise and not ignorance.** Where there is no data it
-  means nothing. The Bayesian network is that same network, with a Laplace posterior over its last layer.
-- **Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Members can share one wrong guess,
-  and a Gaussian process is only as good as its assumption that the curve is equally smooth and noisy everywhere.
-- **A planner seeks out the model's errors,** because the highest prediction is the one most likely to be too high.
-  Pessimism keeps it near the data. Optimism sends it where a real step teaches most, cliffs included.
-"""
+_NOTES: list[Prose] = [
+    "**Every model here was trained just now.** An ensemble's members each get their own resample and starting "
+    "weights.",
+    "**One network's predicted spread, its output entropy, measures noise and not ignorance.** Where there is no "
+    "data it means nothing. The Bayesian network is that same network, with a Laplace posterior over its last "
+    "layer.",
+    "**Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Members can share one wrong "
+    "guess, and a Gaussian process is only as good as its assumption that the curve is equally smooth and noisy "
+    "everywhere.",
+    "**A planner seeks out the model's errors,** because the highest prediction is the one most likely to be too "
+    "high. Pessimism keeps it near the data. Optimism sends it where a real step teaches most, cliffs included.",
+]
 
 LESSON = Lesson(
     _PRESETS,

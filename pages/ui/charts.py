@@ -4,7 +4,7 @@ Figures are plain dictionaries, since building Plotly's objects costs more than 
 read on both the light and the dark background, and no two lines differ by colour alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -137,3 +137,8 @@ def show(
         alt=_account(traces, layout),
         **selecting,
     )
+
+
+def leaders(scores: Sequence[float] | np.ndarray) -> list[int]:
+    """As many as there are line styles, best first."""
+    return [int(at) for at in np.argsort(np.negative(scores), kind="stable")[: len(SERIES)]]

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.ui import runner
+from pages.ui.claims import text_of
 from pages.ui.lesson import Exercise, Lesson, Verdict
 from pages.ui.link import Staging
 from pages.ui.visit import Visit
@@ -58,4 +59,4 @@ def draw_exercises(path: str, lesson: Lesson[Any], visit: Visit[Any]) -> None:
                 _draw(exercise, f"exercise-{path}-{number}", visit)
         if lesson.quiz:
             st.button(lesson.quiz.name, on_click=begin_quiz, icon=":material/edit:")
-            st.caption(lesson.quiz.watch)
+            st.caption(text_of(lesson.quiz.watch))

@@ -9,13 +9,14 @@ import streamlit as st
 from mbrl_core.settings import Settings
 from pages.lessons.field_map import METHODS, Chart
 from pages.lessons.lecture import LECTURE
+from pages.ui.claims import text_of
 from pages.ui.contents import PAGES
-from pages.ui.link import read_link
+from pages.ui.link import VERSION, read_link
 
 
 def _parts(link: str) -> tuple[str, dict[str, str]]:
     path, _, query = link.partition("?")
-    return path, {"v": "1"} | dict(parse_qsl(query, keep_blank_values=True))
+    return path, {"v": VERSION} | dict(parse_qsl(query, keep_blank_values=True))
 
 
 def _link(link: str, label: str, hint: str | None = None) -> None:
@@ -26,7 +27,7 @@ def _link(link: str, label: str, hint: str | None = None) -> None:
 @functools.cache
 def _ideas(path: str, default: Settings) -> dict[Settings, str]:
     here = [method for method in METHODS if _parts(method.link)[0] == path]
-    return {read_link(default, _parts(each.link)[1]).settings: f"{each.name}: {each.idea}" for each in here}
+    return {read_link(default, _parts(each.link)[1]).settings: f"{each.name}: {text_of(each.idea)}" for each in here}
 
 
 def idea_of(path: str, default: Settings, settings: Settings) -> str | None:
@@ -45,7 +46,7 @@ def draw_chart(chart: Chart, number: int) -> None:
                 st.markdown(f"**{name}**" + f"  \n:gray[{meaning}]" * (at == 0))
                 with st.container(horizontal=True, gap="xsmall", key=f"methods-{number}-{at}-{column}"):
                     for method in methods:
-                        _link(method.link, method.name, method.idea)
+                        _link(method.link, method.name, text_of(method.idea))
 
 
 def draw_pages() -> None:
@@ -64,6 +65,6 @@ def draw_lecture() -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"stop-{number}"):
             st.markdown(f":gray[{start}–{start + stop.minutes} min]", width=84)
             _link(stop.link, stop.title)
-            st.markdown(stop.task, width="content")
-        lines.append(f"{number}. [{stop.title}]({base}/{stop.link}&v=1), {stop.minutes} minutes. {stop.task}\n")
+            st.markdown(task := text_of(stop.task), width="content")
+        lines.append(f"{number}. [{stop.title}]({base}/{stop.link}&v={VERSION}), {stop.minutes} minutes. {task}\n")
     st.download_button("Download the list as Markdown", "".join(lines), "lecture.md", on_click="ignore")

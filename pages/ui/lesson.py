@@ -4,15 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
-from mbrl_core.chunks import Experiment
+from mbrl_core.chunks import Experiment, Finisher
 from mbrl_core.tape import Playhead
+from pages.ui.claims import Claim, Finding, Prose
 from pages.ui.link import S
 
 
 @dataclass(frozen=True)
 class Preset(Generic[S]):
     name: str
-    watch: str  # its question, and what to look at
+    watch: Prose  # its question, and what to look at
     settings: S
     playhead: Playhead | None = None  # by default, the run's own opening moment
     plays: bool = True
@@ -23,7 +24,7 @@ class Card(NamedTuple):
 
     target: str  # a CSS selector, in the page or the player
     title: str
-    words: str
+    words: Prose
 
 
 PICTURE, TRANSPORT, STORY, BOX, PANEL = ".stage", ".transport", ".story", ".algorithm", ".card.grows"
@@ -47,15 +48,26 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Exercise(Generic[S]):
-    """No answer is written down. `judge` reads it off the experiment's result, or gives None if it cannot yet."""
+    """`judge` reads the answer off the experiment's result, or gives None if it cannot yet."""
 
     question: str
     options: Sequence[str]
+    usual: str  # the option that the exercise is meant to teach, which is its claim
     settings: S
     experiment: Experiment[Any]
     judge: Callable[[Any], Verdict | None]
     playhead: Playhead | None = None
     argument: Callable[[S], Hashable] = lambda settings: settings  # what the experiment takes
+    is_slow: bool = False  # as for a claim
+
+    @property
+    def claim(self) -> Claim:
+        def check(settings: S, finish: Finisher) -> Finding:
+            verdict = self.judge(finish(self.experiment, self.argument(settings)))
+            assert verdict, "a finished run has an answer"
+            return Finding(self.options[verdict.option] == self.usual, verdict.evidence)
+
+        return Claim(f"{self.question} {self.usual}.", check, is_slow=self.is_slow)
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,6 @@ class Lesson(Generic[S]):
     presets: Sequence[Preset[S]]  # the first is the default view
     tour: Sequence[Card]
     exercises: Sequence[Exercise[S]]
-    notes: str  # Markdown
+    notes: Sequence[Prose]  # Markdown, one for each bullet
     sources: Sequence[str]
     quiz: Preset[S] | None = None  # a good moment for hiding each next step until the student has entered it

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from mbrl_core.settings import Flag, Many, SettingError, Settings, Text, setting
+from mbrl_core.settings import FORMAT_VERSIONS, Flag, Many, SettingError, Settings, Text, setting
 from mbrl_core.tape import Playhead
 
 S = TypeVar("S", bound=Settings)
 
-VERSION = "1"
+_VERSIONS = {str(version): version for version in FORMAT_VERSIONS}
+VERSION = str(FORMAT_VERSIONS[-1])
 _USUAL = ("usual",)
 _NOT_OURS = re.compile(r"embed.*|utm_.*|.*clid")  # Streamlit's own, and what mail and social sites add
 
@@ -72,10 +73,15 @@ def parse_texts(settings_type: type[Settings], texts: Mapping[str, str]) -> tupl
     return values, problems
 
 
+def version_of(query: Mapping[str, str]) -> int:
+    """A link that names no version was written by hand, for this release."""
+    return _VERSIONS.get(query.get("v", VERSION), FORMAT_VERSIONS[-1])
+
+
 def read_link(default: S, query: Mapping[str, str]) -> Reading[S]:
     """A value that cannot be used falls back to its default, and the others stay."""
     texts = {key: text for key, text in query.items() if not _NOT_OURS.fullmatch(key)}
-    if (version := texts.pop("v", VERSION)) != VERSION:
+    if (version := texts.pop("v", VERSION)) not in _VERSIONS:
         return Reading(default, None, [Problem("This link's format version is unknown here", f"v={version}")])
     at = texts.pop("at", None)
     staged, problems = parse_texts(Staging, {key: texts.pop(key) for key in UNSTAGED.texts() if key in texts})

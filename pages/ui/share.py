@@ -86,7 +86,8 @@ def _export(link: str, saved: Saved, exhibit: Exhibit) -> None:
 
 def _reopen(content: bytes) -> None:
     saved = read_saved(content)
-    st.session_state[f"visit-{saved.page}"] = Visit.from_link(Reading(saved.settings, saved.playhead, []))
+    reading = Reading(saved.settings, saved.playhead, [])
+    st.session_state[f"visit-{saved.page}"] = Visit.from_link(reading, saved.version)
     if saved.page == "uncertainty":
         adopt_points(saved.points)
     st.session_state["share"], st.session_state["reopened"] = False, saved.page

@@ -14,12 +14,13 @@ from mbrl_core.settings import Choice, Refusal, Settings
 from mbrl_core.tape import Recording
 from pages.lessons.glossary import glossary_for
 from pages.ui import charts, runner, widgets
+from pages.ui.claims import text_of
 from pages.ui.contents import HOME, PAGES
 from pages.ui.exercises import draw_exercises
 from pages.ui.explaining import explained
 from pages.ui.field import idea_of
 from pages.ui.lesson import Lesson, Preset
-from pages.ui.link import S, Staging, read_link, write_link
+from pages.ui.link import S, Staging, read_link, version_of, write_link
 from pages.ui.offline import animation_page, chart_page
 from pages.ui.own_points import uploaded_points
 from pages.ui.player import Showing, mount_player
@@ -57,7 +58,8 @@ class Page(Generic[S]):
         state, query = st.session_state, st.query_params
         is_new_page, state["path"] = state.get("path") != self.path, self.path
         if (is_new_page and query) or f"visit-{self.path}" not in state:
-            state[f"visit-{self.path}"] = Visit.from_link(read_link(self.lesson.presets[0].settings, query))
+            reading = read_link(self.lesson.presets[0].settings, query)
+            state[f"visit-{self.path}"] = Visit.from_link(reading, version_of(query))
         visit: Visit[S] = state[f"visit-{self.path}"]
         if is_new_page:
             visit.player, state["in-browser"] = NO_PLAYER, {}
@@ -116,7 +118,7 @@ class Page(Generic[S]):
                 st.button("Leave presenter mode", on_click=self._leave_presenter_mode, type="tertiary")
             else:
                 if len(self.lesson.presets) > 1 and (active := self._choose_preset()):
-                    words = active.watch
+                    words = text_of(active.watch)
                 more = panel("More settings", icon=":material/tune:", key=f"more-{self.path}") if has_more else None
                 with st.container(horizontal=True, key="actions", width="content", gap="xsmall"):
                     st.button("Tour", key="tour", icon=":material/explore:")  # the player hears this one itself
@@ -135,6 +137,8 @@ class Page(Generic[S]):
         if self.visit.problems:
             lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
             notices.warning("  \n".join(lines), icon=":material/warning:")
+        if self.visit.upgrade_notice:
+            notices.info(self.visit.upgrade_notice, icon=":material/history:")
         charts.begin_page()
         return more, exercises, share
 
@@ -248,7 +252,8 @@ class Page(Generic[S]):
         if self.is_presented:
             return
         st.header(heading, anchor=False)
-        st.markdown(explained(self.lesson.notes), unsafe_allow_html=True)
+        bullets = "\n".join(f"- {text_of(note)}" for note in self.lesson.notes)
+        st.markdown(explained(bullets), unsafe_allow_html=True)
         st.caption("  \n".join(self.lesson.sources))
         if (glossary := st.expander("Glossary", key="glossary", on_change="rerun")).open:
             symbols, terms = glossary_for(self.path)

@@ -28,19 +28,23 @@ class Visit(Generic[S]):
     edition: int = 0  # changes when a preset, an exercise or a file replaces all the settings
     answered: str = ""  # the player's last request
     problems: list[Problem] = field(default_factory=list)
+    upgrade_notice: str = ""  # for a link or file whose run has been improved since
     staging: Staging = UNSTAGED
     wants_charts: bool = False  # those below the player
     # A browser repeats its last request to a new server, which must know it for another visit's.
     name: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @classmethod
-    def from_link(cls, reading: Reading[S]) -> "Visit[S]":
+    def from_link(cls, reading: Reading[S], version: int) -> "Visit[S]":
         visit = cls(reading.settings, reading.settings, staging=reading.staging)
         visit.jump(reading.settings, reading.playhead, reading.playhead is None, reading.problems)
+        if improvement := reading.settings.improved_since(version):
+            visit.upgrade_notice = f"This was saved with an earlier release. {improvement}"
         return visit
 
     def jump(self, settings: S, playhead: Playhead | None, plays: bool, problems: Sequence[Problem] = ()) -> None:
         self.settings = self.settled = settings
+        self.upgrade_notice = ""
         self.problems, self.has_jumped, self.edition = list(problems), True, next(_seek_numbers)
         self.send_player_to(playhead, plays)
 

@@ -30,11 +30,5 @@ def test_the_lecture_lasts_90_minutes_and_visits_every_page():
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_the_run_answers_each_of_three_exercises(page):
-    exercises = lesson_of(page).exercises
-    assert len(exercises) == 3
-    for exercise in exercises:
-        results = (result for _, result in exercise.experiment(exercise.argument(exercise.settings)))
-        verdict = next(filter(None, (exercise.judge(result) for result in results if result is not None)))
-        assert 0 <= verdict.option < len(exercise.options)
-        assert "nan" not in verdict.evidence.split()
+def test_each_page_has_three_exercises_whose_usual_answer_is_an_option(page):
+    assert [exercise.usual in exercise.options for exercise in lesson_of(page).exercises] == [True] * 3

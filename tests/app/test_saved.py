@@ -44,7 +44,7 @@ def test_a_version_1_link_and_file_open_whole(page):
     assert (vars(reading.settings), reading.playhead, reading.problems) == (vars(saved.settings), saved.playhead, [])
     written, again = json.loads(content), json.loads(saved.json())
     assert written.pop("settings").items() <= again.pop("settings").items()
-    assert written == again
+    assert written | {"version": 2} == again
 
 
 @pytest.mark.parametrize("page", PAGE_NAMES)
@@ -102,7 +102,7 @@ def test_any_file_gives_an_experiment_or_a_message(page, data):
         saved = read_saved(json.dumps(parts).encode())
     except ValueError:
         return
-    assert read_saved(saved.json().encode()) == saved
+    assert read_saved(saved.json().encode()) == saved._replace(version=2)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_any_file_gives_an_experiment_or_a_message(page, data):
         (lambda text: "[" * 10**5, "not a JSON text file"),
         (lambda text: "{}", "not a saved experiment"),
         (lambda text: text + " " * 2 * 10**6, "at most 2 MB"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "its version is 2"),
+        (lambda text: text.replace('"version": 1', '"version": 9'), "its version is 9"),
         (lambda text: text.replace('"seeds"', '"seds"'), "no setting 'seds'"),
         (lambda text: text.replace('"seeds": 30', '"seeds": 0'), "seeds must be a whole number from 1"),
     ],

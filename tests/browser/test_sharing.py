@@ -103,7 +103,7 @@ def test_a_file_reopens_on_its_own_page_with_its_points_and_its_names_stay_text(
     viewer.open_panel("Share")
     viewer.says("do not fit in a link", "[data-testid=stAlert]")
     viewer.page.get_by_role("tab", name="Save or open").click()
-    assert json.loads(viewer.download("Save as JSON")) == saved
+    assert json.loads(viewer.download("Save as JSON")) == saved | {"version": 2}
     viewer.page.get_by_role("tab", name="Export").click()
     assert Image.open(io.BytesIO(viewer.download("Picture as PNG"))).width >= 2400
     (tmp_path / "chart.html").write_bytes(viewer.download("HTML page"))

@@ -14,6 +14,7 @@ from mbrl_core.settings import Choice, Flag, Integer, Number, Settings
 from mbrl_core.tape import Playhead, Recording
 from pages.lessons.glossary import glossary_for
 from pages.ui import runner
+from pages.ui.claims import text_of
 from pages.ui.lesson import Card
 from pages.ui.link import Staging, write_link
 from pages.ui.player.bundle import STYLE, bundle
@@ -100,8 +101,9 @@ def mount_player(showing: Showing, visit: Visit[Any], tour: Sequence[Card], stat
     code, player = _components(showing.scene)
     with st.container(key="unseen-code"):
         fixed = {"name": f"mbrl_{showing.scene}", "style": STYLE, "glossary": glossary_for(showing.path)}
+        cards = [card._asdict() | {"words": text_of(card.words)} for card in tour]
         # As bytes, since Streamlit would import pandas to look through a dict.
-        code(key=f"code-{key}", data=pack_answer(fixed | {"tour": [card._asdict() for card in tour]}, b""))
+        code(key=f"code-{key}", data=pack_answer(fixed | {"tour": cards}, b""))
     answer |= {"visit": visit.name, "answered": visit.answered}
     player(key=key, data=pack_answer(answer, window), on_request_change=lambda: None)
     if window and visit.wants_charts:

@@ -7,7 +7,9 @@ from pathlib import Path
 _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 
-STYLE = (_FOLDER / "player.css").read_text(encoding="utf-8")
+STYLE = "\n".join(
+    path.read_text(encoding="utf-8") for path in [_FOLDER / "player.css", *sorted(_FOLDER.glob("*/*.css"))]
+)
 
 
 @functools.cache

@@ -1,8 +1,47 @@
-"""Dyna's editor, and the Models and Compare pages."""
-
 from playwright.sync_api import expect
 
 import mbrl_core as mb
+
+
+def test_a_dyna_step_plays_line_by_line(visit):
+    viewer = visit("dyna?at=0")
+    viewer.preset("A, B and G")
+    for words, line in [
+        ("right from B reaches G, reward +1", "Take an"),
+        ("Direct update: from the real step, Q(B, right) rises to 0.5", "Q(S,A) ←"),
+        ("Model update", "Model(S,A) ← R"),
+        ("Planning update 1 of 3", "Repeat n times"),
+    ]:
+        viewer.says(words)
+        viewer.says(line, ".algorithm [aria-current=step]")
+        viewer.press("Step forward")
+    expect(viewer.page.locator(".row.replayed")).to_have_count(1)
+
+
+def test_the_model_table_and_the_grid_point_at_each_other(visit):
+    viewer = visit("dyna?episodes=3&at=999999")
+    before = viewer.picture()
+    viewer.page.locator(".model .rows .row").nth(5).hover()
+    viewer.says("Last update of", ".caption")
+    assert viewer.picture() != before
+    box = viewer.canvas.bounding_box()
+    viewer.page.mouse.move(box["x"] + box["width"] - 36, box["y"] + box["height"] / 2 - 130)
+    viewer.says("Last update of Q((1,8), up)", ".caption")
+    viewer.says(f"{mb.dyna_q(mb.DYNA_MAZE.mdp(), episodes=3).q[17, 0]:.3g}", ".row.focus")
+
+
+def test_dyna_views_and_episodes(visit):
+    viewer = visit("dyna?by=episode&at=0")
+    lengths = mb.dyna_q(mb.DYNA_MAZE.mdp()).episode_lengths
+    viewer.press("Step forward")
+    viewer.press("Step forward")
+    viewer.wait_for_link(at=str(lengths[:2].sum()))
+    pictures = set()
+    for view in ("V", "Policy", "Q"):
+        viewer.press(view)
+        pictures.add(viewer.picture())
+    assert len(pictures) == 3
+    expect(viewer.page.get_by_text("Mean of 30 seeds")).to_be_visible()
 
 
 def cell(viewer, row, column):
@@ -82,28 +121,3 @@ def test_the_queue_the_bonus_and_the_truth_show(visit):
 def test_gymnasium_worlds_play(visit):
     for world, words in [("taxi", "taxi→"), ("frozen-lake", "Real step"), ("cliff-walking", "reward −1")]:
         visit(f"dyna?world={world}&alpha=1&at=999999").says(words)
-
-
-def test_a_clicked_action_shows_every_models_prediction(visit):
-    viewer = visit("models?world=lake&model=last&experience=20000&at=5")
-    box = viewer.canvas.bounding_box()
-    viewer.page.mouse.click(box["x"] + 130, box["y"] + box["height"] / 2 - 8)
-    viewer.says("What follows right from (2,1)?", ".predictions h2")
-    viewer.says("70%", ".predictions .scroller")
-    expect(viewer.page.locator(".predictions .scroller")).not_to_contain_text("…")
-    viewer.preset("Open or closed loop")
-    viewer.says("33.8%", ".side")
-
-
-def test_learners_are_edited_compared_and_downloaded(visit):
-    viewer = visit("compare")
-    before = viewer.picture()
-    viewer.page.get_by_role("combobox", name="When to plan?").click()
-    viewer.page.get_by_role("option", name="Prioritized sweeping").click()
-    viewer.says("Prioritized sweeping", ".js-plotly-plot .legend")
-    viewer.press("Add a learner")
-    viewer.says("Q-learning", ".js-plotly-plot .legend")
-    viewer.page.get_by_text("Total updates", exact=True).first.click()
-    viewer.wait_for_link(x="updates")
-    assert viewer.picture() != before
-    assert len(viewer.download("Download CSV").splitlines()) == 1 + 4 * 50
