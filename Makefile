@@ -15,6 +15,7 @@ test: export PIP_FLAGS = --no-compile  # a third of the install, for thousands o
 test: export PYTHONDONTWRITEBYTECODE =
 test:
 	$(MAKE) -j3 system-packages lint kernels
+	PYTHON=$(BIN)/python node --test tests/player/*.test.mjs
 	$(MAKE) browser
 	$(BIN)/pytest -n 2 --dist worksteal
 
@@ -29,8 +30,8 @@ lint: .venv/installed-dev $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages
-	$(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js'
+	$(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages tests/player
+	$(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js' 'tests/player/*.mjs'
 
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser

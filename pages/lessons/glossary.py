@@ -22,7 +22,7 @@ TERMS = {
     "model-free": "Learning values or a policy straight from real steps, with no model.",
     "open loop": "A fixed sequence of actions, carried out without looking. A closed loop chooses from the state.",
     "planning": "Using a model to improve a decision, a policy or values, without taking real steps.",
-    "policy": "A rule that gives an action, or the odds of each, for every state.",
+    "policy": "A rule that gives an action, or the probability of each, for every state.",
     "policy head": "The network's output that guesses how good each move is, before any search.",
     "prior": "The policy head's probability for a move, which steers where the search looks first.",
     "real step": "One action in the true world. Real steps are the costly thing that a model saves.",

@@ -22,7 +22,12 @@ LECTURE = [
     ),
     Stop(8, "Dyna-Q", field_map.DYNA_Q.link, "Drag Planning steps to 0 and back. Then paint a wall on the path."),
     Stop(6, "What planning costs", "compare?x=steps", "Switch the cost from real steps to updates."),
-    Stop(7, "A model goes stale", field_map.DYNA_Q_PLUS.link, "Ask who will find the shortcut before it opens."),
+    Stop(
+        7,
+        "A model goes stale",
+        f"{field_map.DYNA_Q_PLUS.link}&at=2990",
+        "It opens paused, just before a shortcut appears. Ask who will find it, and then play.",
+    ),
     Stop(7, "A model flatters", "models?world=lake&experience=500", "Compare the promised return with the real one."),
     Stop(5, "Open and closed loop", field_map.OPEN_LOOP.link, "The model is perfect. Why does the sequence fail?"),
     Stop(6, "Rollouts", "rollouts?game=tic-tac-toe&moves=8_6&rollouts=3000&horizon=100", "More do not find the win."),

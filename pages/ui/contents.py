@@ -18,7 +18,7 @@ HOME = Topic(
     "",
     "See model-based reinforcement learning work",
     "Why think before acting?",
-    "Two agents share a maze and their luck. One also replays its memories between real steps, and value spreads.",
+    "Two agents get the same maze and seed. One also learns a model, and plans with it between real steps.",
 )
 PAGES = {
     topic.path: topic
@@ -27,7 +27,7 @@ PAGES = {
             "dyna",
             "Dyna",
             "How does imagined experience speed up learning?",
-            "An agent in a maze remembers its moves and replays them. Watch value spread back from the goal.",
+            "An agent in a maze learns a model, and samples it between real steps to update its values.",
         ),
         Topic(
             "models",
@@ -57,7 +57,7 @@ PAGES = {
             "alphazero",
             "AlphaGo Zero",
             "What do the networks add to search?",
-            "A policy head narrows the tree, a value head replaces the rollouts, and self-play trains both.",
+            "A policy head steers the search, a value head replaces the rollouts, and self-play trains both.",
         ),
         Topic(
             "uncertainty",
@@ -69,7 +69,7 @@ PAGES = {
             "control",
             "Control",
             "How few real steps does it take to control a system?",
-            "Learn the dynamics from a few seconds of experience, watch a planner exploit them, and then fix that.",
+            "Learn the dynamics from a few seconds of experience, and plan with what was learned.",
         ),
         Topic(
             "latent",

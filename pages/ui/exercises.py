@@ -42,6 +42,8 @@ def _draw(exercise: Exercise[Any], name: str, visit: Visit[Any]) -> None:
         else:
             words = f"**The run says otherwise: {exercise.options[verdict.option]}.** {verdict.evidence}"
             place.info(words, icon=":material/lightbulb:")
+        if exercise.options[verdict.option] != exercise.usual:
+            st.caption(f"This run is unusual. On most seeds the answer is: {exercise.usual}.")
 
 
 def draw_exercises(path: str, lesson: Lesson[Any], visit: Visit[Any]) -> None:

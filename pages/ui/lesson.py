@@ -1,7 +1,7 @@
 """What a page teaches with. pages/lessons/ has one of these for each page."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Generic, NamedTuple
 
 from mbrl_core.chunks import Experiment, Finisher
@@ -17,6 +17,11 @@ class Preset(Generic[S]):
     settings: S
     playhead: Playhead | None = None  # by default, the run's own opening moment
     plays: bool = True
+
+    def is_on_show(self, settings: S) -> bool:
+        """On any seed and in any view, except that another tab is another topic."""
+        names = {each.name for each in fields(settings) if each.compare or each.name == "tab"} - {"seed"}
+        return all(getattr(settings, name) == getattr(self.settings, name) for name in names)
 
 
 class Card(NamedTuple):

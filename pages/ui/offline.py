@@ -47,14 +47,15 @@ def _windows(place: tuple[Recording, int]) -> Chunks[Sequence[tuple[int, int, by
     yield 1.0, sorted(windows)
 
 
-def animation_page(topic: Topic, showing: Showing, playhead: Playhead | None, link: str) -> str:
+def animation_page(topic: Topic, showing: Showing, playhead: Playhead | None, is_quiz: bool, link: str) -> str:
     assert showing.recording
     length = showing.recording.length
     start = playhead if playhead and playhead.step <= length else Playhead(length)
     windows = runner.finish(_windows, (showing.recording, start.step))
     first, last = windows[0][0], windows[-1][1]
+    answer = showing.answer(Staging(is_quiz=is_quiz), start, 1, not is_quiz)
     content = {
-        "answer": showing.answer(Staging(), start, 1, True) | {"first": first, "last": last, "isGrowing": False},
+        "answer": answer | {"first": first, "last": last, "isGrowing": False},
         "views": sorted(showing.settings.plain().keys() - showing.settings.plain(deciding_only=True).keys() - {"pair"}),
         "windows": [[begin, end, base64.b64encode(packed).decode()] for begin, end, packed in windows],
         "glossary": glossary_for(showing.path),
@@ -64,7 +65,7 @@ def animation_page(topic: Topic, showing: Showing, playhead: Playhead | None, li
     script = bundle(f"scenes/{showing.scene}.js", "offline.js")
     body = f'<script type="application/json" id="run">{data}</script>\n<script type="module">{script}</script>'
     part = f" It holds steps {first:,} to {last:,} of {length:,}." * ((first, last) != (0, length))
-    unfinished = " The run was still under way." * showing.recording.is_growing
+    unfinished = " The run was stopped before its end." * showing.recording.is_growing
     return _page(topic, link, f"A recording of one run.{part}{unfinished}", body)
 
 

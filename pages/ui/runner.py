@@ -48,6 +48,15 @@ def leave_all() -> None:
         following.job.leave(id(following))
 
 
+def begin_page() -> None:
+    st.session_state["is-whole"] = True
+
+
+def is_whole() -> bool:
+    """Whether all that the page has drawn so far comes from experiments that have ended."""
+    return bool(st.session_state["is-whole"])
+
+
 def _words(job: Job[Any], running: str) -> str:
     if place := job.place:
         return f"The host is busy. You are number {place} in the queue"
@@ -93,6 +102,7 @@ def _rerun_when(following: _Following[R], is_due: Callable[[], bool], status: Ca
             st.rerun()
         status()
 
+    st.session_state["is-whole"] = False
     poll()
 
 
@@ -100,7 +110,7 @@ def when_ready(experiment: Experiment[R], settings: Hashable, purpose: str = "")
     """The result if it is there. Otherwise None, and the page runs again once it is."""
     following = _follow(experiment, settings, purpose)
     if (job := following.job).finished.is_set():
-        return job.result
+        return None if job.error else job.result
     _rerun_when(following, job.finished.is_set, lambda: None)
     return None
 
@@ -136,6 +146,7 @@ def stream(experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str
         ):
             break
     was_finished = job.finished.is_set()
+    st.session_state["is-whole"] &= was_finished
 
     @st.fragment(run_every=None if was_finished else _POLL_SECONDS)
     def show() -> None:

@@ -27,6 +27,7 @@ class Exhibit(NamedTuple):
     html: Callable[[str], str] | None = None  # makes the offline page, given a link back to the live one
     is_animated: bool = False
     can_quiz: bool = False
+    is_whole: bool = True  # its run has ended
 
 
 def _copyable(text: str) -> None:
@@ -52,7 +53,7 @@ def _teach(base: str, visit: Visit[Any], exhibit: Exhibit) -> None:
 
     offered = offered_controls(visit.settings, exhibit.sliders)
     chosen = [key for key in visit.staging.controls_or(exhibit.sliders) if key in offered]
-    staging = Staging(is_presented=True, controls=tuple(chosen))
+    staging = visit.staging.replace(is_presented=True, controls=tuple(chosen))
     st.markdown("**Presenter mode** has large type, the picture, and only the controls that you choose.")
     binding = widgets.showing("presented-controls", chosen, choose)
     st.multiselect("Controls", offered, format_func=offered.__getitem__, placeholder="None", **binding)
@@ -75,11 +76,15 @@ def _export(link: str, saved: Saved, exhibit: Exhibit) -> None:
         st.caption("There is no picture to export.")
         return
     with st.container(horizontal=True):
-        st.download_button("HTML page", lambda: make_page(link), f"{saved.page}.html", "text/html", on_click="ignore")
+        file = f"{saved.page}.html", "text/html"
+        st.download_button(
+            "HTML page", lambda: make_page(link), *file, on_click="ignore", disabled=not exhibit.is_whole
+        )
         st.button("Picture as PNG", key="save-picture")  # the player hears this one itself
         st.download_button("Data as CSV", lambda: _csv(saved), f"{saved.page}.csv", "text/csv", on_click="ignore")
     what = "plays this run" if exhibit.is_animated else "shows this chart"
-    st.caption(f"The HTML page is one file that {what} with no server or network. A slow run is finished first.")
+    waiting = " **It will be ready when the run has ended.**" * (not exhibit.is_whole)
+    st.caption(f"The HTML page is one file that {what} with no server or network.{waiting}")
     st.markdown("**Copy as Python.** It prints the same numbers as the CSV.")
     st.code(saved.python(), "python", height=260)
 
@@ -88,7 +93,7 @@ def _reopen(content: bytes) -> None:
     saved = read_saved(content)
     reading = Reading(saved.settings, saved.playhead, [])
     st.session_state[f"visit-{saved.page}"] = Visit.from_link(reading, saved.version)
-    if saved.page == "uncertainty":
+    if saved.points:
         adopt_points(saved.points)
     st.session_state["share"], st.session_state["reopened"] = False, saved.page
 

@@ -22,6 +22,7 @@ from pages.ui.field import idea_of
 from pages.ui.lesson import Lesson, Preset
 from pages.ui.link import S, Staging, read_link, version_of, write_link
 from pages.ui.offline import animation_page, chart_page
+from pages.ui.other_seeds import exceptions_to
 from pages.ui.own_points import uploaded_points
 from pages.ui.player import Showing, mount_player
 from pages.ui.share import Exhibit, draw_share, follow_reopened_file
@@ -51,6 +52,7 @@ class Page(Generic[S]):
         self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
         self.is_presented = st.session_state["is-presented"] = self.visit.staging.is_presented
         self._exhibit, self._sent = _NOTHING, dict[str, Any]()
+        self._preset: Preset[S] | None = None
         st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
 
     def _arrive(self) -> Visit[S]:
@@ -105,6 +107,10 @@ class Page(Generic[S]):
         if share and share.open:
             with share:
                 self._share()
+        if self._preset:
+            with st.container(key="unseen-checks"):
+                for line in exceptions_to(self._preset, self.settings):
+                    self._notices.info(line, icon=":material/casino:")
         st.session_state["in-browser"] = {} if self.is_presented else st.session_state["in-browser"] | self._sent
 
     def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
@@ -118,7 +124,7 @@ class Page(Generic[S]):
                 st.button("Leave presenter mode", on_click=self._leave_presenter_mode, type="tertiary")
             else:
                 if len(self.lesson.presets) > 1 and (active := self._choose_preset()):
-                    words = text_of(active.watch)
+                    self._preset, words = active, text_of(active.watch)
                 more = panel("More settings", icon=":material/tune:", key=f"more-{self.path}") if has_more else None
                 with st.container(horizontal=True, key="actions", width="content", gap="xsmall"):
                     st.button("Tour", key="tour", icon=":material/explore:")  # the player hears this one itself
@@ -128,7 +134,7 @@ class Page(Generic[S]):
         with st.container(key="lead"):
             st.markdown(explained(f"**{self.topic.question}** {words}"), unsafe_allow_html=True)
         # Reserved, since an element that appears above the player would restart it.
-        notices = st.container(key="notices")
+        notices = self._notices = st.container(key="notices")
         with st.container(key="status"):
             # Two, since the browser fails if a wait replaces the place that a live run is still writing to.
             self._status, self._live_status = st.empty(), st.empty()
@@ -140,6 +146,7 @@ class Page(Generic[S]):
         if self.visit.upgrade_notice:
             notices.info(self.visit.upgrade_notice, icon=":material/history:")
         charts.begin_page()
+        runner.begin_page()
         return more, exercises, share
 
     def _lasting(self, key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
@@ -163,10 +170,7 @@ class Page(Generic[S]):
 
     def _choose_preset(self) -> Preset[S] | None:
         by_name = {preset.name: preset for preset in self.lesson.presets}
-        on_show = self.settings, getattr(self.settings, "tab", "")  # equality ignores views, but a tab is another topic
-        active = next(
-            (each for each in by_name.values() if (each.settings, getattr(each.settings, "tab", "")) == on_show), None
-        )
+        active = next((each for each in by_name.values() if each.is_on_show(self.settings)), None)
 
         def choose(name: str) -> None:
             # Pressing the active preset clears the widget, and means "start it again".
@@ -179,10 +183,12 @@ class Page(Generic[S]):
         return active
 
     def _share(self) -> None:
-        points = uploaded_points() if getattr(self.settings, "tab", "") == "own" else None
+        points = uploaded_points() if self.path == "uncertainty" else None
         exhibit, playhead = self._exhibit, self.visit.playhead if self._exhibit.is_animated else None
         if not exhibit.is_animated and (chart := charts.first_shown()):
-            exhibit = exhibit._replace(html=functools.partial(chart_page, self.topic, chart))
+            exhibit = exhibit._replace(
+                html=functools.partial(chart_page, self.topic, chart), is_whole=runner.is_whole()
+            )
         draw_share(Saved(self.path or "dyna", self.settings, playhead, points), self.visit, exhibit)
 
     def play(
@@ -201,8 +207,9 @@ class Page(Generic[S]):
         st.session_state["main-sliders"] = sliders
         showing = Showing(self.path, scene, self.settings, keys, recording, variant, stops)
         mount_player(showing, self.visit, self.lesson.tour, self._status)
-        offline = functools.partial(animation_page, self.topic, showing, self.visit.playhead) if recording else None
-        self._exhibit = Exhibit(keys, offline, bool(recording), scene in ("dyna", "search"))
+        moment = self.visit.playhead, self.visit.staging.is_quiz
+        offline = functools.partial(animation_page, self.topic, showing, *moment) if recording else None
+        self._exhibit = Exhibit(keys, offline, bool(recording), scene in ("dyna", "search"), runner.is_whole())
         charts.hold_back(bool(recording) and not self.visit.wants_charts)
         if recording and self.is_presented:
             raise _PictureDrawn

@@ -90,6 +90,15 @@ def test_the_exports_of_an_animation(visit, tmp_path):
     expect(offline.slider("Planning steps")).to_be_disabled()
 
 
+def test_the_page_exported_from_a_live_run_holds_all_of_it(visit, tmp_path):
+    viewer = visit("control?task=river&steps=100&seed=78&at=1")
+    viewer.open_panel("Share", "Export")
+    (tmp_path / "control.html").write_bytes(viewer.download("HTML page"))
+    steps = len(mb.experiment("control", {"task": "river", "steps": 100, "seed": 78})["reward"])
+    offline = visit("control.html", tmp_path.as_uri(), fresh={"offline": True})
+    expect(offline.slider("Timeline")).to_have_attribute("max", str(steps))
+
+
 def test_a_file_reopens_on_its_own_page_with_its_points_and_its_names_stay_text(visit, tmp_path):
     saved = json.loads((VERSION_1 / "uncertainty.json").read_bytes())
     saved["points"]["names"][0] = name = "</script><b>x</b>"

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from pages.lessons import compare
 from pages.ui.contents import PAGES
 
+LAPTOPS, PHONE = [(1280, 720), (1366, 768)], (390, 800)
+
 
 @pytest.mark.parametrize(
     ("link", "named", "kept"),
@@ -56,19 +58,45 @@ def test_more_settings_keep_the_playhead(visit):
 
 
 @pytest.mark.parametrize("paths", [list(PAGES)[first::3] for first in range(3)], ids="-".join)
-def test_every_preset_opens_and_fits_a_phone(visit, paths):
-    viewer = visit(paths[0], color_scheme="dark")
+def test_every_preset_and_tab_opens_with_no_text_overlapping_on_a_laptop_and_fits_a_phone(visit, paths):
+    viewer, faults = visit(paths[0], color_scheme="dark"), {}
+
+    def look(name):
+        if found := viewer.overlaps(*LAPTOPS, PHONE):
+            faults[name] = found
+        assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= PHONE[0]
+
     for path in paths:
         viewer.page.set_viewport_size({"width": 1440, "height": 900})
         viewer.go_to(PAGES[path].title)
-        viewer.page.set_viewport_size({"width": 390, "height": 800})
         presets = importlib.import_module(f"pages.lessons.{path}").LESSON.presets
         assert 2 <= len(presets) <= 6
         for preset in presets[1:] + presets[:1]:
             viewer.preset(preset.name)
             viewer.wait_for_link(**preset.settings.texts())
-            viewer.picture()
-            assert viewer.page.locator("[data-testid=stMain]").evaluate("main => main.scrollWidth") <= 390
+            look(f"{path}: {preset.name}")
+        tabs = getattr(presets[0].settings.kinds().get("tab"), "options", {})
+        for tab in sorted(tabs.keys() - {getattr(preset.settings, "tab", "") for preset in presets}):
+            viewer.page.get_by_role("tab", name=tabs[tab], exact=True).click()
+            viewer.wait_for_link(tab=tab)
+            look(f"{path}: {tab}")
+    assert faults == {}
+
+
+def test_progress_covers_no_link_and_takes_no_click(visit):
+    viewer = visit("control?seed=77&steps=1000", width=1280, height=720)
+    viewer.says("Running, live", ".st-key-status")
+    assert viewer.overlaps(*LAPTOPS[::-1]) == {}
+    viewer.go_to("Latent")
+
+
+def test_text_that_does_overlap_is_found(visit):
+    viewer = visit("dyna?at=5")
+    viewer.page.add_style_tag(content=".st-key-lead { translate: 0 -45px }")
+    viewer.canvas.evaluate("canvas => ['one', 'two'].map((text) => canvas.getContext('2d').fillText(text, 50, 90))")
+    pairs = viewer.page.evaluate("overlappingTexts()")
+    assert ["one", "two"] in pairs
+    assert any("Dyna" in pair for pair in pairs)
 
 
 def test_presets_pressed_in_a_rush_are_not_mixed(visit):

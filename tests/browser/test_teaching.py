@@ -68,6 +68,31 @@ def test_an_exercise_link_hides_the_searchs_next_choice(visit):
     viewer.until(lambda: "quiz" not in viewer.link())
 
 
+def test_an_exercise_opens_on_a_question_that_a_phone_and_a_keyboard_reach_at_once(visit):
+    viewer = visit("dyna?world=abg&n=3&episodes=3&quiz=1&at=99999", width=390, height=700)
+    field = viewer.page.get_by_label("The new value")
+    expect(field).to_be_in_viewport()
+    viewer.page.keyboard.press("Tab")
+    expect(field).to_be_focused()
+
+
+def test_an_exercise_goes_on_in_presenter_mode_and_in_the_exported_page(visit, tmp_path):
+    viewer = visit("mcts?moves=0_4_1&at=8.3&quiz=1")
+    viewer.page.locator(".quiz .options button").first.click()
+    viewer.open_panel("Share", "Export")
+    (tmp_path / "quiz.html").write_bytes(viewer.download("HTML page"))
+    viewer.page.get_by_role("tab", name="Teach").click()
+    viewer.press("Present now")
+    viewer.wait_for_link(present="1", quiz="1")
+    viewer.says("of 1 right", ".quiz")
+
+    offline = visit("quiz.html", tmp_path.as_uri(), fresh={"offline": True})
+    offline.page.locator(".quiz .options button").first.click()
+    offline.says("of 1 right", ".quiz")
+    offline.press("End the exercise")
+    expect(offline.page.locator(".quiz")).to_be_hidden()
+
+
 def test_presenter_mode_has_only_the_chosen_controls(visit):
     viewer = visit("dyna?present=1&controls=epsilon_truth&at=3200")
     expect(viewer.page.locator(".sliders > *")).to_have_count(2)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
@@ -20,6 +21,7 @@ class Viewer:
             **{"reduced_motion": "reduce"} | media
         )  # a page that plays takes a core from the other tests
         page.set_default_timeout(90_000)
+        page.add_init_script(path=Path(__file__).with_name("overlaps.js"))
         page.on("request", self._note)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.received.append(len(frame))))
@@ -54,6 +56,20 @@ class Viewer:
 
         self.until(is_still)
         return looks[-1]
+
+    def overlaps(self, *sizes):
+        """By window size, the pairs of texts that still collide once the page has had time to lay itself out."""
+        found = {}
+        for width, height in sizes:
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.picture()
+            for _ in range(20):
+                if not (pairs := self.page.evaluate("overlappingTexts()")):
+                    break
+                self.page.wait_for_timeout(150)
+            else:
+                found[f"{width}x{height}"] = pairs
+        return found
 
     def link(self):
         return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))

@@ -50,6 +50,10 @@ export class Channel {
     this.restSoon();
   }
 
+  endQuiz() {
+    this.#ask((request) => request.actions.push(["end-quiz"]));
+  }
+
   fetch() {
     if (!this.isBusy) this.#ask(() => {});
   }

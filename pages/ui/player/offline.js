@@ -12,9 +12,10 @@ function playOffline({ answer, views, windows, glossary, style }) {
   watchTerms(root, style);
   channel.canChange = (key) => views.includes(key);
   channel.refuse = () => (document.querySelector("[role=status]").textContent = "A recording cannot change that.");
-  channel.send = ({ id, changes, wanted, holds }) => {
+  channel.send = ({ id, changes, actions, wanted, holds }) => {
     const packed = holds ? "" : windows.find(([first, last]) => first <= wanted && wanted <= last)[2];
     answer = { ...answer, answered: id, link: { ...answer.link, ...changes } };
+    if (actions?.some(([name]) => name === "end-quiz")) delete answer.link.quiz;
     channel.accept(
       answer,
       Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0)),

@@ -6,22 +6,24 @@ import { element, fill, tinted } from "./dom.js";
 import { figures } from "./numbers.js";
 
 const TOLERANCE = 0.015; // the question shows three figures
+const NO_QUESTIONS = "With these settings the run has nothing to work out. Change them, or end the exercise.";
 
 const isLater = (a, b) => (a.step - b.step || (a.part ?? Infinity) - (b.part ?? Infinity)) > 0;
 
 export class Quiz {
-  node = element("section.card.quiz", { hidden: "" });
+  node = element("section.card.quiz", { hidden: "", tabindex: -1 });
   #edge = null; // the last moment that may be seen
   #pending = null; // the question just past it
   #verdict = null;
   #score = { right: 0, asked: 0 };
   #shown;
+  #mayRewind = true; // to the run's start, if no first question lies ahead
 
   constructor(player) {
     this.player = player;
     this.aside = element("span.aside");
     this.body = element("div", { "aria-live": "polite" });
-    const end = element("button.quiet", { onclick: () => player.channel.act("end-quiz") }, "End the exercise");
+    const end = element("button.quiet", { onclick: () => player.channel.endQuiz() }, "End the exercise");
     fill(this.node, element("h2", {}, "Your turn", this.aside), this.body, end);
   }
 
@@ -39,19 +41,28 @@ export class Quiz {
 
   reset() {
     this.#edge = this.#pending = this.#verdict = null;
+    this.#shown = undefined;
+    this.#mayRewind = true;
   }
 
   /** Looks ahead for the next question. `after` and `tapeFor` are the player's. */
   refresh(after, tapeFor) {
     const { player } = this;
+    const isBeginning = this.isOn && this.node.hidden;
     this.node.hidden = !this.isOn;
     player.root.classList.toggle("quizzed", this.isOn);
     if (!this.isOn) return this.reset();
+    // A frame in somebody's course page must not take the keyboard from it.
+    if (isBeginning && (self === top || document.hasFocus())) this.node.focus({ preventScroll: true });
     this.#edge ??= player.head;
     while (!this.#pending) {
       if (!tapeFor(this.#edge.step)) return;
       const head = after(this.#edge);
-      if (!head) break;
+      if (!head) {
+        if (!this.#mayRewind) break;
+        [this.#edge, this.#mayRewind] = [{ step: player.first, part: null }, false];
+        continue;
+      }
       const tape = tapeFor(head.step);
       if (!tape) return;
       const question = player.scene.question(tape, head);
@@ -69,7 +80,9 @@ export class Quiz {
     const { right, asked } = this.#score;
     this.#shown = this.#verdict ?? this.#pending;
     this.aside.textContent = asked ? `${right} of ${asked} right` : "";
-    if (!this.#shown) return fill(this.body, element("p", {}, "Nothing more is left to predict."));
+    this.#mayRewind = false;
+    const nothing = asked ? "Nothing more is left to predict." : NO_QUESTIONS;
+    if (!this.#shown) return fill(this.body, element("p", {}, nothing));
     if (!this.#verdict) {
       fill(this.body, element("p", {}, this.#pending.words), this.#form(this.#pending));
       return this.player.seek(this.#edge.step, this.#edge.part);

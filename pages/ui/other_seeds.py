@@ -1,0 +1,42 @@
+"""A preset says what usually happens. On a seed of the viewer's own, this finds where the run went another way."""
+
+import contextlib
+import itertools
+from typing import Any
+
+import streamlit as st
+
+from mbrl_core.chunks import Experiment, R
+from mbrl_core.settings import Settings
+from pages.ui import runner
+from pages.ui.claims import Finding, claims_in
+from pages.ui.lesson import Preset
+
+
+class _NotFinished(Exception):
+    """The page runs again once the experiment has finished."""
+
+
+def exceptions_to(preset: Preset[Any], settings: Settings) -> list[str]:
+    """A line of Markdown for each of the preset's claims that is known by now to fail with these settings."""
+    if settings == preset.settings:
+        return []
+    if st.session_state.get("findings-of") != settings:
+        st.session_state["findings-of"], st.session_state["findings"] = settings, {}
+    findings: dict[str, Finding] = st.session_state["findings"]
+    numbers = itertools.count()
+
+    def finish(experiment: Experiment[R], argument: Any, /) -> R:
+        if (result := runner.when_ready(experiment, argument, f"claim {next(numbers)}")) is None:
+            raise _NotFinished
+        return result
+
+    for claim in claims_in(preset.watch):
+        if claim.settings is None and claim.sentence not in findings:
+            with contextlib.suppress(_NotFinished):
+                findings[claim.sentence] = claim.check(settings, finish)
+    return [
+        f"**This seed goes an unusual way.** {finding.evidence} On most seeds: “{sentence}”"
+        for sentence, finding in findings.items()
+        if not finding.holds
+    ]
