@@ -69,6 +69,7 @@
       }
     }
     if (node.tagName === "CANVAS") yield* textsOnCanvas(node);
+    if (node.matches?.(".transport") && getComputedStyle(node).position === "sticky") return; // it floats, opaque
     if (node.id === "js-plotly-tester") return; // where Plotly measures its labels, off the screen
     for (const child of [...node.childNodes, ...(node.shadowRoot?.childNodes ?? [])]) yield* textsIn(child);
   }

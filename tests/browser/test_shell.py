@@ -80,7 +80,7 @@ def test_every_preset_and_tab_opens_with_no_text_overlapping_on_a_laptop_and_fit
             viewer.page.get_by_role("tab", name=tabs[tab], exact=True).click()
             viewer.wait_for_link(tab=tab)
             look(f"{path}: {tab}")
-    assert faults == {}
+    assert not faults, "\n".join(f"{name}: {found}" for name, found in faults.items())
 
 
 def test_progress_covers_no_link_and_takes_no_click(visit):
