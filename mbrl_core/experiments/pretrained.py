@@ -1,11 +1,13 @@
 """The weights that come with the package. `mbrl-explorer train NAME` remakes each file."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from mbrl_core import checks
 
 FOLDER = Path(__file__).parents[1] / "weights"
+RUN_SUFFIX = ".safetensors"
 GAMES = ("tic-tac-toe", "connect-four", "go-5")
 PIXEL_VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {},
@@ -17,7 +19,12 @@ PIXEL_NAMES = {f"pixel-pendulum-{variant}".removesuffix("-plain"): variant for v
 
 
 def shipped(name: str) -> Path:
-    return FOLDER / f"{checks.one_of('name', name, [*GAMES, *PIXEL_NAMES])}.safetensors"
+    return FOLDER / f"{checks.one_of('name', name, [*GAMES, *PIXEL_NAMES])}{RUN_SUFFIX}"
+
+
+def runs_folder() -> Path:
+    """Where the app looks for networks that its host has trained."""
+    return Path(os.environ.get("MBRL_RUNS", "runs"))
 
 
 def pretrained(name: str, generation: int | None = None) -> Any:

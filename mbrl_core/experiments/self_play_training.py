@@ -30,6 +30,8 @@ def training(
     trainer = AlphaZero(game, recipe, checks.seed(seed))
     lineage = Lineage.of(trainer)
     if path:
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder; name a file in it")
         checkpoint = path.with_name(f"{path.name}.checkpoint")
         if checkpoint.exists():
             write_lineage(path, lineage := restore(checkpoint, trainer))

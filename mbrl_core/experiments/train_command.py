@@ -2,16 +2,24 @@
 
 import argparse
 import dataclasses
+import os
+import shlex
+import signal
 import sys
+import threading
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from tqdm import tqdm
 
 from mbrl_core.agents.recipe import Recipe
 from mbrl_core.experiments.own_code import load_own
-from mbrl_core.experiments.pretrained import PIXEL_NAMES
+from mbrl_core.experiments.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder
 from mbrl_core.experiments.self_play_catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.worlds.game import check_game
+
+T = TypeVar("T")
 
 _STAGE_SPANS = {"": (0.0, 0.0), "self-play": (0.0, 0.7), "learn": (0.7, 0.25), "gate": (0.95, 0.05)}
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
@@ -25,12 +33,51 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "game", help=f"{', '.join([*NAMED_GAMES, *PIXEL_NAMES])}, or your own game as file.py:ClassName"
     )
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: runs/GAME.safetensors")
+    parser.add_argument(
+        "--out", default="runs/", metavar="PATH", help="a file or a folder; default: runs/GAME.safetensors"
+    )
     parser.add_argument("--seed", type=int, default=0)
     recipe = parser.add_argument_group("the recipe; each game has its own defaults")
     for field in dataclasses.fields(Recipe):
         recipe.add_argument(f"--{field.name.replace('_', '-')}", type=type(field.default), metavar="N")
     return parser
+
+
+def _output_path(out: str, game: str) -> Path:
+    """A new file gets the suffix by which the app finds it."""
+    path = Path(out)
+    if path.is_dir() or out.endswith(("/", os.sep)) or path.resolve() == runs_folder().resolve():
+        return path / f"{game.rpartition(':')[2].lower()}{RUN_SUFFIX}"
+    return path if path.suffix == RUN_SUFFIX or path.exists() else path.with_name(path.name + RUN_SUFFIX)
+
+
+def _how_to_open(path: Path) -> str:
+    if path.suffix != RUN_SUFFIX:
+        return f"The app offers only files whose names end in {RUN_SUFFIX}."
+    is_usual = path.parent.resolve() == runs_folder().resolve()
+    command = shlex.join(["mbrl-explorer", *([] if is_usual else ["--runs", str(path.parent)])])
+    return f"To use it, run `{command}` and choose {path.stem} under More settings on /alphazero."
+
+
+def _until_interrupted(chunks: Iterator[T]) -> Iterator[T]:
+    """Ctrl-C takes effect between two chunks, and a second one kills at once.
+
+    Raised within a chunk, it could leave a worker thread inside torch, which aborts the process as Python exits.
+    """
+    is_pressed = threading.Event()
+
+    def hear(*_: object) -> None:
+        is_pressed.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    usual = signal.signal(signal.SIGINT, hear)
+    try:
+        for chunk in chunks:
+            yield chunk
+            if is_pressed.is_set():
+                raise KeyboardInterrupt
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _self_play(options: argparse.Namespace, path: Path) -> None:
@@ -44,7 +91,7 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
     game = check_game(game() if callable(game) else game)
     given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
     recipe = dataclasses.replace(recipe_for(game), **given)
-    states = training(game, recipe, options.seed, path)
+    states = _until_interrupted(training(game, recipe, options.seed, path))
     done = len(next(states).lineage.log)
     print(f"Going on after generation {done}." if done else f"Training {game} from nothing.", flush=True)
     with tqdm(total=max(recipe.generations, done), initial=done, bar_format=_BAR, smoothing=0) as bar:
@@ -71,7 +118,7 @@ def _pixels(options: argparse.Namespace, path: Path) -> None:
         raise ValueError(f"{path} exists; remove it, or name another with --out")
     path.parent.mkdir(parents=True, exist_ok=True)
     with one_thread(), tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
-        for share, course in pixel_training(PIXEL_NAMES[options.game], options.seed):
+        for share, course in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
             bar.update(min(share, 1 - 1e-9) - bar.n)
             if course and share == 1:
                 write_course(path, course)
@@ -80,11 +127,13 @@ def _pixels(options: argparse.Namespace, path: Path) -> None:
 def train(arguments: list[str]) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
-    path = options.out or Path("runs", f"{options.game.rpartition(':')[2].lower()}.safetensors")
     try:
+        path = _output_path(options.out, options.game)
         (_pixels if options.game in PIXEL_NAMES else _self_play)(options, path)
     except (ValueError, OSError) as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
     except KeyboardInterrupt:
         parser.exit(130, "Stopped. For a game, the same command goes on from the last finished generation.\n")
     print(f"Wrote {path}")
+    if options.game not in PIXEL_NAMES:
+        print(_how_to_open(path))
