@@ -174,7 +174,8 @@ class Go(NamedTuple):
             position[TURN] = 2 - colour
             return 0.0
         position[TURN] = OVER
-        return float(np.sign(board.area_lead(position) - self.komi))
+        black, white = board.areas(position)
+        return float(np.sign(black - white - self.komi))
 
     def stone(self, position: Position, cell: int) -> int:
         return position[at(COLOUR, _point_of(self.size, cell))]
@@ -191,6 +192,11 @@ class Go(NamedTuple):
     def symmetries(self) -> list[Symmetry]:
         return square_symmetries(self)
 
+    def areas(self, position: Position) -> tuple[int, int]:
+        """Black's stones and surrounded points, and White's, before komi."""
+        return board.areas(position.copy())
+
     def score(self, position: Position) -> float:
         """Black's lead, after komi, if the game ended now."""
-        return float(board.area_lead(position.copy()) - self.komi)
+        black, white = self.areas(position)
+        return float(black - white - self.komi)

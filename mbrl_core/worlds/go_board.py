@@ -117,8 +117,8 @@ def remove_chain(position: Position, head: int) -> None:
 
 
 @inline
-def area_lead(position: Position) -> int:
-    """Black's stones and surrounded points, less White's. An empty point's SUM is borrowed for whom it reaches."""
+def areas(position: Position) -> tuple[int, int]:
+    """Black's stones and surrounded points, and White's. An empty point's SUM is borrowed for whom it reaches."""
     for place in range(position[N_EMPTY]):
         position[at(SUM, position[at(EMPTIES, place)])] = 0
     has_spread = True
@@ -132,8 +132,8 @@ def area_lead(position: Position) -> int:
                 reached |= position[at(SUM, point + offset)] if colour == EMPTY else colour * (colour != EDGE)
             has_spread |= reached != position[at(SUM, point)]
             position[at(SUM, point)] = reached
-    lead = 0
+    black = white = 0
     for point in range(POINTS):
         owner = position[COLOUR + point] if position[COLOUR + point] != EMPTY else position[SUM + point]
-        lead += int(owner == BLACK) - int(owner == WHITE)
-    return lead
+        black, white = black + int(owner == BLACK), white + int(owner == WHITE)
+    return black, white
