@@ -1,40 +1,72 @@
+from typing import Any
+
 import streamlit as st
 
 from mbrl_core.experiments.alphazero_settings import own_runs
-from mbrl_core.experiments.guided_search import Study, record_guided_game, record_guided_search, recovery
+from mbrl_core.experiments.guided_search import GuidedGame, Study, record_guided_game, record_guided_search, recovery
 from mbrl_core.experiments.search_parts import record_parts
-from mbrl_core.experiments.self_play_run import Lesson, recorded, train_live
-from mbrl_core.settings import Refusal
-from mbrl_core.tape import Recording
+from mbrl_core.experiments.self_play_files import Lineage
+from mbrl_core.experiments.self_play_run import LiveTraining, recorded, train_live
+from mbrl_core.settings import Refusal, SettingError
 from pages.lessons.alphazero import LESSON
 from pages.ui import widgets
 from pages.ui.alphazero_charts import draw_recovery, draw_training
+from pages.ui.game import GAME_ACTIONS, play_game
+from pages.ui.link import read_link, write_link
 from pages.ui.runner import stream
 from pages.ui.search_charts import draw_root_history
 from pages.ui.shell import Page
 
+MENU_ACTIONS = {
+    "game": lambda settings, game: settings.changed(game=game, run=""),
+    "network": lambda settings, network: settings.with_network(network),
+}
 
-def show(scene: str, sliders: list[str], recording: Recording) -> None:
-    lineage = page.settings.lineage
-    page.play(scene, sliders, recording, f"{scene}{id(lineage)}", generation=list(lineage.networks))
+
+def generations(lineage: Lineage) -> dict[str, Any]:
+    """For `page.play`. A run's file changes as its training goes on, and the settings do not."""
+    return {"variant": f"{page.settings.tab}{id(lineage)}", "generation": list(lineage.networks)}
+
+
+def use_network(run: str = "") -> None:
+    page.visit.update(lambda settings: settings.with_network("shipped", run))
+    page.visit.settled = page.settings
+
+
+def drop_missing_run() -> None:
+    """The chosen run's file may have been removed or replaced. The page then does as it would for a link to it."""
+    try:
+        page.settings.check_together()
+    except SettingError:
+        reading = read_link(LESSON.presets[0].settings, write_link(page.settings))
+        page.visit.jump(reading.settings, None, False, reading.problems)
 
 
 def more_settings() -> None:
     if runs := list(own_runs()):
-        label, binding = "Or a network of your own", widgets.bound(page.visit, "run")
-        st.selectbox(label, ["", *runs], format_func=lambda name: name or "None: the shipped one", **binding)
+        label, binding = "A network of your own", widgets.showing("own-run", page.settings.run, use_network)
+        st.selectbox(label, ["", *runs], format_func=lambda name: name or "None", **binding)
     else:
         st.caption("Networks from `mbrl-explorer train GAME` are offered here, if the app starts in the same folder.")
     page.control("c", "trust", "noise", "seed")
 
 
+def study() -> Study:
+    """It waits for a network that is still being trained."""
+    s, notice = page.settings, st.empty()
+    if s.trains_live and not LiveTraining.of(s).is_finished:
+        with notice.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("This tab uses the network from the Train tab, which is still learning.", width="content")
+            st.button("Use the shipped network instead", on_click=use_network)
+    found = Study.of(s, page.wait_for)
+    notice.empty()
+    return found
+
+
 def understand() -> None:
-    s, settled = page.settings, Study.of(page.settled)
-    show(
-        "guided",
-        ["left" if s.hide else "c", "simulations", "generation"],
-        page.wait_for(record_guided_search, Study.of(s)),
-    )
+    now, sliders = study(), ["left" if page.settings.hide else "c", "simulations", "generation"]
+    page.play("guided", sliders, page.wait_for(record_guided_search, now), **generations(now.search.lineage))
+    settled = Study.of(page.settled, page.wait_for)
     chart, prose = st.columns([3, 2], gap="large")
     with chart:
         if settled.settings.hide:
@@ -47,27 +79,31 @@ def understand() -> None:
 
 
 def parts() -> None:
-    show(
-        "parts",
-        ["trust", "generation", "c"],
-        page.wait_for(record_parts, Study.of(page.settings).search.but(hide=False)),
-    )
+    search = study().search.but(hide=False)
+    page.play("parts", ["trust", "generation", "c"], page.wait_for(record_parts, search), **generations(search.lineage))
 
 
 def train() -> None:
     s = page.settings
     if s.trains_live:
-        run, _ = page.so_far(train_live, Lesson.of(s))
-        show("self_play", ["games", "thought"], run)
+        run, _ = page.so_far(train_live, LiveTraining.of(s))
+        page.play("self_play", ["games", "thought"], run, **generations(s.lineage))
+        st.caption("**The other tabs now use this network.** Their Network menu brings back the shipped one.")
     else:
-        show("self_play", [], run := recorded(s.lineage, s.position))
+        page.play("self_play", [], run := recorded(s), **generations(run.lineage))
         minutes = sum(line.seconds for line in run.lineage.log) / 60
-        st.caption(f"**A recorded log**, of a run that took {minutes:.1f} minutes. Choose tic-tac-toe to see one live.")
+        live = "the network Trained here" if s.can_train_here else "tic-tac-toe"
+        st.caption(f"**A recorded log**, of a run that took {minutes:.1f} minutes. Choose {live} to see one live.")
     draw_training(run)
 
 
 def play() -> None:
-    show("game", ["simulations", "generation"], page.wait_for(record_guided_game, Study.of(page.settings)))
+    play_game(
+        page,
+        lambda settings: page.wait_for(record_guided_game, GuidedGame.of(settings, page.wait_for)),
+        ["simulations", "generation"],
+        **generations(study().search.lineage),
+    )
 
 
 def view() -> None:
@@ -79,5 +115,6 @@ def view() -> None:
         {"understand": understand, "parts": parts, "train": train, "play": play}[page.settings.tab]()
 
 
-page = Page("alphazero", LESSON)
+page = Page("alphazero", LESSON, GAME_ACTIONS | MENU_ACTIONS)
+drop_missing_run()
 page.draw(view, more_settings)

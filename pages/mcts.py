@@ -4,6 +4,7 @@ from mbrl_core.experiments.game_run import record_game
 from mbrl_core.experiments.search_run import MAX_EXPORTED_NODES, record_search
 from mbrl_core.experiments.strength import strength
 from pages.lessons.mcts import LESSON
+from pages.ui.game import GAME_ACTIONS, play_game
 from pages.ui.position_controls import POSITION_ACTIONS, game_controls, position_exchange
 from pages.ui.runner import stream
 from pages.ui.search_charts import draw_root_history, draw_strength
@@ -37,7 +38,7 @@ def understand() -> None:
 
 
 def play() -> None:
-    page.play("game", ["c", "simulations"], page.wait_for(record_game, page.settings), "game")
+    play_game(page, lambda settings: page.wait_for(record_game, settings), ["c", "simulations"])
 
 
 def arena() -> None:
@@ -61,5 +62,5 @@ def view() -> None:
         {"understand": understand, "play": play, "arena": arena}[page.settings.tab]()
 
 
-page = Page("mcts", LESSON, POSITION_ACTIONS)
+page = Page("mcts", LESSON, POSITION_ACTIONS | GAME_ACTIONS)
 page.draw(view, more_settings, "c", "simulations")

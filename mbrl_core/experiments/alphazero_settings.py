@@ -1,13 +1,14 @@
 """The AlphaGo Zero page's settings, and the networks that they can name."""
 
 import functools
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import quote, unquote
 
-from mbrl_core.experiments.pretrained import shipped
-from mbrl_core.experiments.search_settings import BUDGETS, HUMAN, NODE, STEP_BY, WHY_NOT
+from mbrl_core.experiments.game_settings import GameSettings, spans_kind
+from mbrl_core.experiments.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder, shipped
+from mbrl_core.experiments.search_settings import BUDGETS, NODE, STEP_BY, WHY_NOT
 from mbrl_core.experiments.self_play_catalogue import recipe_for
 from mbrl_core.experiments.situation import MOVES, PositionSettings
 from mbrl_core.settings import (
@@ -33,11 +34,27 @@ PAGE_BUDGETS = tuple(budget for budget in BUDGETS if budget <= 10_000)
 PRIORS_LEFT = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
 _TABS = {"understand": "Search", "parts": "What each part adds", "train": "Train", "play": "Play"}
 _LAST = 10_000
+PUCT_FIELDS = ("simulations", "c", "policy", "trust", "noise", "seed")
+_GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go-5": "Go, 5x5"}
+_NETWORKS = {"shipped": "Shipped", "trained": "Trained here"}
+_GAMES_A_GENERATION = Integer("games", "Self-play games a generation", 8, 1024, (8, 32, 128, 256, 512, 1024))
+_SIMULATIONS_A_MOVE = Integer("thought", "Simulations a move", 1, 128, (1, 2, 4, 8, 16, 32, 48, 64, 128))
+
+
+@dataclass(frozen=True)
+class _TextInList(Text):
+    """Written without the marks that separate a list's items."""
+
+    def parse(self, text: str) -> Any:
+        return self.check(unquote(text))
+
+    def format(self, value: str) -> str:
+        return quote(value).replace("_", "%5F").replace("~", "%7E")
 
 
 def own_runs() -> dict[str, Path]:
     """The files that whoever started the app has trained. A link can only choose among these."""
-    return {path.stem: path for path in sorted(Path(os.environ.get("MBRL_RUNS", "runs")).glob("*.safetensors"))}
+    return {path.stem: path for path in sorted(runs_folder().glob(f"*{RUN_SUFFIX}")) if path.stem not in PIXEL_NAMES}
 
 
 @functools.lru_cache(maxsize=8)
@@ -60,10 +77,8 @@ def _drawable_games() -> dict[str, PositionSettings]:
 class GuidedSettings(Settings):
     """What decides one search."""
 
-    game: str = setting(
-        "tic-tac-toe",
-        Choice("game", "Game", {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go-5": "Go, 5x5"}),
-    )
+    game: str = setting("tic-tac-toe", Choice("game", "Game", _GAMES))
+    network: str = setting("shipped", Choice("network", "Network", _NETWORKS))
     run: str = setting("", Text("run", "Your own network", 200))
     generation: int = setting(
         recipe_for(TicTacToe()).generations,
@@ -93,6 +108,7 @@ class GuidedSettings(Settings):
 
     @property
     def lineage(self) -> "Lineage":
+        """The file's. A network that is trained here keeps the same generations as the shipped one."""
         if self.run and self.run not in own_runs():
             raise ValueError(f"this app has no run called {self.run}")
         path = own_runs()[self.run] if self.run else shipped(self.game)
@@ -104,7 +120,36 @@ class GuidedSettings(Settings):
         start = _drawable_games().get(self.lineage.champion.signature)
         return start and start.replace(moves=self.moves)
 
+    @property
+    def can_train_here(self) -> bool:
+        return self.game == "tic-tac-toe" and not self.run
+
+    @property
+    def network_name(self) -> str:
+        return self.run or _NETWORKS[self.network]
+
+    def menus(self) -> dict[str, Any]:
+        """The player's Game and Network menus. A run of the host's own, and a game that only it plays, go by ""."""
+        game = self._networks_game()
+        games = _GAMES if game in _GAMES else _GAMES | {"": game}
+        networks = {name: label for name, label in _NETWORKS.items() if name == "shipped" or self.game == "tic-tac-toe"}
+        networks = (networks if game in _GAMES else {}) | ({"": self.run} if self.run else {})
+        return {
+            "game": {"options": list(games.items()), "value": game if game in _GAMES else ""},
+            "network": {"options": list(networks.items()), "value": "" if self.run else self.network},
+        }
+
+    def _networks_game(self) -> str:
+        """Its value in the Game menu, or its name if that does not offer it."""
+        if not (position := self.position):
+            return self.lineage.champion.signature.partition("(")[0]
+        if position.game != "go":
+            return position.game
+        return name if (name := f"go-{position.board}") in _GAMES else f"Go, {position.board}x{position.board}"
+
     def check_together(self) -> None:
+        if self.network == "trained" and not self.can_train_here:
+            raise SettingError("network", "only a tic-tac-toe network is trained on this page")
         try:
             self.position  # noqa: B018
         except SettingError:
@@ -115,17 +160,27 @@ class GuidedSettings(Settings):
     def changed(self, **changes: Any) -> Self:
         """Another network starts at its last generation, on an empty board. A generation must be one that was kept."""
         differs = {name for name, value in changes.items() if value != getattr(self, name)}
-        implied: dict[str, Any] = {"moves": (), "generation": _LAST} if differs & {"game", "run"} else {}
+        implied: dict[str, Any] = {"generation": _LAST} if differs & {"network", "games", "thought"} else {}
+        implied |= {"moves": (), "generation": _LAST, "network": "shipped"} if differs & {"game", "run"} else {}
         new = self.replace(**implied | ({"run": ""} if "game" in differs else {}) | changes)
-        return new.replace(generation=new.lineage.kept_by(new.generation))
+        game = new._networks_game() if new.run else new.game
+        return new.replace(generation=new.lineage.kept_by(new.generation), game=game if game in _GAMES else new.game)
 
 
 @dataclass(frozen=True)
-class AlphaZeroSettings(GuidedSettings):
+class AlphaZeroSettings(GameSettings, GuidedSettings):
+    SEARCH_FIELDS = (*PUCT_FIELDS, "network", "generation", "games", "thought", "run")
+
+    played: tuple[tuple[Any, ...], ...] = setting(
+        (),
+        spans_kind(
+            *map(GuidedSettings.kinds().__getitem__, (*PUCT_FIELDS, "network", "generation")),
+            *(_GAMES_A_GENERATION, _SIMULATIONS_A_MOVE, _TextInList("run", "Your own network", 200)),
+        ),
+    )
     truth: bool = setting(False, Flag("truth", "Show exact values"))
-    human: str = setting("first", HUMAN)
-    games: int = setting(512, Integer("games", "Self-play games a generation", 8, 1024, (8, 32, 128, 256, 512, 1024)))
-    thought: int = setting(48, Integer("thought", "Simulations a move", 1, 128, (1, 2, 4, 8, 16, 32, 48, 64, 128)))
+    games: int = setting(512, _GAMES_A_GENERATION)
+    thought: int = setting(48, _SIMULATIONS_A_MOVE)
     tab: str = view_setting("understand", Choice("tab", "Tab", _TABS))
     node: str = view_setting("", NODE)
     why_not: str = view_setting("", WHY_NOT)
@@ -134,4 +189,23 @@ class AlphaZeroSettings(GuidedSettings):
 
     @property
     def trains_live(self) -> bool:
-        return self.game == "tic-tac-toe" and not self.run
+        return self.network == "trained"
+
+    def changed(self, **changes: Any) -> Self:
+        """Arriving at the Train tab starts training, and the other tabs then use that network."""
+        new = super().changed(**changes)
+        has_arrived = new.tab == "train" and (self.tab, self.game, self.run) != (new.tab, new.game, new.run)
+        if has_arrived and new.can_train_here and "network" not in changes:
+            return super().changed(**changes, network="trained")
+        return new
+
+    def with_network(self, network: str, run: str = "") -> Self:
+        """The game goes on, if the new network plays the same one."""
+        new, old = self.changed(network=network, run=run), self.replace(moves=(), later=())
+        if new.replace(moves=(), later=()).position != old.position:
+            return new
+        return new.replace(moves=self.moves, later=self.later, played=self.played)
+
+    def opened_at(self, count: int) -> Self:
+        """A game is never played with a wrong prior."""
+        return super().opened_at(count).replace(hide=False)

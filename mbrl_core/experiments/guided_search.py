@@ -1,24 +1,35 @@
 """What do the networks add to search? PUCT with each of its parts on a switch."""
 
+import contextlib
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mbrl_core.agents.game_batch import features_of
-from mbrl_core.chunks import Chunks
-from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS, PRIORS_LEFT, AlphaZeroSettings, GuidedSettings
-from mbrl_core.experiments.game_run import GameRecording, record_turns
+from mbrl_core.chunks import Chunks, Finisher, run_here
+from mbrl_core.experiments.alphazero_settings import (
+    PAGE_BUDGETS,
+    PRIORS_LEFT,
+    PUCT_FIELDS,
+    AlphaZeroSettings,
+    GuidedSettings,
+)
+from mbrl_core.experiments.game_run import GameRecording, Opponent, described, record_turns
 from mbrl_core.experiments.search_run import SearchRecording, record_searches
 from mbrl_core.experiments.self_play_files import Lineage
+from mbrl_core.experiments.self_play_run import lineage_of
 from mbrl_core.experiments.situation import Situation, situation_of
 from mbrl_core.planning.mcts import SearchResult, result_of
 from mbrl_core.planning.puct import Guide, add_root_noise, grow_guided, open_roots
 from mbrl_core.planning.search import mcts
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape
 from mbrl_core.planning.tree import Forest, plant, root_visits
+from mbrl_core.settings import SettingError
+from mbrl_core.worlds.game import Features
 
 REFERENCE_SIMULATIONS = 2000
 _NETWORK_COST = 2000  # one call takes about as long as so many rollout moves
@@ -38,14 +49,23 @@ def _best(here: Situation, lineage: Lineage) -> Best:
     return Best([mcts(here.rules, here.moves, REFERENCE_SIMULATIONS, network=lineage.champion).action], False)
 
 
+class _NoNetwork(NamedTuple):
+    """Stands in when both heads are off, so that the search's time includes no call of a network."""
+
+    n_moves: int
+
+    def evaluate(self, features: Features) -> NDArray[np.float32]:
+        return np.zeros((len(features), self.n_moves + 1), np.float32)
+
+
 @dataclass(frozen=True)
 class GuidedSearch:
     s: GuidedSettings
     lineage: Lineage  # part of the key, since a run's file changes as training goes on
 
     @classmethod
-    def of(cls, settings: GuidedSettings) -> "GuidedSearch":
-        return cls(settings.as_only(GuidedSettings), settings.lineage)
+    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "GuidedSearch":
+        return cls(settings.as_only(GuidedSettings), lineage_of(settings, finish))
 
     @functools.cached_property
     def here(self) -> Situation:
@@ -55,7 +75,21 @@ class GuidedSearch:
 
     @functools.cached_property
     def guide(self) -> Guide:
-        return Guide(self.lineage.networks[self.lineage.kept_by(self.s.generation)], self.s.policy, self.s.trust)
+        network = self.lineage.networks[self.generation] if self.uses_network else _NoNetwork(self.here.rules.n_moves)
+        return Guide(network, self.s.policy, self.s.trust)
+
+    @property
+    def generation(self) -> int:
+        return self.lineage.kept_by(self.s.generation)
+
+    @property
+    def uses_network(self) -> bool:
+        return self.s.policy or self.s.trust > 0
+
+    @property
+    def description(self) -> str:
+        network = f"{self.s.network_name}, generation {self.generation}" if self.uses_network else "none"
+        return f"Network: {network} · {described(self.s, PUCT_FIELDS)}"
 
     @property
     def simulations(self) -> int:
@@ -103,10 +137,11 @@ class GuidedSearch:
     def facts(self) -> dict[str, Any]:
         s, here = self.s, self.here
         value = self.guide.network.evaluate(features_of(here.rules, here.position[None]))[0, -1] if here.legal else 0
-        guided = {"usesPolicy": s.policy, "trust": s.trust, "hidden": self.hidden}
+        guided = {"usesPolicy": s.policy, "trust": s.trust, "hidden": self.hidden, "hasNoise": s.noise}
         return {
             "c": s.c,
             "expandsAll": True,
+            "menus": s.menus(),
             "guided": guided | {"value": float(value), "overtakesAt": _overtakes_at(self)},
         }
 
@@ -116,16 +151,30 @@ class Study(NamedTuple):
     search: GuidedSearch
 
     @classmethod
-    def of(cls, settings: AlphaZeroSettings) -> "Study":
-        return cls(settings, GuidedSearch.of(settings))
+    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "Study":
+        return cls(settings, GuidedSearch.of(settings, finish))
 
 
 def record_guided_search(study: Study) -> Chunks[SearchRecording]:
     return record_searches([study.search], study.settings.truth)
 
 
-def record_guided_game(study: Study) -> Chunks[GameRecording]:
-    return record_turns(study.search.but(hide=False), study.settings.human)
+class GuidedGame(NamedTuple):
+    settings: AlphaZeroSettings
+    searches: tuple[tuple[tuple[Any, ...], GuidedSearch], ...]  # each with its search values
+
+    @classmethod
+    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> "GuidedGame":
+        searches = []
+        for values in dict.fromkeys([s.search_values, *(span.search for span in s.spans)]):
+            with contextlib.suppress(SettingError):  # an earlier move's network has gone, and the move still stands
+                if (then := s.with_search(values)).position == s.position:
+                    searches.append((values, GuidedSearch.of(then, finish).but(hide=False)))
+        return cls(s, tuple(searches))
+
+
+def record_guided_game(game: GuidedGame) -> Chunks[GameRecording]:
+    return record_turns(game.settings, {values: Opponent(each, each.description) for values, each in game.searches})
 
 
 class Recovery(NamedTuple):

@@ -15,6 +15,8 @@ from mbrl_core.planning.tree import Forest, children_of
 from mbrl_core.tape import Playhead, Recording
 
 BUDGETS = PAGE_BUDGETS[: PAGE_BUDGETS.index(500) + 1]
+# Width is counted two moves ahead. The widest level says little, as a narrow tree is as wide further down.
+WIDTH_LEVEL = 1
 
 
 def nodes_by_depth(forest: Forest) -> list[int]:
@@ -50,7 +52,24 @@ class TimedSearch:
     def facts(self) -> dict[str, Any]:
         found, costs = self.search.result(self.forest), {"simulations": self.visits, "seconds": self.seconds}
         shares = (found.visits / self.visits).tolist()
-        return costs | {"move": found.action, "shares": shares, "levels": nodes_by_depth(self.forest)}
+        levels = nodes_by_depth(self.forest)
+        shape = {"levels": levels, "width": sum(levels[WIDTH_LEVEL : WIDTH_LEVEL + 1]), "depth": len(levels)}
+        return costs | shape | {"move": found.action, "shares": shares}
+
+
+def _players(search: GuidedSearch) -> list[dict[str, str]]:
+    """Each one's name, what it is given, and a short label. The last is named for the heads that it does use."""
+    policy, trust = search.s.policy, search.s.trust
+    value = "value head" if trust == 1 else f"{trust:.0%} value head" if trust else "rollouts"
+    heads = "network" if policy and trust else "policy head" if policy else "value head"
+    name = f"Search + {heads}" if search.uses_network else "PUCT, no network"
+    players = [
+        ("Network alone", "no search", "Network alone"),
+        ("Search alone", "equal simulations", "Search, equal sims"),
+        ("Search alone", "equal time", "Search, equal time"),
+        (name, f"{'policy head' if policy else 'even priors'}, {value}", name),
+    ]
+    return [dict(zip(("name", "manner", "label"), each, strict=True)) for each in players]
 
 
 class PartsRecording(Recording):
@@ -58,8 +77,12 @@ class PartsRecording(Recording):
 
     def __init__(self, search: GuidedSearch, frames: list[list[dict[str, Any]]]) -> None:
         self.length, here = max(len(frames) - 1, 0), search.here
-        best = {"best": search.best.moves, "isExact": search.best.is_exact}
-        self.facts = here.game_facts() | here.position_facts() | search.facts() | best | {"frames": frames}
+        best = search.best.moves
+        for found in (each for frame in frames for each in frame):
+            found |= {"isBest": found["move"] in best, "onBest": sum(found["shares"][move] for move in best)}
+        self.facts = here.game_facts() | here.position_facts() | search.facts()
+        self.facts |= {"best": best, "isExact": search.best.is_exact, "areAllEqual": len(best) == len(here.legal)}
+        self.facts |= {"frames": frames, "players": _players(search), "widthLevel": WIDTH_LEVEL}
         self.tables = {}
 
     def opening(self) -> Playhead:
@@ -71,7 +94,7 @@ def record_parts(search: GuidedSearch) -> Chunks[PartsRecording]:
     frames = []
     if search.here.legal:
         uct = RolloutSearch(SearchSettings(**vars(search.here.settings)).replace(seed=search.s.seed))
-        alone, both = TimedSearch(search.but(policy=True), 1), TimedSearch(search, BUDGETS[-1])
+        alone, both = TimedSearch(search.but(policy=True, noise=False), 1), TimedSearch(search, BUDGETS[-1])
         by_count, by_time = TimedSearch(uct, BUDGETS[-1]), TimedSearch(uct, 100 * BUDGETS[-1])
         priors = alone.search.result(alone.search.grown(alone.forest, 1)).priors
         network = {"simulations": 0, "seconds": alone.seconds, "move": int(priors.argmax()), "shares": priors.tolist()}
@@ -79,5 +102,7 @@ def record_parts(search: GuidedSearch) -> Chunks[PartsRecording]:
             both.run_to(budget)
             by_count.run_to(budget)
             by_time.run_for(both.seconds)
-            frames.append([network | {"levels": []}, by_count.facts(), by_time.facts(), both.facts()])
+            frames.append(
+                [network | {"levels": [], "width": 0, "depth": 0}, by_count.facts(), by_time.facts(), both.facts()]
+            )
     yield 1.0, PartsRecording(search, frames)

@@ -1,15 +1,16 @@
 """The Tree search page's settings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from mbrl_core.agents.planner import METHODS
+from mbrl_core.experiments.game_settings import GameSettings, spans_kind
 from mbrl_core.experiments.situation import PositionSettings
 from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES
 from mbrl_core.planning.rollout import POLICIES
 from mbrl_core.settings import SPEED, Choice, Flag, Integer, Number, Text, setting, view_setting
 
 BUDGETS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5, 7)), 10**6)
-HUMAN = Choice("you", "You play", {"first": "first", "second": "second", "neither": "nobody: watch"})
 STEP_BY = Choice("by", "Step by", {"phase": "phase", "iteration": "iteration"})
 NODE, WHY_NOT = Text("node", "Selected node", 2000), Text("why", "Why not this move?", 20)
 
@@ -32,11 +33,18 @@ class SearchSettings(PositionSettings):
 
 
 @dataclass(frozen=True)
-class SearchPageSettings(SearchSettings):
+class SearchPageSettings(GameSettings, SearchSettings):
+    SEARCH_FIELDS = (
+        *("simulations", "c", "expand", "final", "temperature", "reuse", "rollout", "seed"),
+        *("komi", "step_cost", "gamma", "model", "experience"),
+    )
+
+    played: tuple[tuple[Any, ...], ...] = setting(
+        (), spans_kind(*map(SearchSettings.kinds().__getitem__, SEARCH_FIELDS))
+    )
     truth: bool = setting(False, Flag("truth", "Show exact values"))
     versus: bool = setting(False, Flag("versus", "Two constants"))
     other_c: float = setting(3.0, Number("c2", "Second constant", 0, 5, 0.01, symbol="c"))
-    human: str = setting("first", HUMAN)
     method: str = setting("mcts", Choice("method", "A plans by", METHODS))
     rival_method: str = setting("rollout", Choice("method2", "B plans by", METHODS))
     rival_simulations: int = setting(300, Integer("simulations2", "B's simulations", 1, 10**6, BUDGETS))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.gate import PASS_MARK
 from mbrl_core.agents.recipe import Recipe
-from mbrl_core.chunks import Chunks
-from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
+from mbrl_core.chunks import Chunks, Finisher
+from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings, GuidedSettings
 from mbrl_core.experiments.self_play_files import Lineage
 from mbrl_core.experiments.self_play_training import training
 from mbrl_core.experiments.situation import PositionSettings, situation_of
@@ -68,8 +68,9 @@ def _replayed(start: PositionSettings, moves: list[int]) -> tuple[list[int], flo
 class SelfPlayRecording(Recording):
     """Step g is generation g, and its parts are the three stages. `shares` start at generation 0, where known."""
 
-    def __init__(self, lineage: Lineage, start: PositionSettings | None, shares: list[tuple[float, float]]) -> None:
-        self.lineage, self.start, self.shares, self.length = lineage, start, shares, len(lineage.log)
+    def __init__(self, lineage: Lineage, s: GuidedSettings, shares: list[tuple[float, float]]) -> None:
+        self.lineage, self.start, self.shares, self.length = lineage, s.position, shares, len(lineage.log)
+        self._menus = s.menus()
         self.is_growing = bool(shares) and self.length < lineage.recipe.generations
 
     def opening(self) -> Playhead:
@@ -78,40 +79,79 @@ class SelfPlayRecording(Recording):
     def window(self, first: int, last: int) -> Window:
         start, lines, n_boards = self.start, [], 0
         boards: list[int] = []
-        for line in self.lineage.log:
+        log, window, champion = self.lineage.log, self.lineage.recipe.window, 0
+        for generation, line in enumerate(log, 1):
             samples = []
             for moves in line.samples if start else []:
                 stones, reward = _replayed(cast(PositionSettings, start), moves)
                 samples.append({"first": n_boards, "length": len(moves), "reward": reward})
                 boards, n_boards = boards + stones, n_boards + len(moves) + 1
-            verdict = line.verdict._asdict() | {"passed": line.verdict.passed}
-            lines.append(line._asdict() | {"samples": samples, "verdict": verdict})
+            verdict, replayed = line.verdict, log[max(generation - window, 0) : generation]
+            scored = verdict.wins + verdict.draws + verdict.losses - verdict.set_aside
+            gate = {"passed": verdict.passed, "scored": scored, "points": round(2 * verdict.score * scored) / 2}
+            champions = [champion, champion := generation if verdict.passed else champion]  # before and after the gate
+            in_window = {"positions": sum(each.positions for each in replayed), "generations": len(replayed)}
+            lines.append(
+                line._asdict()
+                | {"samples": samples, "verdict": verdict._asdict() | gate, "champions": champions, "window": in_window}
+            )
         facts = {"log": lines, "shares": self.shares, "recipe": vars(self.lineage.recipe), "passMark": PASS_MARK}
         game = situation_of(start).game_facts() if start else {}
-        return Window(first, last, game | facts, {"boards": table(stone=np.array(boards, np.uint8))})
+        return Window(
+            first, last, game | facts | {"menus": self._menus}, {"boards": table(stone=np.array(boards, np.uint8))}
+        )
 
 
 @functools.lru_cache(maxsize=8)
-def recorded(lineage: Lineage, position: PositionSettings | None) -> SelfPlayRecording:
-    return SelfPlayRecording(lineage, position, [])
+def _recorded(lineage: Lineage, game: str, run: str) -> SelfPlayRecording:
+    return SelfPlayRecording(lineage, GuidedSettings(game=game, run=run), [])
 
 
-class Lesson(NamedTuple):
+def recorded(s: GuidedSettings) -> SelfPlayRecording:
+    return _recorded(s.lineage, s.game, s.run)
+
+
+class LiveTraining(NamedTuple):
+    """All that decides the network that is trained on the page."""
+
     games: int
     simulations: int
     seed: int
 
     @classmethod
-    def of(cls, s: AlphaZeroSettings) -> "Lesson":
+    def of(cls, s: AlphaZeroSettings) -> "LiveTraining":
         return cls(s.games, s.thought, s.seed)
 
+    @property
+    def is_finished(self) -> bool:
+        return bool(_finished(self))
 
-def train_live(lesson: Lesson) -> Chunks[SelfPlayRecording]:
-    recipe = dataclasses.replace(Recipe(), games=lesson.games, simulations=lesson.simulations)
-    shares: list[tuple[float, float]] = []
-    recording = None
-    for lineage, stage, _ in training(_GAME, recipe, lesson.seed, None, threads=1):
-        if not stage:
-            shares = [*shares, optimal_shares(lineage.champion)]
-            recording = SelfPlayRecording(lineage, PositionSettings(), shares) if lineage.log else None
-        yield len(lineage.log) / recipe.generations, recording
+
+@functools.lru_cache(maxsize=32)
+def _finished(live: LiveTraining) -> list[SelfPlayRecording]:
+    """Holds a run once it has ended. Searches go by their network, so every tab must be given the same one."""
+    return []
+
+
+def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
+    if not (kept := _finished(live)):
+        recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
+        shares: list[tuple[float, float]] = []
+        recording, s = None, GuidedSettings(network="trained")
+        for lineage, stage, _ in training(_GAME, recipe, live.seed, None, threads=1):
+            if not stage:
+                shares = [*shares, optimal_shares(lineage.champion)]
+                recording = SelfPlayRecording(lineage, s, shares) if lineage.log else None
+            if recording and not recording.is_growing:
+                kept.append(recording)
+            else:
+                yield len(lineage.log) / recipe.generations, recording
+    yield 1.0, kept[0]
+
+
+def lineage_of(s: AlphaZeroSettings, finish: Finisher) -> Lineage:
+    """The networks that these settings name. One that is trained here is trained again if it is no longer held."""
+    if not s.trains_live:
+        return s.lineage
+    live = LiveTraining.of(s)
+    return (kept[0] if (kept := _finished(live)) else finish(train_live, live)).lineage

@@ -1,5 +1,6 @@
 import dataclasses
 import re
+import signal
 import subprocess
 import sys
 
@@ -15,10 +16,12 @@ from mbrl_core.agents.alphazero import draw_batch
 from mbrl_core.agents.gate import gate_match, verdict_on
 from mbrl_core.agents.self_play import Examples, self_play
 from mbrl_core.experiments import pretrained
+from mbrl_core.experiments.alphazero_settings import own_runs
 from mbrl_core.experiments.self_play_catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.experiments.self_play_files import read_lineage
 from mbrl_core.experiments.self_play_run import optimal_shares
 from mbrl_core.experiments.self_play_training import training
+from mbrl_core.experiments.train_command import train
 from mbrl_core.worlds.features import symmetries
 
 TINY = mb.Recipe(generations=3, games=24, simulations=6, width=16, steps=8, batch=32, gate_games=8)
@@ -125,6 +128,43 @@ def test_the_command_trains_an_own_game_and_outlasts_a_kill(tmp_path):
     recipe = mb.Recipe(generations=done, games=64, steps=100)
     run = mb.alphazero(own["Nim"](), recipe, path=tmp_path / "runs/nim.safetensors")
     assert mb.mcts(own["Nim"](), simulations=1, network=run.champion).action == 1
+
+
+TINY_OPTIONS = [f"--{name.replace('_', '-')}={value}" for name, value in vars(TINY).items()]
+
+
+@pytest.mark.parametrize(
+    ("out", "name"), [("runs", "tic-tac-toe"), ("runs/", "tic-tac-toe"), ("runs/mine", "mine"), ("runs/v1.2", "v1.2")]
+)
+def test_the_page_offers_what_the_command_writes(tmp_path, monkeypatch, capsys, out, name):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):  # the second time, the folder and the file are there
+        train(["tic-tac-toe", "--out", out, *TINY_OPTIONS])
+    assert list(own_runs()) == [name]
+    assert f"run `mbrl-explorer` and choose {name} " in capsys.readouterr().out
+
+
+def test_the_command_says_how_to_offer_another_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    train(["tic-tac-toe", "--out", "elsewhere/mine", *TINY_OPTIONS])
+    assert "`mbrl-explorer --runs elsewhere`" in capsys.readouterr().out
+
+
+def test_ctrl_c_never_lands_while_the_workers_are_busy(tmp_path, monkeypatch, capsys):
+    steps, usual = [], signal.getsignal(signal.SIGINT)
+
+    def interrupted(tasks, threads):
+        signal.raise_signal(signal.SIGINT)
+        steps.append("the slice ended")
+        yield 0
+        steps.append("another began")
+
+    monkeypatch.setattr("mbrl_core.agents.alphazero.work_through", interrupted)
+    with pytest.raises(SystemExit) as stop:
+        train(["tic-tac-toe", "--out", str(tmp_path)])
+    assert (stop.value.code, steps) == (130, ["the slice ended"])
+    assert "Stopped." in capsys.readouterr().err
+    assert signal.getsignal(signal.SIGINT) == usual
 
 
 def test_a_file_is_never_trained_over_by_another_run(tmp_path):

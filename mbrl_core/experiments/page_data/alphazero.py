@@ -3,11 +3,17 @@
 from mbrl_core.chunks import Finisher
 from mbrl_core.columns import Columns, columns_of, joined
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
-from mbrl_core.experiments.guided_search import Study, record_guided_game, record_guided_search
+from mbrl_core.experiments.guided_search import (
+    GuidedGame,
+    GuidedSearch,
+    Study,
+    record_guided_game,
+    record_guided_search,
+)
 from mbrl_core.experiments.page_data.mcts import root_history, searched_turns
 from mbrl_core.experiments.search_parts import BUDGETS, PartsRecording, record_parts
 from mbrl_core.experiments.self_play_files import Lineage
-from mbrl_core.experiments.self_play_run import Lesson, train_live
+from mbrl_core.experiments.self_play_run import lineage_of
 
 SETTINGS = AlphaZeroSettings
 _PLAYERS = ("network alone", "UCT, equal simulations", "UCT, equal time", "PUCT")
@@ -41,9 +47,9 @@ def _log(lineage: Lineage) -> Columns:
 
 def data(s: AlphaZeroSettings, finish: Finisher) -> Columns:
     if s.tab == "train" or not s.position:
-        return _log(finish(train_live, Lesson.of(s)).lineage if s.trains_live else s.lineage)
+        return _log(lineage_of(s, finish))
     if s.tab == "parts":
-        return _shares(finish(record_parts, Study.of(s).search.but(hide=False)))
+        return _shares(finish(record_parts, GuidedSearch.of(s, finish).but(hide=False)))
     if s.tab == "play":
-        return searched_turns(finish(record_guided_game, Study.of(s)))
-    return root_history(finish(record_guided_search, Study.of(s)))
+        return searched_turns(finish(record_guided_game, GuidedGame.of(s, finish)))
+    return root_history(finish(record_guided_search, Study.of(s, finish)))

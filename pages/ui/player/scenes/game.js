@@ -1,28 +1,35 @@
 // A whole game against the search, or the search by itself.
 import { menu } from "../controls.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
-import { counted, percent, short, whole } from "../numbers.js";
-import { barList, formula, storyPanel } from "../panels.js";
+import { short } from "../numbers.js";
+import { formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { PLAYER_NAMES, boardFrame } from "../search/board.js";
-import { drawPosition, endingWords, moveAt, moveButtons, playMove } from "../search/position.js";
-import { valueText } from "../search/words.js";
+import { goCountCard, movesCard, searchCard } from "../search/game_cards.js";
+import { networkMenus } from "../search/network_menus.js";
+import { doubleClickGuard, drawPosition, endingWords, moveAt, moveButtons } from "../search/position.js";
 
 const END = 10_000; // past any game's last move, so that the playhead follows the game as it grows
 
 class GameScene {
+  #isSecondClick = doubleClickGuard();
+
   constructor(player) {
+    const { channel } = player;
     this.player = player;
     this.story = storyPanel(player);
     this.buttons = element("div.segments");
+    this.menus = channel.controls.network && networkMenus(player, () => this.#follow(0));
     fill(
       player.tools,
-      menu(player.channel, "you", () => this.#restart(this.frame.moves)),
+      menu(channel, "you", () => this.#rewind(this.frame.moves.length)),
       this.buttons,
-      menu(player.channel, "game", () => this.#restart([])),
+      this.menus?.node ?? menu(channel, "game", () => this.#follow(0)),
     );
     player.body.classList.add("has-toolbar");
     this.explain = whenChanged((facts, step) => this.#explain(facts, step));
+    // Python must know how far a watched game has been seen, as changed settings replace only the moves after that.
+    this.report = whenChanged(() => player.plays && channel.rest());
   }
 
   hasOneUnit = true;
@@ -32,82 +39,69 @@ class GameScene {
 
   show({ facts }, { step }) {
     this.explain(facts, step);
+    this.menus?.show(facts);
+    if (this.#isWatching && Number(this.player.channel.value("speed")) <= 4) this.report(step);
     return `Move ${step} of ${this.player.length}`;
   }
 
-  #restart(moves) {
-    const { player } = this;
-    player.channel.set("moves", moves.join("_"));
-    if (player.channel.value("you") !== "neither") return player.seek(END);
-    player.seek(moves.length ? player.head.step : 0);
-    player.playWhenReady();
+  get #isWatching() {
+    return this.player.channel.value("you") === "neither";
+  }
+
+  /** To the newest move, or in a watched game on from this step. */
+  #follow(step) {
+    this.player.seek(this.#isWatching ? step : END);
+    if (this.#isWatching) this.player.playWhenReady();
+  }
+
+  #rewind(count) {
+    this.player.channel.act("rewind", count);
+    this.#follow(count && this.player.head.step);
   }
 
   #play(move) {
-    playMove(this.player.channel, this.frame.moves, move);
+    if (this.player.channel.isChanging) return;
+    this.player.channel.act("move", this.frame.moves.length, move);
     this.player.seek(END);
   }
 
   #explain(facts, step) {
-    const { channel } = this.player;
     const { frames, moveNames, game } = facts;
     const frame = frames[step];
-    const thought = frames.findLastIndex((each, at) => each.result && at < Math.max(step, 1));
-    Object.assign(this, { facts, frame, previous: frames[step - 1], thought: frames[thought] });
-    const yours = frames.findLast((each, at) => each.isHumans && at < step);
+    const thought = frames[frame.searchStep];
+    Object.assign(this, { facts, frame, thought, previous: frames[step - 1] });
     const button = (text, onclick, isEnabled) => element("button", { onclick, disabled: !isEnabled && "" }, text);
-    const examine = () => (channel.set("moves", this.thought.moves.join("_")), channel.set("tab", "understand"));
     fill(
       this.buttons,
-      button("Undo", () => this.#restart(yours.moves), yours),
-      button("New game", () => this.#restart([]), true),
-      [
-        frame.isHumans && moveButtons(facts, frame, (move) => this.#play(move)),
-        button("Open this search", examine, this.thought),
-      ],
+      button("Undo", () => this.#rewind(frame.undoTo), frame.undoTo !== null),
+      button("New game", () => this.#rewind(0), true),
+      frame.isHumans && moveButtons(facts, frame, (move) => this.#play(move), this.#isSecondClick),
+      button("Open this search", () => this.player.channel.act("open-search", thought.moves.length), thought),
     );
 
-    const last =
-      this.previous &&
-      `${this.previous.isHumans ? "You" : "The search"} played ${moveNames[frame.moves[frame.turns.at(-1)]]}. `;
+    const { last } = frame;
+    const played =
+      last &&
+      (last.by
+        ? `${last.by} played ${moveNames[last.move]}. `
+        : `This move, ${moveNames[last.move]}, was set up with the position. `);
     const next = !frame.legal.length
       ? `${endingWords(facts, frame)}.`
       : frame.isHumans
-        ? "Your move: click the board."
+        ? `Your move${facts.world ? "" : `, as ${PLAYER_NAMES[game][frame.player]}`}: click the board.`
         : `${PLAYER_NAMES[game][frame.player]} is to move.`;
-    this.story.say(last, tinted("ink", next));
-    this.story.work(formula("Step back to any of your turns and play another move to go on from there.", []));
-    const body = this.thought ? this.#verdict(this.thought) : element("p.empty", {}, "It has not moved yet.");
-    fill(this.player.side, element("section.card.grows", {}, element("h2", {}, "What the search thought"), body));
-  }
-
-  #verdict({ result: { visits, values, priors, move }, legal, player }) {
-    const { facts } = this;
-    const leaders = legal.toSorted((a, b) => visits[b] - visits[a]).slice(0, facts.guided ? 7 : 12);
-    const bars = leaders.map((each) => [
-      `${facts.moveNames[each]}, Q ${valueText(facts, values[each])}`,
-      visits[each],
-      whole(visits[each]),
-      each === move ? "selection" : "soft",
-    ]);
-    const whose = facts.world
-      ? "Q is the discounted return"
-      : `Q is for ${PLAYER_NAMES[facts.game][player]}, from −1 to +1`;
-    const hunches = leaders
-      .slice(0, 7)
-      .map((each) => [facts.moveNames[each], priors[each], percent(priors[each]), "imagined"]);
-    return [
-      element("p.note", {}, `Visits, of ${counted(facts.simulations, "simulation")}. ${whose}.`),
-      barList(bars),
-      facts.guided && [element("p.note", {}, "The priors that it started from."), barList(hunches)],
-    ];
+    this.story.say(played, tinted("ink", next));
+    const hint = "Changed settings apply from the next move. To go another way, step back to any of your turns.";
+    this.story.work(formula(hint, []));
+    const moves = movesCard(facts, step);
+    fill(this.player.side, frame.count && goCountCard(frame), searchCard(facts, frame), moves.node);
+    moves.scrollToStep();
   }
 
   pointer(event, point) {
-    const move =
-      this.frame.isHumans && !this.player.channel.isChanging ? moveAt(this.facts, this.frame, this.board, point) : null;
+    const move = this.frame.isHumans ? moveAt(this.facts, this.frame, this.board, point) : null;
     this.player.canvas.style.cursor = move === null ? "" : "pointer";
-    if (move !== null && event.type === "pointerup") this.#play(move);
+    if (move !== null && event.type === "pointerup" && !this.#isSecondClick(move, event)) this.#play(move);
   }
 
   draw(pen, width, height) {
@@ -119,23 +113,19 @@ class GameScene {
       pen.text(words, board.x, board.y - 13, { size: 15, weight: 650, align: "left", fit: board.width });
       return board;
     };
-    this.board = titled(frame, thought || isStacked ? 2 : (width - across) / 2, 28, "The game");
+    // It keeps its place from the first move on, so that it never slides away from under the pointer.
+    this.board = titled(frame, 2, 28, "The game");
     drawPosition(pen, facts, frame, this.board, null, null, this.previous?.stones);
-    if (!thought) return;
+    const place = isStacked ? [2, height / 2 + 28] : [width - across - 2, 28];
+    const board = titled(thought ?? frame, ...place, "Where the search's visits went");
+    if (!thought) {
+      pen.box(board.x, board.y, board.width, board.height, { stroke: pen.palette.rule, dashed: true, radius: 6 });
+      const style = { colour: pen.palette.soft, fit: board.width - 16 };
+      return pen.text("Shown once it has moved", board.x + board.width / 2, board.y + board.height / 2, style);
+    }
     const { visits, move } = thought.result;
-    const board = titled(
-      thought,
-      ...(isStacked ? [2, height / 2 + 28] : [width - across - 2, 28]),
-      "Where the search's visits went",
-    );
-    drawPosition(
-      pen,
-      facts,
-      thought,
-      board,
-      (each) => ({ level: visits[each] / Math.max(...visits), text: short(visits[each]) }),
-      move,
-    );
+    const heat = (each) => ({ level: visits[each] / Math.max(...visits), text: short(visits[each]) });
+    drawPosition(pen, facts, thought, board, heat, move);
   }
 }
 

@@ -1,42 +1,25 @@
 // The network alone, search alone and both, on one position, with the shape of each one's tree.
-import { flagButton, menu } from "../controls.js";
+import { flagButton } from "../controls.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
 import { counted, figures, percent, whole } from "../numbers.js";
 import { barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { boardFrame } from "../search/board.js";
+import { networkMenus } from "../search/network_menus.js";
 import { PositionTools, endingWords } from "../search/position.js";
 import { drawShares, passWords } from "../search/shares.js";
 
 const [ALONE, BY_COUNT, BY_TIME, BOTH] = [0, 1, 2, 3];
 const COLOURS = ["imagined", "soft", "soft", "accent"];
 const milliseconds = ({ seconds }) => `${figures(1000 * seconds, 2)} ms`;
-const widest = ({ levels }) => Math.max(0, ...levels);
-
-function namesOf({ guided: { usesPolicy, trust } }) {
-  const value = trust === 1 ? "value head" : trust ? `${percent(trust)} value head` : "rollouts";
-  return [
-    ["Network alone", "no search"],
-    ["Search alone", "equal simulations"],
-    ["Search alone", "equal time"],
-    [
-      usesPolicy || trust ? "Search and network" : "PUCT, no network",
-      `${usesPolicy ? "policy head" : "even priors"}, ${value}`,
-    ],
-  ];
-}
 
 class PartsScene {
   constructor(player) {
     this.player = player;
     this.story = storyPanel(player);
     this.tools = new PositionTools(player.channel);
-    fill(
-      player.tools,
-      this.tools.node,
-      menu(player.channel, "game"),
-      flagButton(player.channel, "policy", "Policy head"),
-    );
+    this.menus = networkMenus(player);
+    fill(player.tools, this.tools.node, this.menus.node, flagButton(player.channel, "policy", "Policy head"));
     player.body.classList.add("has-toolbar");
     this.open = whenChanged((facts) => this.tools.show(facts));
     this.explain = whenChanged((facts, step) => this.#explain(facts, step));
@@ -49,6 +32,7 @@ class PartsScene {
 
   show({ facts }, { step }) {
     this.open(facts);
+    this.menus.show(facts);
     this.explain(facts, step);
     return this.frame ? `Budget: ${counted(this.frame[BOTH].simulations, "simulation")}` : "";
   }
@@ -60,12 +44,12 @@ class PartsScene {
       return (this.story.say(`${endingWords(facts, facts)}. Undo a move.`), this.story.work(), fill(this.player.side));
     const best = facts.best.map((move) => facts.moveNames[move]).join(" or ");
     this.story.say(
-      facts.best.length === facts.legal.length
+      facts.areAllEqual && facts.isExact
         ? "With perfect play every move here gives the same result. "
         : facts.isExact
           ? ["Minimax says to play ", tinted("real", best), ". "]
           : ["A long search by the last champion plays ", tinted("real", best), ". "],
-      `In the time of the network's ${counted(frame[BOTH].simulations, "simulation")}, plain search fits ${whole(frame[BY_TIME].simulations)}.`,
+      `In the time that PUCT takes for ${counted(frame[BOTH].simulations, "simulation")}, plain search fits ${whole(frame[BY_TIME].simulations)}.`,
     );
     this.story.work(
       formula(
@@ -73,21 +57,26 @@ class PartsScene {
         [],
       ),
     );
-    const labels = ["Network alone", "Search, equal sims", "Search, equal time", "Search + network"];
     const card = (title, read, write, first = BY_COUNT) => {
-      const bars = frame.map((each, at) => [labels[at], read(each), write(read(each)), COLOURS[at]]).slice(first);
+      const bars = frame
+        .map((each, at) => [facts.players[at].label, read(each), write(read(each)), COLOURS[at]])
+        .slice(first);
       return element("section.card", {}, element("h2", {}, title), barList(bars));
     };
-    const onBest = ({ shares }) => facts.best.reduce((total, move) => total + shares[move], 0);
     fill(
       this.player.side,
-      card(facts.isExact ? "Share on the best move" : "Share on the champion's move", onBest, percent, ALONE),
-      card("Width: the most nodes at one depth", widest, whole),
-      card("Depth: the longest line", ({ levels }) => levels.length, whole),
+      card(
+        facts.isExact ? "Share on the best move" : "Share on the champion's move",
+        ({ onBest }) => onBest,
+        percent,
+        ALONE,
+      ),
+      card("Width: positions visited two moves ahead", ({ width }) => width, whole),
+      card("Depth: the longest line", ({ depth }) => depth, whole),
       element(
         "p.note",
         {},
-        "A policy head makes a tree narrow, by not trying every move. A value head ends each simulation at the leaf, with less noise than a rollout. Neither is free: see the times.",
+        "The policy head says which moves to try first. The value head scores a leaf in place of a rollout. With either, each leaf costs a call of the network.",
       ),
     );
   }
@@ -95,7 +84,7 @@ class PartsScene {
   pointer(event, point) {
     const act = this.boards?.map((board) => this.tools.actionAt(board, point)).find(Boolean);
     this.player.canvas.style.cursor = act ? "pointer" : "";
-    if (event.type === "pointerup") act?.();
+    if (event.type === "pointerup") act?.(event);
   }
 
   draw(pen, width, height) {
@@ -108,9 +97,9 @@ class PartsScene {
     this.boards = frame.map((each, at) => {
       const [x, y] = [(at % across) * wide + 2, Math.floor(at / across) * tall];
       const say = (words, down, style) => pen.text(words, x, y + down, { align: "left", fit: wide - 18, ...style });
-      const [name, manner] = namesOf(facts)[at];
+      const { name, manner } = facts.players[at];
       const board = boardFrame(facts, facts.stones, x, y + 42, size, (size * facts.shape[0]) / facts.shape[1]);
-      const [isBest, below] = [facts.best.includes(each.move), board.height + 56];
+      const [{ isBest }, below] = [each, board.height + 56];
       say(name, 10, { size: 15, weight: 650, colour: pen.palette[at % 3 ? "ink" : COLOURS[at]] });
       say(manner, 28, { colour: pen.palette.soft });
       drawShares(pen, facts, facts, board, each.shares, each.move);
@@ -120,12 +109,12 @@ class PartsScene {
       say(`${at ? counted(each.simulations, "simulation") : "one call"}, ${milliseconds(each)}`, below + 17, {
         colour: pen.palette.soft,
       });
-      this.#drawOutline(pen, each, at, { x, y: y + below + 32, width: size, height: tall - below - 40 });
+      this.#drawOutline(pen, each, at, { x, y: y + below + 32, width: wide - 24, height: tall - below - 40 });
       return board;
     });
   }
 
-  /** One bar a depth, on scales that all four share. */
+  /** One bar a depth, on one scale. The equal-time tree is so much larger that it has its own. */
   #drawOutline(pen, each, at, room) {
     const { palette } = pen;
     if (at === ALONE) {
@@ -133,7 +122,8 @@ class PartsScene {
         "It grows no tree.",
         "In the others, each bar is one",
         "level of the tree. A longer bar",
-        "has more nodes.",
+        "has more nodes. The width is",
+        "that of the second, solid bar.",
       ];
       return key.forEach((words, line) =>
         pen.text(words, room.x, room.y + 8 + 16 * line, {
@@ -144,17 +134,18 @@ class PartsScene {
         }),
       );
     }
-    const most = Math.max(...this.frame.map(widest));
-    const row = Math.min((room.height - 16) / Math.max(...this.frame.map(({ levels }) => levels.length)), 14);
+    const most = Math.max(...(at === BY_TIME ? each.levels : [BY_COUNT, BOTH].flatMap((of) => this.frame[of].levels)));
+    const row = Math.min((room.height - 16) / Math.max(...this.frame.map(({ depth }) => depth)), 14);
     each.levels.forEach((count, depth) => {
-      const length = Math.max(room.width * Math.sqrt(count / most), 2);
-      pen.box(room.x + (room.width - length) / 2, room.y + depth * row, length, Math.max(row - 1.5, 1), {
+      const length = Math.max((room.width * count) / most, 2);
+      pen.box(room.x, room.y + depth * row, length, Math.max(row - 1.5, 1), {
         fill: palette[COLOURS[at]],
         radius: 2,
+        alpha: depth === this.facts.widthLevel ? 1 : 0.5,
       });
     });
-    const words = `${whole(widest(each))} wide, ${each.levels.length} deep`;
-    pen.text(words, room.x + room.width / 2, room.y + each.levels.length * row + 9, { size: 12, weight: 650 });
+    const words = `${whole(each.width)} wide, ${each.depth} deep${at === BY_TIME ? " (own scale)" : ""}`;
+    pen.text(words, room.x, room.y + each.depth * row + 9, { size: 12, weight: 650, align: "left", fit: room.width });
   }
 }
 

@@ -1,11 +1,11 @@
 // The self-play loop, one stage at a time, with sample games and the gate match.
-import { menu } from "../controls.js";
 import { drawPart } from "../diagram.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
 import { counted, fixed, percent, whole } from "../numbers.js";
 import { algorithmBox, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { PLAYER_NAMES, boardFrame, drawBoard } from "../search/board.js";
+import { networkMenus } from "../search/network_menus.js";
 
 const STAGES = ["self-play", "learn", "gate"];
 const [SELF_PLAY, LEARN, GATE] = [0, 1, 2];
@@ -16,14 +16,11 @@ const STAGE_LINES = [
   [2, "3", "Gate: the challenger takes over if it scores more than 55% against the champion"],
 ];
 
-const championAfter = (log, generation) => log.slice(0, generation).findLastIndex((line) => line.verdict.passed) + 1;
 const championName = (number) => (number ? `of generation ${number}` : "untrained");
-const inWindow = ({ log, recipe }, step) =>
-  log.slice(Math.max(step - recipe.window, 0), step).reduce((total, line) => total + line.positions, 0);
 
-function gateWords({ wins, draws, losses, set_aside: setAside, score, passed }) {
+function gateWords({ wins, draws, losses, set_aside: setAside, scored, score, passed }) {
   const rest = setAside
-    ? ` With so many draws, pairs that ended level are set aside, and the other ${counted(wins + draws + losses - setAside, "game")} give`
+    ? ` With so many draws, pairs that ended level are set aside, and the other ${counted(scored, "game")} give`
     : " That is";
   return `the challenger won ${wins}, drew ${draws} and lost ${losses}.${rest} ${percent(score, 1)}, so ${passed ? "it is the new champion" : "the champion stays"}.`;
 }
@@ -36,7 +33,8 @@ class SelfPlayScene {
     this.box.write("Each generation", STAGE_LINES);
     this.rows = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Generations" });
     this.source = element("span.aside");
-    fill(player.tools, menu(player.channel, "game"));
+    this.menus = networkMenus(player);
+    fill(player.tools, this.menus.node);
     this.head = element("div.row.head");
     fill(
       player.side,
@@ -55,6 +53,7 @@ class SelfPlayScene {
     this.progress = part === SELF_PLAY ? Math.min(progress / 0.8, 1) : 1;
     this.isMoving = this.progress < 1;
     this.explain(tape.facts, step, this.stage);
+    this.menus.show(tape.facts);
     return `Generation ${step} of ${tape.facts.recipe.generations}${part === null || !step ? "" : ` · ${STAGES[part]}`}`;
   }
 
@@ -85,12 +84,11 @@ class SelfPlayScene {
       );
     const words = [
       `the champion played ${whole(recipe.games)} games against itself, searching ${counted(recipe.simulations, "simulation")} a move. They gave ${whole(line.positions)} positions.`,
-      `the challenger took ${whole(recipe.steps)} steps on the window's ${whole(inWindow(facts, step))} positions, turned and mirrored at random.`,
+      `the challenger took ${whole(recipe.steps)} steps on the window's ${whole(line.window.positions)} positions, turned and mirrored at random.`,
       gateWords(line.verdict),
     ];
     this.story.say(tinted(STAGE_COLOURS[stage], `${["Self-play", "Learn", "Gate"][stage]}: `), words[stage]);
-    const { wins, draws, losses, set_aside: setAside, score } = line.verdict;
-    const scored = wins + draws + losses - setAside;
+    const { points, scored, score } = line.verdict;
     const working = [
       ["The first few moves of a game are random or drawn from π, so that no two games need be alike.", []],
       [
@@ -109,7 +107,7 @@ class SelfPlayScene {
             [
               ["score", percent(score, 1), "ink"],
               ["="],
-              ["wins + draws / 2", whole(score * scored), "reward"],
+              ["wins + draws / 2", whole(points), "reward"],
               ["/"],
               ["games scored", whole(scored)],
             ],
@@ -140,7 +138,7 @@ class SelfPlayScene {
     const parts = [
       [
         "Champion",
-        [championName(championAfter(log, stage === GATE ? step : Math.max(step - 1, 0)))],
+        [championName(line?.champions[stage === GATE ? 1 : 0])],
         stage === GATE && line.verdict.passed ? GATE : SELF_PLAY,
       ],
       [
@@ -151,8 +149,8 @@ class SelfPlayScene {
       [
         "Replay window",
         when(SELF_PLAY, () => [
-          counted(inWindow(tape.facts, step), "position"),
-          `from ${counted(Math.min(step, recipe.window), "generation")}`,
+          counted(line.window.positions, "position"),
+          `from ${counted(line.window.generations, "generation")}`,
         ]),
         LEARN,
       ],

@@ -49,7 +49,8 @@ function evaluationWords(moment, { name, value, rollout, blend }) {
 export function guidedSentence(moment) {
   const { phase, path, leaf, facts } = moment;
   if (!facts.legal.length) return searchSentence(moment);
-  if (!path.length) return "The network has given the root its priors, and no move has a visit yet.";
+  const opening = facts.guided.usesPolicy ? "The network has given the root its priors" : "The policy head is off";
+  if (!path.length) return `${opening}, and no move has a visit yet.`;
   const verdict = leafVerdict(moment);
   const worth = verdict ? `${fixed(verdict.blend, 2, "+")} for ${verdict.name}` : resultWords(moment);
   if (phase === null) return `Iteration ${whole(moment.step)} went ${lineWords(moment, path)}, and found ${worth}.`;
@@ -62,7 +63,7 @@ export function guidedSentence(moment) {
         ? `all ${moment.children[leaf].length} of its moves get an edge at once, each with N = 0 and Q = 0.`
         : "the game is over here, so nothing can be added.",
     [SIMULATION]: () =>
-      verdict ? evaluationWords(moment, verdict) : `the rules say ${worth}, so the network is not asked.`,
+      verdict ? evaluationWords(moment, verdict) : `the rules say ${worth}, so nothing needs to be estimated.`,
   };
   return [lead, words[phase]?.() ?? `${worth} goes into each mean on the path, and its sign turns at each level.`];
 }

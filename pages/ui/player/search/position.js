@@ -15,6 +15,19 @@ const STEPS = {
   west: [-1, 0],
 };
 
+const DOUBLE_CLICK_MILLISECONDS = 500;
+
+/** Tells whether a click on a move is a double click's second half. The search has often replied by then. */
+export function doubleClickGuard() {
+  let last = {};
+  return (move, event) => {
+    const time = event?.timeStamp ?? performance.now();
+    if (move === last.move && time - last.time < DOUBLE_CLICK_MILLISECONDS) return true;
+    last = { move, time };
+    return false;
+  };
+}
+
 export function endingWords({ game, world }, { reward, score }) {
   if (world) return `The episode is over, with total reward ${signed(reward)}`;
   return reward === 0
@@ -95,15 +108,15 @@ function drawCoordinates(pen, { game, moveNames }, frame) {
     pen.text(frame.rows - row, frame.x + 5, frame.y + (row + 0.5) * frame.cell, style);
 }
 
-export const playMove = (channel, moves, move) => channel.set("moves", [...moves, move].join("_"));
+const playMove = (channel, moves, move) => channel.set("moves", [...moves, move].join("_"));
 
-/** Buttons for the moves that have no place on the board. */
-export function moveButtons(facts, { legal }, choose) {
+/** Buttons for the moves that have no place on the board. In a world, quick clicks are steps in one direction. */
+export function moveButtons(facts, { legal }, choose, isSecondClick) {
   const unplaced = legal.filter((move) => facts.world || !facts.cellMoves.includes(move));
   return unplaced.map((move) =>
     element(
       "button",
-      { onclick: () => choose(move) },
+      { onclick: (event) => (facts.world || !isSecondClick(move, event)) && choose(move) },
       facts.moveNames[move].replace(/^./, (first) => first.toUpperCase()),
     ),
   );
@@ -112,6 +125,7 @@ export function moveButtons(facts, { legal }, choose) {
 /** Undo, clear, and whatever else this position offers. Clicks on the board go to `click`. */
 export class PositionTools {
   node = element("div.segments");
+  #isSecondClick = doubleClickGuard();
 
   constructor(channel) {
     this.channel = channel;
@@ -121,7 +135,8 @@ export class PositionTools {
   show(facts) {
     const { channel } = this;
     const button = (text, onclick, isEnabled) => element("button", { onclick, disabled: !isEnabled && "" }, text);
-    const clear = () => ["moves", "black", "white"].forEach((key) => channel.set(key, ""));
+    const clear = () =>
+      ["later", "moves", "black", "white"].forEach((key) => key in channel.link && channel.set(key, ""));
     this.facts = facts;
     fill(
       this.node,
@@ -133,7 +148,7 @@ export class PositionTools {
       facts.world
         ? button("Back to start", () => (clear(), channel.set("state", -1)), true)
         : button("Clear board", clear, facts.stones.some(Boolean) || facts.moves.length),
-      !facts.world && moveButtons(facts, facts, (move) => playMove(channel, facts.moves, move)),
+      !facts.world && moveButtons(facts, facts, (move) => playMove(channel, facts.moves, move), this.#isSecondClick),
       facts.repeats.length > 0 && button("Forget history", () => channel.act("forget"), true),
     );
   }
@@ -147,6 +162,6 @@ export class PositionTools {
         ? () => (channel.set("moves", ""), channel.set("state", frame.cellAt(point)))
         : null;
     const move = moveAt(facts, facts, frame, point);
-    return move === null ? null : () => playMove(channel, facts.moves, move);
+    return move === null ? null : (event) => this.#isSecondClick(move, event) || playMove(channel, facts.moves, move);
   }
 }
