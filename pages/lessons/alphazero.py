@@ -1,47 +1,68 @@
 """AlphaGo Zero."""
 
-from bisect import bisect
-
-import numpy as np
-
 from mbrl_core.experiments.alphazero_settings import AlphaZeroSettings
 from mbrl_core.experiments.guided_search import Study, record_guided_search
-from mbrl_core.experiments.search_run import SearchRecording
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
+from pages.lessons.claims import alphazero as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = AlphaZeroSettings()
 FOUR = BASE.changed(game="connect-four")
+GO = BASE.changed(game="go-5", step_by="iteration")
 _PRESETS = [
     Preset(
         "Search corrects the prior",
-        "The policy head is sure of column 2. Play on, and see the search overrule it. Self-play learns from that.",
+        (
+            Claim(
+                "The policy head is sure of column 2, and the search overrules it.", checks.search_overrules_column_2
+            ),
+            "Self-play learns from such corrections.",
+        ),
         FOUR.changed(moves=(3, 3, 3, 3, 3, 0)),
     ),
     Preset(
         "Wrong prior",
-        "The three winning moves have been all but hidden from the policy. How long until the search finds one?",
+        (
+            Claim(
+                "The three winning moves are left 1% of the prior, and the search still ends by playing one.",
+                checks.search_finds_a_hidden_win,
+            ),
+            "How long does that take?",
+        ),
         BASE.changed(moves=(0, 1), hide=True, left=0.01, simulations=500, step_by="iteration", speed="4"),
         Playhead(1),
     ),
     Preset(
         "Narrow and deep",
-        "Turn the policy head off, or hand the value back to rollouts, and see the tree's shape change.",
+        Claim(
+            "Turn the policy head off, and the tree on the right grows at least twice as wide, and less deep.",
+            checks.policy_head_narrows_and_deepens,
+        ),
         FOUR.changed(moves=(3, 3, 2, 4), tab="parts"),
         plays=False,
     ),
     Preset(
         "Go: the centre",
-        "Nobody told it that the centre wins. Drag Generation back to see when it found out.",
-        BASE.changed(game="go-5", step_by="iteration"),
+        (
+            Claim("Self-play alone has moved nearly all of the prior to the centre.", checks.centre_is_learned),
+            "Drag Generation back to see when it did.",
+        ),
+        GO,
         Playhead(200),
         plays=False,
     ),
     Preset(
         "Learn from nothing",
-        "Tic-tac-toe is being learned now, from random weights and the rules alone.",
+        (
+            "Tic-tac-toe is being learned now, from random weights.",
+            Claim(
+                "By the end, the policy head's move is optimal in over 95% of positions.",
+                checks.policy_head_learns_to_play,
+                is_slow=True,
+            ),
+        ),
         BASE.changed(tab="train"),
     ),
 ]
@@ -49,48 +70,34 @@ _PRESETS = [
 _TOUR = [
     Card(
         PICTURE,
-        "Hunch, then thought",
-        "One board shows the network's first hunch, and the other where the search has spent its visits. A wide "
-        "edge in the tree has a large prior.",
+        "Prior, then search",
+        "One board shows the network's prior, and the other where the search has spent its visits. A wide edge in "
+        "the tree has a large prior.",
     ),
     Card(
-        PANEL, "The prior weights the bonus", "A move that the network dislikes gets a small U, and may never be tried."
+        PANEL,
+        "The prior weights the bonus",
+        Claim("A move with a small prior gets a small U, and may never be tried.", checks.small_priors_go_untried),
     ),
     Card(
         control("policy"),
         "Take it away",
-        "Without the policy head every move has the same prior. See the tree grow wide.",
+        (
+            "Without the policy head every move has the same prior.",
+            Claim("The tree then grows wider near its root.", checks.visits_spread_without_the_policy_head),
+        ),
     ),
     Card(
         control("generation"),
         "Go back in its training",
-        "Generation 0 has random weights. All that it knows later comes from playing itself.",
+        (
+            Claim("Generation 0 has random weights, and nearly even priors.", checks.generation_0_is_nearly_even),
+            "All that it knows later comes from playing itself.",
+        ),
     ),
-    Card(TABS, "And more", "Weigh each part against plain search, watch it learn from nothing, or play it."),
+    Card(TABS, "And more", "Weigh each part against plain search, train a network from nothing, and then play it."),
     TRY_NEXT,
 ]
-
-
-def _overruled(run: SearchRecording) -> Verdict:
-    [outcome], names = run.outcomes, run.here.move_names
-    hunch = int(outcome.priors.argmax())
-    evidence = (
-        f"The prior gives {outcome.priors[hunch]:.0%} to {names[hunch]}. "
-        f"The search gives {outcome.visits[-1].max() / run.length:.0%} of its visits to {names[outcome.action]}."
-    )
-    return Verdict(int(outcome.action != hunch), evidence)
-
-
-def _recovery(run: SearchRecording) -> Verdict:
-    needed = run.lanes[0].facts()["guided"]["overtakesAt"]
-    evidence = f"One takes the lead after {needed:,} simulations." if needed else "None leads by the end."
-    return Verdict(bisect([50, 501], needed or 501), f"{evidence} Its bonus grows only as √N.")
-
-
-def _moves_tried(run: SearchRecording) -> Verdict:
-    tried = np.count_nonzero(run.outcomes[0].visits[-1])
-    return Verdict(bisect([6, 26], tried), f"It tries {tried}. Plain tree search must try all 26 before it can choose.")
-
 
 _EXERCISES = [
     Exercise(
@@ -99,7 +106,7 @@ _EXERCISES = [
         "No, it overrules the prior",
         _PRESETS[0].settings,
         record_guided_search,
-        _overruled,
+        checks.overruled,
         Playhead(200),
         Study.of,
     ),
@@ -109,7 +116,7 @@ _EXERCISES = [
         "From 50 to 500",
         _PRESETS[1].settings,
         record_guided_search,
-        _recovery,
+        checks.recovery,
         None,
         Study.of,
     ),
@@ -119,7 +126,7 @@ _EXERCISES = [
         "Five at most",
         _PRESETS[3].settings,
         record_guided_search,
-        _moves_tried,
+        checks.moves_tried,
         Playhead(200),
         Study.of,
     ),
@@ -128,11 +135,20 @@ _EXERCISES = [
 _NOTES: list[Prose] = [
     "**It is the Tree search page's search, changed in two places.** The bonus is weighted by the policy head's "
     "prior, and the value head's guess stands where the rollout stood. Click a board to play a move.",
-    "**A move with a small prior may never be tried.** That is what makes the tree narrow and deep. Edge width "
-    "shows P.",
-    "**The move played is the most visited one,** which need not be the prior's favourite. Visits are usually a "
-    "better policy than the prior that steered them, and self-play teaches them back to the network.",
-    "**The networks were trained beforehand,** by self-play alone; the Train tab has their logs. The search runs now.",
+    (
+        Claim("**A move with a small prior may never be tried.**", checks.small_priors_go_untried, GO),
+        Claim("That makes the tree narrow and deep.", checks.policy_head_narrows_and_deepens, _PRESETS[2].settings),
+        "Edge width shows P.",
+    ),
+    (
+        "**The move played is the most visited one,** which need not be the prior's favourite.",
+        Claim(
+            "Visits are usually a better policy than the prior that steered them.", checks.visits_beat_the_prior, BASE
+        ),
+        "Self-play teaches them back to the network.",
+    ),
+    "**The Network menu names the network in use.** The shipped ones were trained beforehand, by self-play alone, and "
+    "the Train tab has their logs. It also trains one for tic-tac-toe while you watch.",
     "**The Go network sees no earlier boards,** where AlphaGo Zero saw seven. Of the past it is told only which "
     "points are legal, which shows a ko, and whether the last move was a pass. Komi is 7.5.",
 ]
