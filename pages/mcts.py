@@ -1,14 +1,21 @@
 import streamlit as st
 
 from mbrl_core.experiments.game_run import record_game
-from mbrl_core.experiments.search_run import MAX_EXPORTED_NODES, record_search
-from mbrl_core.experiments.strength import strength
+from mbrl_core.experiments.search_run import SearchRecording, record_search
+from mbrl_core.experiments.strength import VARIABLES, strength
+from mbrl_core.experiments.tree_export import MAX_EXPORTED_NODES
 from pages.lessons.mcts import LESSON
 from pages.ui.game import GAME_ACTIONS, play_game
 from pages.ui.position_controls import POSITION_ACTIONS, game_controls, position_exchange
 from pages.ui.runner import stream
 from pages.ui.search_charts import draw_root_history, draw_strength
 from pages.ui.shell import Page
+
+_WHAT_A_TAKES = {
+    "mcts": "A takes the sliders, and all that is under More settings, Search.",
+    "rollout": "A takes the Simulations slider, and the rollout policy under More settings. It builds no tree.",
+    "random": "A has no settings.",
+}
 
 
 def more_settings() -> None:
@@ -23,6 +30,16 @@ def more_settings() -> None:
         position_exchange(page)
 
 
+def offer_tree(search: SearchRecording) -> None:
+    label = f"Download the {'first ' * (len(search.lanes) > 1)}tree as NetworkX node-link JSON"
+    st.download_button(label, search.node_link_json, "tree.json", "application/json", on_click="ignore")
+    if not search.exports_whole_tree:
+        st.caption(
+            f"After so many simulations the file keeps only the most visited nodes, {MAX_EXPORTED_NODES:,} at most. "
+            "It says how many it leaves out, and every number in it counts all the simulations."
+        )
+
+
 def understand() -> None:
     sliders = ["c", *["other_c"] * page.settings.versus, "simulations"]
     page.play("search", sliders, page.wait_for(record_search, page.settings))
@@ -30,9 +47,8 @@ def understand() -> None:
     with chart:
         st.header("The root's moves, as the search goes on", anchor=False)
         draw_root_history(search := page.wait_for(record_search, page.settled))
-        if 0 < search.length <= MAX_EXPORTED_NODES:
-            label = "Download the tree as NetworkX node-link JSON"
-            st.download_button(label, search.node_link_json, "tree.json", "application/json", on_click="ignore")
+        if search.outcomes:
+            offer_tree(search)
     with prose:
         page.notes()
 
@@ -42,17 +58,18 @@ def play() -> None:
 
 
 def arena() -> None:
+    s = page.settings
     picture, side = page.picture_and_side(5, 2)
     with picture:
-        page.play("plot", ["simulations", "c", "games"])
-        stream(strength, page.settings.replace(moves=()), draw_strength)
+        sliders = [{"budget": "simulations", "c": "c"}[variable] for variable in VARIABLES[s.method]]
+        page.play("plot", ["game", *sliders, "games"])
+        stream(strength, s.replace(moves=()), draw_strength)
     with side:
-        page.control("vary")
         with st.container(border=True, gap="xsmall"):
-            page.control("method")
-            st.caption("A takes the sliders, and the search's other settings.")
+            page.control("method", *["vary"] * (len(VARIABLES[s.method]) > 1))
+            st.caption(_WHAT_A_TAKES[s.method])
         with st.container(border=True, gap="xsmall"):
-            method = page.settings.rival_method
+            method = s.rival_method
             thinking = ["rival_simulations", "rival_rollout"] * (method != "random")
             page.control("rival_method", *thinking, *["rival_c"] * (method == "mcts"))
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.planning.mcts import FINAL_MOVES, MAX_SIMULATIONS, Tactics, grow, result_of
+from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, grow, result_of
 from mbrl_core.planning.puct import Guide, grow_guided, open_roots
 from mbrl_core.planning.reuse import replant
 from mbrl_core.planning.rollout import POLICIES, estimate
@@ -32,6 +32,7 @@ class Planner:
     temperature: float = 1.0
     reuse: bool = False
     network: "PolicyValueNetwork | None" = None  # makes the tree search PUCT
+    expand: str = "one"
 
     def __post_init__(self) -> None:
         checks.one_of("method", self.method, METHODS)
@@ -40,6 +41,7 @@ class Planner:
         )
         checks.number("c", self.c, 0)
         checks.one_of("rollout", self.rollout, POLICIES)
+        checks.one_of("expand", self.expand, EXPANSIONS)
         checks.one_of("final", self.final, FINAL_MOVES)
         checks.number("temperature", self.temperature, 0)
         checks.instance("reuse", self.reuse, bool, "True or False")
@@ -73,7 +75,7 @@ class Seat:
                 open_roots(forest, game, self._guide), game, self._guide, planner.c, planner.simulations
             )
         else:
-            tactics = Tactics(float(planner.c), is_guided=planner.rollout == "heuristic")
+            tactics = Tactics(float(planner.c), planner.expand == "all", planner.rollout == "heuristic")
             forest = grow(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
         self._forest, self._searched_after = forest if planner.reuse else None, len(moves)
         return result_of(forest, 0, planner.final, planner.temperature).action

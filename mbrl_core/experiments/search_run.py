@@ -1,26 +1,27 @@
 """Why did the search go there? One search, or two with different constants, phase by phase."""
 
-import json
+import zlib
 from collections.abc import Generator, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.paused_search import PausedSearch, search_at
+from mbrl_core.experiments.search_events import depth_of, ending_words
 from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.search_tables import search_tables
+from mbrl_core.experiments.search_words import q_text, why_not_answers
 from mbrl_core.experiments.searches import RolloutSearch, Search
+from mbrl_core.experiments.tree_export import MAX_EXPORTED_NODES, node_link_json
 from mbrl_core.planning.search_tape import new_search_tape
-from mbrl_core.planning.tree_graph import tree_graph
 from mbrl_core.settings import Refusal
-from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 MAX_ROLLOUT_MOVES = 200_000_000  # of one search: its simulations times the longest game
-MAX_EXPORTED_NODES = 100_000
 _MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 2_000_000, 12_000
+_RESULTS = {-1: "loses", 0: "draws", 1: "wins"}
 
 
 class Outcome(NamedTuple):
@@ -31,6 +32,8 @@ class Outcome(NamedTuple):
     visits: NDArray[np.int64]  # (looks, moves)
     values: NDArray[np.float64]
     priors: NDArray[np.float64]  # (moves,)
+    final: str = "visits"  # the rule that chose the action
+    temperature: float = 1.0
 
     def facts(self) -> dict[str, Any]:
         columns = {"visits": self.visits[-1], "values": self.values[-1], "priors": self.priors}
@@ -54,7 +57,7 @@ def searching(search: Search, looks: int, done: float, share: float) -> Generato
         if stop * cost > _MOVES_PER_CHUNK:
             yield done + share * stop / simulations, None
     visits, values = map(np.array, zip(*seen, strict=True))
-    return Outcome(found.action, stops.astype(int), visits, values, found.priors)
+    return Outcome(found.action, stops.astype(int), visits, values, found.priors, found.final, found.temperature)
 
 
 class SearchRecording(Recording):
@@ -77,14 +80,39 @@ class SearchRecording(Recording):
             for at, search in enumerate(self.lanes)
             for name, rows in self._tables(search, first, last).items()
         }
+        here = self.here
         facts = {
             "lanes": [search.facts() for search in self.lanes],
-            "results": [outcome.facts() for outcome in self.outcomes],
-            "truth": self.truth,
-            "lacksTruth": self._wants_truth and bool(self.here.legal) and self.truth is None,
+            "results": [outcome.facts() | {"answers": why_not_answers(here, outcome)} for outcome in self.outcomes],
+            "simulations": self.length,
+            "endings": ending_words(here),
+            "offBoard": here.off_board_moves,
+            "positionTag": self.position_tag,
+            "truth": self._truth_words(),
+            "lacksTruth": self._wants_truth and bool(here.legal) and self.truth is None,
         }
-        place = self.here.game_facts() | self.here.position_facts()
+        place = here.game_facts() | here.position_facts()
         return Window(first, last, place | self.lanes[0].facts() | facts, tables)
+
+    @property
+    def position_tag(self) -> str:
+        """Links keep it beside a selected node, whose moves would mean something else in another position."""
+        here = self.here
+        position = (
+            here.title,
+            here.picture and here.picture["cells"],
+            here.stones,
+            int(here.world.player(here.position)),
+        )
+        return f"{zlib.crc32(repr(position).encode()):08x}"
+
+    def _truth_words(self) -> dict[int, str] | None:
+        if self.truth is None:
+            return None
+        return {
+            move: q_text(self.here, value, 3) if self.here.picture else _RESULTS[round(value)]
+            for move, value in self.truth.items()
+        }
 
     def approach(self, first: int) -> Iterator[float]:
         stride = max(_MOVES_PER_CHUNK // self.lanes[0].cost, 1)
@@ -95,15 +123,25 @@ class SearchRecording(Recording):
                     yield paused.done / first
 
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
-        rules, tape = self.here.rules, new_search_tape(self.here.rules, last - first + 1)
+        tape = new_search_tape(self.here.rules, last - first + 1)
         with search_at(search, first - 1) as paused:
             keyframe = paused.run_to(first - 1).nodes[: paused.forest.n_nodes[0]].copy()
             forest = paused.run_to(last, tape)
-            return search_tables(rules, forest, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
+            tables = search_tables(self.here, forest, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
+        if len(self.lanes) > 1:
+            # The tree's depth before the window and after each iteration, since the deepest node may not be drawn.
+            depths = np.unique(tables["backups"]["iteration"], return_counts=True)[1] - 1
+            tables["depths"] = table(deepest=np.maximum.accumulate(np.append(depth_of(keyframe), depths)))
+        return tables
+
+    @property
+    def exports_whole_tree(self) -> bool:
+        return self.length <= MAX_EXPORTED_NODES
 
     def node_link_json(self) -> str:
+        """Of the first search."""
         forest = PausedSearch(self.lanes[0]).run_to(self.length)
-        return json.dumps(nx.node_link_data(tree_graph(forest)))
+        return node_link_json(self.here, forest, self.exports_whole_tree, self.outcomes[0].action)
 
 
 def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.experiments.search_events import iteration_columns, node_columns
+from mbrl_core.experiments.situation import Situation
 from mbrl_core.jit import kernel
 from mbrl_core.planning.search_tape import SearchTape
 from mbrl_core.planning.tree import Forest
-from mbrl_core.planning.tree_graph import parents_of
+from mbrl_core.planning.tree_graph import least_visits_among, parents_of
 from mbrl_core.tape import Records, table
 from mbrl_core.worlds.game import BoardGame, copy_position
 
@@ -31,7 +33,8 @@ def _replay(game: Any, sources: Rows, targets: Rows, moves: Rows, positions: Row
             boards[row, cell] = game.stone(position, cell)
 
 
-def _boards(game: BoardGame, sources: Rows, targets: Rows, moves: NDArray[Any], positions: Rows) -> Boards:
+def replay_boards(game: BoardGame, sources: Rows, targets: Rows, moves: NDArray[Any], positions: Rows) -> Boards:
+    """The board after each row of `_replay`. `positions` are left as the last row that wrote each left them."""
     boards = np.zeros((len(moves), game.shape[0] * game.shape[1]), np.uint8)
     _replay(game, sources, targets, moves.astype(np.int64), positions, boards)
     return boards
@@ -40,7 +43,7 @@ def _boards(game: BoardGame, sources: Rows, targets: Rows, moves: NDArray[Any], 
 def rollout_changes(game: BoardGame, rollouts: Records, positions: Rows, boards: Boards, starts: Rows) -> Records:
     """The cells that each move changes. `starts` gives the row in which each move's rollout began."""
     is_first, scratch = np.diff(rollouts["iteration"], prepend=0) > 0, np.full(len(rollouts), len(positions))
-    after = _boards(
+    after = replay_boards(
         game, np.where(is_first, starts, scratch), scratch, rollouts["move"], np.vstack([positions, positions[:1]])
     )
     rows, cells = np.nonzero(after != np.where(is_first[:, None], boards[starts], np.roll(after, 1, axis=0)))
@@ -49,10 +52,10 @@ def rollout_changes(game: BoardGame, rollouts: Records, positions: Rows, boards:
 
 def _drawn_nodes(nodes: Records, parents: Rows, tape: SearchTape, with_unvisited: bool) -> Rows:
     """A parent has more visits than any child, so whatever is kept hangs together."""
-    visits, on_a_path = nodes["visits"], np.zeros(len(nodes), np.bool_)
-    too_few = np.partition(visits, -DRAWN_NODES - 1)[-DRAWN_NODES - 1] if len(visits) > DRAWN_NODES else 0
+    on_a_path = np.zeros(len(nodes), np.bool_)
     on_a_path[0] = on_a_path[tape.backups.written()["node"]] = True
-    is_drawn = (visits > too_few) | on_a_path | (on_a_path[parents] if with_unvisited else False)
+    is_drawn = (nodes["visits"] >= least_visits_among(nodes, DRAWN_NODES)) | on_a_path
+    is_drawn |= on_a_path[parents] if with_unvisited else False
     is_drawn[tape.candidates.written()["node"]] = True
     return np.flatnonzero(is_drawn)
 
@@ -65,10 +68,10 @@ def _at(records: Records, rows: Rows) -> Records:
 
 
 def search_tables(
-    game: BoardGame, forest: Forest, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
+    here: Situation, forest: Forest, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
 ) -> dict[str, Records]:
     """`inherited` and `keyframe` are the nodes before the search and before the tape. Tables name a node by its row."""
-    nodes = forest.nodes[: forest.n_nodes[0]]
+    game, nodes = here.rules, forest.nodes[: forest.n_nodes[0]]
     all_parents = parents_of(nodes)
     drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
     candidates, rollouts, backups, evaluations = (log.written().copy() for log in tape)
@@ -76,10 +79,11 @@ def search_tables(
         rows["iteration"] -= inherited["visits"][0]
     candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
     parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(forest.root_positions[0], (len(drawn), 1))
-    boards = _boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
-    leaves = backups["node"][backups["iteration"].searchsorted(rollouts["iteration"])].astype(
-        np.int64
-    )  # backed up first
+    boards = replay_boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
+    iterations, leaf_rows = np.unique(backups["iteration"], return_index=True)  # a leaf is backed up first
+    leaves, runs = backups["node"][leaf_rows].astype(np.int64), iterations.searchsorted(rollouts["iteration"])
+    last_positions = positions[leaves]
+    replay_boards(game, runs, runs, rollouts["move"], last_positions)
     start = _at(keyframe, drawn)
     return {
         "nodes": table(
@@ -92,11 +96,13 @@ def search_tables(
             visits=start["visits"],
             value=start["value"],
             inherited=_at(inherited, drawn)["visits"],
+            **node_columns(here, nodes, drawn, parents, positions),
         ),
+        "iterations": table(**iteration_columns(here, nodes[drawn], parents, candidates, backups, last_positions)),
         "boards": table(stone=boards.ravel()),
         "candidates": candidates,
         "rollouts": rollouts,
-        "changes": rollout_changes(game, rollouts, positions, boards, leaves),
+        "changes": rollout_changes(game, rollouts, positions, boards, leaves[runs]),
         "backups": backups,
         "evaluations": evaluations,
     }

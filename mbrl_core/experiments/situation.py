@@ -9,6 +9,7 @@ import numpy as np
 from mbrl_core.experiments.learner_kinds import GAMMA
 from mbrl_core.experiments.model_run import AMOUNTS, LEARNED, last_world, learned_model
 from mbrl_core.experiments.scenario import MAX_SIDE, WorldSettings, scenario_of
+from mbrl_core.experiments.world_catalogue import LABELS
 from mbrl_core.planning.exact_rollouts import table_action_values
 from mbrl_core.planning.minimax import solve
 from mbrl_core.planning.rollout import POLICIES
@@ -22,6 +23,7 @@ from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go": "Go", "table": "A maze or Gymnasium world"}
 _CELL_NAMES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"]
+_OFF_BOARD = ("pass", "pick up", "drop off")
 _GO_COLUMNS = "ABCDEFGHJ"
 _SOLVER_POSITIONS = 5_000_000
 _CELL = Integer("moves", "Move", 0, MAX_SIZE**2)
@@ -154,6 +156,18 @@ class Situation:
         """In moves, at most. Go's heuristic looks at the whole board for each."""
         is_slow = isinstance(self.rules, Go) and self.settings.rollout == "heuristic"
         return self.rules.max_length * (10 if is_slow else 1)
+
+    @property
+    def title(self) -> str:
+        """The game or the world, in words."""
+        if isinstance(self.world, Go):
+            return f"Go, {self.world.size}x{self.world.size} with komi {self.world.komi:g}"
+        return LABELS[self.settings.world] if self.picture else GAMES[self.settings.game]
+
+    @property
+    def off_board_moves(self) -> list[int]:
+        """The legal moves that have no place on the board, such as a pass."""
+        return [move for move, name in enumerate(self.move_names) if name in _OFF_BOARD and move in self.legal]
 
     @property
     def move_names(self) -> list[str]:

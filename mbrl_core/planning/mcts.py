@@ -122,6 +122,8 @@ class SearchResult:
     values: NDArray[np.float64]  # by move, for the player to move; 0 for a move never tried
     priors: NDArray[np.float64]  # by move; even over the legal ones unless a network gave them
     forest: Forest = field(repr=False)
+    final: str = field(default="visits", repr=False)  # the rule that chose the action
+    temperature: float = field(default=1.0, repr=False)
 
     def graph(self) -> nx.DiGraph:
         return tree_graph(self.forest)
@@ -135,7 +137,7 @@ def move_odds(visits: NDArray[np.int64], temperature: float) -> NDArray[np.float
 
 
 def result_of(forest: Forest, tree: int = 0, final: str = "visits", temperature: float = 1.0) -> SearchResult:
-    """Equal visits are decided by value, and equal values by visits."""
+    """Equal visits are decided by value, equal values by visits, and a tie in both by the children's random order."""
     children = forest.children(tree)
     visits, (values, priors) = np.zeros(len(forest.moves), np.int64), np.zeros((2, len(forest.moves)))
     visits[children["move"]], values[children["move"]] = children["visits"], children["value"]
@@ -145,4 +147,4 @@ def result_of(forest: Forest, tree: int = 0, final: str = "visits", temperature:
     else:
         tried = [move for move in children["move"].tolist() if visits[move]]
         action = max(tried, key=lambda move: (visits[move], values[move])[:: 1 if final == "visits" else -1])
-    return SearchResult(int(action), visits, values, priors, forest)
+    return SearchResult(int(action), visits, values, priors, forest, final, temperature)

@@ -30,7 +30,9 @@ def _inverse_root(count: int) -> float:
 def scale_of_returns(forest: Forest, tree: int) -> float:
     """Half the range seen so far, as 1 is for a game's -1 to 1. While all returns are equal any scale will do."""
     low, high = forest.return_bounds[tree, 0], forest.return_bounds[tree, 1]
-    return (high - low) / 2 if high > low else max(abs(high), 1e-30)
+    if high > low:
+        return (high - low) / 2
+    return abs(high) if high else 1.0
 
 
 @inline

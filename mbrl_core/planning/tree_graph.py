@@ -17,10 +17,15 @@ def parents_of(nodes: Records) -> NDArray[np.int64]:
     return np.concatenate([[0], np.repeat(listed, nodes["n_children"][listed])])
 
 
-def tree_graph(forest: Forest) -> nx.DiGraph:
+def least_visits_among(nodes: Records, most: int) -> int:
+    """The visits that a node needs to be among the `most` most visited. Nodes that tie at the edge are left out."""
+    return int(np.partition(nodes["visits"], -most - 1)[-most - 1]) + 1 if len(nodes) > most else 1
+
+
+def tree_graph(forest: Forest, least_visits: int = 1) -> nx.DiGraph:
     """Node 0 is the root. An edge's `value` is for the player who made its move; below chance, for the first."""
     nodes = forest.nodes[: forest.n_nodes[0]]
-    visited = np.flatnonzero(nodes["visits"])
+    visited = np.flatnonzero(nodes["visits"] >= least_visits)
     columns = [nodes[name][visited].tolist() for name in ("visits", "player", "move", "reward", "value")]
     graph = nx.DiGraph()
     for node, parent, visits, player, move, reward, value in zip(

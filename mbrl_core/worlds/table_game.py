@@ -14,7 +14,9 @@ from mbrl_core.jit import index
 from mbrl_core.mdp import MDP, check_mdp, outcome_slots, pair_of
 from mbrl_core.worlds.game import CHANCE, FIRST, OVER, Moves, Position
 
-TURN, STATE, ACTION, STEPS = range(4)
+TURN, STATE, ACTION, STEPS, ENDING = range(5)
+# Why a position is over: it is not; the MDP ended the episode; the horizon did; or the action has no outcome.
+NOT_OVER, TERMINATED, TRUNCATED, NO_OUTCOME = range(4)
 MAX_HORIZON = 10_000
 
 
@@ -41,7 +43,7 @@ class TableGame(NamedTuple):
         return position[STATE] >> (8 * cell) & 255
 
     def start(self) -> Position:
-        return np.array([FIRST, self.state, 0, 0], np.int64)
+        return np.array([FIRST, self.state, 0, 0, NOT_OVER], np.int64)
 
     def player(self, position: Position) -> int:
         return position[TURN]
@@ -78,11 +80,13 @@ class TableGame(NamedTuple):
         pair = pair_of(mdp, position[STATE], position[ACTION])
         if is_action and mdp.n_outcomes[pair] != 1:
             position[TURN] = CHANCE if mdp.n_outcomes[pair] else OVER
+            position[ENDING] = NOT_OVER if mdp.n_outcomes[pair] else NO_OUTCOME
             return 0.0
         slot = index(mdp.first[pair] + (0 if is_action else move))
         position[STATE] = mdp.next_state[slot]
         position[STEPS] += 1
-        position[TURN] = OVER if mdp.terminated[slot] or position[STEPS] >= self.horizon else FIRST
+        ending = TERMINATED if mdp.terminated[slot] else TRUNCATED if position[STEPS] >= self.horizon else NOT_OVER
+        position[TURN], position[ENDING] = FIRST if ending == NOT_OVER else OVER, ending
         return mdp.reward[slot]
 
 

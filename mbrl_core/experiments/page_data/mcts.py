@@ -44,7 +44,10 @@ def data(s: SearchPageSettings, finish: Finisher) -> Columns:
         return root_history(finish(record_search, s))
     if s.tab == "play":
         return searched_turns(finish(record_game, s))
-    matches = finish(strength, s.replace(moves=())).others
+    result = finish(strength, s.replace(moves=()))
+    matches = result.others
     low, high = zip(*(match.interval for match in matches.values()), strict=True)
     scores = [match.score for match in matches.values()]
-    return columns_of(**{s.vary: list(matches)}, score=scores, score_low=low, score_high=high)
+    return columns_of(
+        **{result.vary: list(matches)} if result.vary else {}, score=scores, score_low=low, score_high=high
+    )

@@ -1,12 +1,12 @@
 // Every choice of one descent: each candidate's score as its Q with the exploration bonus stacked on top.
 // Above them, the moves of the node that the viewer has selected, and the root's exact values.
+// The N in each section's title is the sum of the N in its rows.
 import { element, fill, tinted } from "../dom.js";
 import { explained } from "../glossary.js";
 import { fixed, percent, whole } from "../numbers.js";
-import { CHANCE } from "./moment.js";
-import { moveName, playerName, valueText } from "./words.js";
+import { lineWords, moveName, playerName, valueText } from "./words.js";
 
-const MOST_ROWS = 12; // of one choice; in Go the rest are left out
+const MOST_ROWS = 12; // of one choice; in Go the rest share a row
 
 const tableRow = (marks, node, cells, bar) =>
   element(
@@ -15,7 +15,42 @@ const tableRow = (marks, node, cells, bar) =>
     cells.map((text) => element("span", {}, text)),
     bar,
   );
-const section = (title, rows) => element("div", {}, element("h3", {}, title), rows);
+const section = (title, visits, ...rows) =>
+  element("div.group", {}, element("h3", {}, `${title}: N = ${whole(visits)}`), rows);
+const restRow = (name, count, why) => tableRow(".rest", undefined, [name, count], element("span.wide", {}, why));
+
+/** [name, count, why] for those of a node's visits that went to none of the `listed` children. */
+export function otherVisits(moment, node, listed, visitsOf) {
+  const unlisted = moment.children[node].filter((child) => visitsOf(child) && !listed.includes(child));
+  const firstVisit = moment.nodes.inherited[node]
+    ? "its first visit, in the last turn"
+    : "its first visit, as a new leaf";
+  return [
+    [`${unlisted.length} more`, unlisted.reduce((sum, child) => sum + visitsOf(child), 0), "left out of this list"],
+    ["not drawn", moment.nodes.undrawn[node], "too few visits to keep for drawing"],
+    ["itself", moment.ownVisits(node, visitsOf(node)), moment.endingOf(node) || firstVisit],
+  ].filter(([, count]) => count);
+}
+
+function otherRows(moment, node, listed, visitsOf) {
+  const rows = otherVisits(moment, node, listed, visitsOf).map(([name, count, why]) =>
+    restRow(name, whole(count), why),
+  );
+  const unlisted = 1 - listed.reduce((sum, child) => sum + moment.nodes.prior[child], 0);
+  if (moment.nodes.isChance[node] && listed.length && unlisted >= 0.005)
+    rows.push(restRow("", "", `other outcomes have probability ${percent(unlisted)}`));
+  return rows;
+}
+
+function placeWords(moment, node) {
+  if (node === 0) return "At the root";
+  return `${moment.isOutcome(node) ? "At" : "After"} ${moveName(moment, node)}`;
+}
+
+function asideWords(moment, node) {
+  if (!moment.isOutcome(node)) return `for ${moment.viewpointOf(node)}`;
+  return `${moment.nodes.isSlip[node] ? "slip, " : ""}probability ${percent(moment.nodes.prior[node])}`;
+}
 
 /** The best few, in the order of their moves. */
 function leading(moment, items, nodeOf, rank) {
@@ -53,55 +88,87 @@ export class CandidateTable {
     );
   }
 
-  /** Scrolls to the choice at `depth`, unless the viewer is reading the table. */
-  show(moment, depth, focus, selected) {
-    const { truth, lacksTruth } = moment.facts;
-    const groups = moment.choices.map((candidates, at) => this.#choice(moment, candidates, at, focus));
+  /** Scrolls to the choice at `depth`, unless the viewer is reading the table. `moves` lead to the selected node. */
+  show(moment, depth, focus, moves) {
+    const { truth, lacksTruth, guided } = moment.facts;
+    const groups = moment.path.slice(0, -1).map((node, at) => {
+      if (moment.nodes.isChance[node]) return this.#draw(moment, at, focus);
+      return moment.choices[at] && this.#choice(moment, moment.choices[at], at, focus);
+    });
+    const isUntried = !guided && moment.path.length > 0;
     fill(
       this.rows,
-      selected !== null && this.#standing(moment, selected, "Below the selected node, now", focus),
-      truth && this.#standing(moment, 0, "At the root now, against exact values", focus, truth),
+      moves && this.#selected(moment, moment.nodeAt(moves), focus),
+      truth && this.#exact(moment, focus),
       lacksTruth && element("p.empty", {}, "Too many positions lie ahead for exact values. Try nearer the end."),
-      groups.length
+      groups.some(Boolean)
         ? groups
         : element(
             "p.empty",
             {},
-            moment.facts.guided
-              ? "No choice has been made."
-              : "No choice was made: every move gets one try before scores count.",
+            isUntried ? "No choice was made: every move gets one try before scores count." : "No choice has been made.",
           ),
     );
-    if (depth !== this.depth && !this.rows.matches(":hover"))
-      this.rows.scrollTop = depth ? (groups[depth]?.offsetTop ?? 0) : 0;
-    this.depth = depth;
+    // A node that has just been selected is at the top.
+    const wanted = moves ? String(moves) : depth;
+    if (wanted !== this.scrolledTo && !this.rows.matches(":hover"))
+      this.rows.scrollTop = depth && !moves ? (groups[depth]?.offsetTop ?? 0) : 0;
+    this.scrolledTo = wanted;
   }
 
-  #standing(moment, parent, title, focus, truth) {
-    const children = leading(
+  /** Rows of N and Q for the most visited of `children`, and then rows for the rest of the parent's N. */
+  #standing(moment, parent, children, { focus, aside, chosen = null, before = false }) {
+    const visitsOf = (node) => (before ? moment.visitsBefore(node) : moment.visits[node]);
+    const valueOf = (node) => (before ? moment.valueBefore(node) : moment.value[node]);
+    const listed = leading(
       moment,
-      moment.children[parent].filter((node) => moment.visits[node]),
+      children,
       (node) => node,
-      (node) => moment.visits[node],
+      (node) => (node === chosen ? Infinity : visitsOf(node)),
     );
-    const aside = (node) => {
-      const exact = truth?.[moment.nodes.move[node]];
-      if (truth)
-        return `exact: ${moment.facts.world ? valueText(moment.facts, exact, 3) : ["loses", "draws", "wins"][exact + 1]}`;
-      return moment.moverOf(node) === CHANCE
-        ? `odds ${Math.round(100 * moment.nodes.prior[node])}%`
-        : `for ${moment.viewpointOf(node)}`;
-    };
-    const cells = (node) => [
-      moveName(moment, node),
-      whole(moment.visits[node]),
-      ...(moment.facts.guided ? [percent(moment.nodes.prior[node])] : []),
-      valueText(moment.facts, moment.value[node]),
-    ];
-    const rows = children.map((node) =>
-      tableRow(node === focus ? ".focus" : "", node, cells(node), element("span.wide", {}, aside(node))),
+    const rows = listed.map((node) => {
+      const cells = [
+        moveName(moment, node),
+        whole(visitsOf(node)),
+        ...(moment.facts.guided ? [percent(moment.nodes.prior[node])] : []),
+        visitsOf(node) ? valueText(moment.facts, valueOf(node)) : "",
+      ];
+      const marks = (node === chosen ? ".chosen" : "") + (node === focus ? ".focus" : "");
+      return tableRow(marks, node, cells, element("span.wide", {}, aside(node)));
+    });
+    return [rows, otherRows(moment, parent, listed, visitsOf)];
+  }
+
+  #selected(moment, node, focus) {
+    if (node === null)
+      return element("p.empty", {}, "The selected node has no visits yet, or too few to be kept for drawing.");
+    if (!moment.visits[node]) return element("p.empty", {}, "The selected node has no visits yet.");
+    const children = moment.children[node].filter((child) => moment.visits[child]);
+    const [line, inherited] = [moment.bestLineFrom(node), moment.nodes.inherited[node]];
+    const notes = [
+      inherited && `The last turn's search gave it ${whole(inherited)} of these visits.`,
+      line.length > 2 && `The most visited line from here is ${lineWords(moment, line.slice(0, 4))}.`,
+    ].filter(Boolean);
+    return section(
+      "The selected node, now",
+      moment.visits[node],
+      this.#standing(moment, node, children, { focus, aside: (child) => asideWords(moment, child) }),
+      notes.length > 0 && element("p.note", {}, notes.join(" ")),
     );
-    return section(title, rows.length ? rows : element("p.empty", {}, "Nothing has been tried here."));
+  }
+
+  #exact(moment, focus) {
+    const aside = (node) => `exact: ${moment.facts.truth[moment.nodes.move[node]]}`;
+    const rows = this.#standing(moment, 0, moment.childrenOf(0), { focus, aside });
+    return section("The root now, against exact values", moment.visits[0], rows);
+  }
+
+  #draw(moment, depth, focus) {
+    const [node, chosen] = moment.path.slice(depth);
+    const outcomes = moment.children[node].filter((child) => moment.visitsBefore(child) || child === chosen);
+    const aside = (child) => asideWords(moment, child);
+    const rows = this.#standing(moment, node, outcomes, { focus, aside, chosen, before: true });
+    return section(`${placeWords(moment, node)}, chance draws`, moment.visitsBefore(node), rows);
   }
 
   #choice(moment, all, depth, focus) {
@@ -132,9 +199,14 @@ export class CandidateTable {
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return tableRow(marks, node, [moveName(moment, node), whole(visits), ...numbers], bar);
     });
-    const isArrival = depth && moment.moverOf(moment.path[depth]) === CHANCE;
-    const where = depth ? `${isArrival ? "At" : "After"} ${moveName(moment, moment.path[depth])}` : "At the root";
-    const among = all.length > candidates.length ? ` (the best ${candidates.length} of ${all.length})` : "";
-    return section(`${where}, ${playerName(moment, moment.nodes.player[moment.path[depth]])} chooses${among}`, rows);
+    const parent = moment.path[depth];
+    const listed = candidates.map(({ node }) => node);
+    const among = all.length > listed.length ? ` (the best ${listed.length} of ${all.length})` : "";
+    return section(
+      `${placeWords(moment, parent)}, ${playerName(moment, moment.nodes.player[parent])} chooses${among}`,
+      moment.visitsBefore(parent),
+      rows,
+      otherRows(moment, parent, listed, (node) => moment.visitsBefore(node)),
+    );
   }
 }

@@ -6,8 +6,17 @@ import { PLAYER_NAMES, stateOf } from "./board.js";
 
 export const PHASES = ["selection", "expansion", "simulation", "backup"];
 export const [SELECTION, EXPANSION, SIMULATION, BACKUP] = [0, 1, 2, 3];
-export const [CHANCE, GAME_OVER] = [2, 3]; // who is to move, besides the two players
-const TABLES = ["nodes", "boards", "candidates", "rollouts", "changes", "backups", "evaluations"];
+const TABLES = [
+  "nodes",
+  "boards",
+  "iterations",
+  "candidates",
+  "rollouts",
+  "changes",
+  "backups",
+  "evaluations",
+  "depths",
+];
 
 function familyOf({ nodes }) {
   const children = Array.from({ length: nodes.length }, () => []);
@@ -26,6 +35,8 @@ export class SearchMoment {
     const tables = Object.fromEntries(TABLES.map((name) => [name, tape.tables[name + lane]]));
     const { nodes, candidates, rollouts, backups } = tables;
     Object.assign(this, tables, (nodes.family ??= familyOf(tables)), { step, phase: part, facts: tape.facts });
+    this.result = tape.facts.results[lane]; // of the finished search; there is none where the game is over
+    this.c = tape.facts.lanes[lane].c;
     this.visits = nodes.visits.slice();
     this.value = nodes.value.slice();
     for (let row = 0, end = firstAtLeast(backups.iteration, step); row < end; row++) this.#apply(rowOf(backups, row));
@@ -43,7 +54,8 @@ export class SearchMoment {
       Object.assign(candidate, { visits: this.visits[candidate.node], value: this.value[candidate.node] });
       (this.choices[candidate.depth] ??= []).push(candidate);
     }
-    this.grew = this.gains.at(-1)?.before.visits === 0;
+    [this.outline] = rowsWith(this.iterations.iteration, step).map((row) => rowOf(this.iterations, row));
+    this.grew = Boolean(this.outline?.isNew);
     this.rollout = rowsWith(rollouts.iteration, step);
     [this.evaluation] = rowsWith(this.evaluations.iteration, step).map((row) => rowOf(this.evaluations, row));
     if (part === null || part === BACKUP) for (const gain of this.gains) this.#apply(gain);
@@ -57,7 +69,22 @@ export class SearchMoment {
 
   /** The nodes of this iteration's path that have been reached so far. */
   get reached() {
-    return this.phase === SELECTION && this.grew && !this.facts.guided ? this.path.slice(0, -1) : this.path;
+    return this.phase === SELECTION ? this.path.slice(0, this.outline?.selected) : this.path;
+  }
+
+  /** Whether expansion stepped to the leaf. Otherwise selection reached it. */
+  get expandsToLeaf() {
+    return this.outline.selected < this.path.length;
+  }
+
+  /** The root's child for the move that the finished search plays, once it is among the nodes. */
+  get playedNode() {
+    return this.result ? this.nodeAt([this.result.move]) : null;
+  }
+
+  /** The move that has the most visits so far, or null. At the end, ties fall as they did in the search. */
+  get mostVisitedMove() {
+    return this.nodes.move[this.bestLine[1]] ?? null;
   }
 
   get phaseName() {
@@ -73,13 +100,13 @@ export class SearchMoment {
     const joined = this.children[node].filter(
       (child) => this.visits[child] > 0 || (child === this.leaf && this.phase !== SELECTION),
     );
-    return this.facts.expandsAll && joined.length && this.nodes.player[node] !== CHANCE ? this.children[node] : joined;
+    return this.facts.expandsAll && joined.length && !this.nodes.isChance[node] ? this.children[node] : joined;
   }
 
   /** Always the most visited child. */
   bestLineFrom(node) {
-    const line = [node];
-    const isAhead = (a, b) => (this.visits[a] - this.visits[b] || this.value[a] - this.value[b]) > 0;
+    const [line, played] = [[node], this.playedNode];
+    const isAhead = (a, b) => (this.visits[a] - this.visits[b] || this.value[a] - this.value[b] || +(a === played)) > 0;
     for (;;) {
       const children = this.children[line.at(-1)].filter((child) => this.visits[child] > 0);
       if (!children.length) return line;
@@ -91,13 +118,35 @@ export class SearchMoment {
     return this.bestLineFrom(0);
   }
 
+  /** Only two searches side by side have these figures. */
   get build() {
-    const deepest = this.depth.reduce((most, depth, node) => (this.visits[node] ? Math.max(most, depth) : most), 0);
-    return { deepest, topShare: (this.visits[this.bestLine[1]] ?? 0) / Math.max(this.visits[0], 1) };
+    const deepest = this.depths.deepest[(this.outline?.row ?? -1) + 1];
+    const total = this.children[0].reduce((sum, child) => sum + this.visits[child], 0);
+    return { deepest, topShare: total && this.visits[this.bestLine[1]] / total };
   }
 
+  /** As N stood when this iteration began. */
   visitsBefore(node) {
-    return this.gains.find((gain) => gain.node === node).before.visits;
+    return this.gains.find((gain) => gain.node === node)?.before.visits ?? this.visits[node];
+  }
+
+  valueBefore(node) {
+    return this.gains.find((gain) => gain.node === node)?.before.value ?? this.value[node];
+  }
+
+  /** Of a node's `visits`, those that went on to no child. */
+  ownVisits(node, visits = this.visits[node]) {
+    return this.nodes.ending[node] ? visits : Math.min(this.nodes.own[node], visits);
+  }
+
+  /** Why nothing follows this node, or "". */
+  endingOf(node) {
+    return this.facts.endings[this.nodes.ending[node]];
+  }
+
+  /** Whether chance drew the move that leads here. */
+  isOutcome(node) {
+    return node > 0 && Boolean(this.nodes.isChance[this.nodes.parent[node]]);
   }
 
   /** A value's place on the colour scale. */
@@ -115,6 +164,19 @@ export class SearchMoment {
 
   lineTo(node) {
     return node === 0 ? [0] : [...this.lineTo(this.nodes.parent[node]), node];
+  }
+
+  movesTo(node) {
+    return this.lineTo(node)
+      .slice(1)
+      .map((each) => this.nodes.move[each]);
+  }
+
+  /** The node that these moves from the root lead to, or null if this window does not hold it. */
+  nodeAt(moves) {
+    return (
+      moves.reduce((node, move) => this.children[node]?.find((child) => this.nodes.move[child] === move), 0) ?? null
+    );
   }
 
   /** Who made the move that leads here, and so whose viewpoint this node's Q takes. */

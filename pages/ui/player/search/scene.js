@@ -1,16 +1,18 @@
 // A search tree that grows phase by phase, beside the position and the rollout. Or two trees, side by side.
 import { flagButton } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
-import { counted, figures, short, whole } from "../numbers.js";
+import { figures, short, whole } from "../numbers.js";
 import { algorithmBox, formula, storyPanel } from "../panels.js";
 import { isInside } from "../pen.js";
 import { boardFrame, drawBoard, rolledOut } from "./board.js";
 import { CandidateTable } from "./candidates.js";
 import { BACKUP, PHASES, SELECTION, SIMULATION, SearchMoment } from "./moment.js";
 import { PositionTools, drawPosition, endingWords } from "./position.js";
+import { readSelection, writeSelection } from "./selection.js";
 import { TreeView } from "./tree_view.js";
 import {
   backupArithmetic,
+  boardCaptions,
   nodeArithmetic,
   playerName,
   resultWords,
@@ -26,6 +28,7 @@ export class SearchScene {
   trees = [new TreeView(), new TreeView()];
   lane = 0; // whose panels are on show
   hovered = null;
+  selection = { moves: null, asked: null }; // as the settings have it, for either tree
   boards = []; // the frames in which a click plays a move
   #drag = null;
   // These, `switches` and `drawBoards` are what another selection rule replaces.
@@ -53,6 +56,10 @@ export class SearchScene {
         moments: tape.facts.lanes.map((_, lane) => new SearchMoment(tape, lane, { step, part })),
       });
     });
+    this.follow = whenChanged((nodeText, whyText) => {
+      this.selection = readSelection(nodeText, whyText, this.facts);
+      if (this.selection.moves) this.lane = this.selection.lane;
+    });
     this.explain = whenChanged((...key) => this.#explain(...key));
   }
 
@@ -66,8 +73,21 @@ export class SearchScene {
 
   /** The node that the viewer is pointing at or has selected, or null. */
   get pointedNode() {
-    const selected = this.moment.nodes.id.indexOf(this.tree.selected);
-    return this.hovered ?? (selected >= 0 ? selected : null);
+    return this.hovered ?? this.#selectedIn(this.moment);
+  }
+
+  #selectedIn(moment) {
+    return this.selection.moves && moment.nodeAt(this.selection.moves);
+  }
+
+  /** The node that `moves` lead to, or none. Selecting one of the root's moves asks "Why not" about it. */
+  #select(moves) {
+    const { channel } = this.player;
+    const texts = {
+      node: moves ? writeSelection(moves, this.facts, this.moments.indexOf(this.moment)) : "",
+      why: moves?.length === 1 ? writeSelection(moves, this.facts) : "",
+    };
+    for (const [key, text] of Object.entries(texts)) if (channel.value(key) !== text) channel.set(key, text);
   }
 
   switches(channel) {
@@ -79,17 +99,18 @@ export class SearchScene {
     const button = (text, act, name) =>
       element("button", { "aria-label": name, title: name, onclick: () => (act(), this.#hover(null)) }, text);
     const zoom = (factor) => () => this.moments.forEach((_, lane) => this.trees[lane].zoomBy(factor));
-    this.fold = button("Fold", () => this.tree.toggleFold(this.tree.selected), "Fold or unfold the selected node");
+    const fold = () => this.tree.toggleFold(this.moment.nodes.id[this.#selectedIn(this.moment)]);
+    const fit = () => (this.trees.forEach((tree) => tree.reset()), this.#select(null));
+    this.fold = button("Fold", fold, "Fold or unfold the selected node");
     this.whyNot = element("select", { "aria-label": "Why not this move?" });
     this.whyNot.onchange = () => {
-      const node = this.moment.children[0].find((child) => String(this.moment.nodes.move[child]) === this.whyNot.value);
-      this.tree.selected = node === undefined ? null : this.moment.nodes.id[node];
+      this.#select(this.whyNot.value ? [Number(this.whyNot.value)] : null);
       this.#hover(null);
     };
     const zooming = [
       button("−", zoom(1 / 2), "Zoom out"),
       button("+", zoom(2), "Zoom in"),
-      button("Fit", () => this.trees.forEach((tree) => tree.reset()), "Fit the whole tree"),
+      button("Fit", fit, "Fit the whole tree"),
     ];
     const flags = [flagButton(channel, "truth", "Exact values"), this.switches(channel)];
     fill(
@@ -106,13 +127,11 @@ export class SearchScene {
     this.facts = facts;
     this.tools.show(facts);
     this.box.write(...this.boxText(facts));
-    const chosen = this.whyNot.value;
     fill(
       this.whyNot,
       element("option", { value: "" }, "Why not…"),
       facts.legal.map((move) => element("option", { value: move }, facts.moveNames[move])),
     );
-    if (this.trees.some((tree) => tree.selected !== null)) this.whyNot.value = chosen;
   }
 
   #hover(node) {
@@ -129,17 +148,20 @@ export class SearchScene {
   }
 
   show(tape, { step, part }, progress) {
-    this.forgetTrees(tape.facts.game, String(tape.facts.stones));
+    const { channel } = this.player;
+    const { positionTag, lanes } = tape.facts;
+    this.forgetTrees(positionTag);
     this.open(tape.facts);
     this.read(tape, step, part);
+    this.follow(channel.value("node"), channel.value("why"), positionTag, lanes.length);
     const { moment } = this;
     // Each phase plays out in the first part of its time, and then holds still to be read.
     this.progress = part === null ? 1 : Math.min(progress / 0.7, 1);
     this.isMoving = this.progress < 1;
     const hoveredChoice = moment.choices.findIndex((choice) => choice?.some(({ node }) => node === this.hovered));
     const ownDepth = part === SELECTION && this.player.plays ? Math.max(this.#lit(moment) - 2, 0) : 0;
-    this.explain(moment, hoveredChoice >= 0 ? hoveredChoice : ownDepth, this.hovered, this.tree.selected);
-    this.fold.disabled = this.tree.selected === null;
+    this.explain(moment, hoveredChoice >= 0 ? hoveredChoice : ownDepth, this.hovered, this.selection);
+    this.fold.disabled = this.#selectedIn(moment) === null;
     return `Iteration ${whole(step)} of ${whole(this.player.length)}${part === null ? "" : ` · ${moment.phaseName}`}`;
   }
 
@@ -147,14 +169,13 @@ export class SearchScene {
     return Math.max(Math.ceil(this.progress * moment.reached.length), 1);
   }
 
-  #explain(moment, depth, hovered, selectedId) {
+  #explain(moment, depth, hovered, { moves, asked }) {
     const running = moment.step === 0 ? [] : moment.phase === null ? PHASES : [PHASES[moment.phase]];
-    const selected = moment.nodes.id.includes(selectedId) ? moment.nodes.id.indexOf(selectedId) : null;
-    const isRootMove = selected > 0 && moment.depth[selected] === 1 && moment.visits[selected] > 0;
+    this.whyNot.value = asked ?? "";
     this.box.light(Object.fromEntries(running.map((phase) => [phase, phase])));
-    this.table.show(moment, depth, hovered, selected);
-    this.story.say(isRootMove ? whyNotWords(moment, selected) : this.sentence(moment));
-    const focus = hovered ?? selected;
+    this.table.show(moment, depth, hovered, moves);
+    this.story.say(asked === null ? this.sentence(moment) : whyNotWords(moment, asked));
+    const focus = this.pointedNode;
     const node = focus ?? moment.path[depth + 1];
     const gain = moment.phase === BACKUP && node > 0 && moment.gains.find((each) => each.node === node);
     const candidate = moment.choices.flat().find((each) => each.node === node);
@@ -180,9 +201,9 @@ export class SearchScene {
       Object.assign(this.#drag, point, { hasMoved: true });
       this.tree.panBy(across, down);
     } else if (event.type === "pointerup" && this.#drag && !this.#drag.hasMoved) {
-      const id = node === null ? null : this.moment.nodes.id[node];
       act?.();
-      if (isInTree) [this.tree.selected, this.whyNot.value] = [id === this.tree.selected ? null : id, ""];
+      const isSelected = node === this.#selectedIn(this.moment);
+      if (isInTree) this.#select(node === null || isSelected ? null : this.moment.movesTo(node));
     }
     if (event.type === "pointerup" || event.type === "pointercancel") this.#drag = null;
     this.#hover(this.#drag?.hasMoved ? null : node);
@@ -200,7 +221,7 @@ export class SearchScene {
     const isStacked = width < STACKED_BELOW;
     if (this.moments.length > 1) return this.#drawPair(pen, width, height, isStacked);
     const { room, legendWidth } = this.drawBoards(pen, width, height, isStacked);
-    this.tree.draw(pen, room, this.moment, this.#lit(this.moment), this.hovered);
+    this.tree.draw(pen, room, this.moment, this.#lit(this.moment), this.hovered, this.#selectedIn(this.moment));
     const { scale } = this.moment;
     const ticks = this.facts.world
       ? [
@@ -234,7 +255,7 @@ export class SearchScene {
         ? { x: 0, y: (lane * height) / 2, width, height: height / 2 }
         : { x: (lane * (width + 14)) / 2, y: 0, width: (width - 14) / 2, height };
       const { deepest, topShare } = moment.build;
-      const words = `c = ${moment.facts.lanes[lane].c}: ${deepest} deep, and ${Math.round(100 * topShare)}% of visits go to one move`;
+      const words = `c = ${moment.c}: ${deepest} deep, and ${Math.round(100 * topShare)}% of visits go to one move`;
       pen.text(words, room.x + 2, room.y + 10, { size: 14, weight: 650, align: "left", fit: room.width });
       this.trees[lane].draw(
         pen,
@@ -242,13 +263,14 @@ export class SearchScene {
         moment,
         this.#lit(moment),
         moment === this.moment ? this.hovered : null,
+        this.#selectedIn(moment),
       );
     });
   }
 
   #drawPosition(pen, size) {
     const { moment, facts } = this;
-    const [result] = facts.results;
+    const { result } = moment;
     const frame = boardFrame(facts, facts.stones, 2, 22, size);
     this.boards = [frame];
     const title = !result
@@ -262,13 +284,11 @@ export class SearchScene {
     const heat = (move) => ({ level: (visits.get(move) ?? 0) / most, text: short(visits.get(move) ?? 0) });
     drawPosition(pen, facts, facts, frame, heat, result?.move);
     if (!result) return;
-    const caption = `plays ${facts.moveNames[result.move]} after ${counted(this.player.length, "simulation")}`;
-    pen.text(caption, 2, frame.y + frame.height + (facts.world ? 22 : 12), {
-      size: 12,
-      colour: pen.palette.selection,
-      align: "left",
-      fit: size,
-    });
+    const top = frame.y + frame.height + (facts.world ? 22 : 11);
+    const colours = [pen.palette.selection, pen.palette.soft];
+    boardCaptions(moment).forEach((words, at) =>
+      pen.text(words, 2, top + 13 * at, { size: 12, colour: colours[at], align: "left", fit: size }),
+    );
   }
 
   drawRollout(pen, x, y, size) {
@@ -281,7 +301,8 @@ export class SearchScene {
     const { board, ...marks } = rolledOut(moment.board(node), moment.changes, moment.rollout.slice(0, played));
     const frame = boardFrame(facts, board, x, y, size);
     const ending = isRollout && played === moment.rollout.length ? `: ${resultWords(moment)}` : "";
-    const title = isRollout ? `Rollout${ending}` : shown === null ? "Where the search is" : "This node";
+    const name = moment.rollout.length ? "Rollout" : "No rollout";
+    const title = isRollout ? name + ending : shown === null ? "Where the search is" : "This node";
     pen.text(title, x, frame.y - 12, {
       size: 14,
       weight: 650,

@@ -2,7 +2,6 @@
 // Nodes on a featured line always get a full board, and their children are always offered a place. Of the
 // rest only the most visited are shown; the others are folded into their parent. Nodes never overlap.
 import { clamp } from "../numbers.js";
-import { GAME_OVER } from "./moment.js";
 
 export const SMALLEST_BOARD = 26;
 export const [LABEL_HEIGHT, LABEL_WIDTH] = [26, 46];
@@ -101,13 +100,8 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
     const byImportance = offered.toSorted((a, b) => rank(b) - rank(a) || moment.visits[b.node] - moment.visits[a.node]);
     const kept = fitRow(moment, byImportance, width, zoom, isShort && zoom === 1);
     const row = offered.filter((spot) => kept.has(spot));
-    // A node's first visit is its own. Each later one went to a child, which is either shown or folded.
-    for (const parent of rows.at(-1)) {
-      parent.foldedVisits =
-        moment.nodes.player[parent.node] === GAME_OVER
-          ? 0
-          : moment.visits[parent.node] - (depth > 1 || moment.nodes.inherited[0] > 0);
-    }
+    // Each visit that is not a node's own went to a child, which is either shown or folded.
+    for (const parent of rows.at(-1)) parent.foldedVisits = moment.visits[parent.node] - moment.ownVisits(parent.node);
     for (const spot of row) {
       spot.parent.foldedVisits -= moment.visits[spot.node];
       if (!labelsBeside && spot.size >= LABELLED) spot.label = "below";

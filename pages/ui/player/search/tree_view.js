@@ -3,7 +3,7 @@ import { clamp, figures, fixed, short } from "../numbers.js";
 import { density, isInside, Pen } from "../pen.js";
 import { GLYPHS } from "../tabular/cells.js";
 import { boardFrame, drawBoard } from "./board.js";
-import { BACKUP, CHANCE, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
+import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
 import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree } from "./tree_layout.js";
 
 const GUTTER = 46; // on the left, saying whose viewpoint each row takes
@@ -12,14 +12,13 @@ const MOST_ZOOM = 32;
 export class TreeView {
   zoom = 1; // widens the rows, which makes room for more and larger nodes
   folded = new Set(); // by node id, which outlasts a window
-  selected = null; // a node id
   #pan = null; // null while the view follows the search
   #offset = { x: 0, y: 0 };
   #layer = document.createElement("canvas");
   #key = [];
 
   reset() {
-    Object.assign(this, { zoom: 1, folded: new Set(), selected: null });
+    Object.assign(this, { zoom: 1, folded: new Set() });
     this.#pan = null;
   }
 
@@ -54,10 +53,9 @@ export class TreeView {
   }
 
   /** `lit` is how many nodes of the path the animation has got through. */
-  draw(pen, room, moment, lit, hovered) {
+  draw(pen, room, moment, lit, hovered, selected) {
     this.room = room;
-    const selected = moment.nodes.id.indexOf(this.selected);
-    const isInTree = selected >= 0 && moment.visits[selected] > 0;
+    const isInTree = selected !== null && moment.visits[selected] > 0;
     const width = room.width - GUTTER;
     const key = [
       moment,
@@ -76,6 +74,7 @@ export class TreeView {
       const path = moment.phase === null ? [] : moment.reached;
       const lines = [
         moment.bestLine,
+        moment.step === moment.facts.simulations && moment.result ? [0, moment.playedNode] : [],
         path,
         isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : [],
       ];
@@ -91,7 +90,7 @@ export class TreeView {
         x: clamp(wanted.x, 0, width * (this.zoom - 1)),
         y: clamp(wanted.y, 0, Math.max(this.layout.height - room.height, 0)),
       };
-      this.#paintLayer(pen, moment);
+      this.#paintLayer(pen, moment, selected);
     }
     pen.context.drawImage(
       this.#layer,
@@ -119,7 +118,7 @@ export class TreeView {
   }
 
   /** The tree itself changes once a phase at most, so it is painted once and reused by every frame. */
-  #paintLayer({ palette, font }, moment) {
+  #paintLayer({ palette, font }, moment, selected) {
     const { room } = this;
     Object.assign(this.#layer, {
       width: Math.round(room.width * density.pixels),
@@ -136,7 +135,6 @@ export class TreeView {
       moment,
       spots.filter((spot) => spot.parent),
     );
-    const selected = moment.nodes.id.indexOf(this.selected);
     if (selected > 0 && moment.visits[selected]) {
       for (const node of moment.bestLineFrom(selected))
         this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
@@ -150,9 +148,9 @@ export class TreeView {
       pen.text(moment.viewpointOf(spot.node), room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
     }
     const key = [
-      moment.nodes.inherited[0] && "green rim: inherited",
+      moment.nodes.inherited[0] && "green rim: from the last turn",
       moment.facts.guided && "edge width: prior",
-      moment.nodes.player.includes(CHANCE) && "round: chance moves next",
+      moment.nodes.isChance.includes(1) && "round: chance moves next",
     ];
     key.filter(Boolean).forEach((words, at) =>
       pen.text(words, room.x + room.width - 2, room.y + 9 + 14 * at, {
@@ -215,7 +213,7 @@ export class TreeView {
     const [x, y] = this.#onCanvas(spot);
     const hasValue = node > 0 && moment.visits[node] > 0;
     const fill = hasValue ? palette.shade(moment.level(moment.value[node])).fill : palette.fog;
-    const isChance = moment.nodes.player[node] === CHANCE;
+    const isChance = moment.nodes.isChance[node];
     const rim = moment.nodes.inherited[node]
       ? { stroke: palette.real, width: 2 }
       : { stroke: palette.soft, width: 0.6 };
@@ -291,7 +289,8 @@ export class TreeView {
     if (phase !== SELECTION && moment.grew) {
       this.#edge(pen, leaf, { stroke: palette.expansion, width: 3.5 });
       mark(leaf, palette.expansion);
-      if (phase === EXPANSION) this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
+      if (phase === EXPANSION && (moment.facts.guided || moment.expandsToLeaf))
+        this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
     }
     if (phase === SIMULATION && (moment.rollout.length || moment.evaluation)) {
       this.#ring(pen, leaf, { stroke: colour, width: 2.5, dashed: true }, 6.5);

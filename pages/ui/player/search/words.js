@@ -1,9 +1,9 @@
 // What is said about a search's moment.
 import { element, tinted } from "../dom.js";
-import { counted, figures, fixed, signed, whole } from "../numbers.js";
+import { counted, figures, fixed, percent, signed, whole } from "../numbers.js";
 import { formula } from "../panels.js";
 import { PLAYER_NAMES } from "./board.js";
-import { BACKUP, CHANCE, EXPANSION, PHASES, SELECTION } from "./moment.js";
+import { PHASES } from "./moment.js";
 import { endingWords } from "./position.js";
 
 export function uctLines({ world, expandsAll, rolloutPolicy }) {
@@ -11,7 +11,7 @@ export function uctLines({ world, expandsAll, rolloutPolicy }) {
     [
       "selection",
       "1",
-      `Selection: descend by the highest Q + c √(ln(N(s)) / N(s,a))${world ? "; chance draws by its odds" : " until a move is untried"}`,
+      `Selection: descend by the highest Q + c √(ln(N(s)) / N(s,a))${world ? "; chance draws by probability" : " until a move is untried"}`,
     ],
     [
       "expansion",
@@ -23,8 +23,8 @@ export function uctLines({ world, expandsAll, rolloutPolicy }) {
       "backup",
       "4",
       world
-        ? "Backup: G ← R + γG; add G to N and Q on the path"
-        : "Backup: add the result to N and Q on the path, each for the player who moved",
+        ? "Backup: up the path, G ← R + γG; add 1 to N, and average G into Q"
+        : "Backup: on the path, add 1 to N and average the result into Q, for the player who moved",
     ],
   ];
 }
@@ -33,11 +33,21 @@ export const playerName = (moment, player) => PLAYER_NAMES[moment.facts.game][pl
 export const valueText = ({ world }, value, places = 2) => (world ? figures(value, places) : fixed(value, places));
 
 export function moveName(moment, node) {
-  return moment.moverOf(node) === CHANCE ? moment.stateName(node) : moment.facts.moveNames[moment.nodes.move[node]];
+  return moment.isOutcome(node) ? moment.stateName(node) : moment.facts.moveNames[moment.nodes.move[node]];
 }
 
-export const moveBy = (moment, node) =>
-  moment.facts.world ? moveName(moment, node) : `${playerName(moment, moment.moverOf(node))} ${moveName(moment, node)}`;
+function slipWords(moment, node) {
+  const state = moment.stateName(node);
+  return state === moment.stateName(moment.nodes.parent[node]) ? `a slip that stays at ${state}` : `a slip to ${state}`;
+}
+
+/** A model that keeps one outcome for each action may have kept a slip, with no chance node to show it. */
+export function moveBy(moment, node) {
+  const name = moveName(moment, node);
+  if (!moment.facts.world) return `${playerName(moment, moment.moverOf(node))} ${name}`;
+  if (!moment.nodes.isSlip[node]) return name;
+  return moment.isOutcome(node) ? slipWords(moment, node) : `${name} (${slipWords(moment, node)})`;
+}
 
 export function lineWords(moment, nodes) {
   const names = nodes.slice(1).map((node) => moveBy(moment, node));
@@ -45,21 +55,56 @@ export function lineWords(moment, nodes) {
 }
 
 export function resultWords(moment) {
-  const { gain } = moment.gains.at(-1);
-  if (moment.facts.world) return `a return of ${figures(gain)}`;
-  const mover = moment.moverOf(moment.leaf);
-  return gain === 0 ? "a draw" : `a win for ${playerName(moment, gain > 0 ? mover : 1 - mover)}`;
+  if (moment.facts.world) return `a return of ${figures(moment.gains.at(-1).gain)}`;
+  const { winner } = moment.outline;
+  return winner < 0 ? "a draw" : `a win for ${playerName(moment, winner)}`;
+}
+
+function selectionWords(moment) {
+  const { reached, leaf } = moment;
+  if (reached.length < 2) return "the root still has an untried move, so there is nothing to choose.";
+  const deciders = `the highest scores${reached.some((node) => moment.isOutcome(node)) ? " and chance" : ""}`;
+  const way = `${deciders} lead ${lineWords(moment, reached)}`;
+  if (!moment.grew) return `${way}, where ${moment.endingOf(leaf)}.`;
+  if (!moment.expandsToLeaf) return `${way}, which has no visits yet and so an infinite score.`;
+  return `${way}, where ${moment.isOutcome(leaf) ? "chance draws an outcome that is not in the tree" : "a move is still untried"}.`;
+}
+
+function expansionWords(moment) {
+  const { leaf, nodes, facts } = moment;
+  const move = moveBy(moment, leaf);
+  if (!moment.grew) return `${moment.endingOf(leaf)}, so nothing can be added.`;
+  if (moment.isOutcome(leaf))
+    return `chance draws ${move}, which has probability ${percent(nodes.prior[leaf])}. It joins the tree as a new leaf.`;
+  if (!moment.expandsToLeaf)
+    return `${move} was added with its siblings, so nothing is added now. It gets its first visit.`;
+  if (!facts.expandsAll) return `${move} was untried, and joins the tree as a new leaf.`;
+  return `every move from here joins the tree, and the search steps into ${move}.`;
+}
+
+function simulationWords(moment) {
+  const [ending, result] = [moment.facts.endings[moment.outline.ending], resultWords(moment)];
+  if (!moment.rollout.length) return `${ending}, so there is no rollout. This counts as ${result}.`;
+  if (!moment.facts.world) return `a rollout from the new leaf gave ${result}.`;
+  return `a rollout from the new leaf goes on until ${ending}. With the move into the leaf, that is ${result}.`;
 }
 
 function backupWords(moment) {
   if (moment.facts.world)
     return `${resultWords(moment)} travels up. Each step adds its reward and discounts the rest, and the root's move gets ${figures(moment.gains[1].gain)}.`;
-  const isDraw = moment.gains.at(-1).gain === 0;
+  const isDraw = moment.outline.winner < 0;
   return `${resultWords(moment)} counts ${isDraw ? "0 for both players" : "+1 for the winner's moves and −1 for the loser's, so the sign turns at each level"}.`;
 }
 
+function iterationWords(moment) {
+  const went = `Iteration ${whole(moment.step)} went ${lineWords(moment, moment.path)}`;
+  if (!moment.facts.world) return `${went}, and it ended in ${resultWords(moment)}.`;
+  const ending = moment.facts.endings[moment.outline.ending];
+  return `${went}. It stops when ${ending}, and the root's move gets ${figures(moment.gains[1].gain)}.`;
+}
+
 export function searchSentence(moment) {
-  const { phase, path, leaf, grew, rollout, facts } = moment;
+  const { phase, path, facts } = moment;
   if (!facts.legal.length)
     return `${endingWords(facts, facts)}, so there is nothing to search. Undo a move, or start again.`;
   const inherited = moment.nodes.inherited[0];
@@ -67,43 +112,29 @@ export function searchSentence(moment) {
     return inherited
       ? `The tree begins with the ${counted(inherited, "visit")} that the last turn's search gave this position.`
       : "The tree is only its root, the position on the board. Click the board to change it.";
-  if (phase === null)
-    return `Iteration ${whole(moment.step)} went ${lineWords(moment, path)}, and it ended in ${resultWords(moment)}.`;
+  if (phase === null) return iterationWords(moment);
   const lead = tinted(PHASES[phase], `${PHASES[phase][0].toUpperCase()}${PHASES[phase].slice(1)}: `);
-  if (phase === SELECTION) {
-    if (moment.reached.length < 2) return [lead, "the root still has an untried move, so there is nothing to choose."];
-    return [
-      lead,
-      `the highest scores lead ${lineWords(moment, moment.reached)}, where ${grew ? "something is still untried" : "the game is over"}.`,
-    ];
-  }
-  if (phase === EXPANSION)
-    return [
-      lead,
-      grew
-        ? `${moveBy(moment, leaf)} was untried, and gets its first visit.`
-        : "the game is over here, so nothing can be added.",
-    ];
-  if (phase === BACKUP) return [lead, backupWords(moment)];
-  return [
-    lead,
-    rollout.length
-      ? `a rollout from the new leaf gave ${resultWords(moment)}.`
-      : `no rollout is needed: this is ${resultWords(moment)}.`,
-  ];
+  return [lead, [selectionWords, expansionWords, simulationWords, backupWords][phase](moment)];
 }
 
-/** Sets a root move against the most visited one. */
-export function whyNotWords(moment, node) {
-  const best = moment.bestLine[1];
-  const standing = (each) =>
-    `${moveName(moment, each)} has Q ${valueText(moment.facts, moment.value[each])} from ${counted(moment.visits[each], "visit")}`;
-  if (node === best) return [tinted("ink", "This is the search's choice: "), `${standing(node)}.`];
-  const line = moment.bestLineFrom(node);
-  const expects = line.length > 1 ? ` After it the search expects ${lineWords(moment, line.slice(0, 4))}.` : "";
+/** Python's answer. It is about the finished search, wherever the playhead is. */
+export function whyNotWords(moment, move) {
+  const [heading, reason] = moment.result.answers[move];
+  return [moment.facts.lanes.length > 1 && `With c = ${moment.c}: `, tinted("ink", `${heading} `), reason];
+}
+
+/** Under the root's board: the move that is played, and whatever keeps the board's N from adding up to the iterations. */
+export function boardCaptions(moment) {
+  const { facts, nodes } = moment;
+  const verb = moment.step < facts.simulations ? "will play" : "plays";
+  const reused = moment.children[0].reduce((sum, child) => sum + nodes.inherited[child], 0);
+  const asides = [
+    ...facts.offBoard.map((move) => `${facts.moveNames[move]}: N ${whole(moment.visits[moment.nodeAt([move])] ?? 0)}`),
+    ...(reused ? [`with ${whole(reused)} from the last turn`] : []),
+  ];
   return [
-    tinted("ink", `Why not ${moveName(moment, node)}? `),
-    `For ${playerName(moment, moment.moverOf(node))}, ${standing(node)}, and ${standing(best)}.${expects}`,
+    `${verb} ${facts.moveNames[moment.result.move]} after ${counted(facts.simulations, "simulation")}`,
+    asides.join(", "),
   ];
 }
 
@@ -163,7 +194,7 @@ export function backupArithmetic(moment, { node, gain, visits, value, before }) 
 
 export function nodeArithmetic(moment, node) {
   const [visits, inherited] = [moment.visits[node], moment.nodes.inherited[node]];
-  const legacy = inherited ? `, ${whole(inherited)} of them inherited` : "";
+  const legacy = inherited ? `, ${whole(inherited)} of them from the last turn` : "";
   if (node === 0 || visits === 0)
     return formula(
       node ? "This node has no visits yet." : `The root has had ${counted(visits, "visit")}${legacy}.`,
