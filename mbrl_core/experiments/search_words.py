@@ -74,7 +74,8 @@ class _Explainer:
         played, visits, final = self.played, self.visits, self.outcome.final
         name, (q, played_q) = self.names[played], self._qs(move)
         has = f"it has {counted(visits[move], 'visit')}"
-        against = f"{has} against {visits[played]:,} for {name}, which is played"
+        than = ", as does" if visits[move] == visits[played] else f" against {visits[played]:,} for"
+        against = f"{has}{than} {name}, which is played"
         if not visits[move]:
             priors = self.outcome.priors
             prior = f" This move's prior is {_percent(priors[move])}." if np.ptp(priors[self.here.legal]) else ""
@@ -91,7 +92,7 @@ class _Explainer:
             rule = more if visits[move] > visits[played] else "The highest Q decides."
             return f"its Q is {q} against {played_q} for {name}, which is played. {rule}"
         if visits[move] == visits[played]:
-            return f"{has}, as does {name}, which is played. The tie goes to the higher Q, {played_q} against {q}."
+            return f"{against}. The tie goes to the higher Q, {played_q} against {q}."
         if q == played_q:
             return f"{against}. Both have Q {q}, and visits decide."
         if self.values[move] > self.values[played]:

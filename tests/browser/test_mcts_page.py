@@ -111,7 +111,7 @@ def test_why_not_and_exact_values(visit):
         # Early on, column 1 is ahead. In the end it has the better Q, and column 4 has the visits.
         ("moves=3_3_2&simulations=2000&reuse=1&at=45.0", ["Its Q is higher, −0.10 against −0.12, but visits decide"]),
         ("moves=&simulations=14&c=5&at=14", ["as does", "The tie"]),
-        ("moves=&simulations=100&final=value&seed=1&at=100", ["but the highest Q decides"]),
+        ("moves=&simulations=30&final=value&at=30", ["but the highest Q decides"]),
         ("moves=&simulations=5&final=sample&at=5", ["had probability 20%", "it has no visits"]),
     ],
     ids=["mid-search", "tie", "highest Q", "sampling and unvisited"],
@@ -120,7 +120,7 @@ def test_why_not_agrees_with_the_move_played(visit, query, reasons):
     viewer = visit(f"mcts?game=connect-four&{query}")
     viewer.page.evaluate(_NOTE_CANVAS_TEXT)
     answers = answers_of(viewer)
-    [played] = set(re.findall(r"plays? column (\d) after", " ".join(viewer.page.evaluate("[...painted]"))))
+    [played] = set(re.findall(r"plays column (\d)", " ".join(viewer.page.evaluate("[...painted]"))))
     assert_agree(answers, int(played))
     assert all(any(reason in words for _, words in answers.values()) for reason in reasons), answers
 

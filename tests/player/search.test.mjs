@@ -133,8 +133,7 @@ test("the move played is Python's, even when another has more visits", () => {
   const moment = momentAt(9, null);
   assert.deepEqual([moment.mostVisitedMove, moment.playedNode], [RIGHT, 2]);
   assert.equal(textOf(whyNotWords(moment, UP)), "This is the search's choice: up. It was drawn.");
-  assert.deepEqual(boardCaptions(moment), ["plays up after 9 simulations", "with 2 from the last turn"]);
-  assert.match(boardCaptions(momentAt(8, null))[0], /^will play up/);
+  assert.deepEqual(boardCaptions(moment), ["plays up at iteration 9", "2 visits reused"]);
 });
 
 test("a tie in N and Q goes to the move that is played", () => {

@@ -183,6 +183,8 @@ export class CandidateTable {
     const top = Math.max(...finite.map(({ score }) => score), moment.facts.world ? floor + 1e-30 : 1);
     const share = (length) => `${(100 * length) / (top - floor)}%`;
     const place = (from, to) => ({ style: { left: share(from - floor), width: share(Math.min(to, top) - from) } });
+    // With two figures, a world's large Q and bonus would not seem to add up to their score.
+    const places = moment.facts.world && finite.some(({ score }) => Math.abs(score) >= 1) ? 3 : 2;
     const rows = candidates.map(({ node, visits, value, bonus, score }) => {
       const bar = element(
         "span.bar",
@@ -194,7 +196,11 @@ export class CandidateTable {
       const numbers = moment.facts.guided
         ? [percent(moment.nodes.prior[node]), fixed(value), fixed(bonus)]
         : visits
-          ? [valueText(moment.facts, value), valueText(moment.facts, bonus), valueText(moment.facts, score, 3)]
+          ? [
+              valueText(moment.facts, value, places),
+              valueText(moment.facts, bonus, places),
+              valueText(moment.facts, score, 3),
+            ]
           : ["", "∞", "∞"];
       const marks = (moment.path.includes(node) ? ".chosen" : "") + (node === focus ? ".focus" : "");
       return tableRow(marks, node, [moveName(moment, node), whole(visits), ...numbers], bar);

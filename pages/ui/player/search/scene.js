@@ -23,6 +23,7 @@ import {
 } from "./words.js";
 
 export const STACKED_BELOW = 620;
+const NARROWEST_CAPTION = 170;
 
 export class SearchScene {
   trees = [new TreeView(), new TreeView()];
@@ -149,11 +150,11 @@ export class SearchScene {
 
   show(tape, { step, part }, progress) {
     const { channel } = this.player;
-    const { positionTag, lanes } = tape.facts;
+    const { positionTag, legal, lanes } = tape.facts;
     this.forgetTrees(positionTag);
     this.open(tape.facts);
     this.read(tape, step, part);
-    this.follow(channel.value("node"), channel.value("why"), positionTag, lanes.length);
+    this.follow(channel.value("node"), channel.value("why"), positionTag, String(legal), lanes.length);
     const { moment } = this;
     // Each phase plays out in the first part of its time, and then holds still to be read.
     this.progress = part === null ? 1 : Math.min(progress / 0.7, 1);
@@ -240,12 +241,14 @@ export class SearchScene {
   /** Returns the room that is left for the tree. */
   drawBoards(pen, width, height, isStacked) {
     const size = Math.floor(isStacked ? width / 2 - 12 : Math.min((height - 116) / 2, width / 5));
-    this.#drawPosition(pen, size);
-    this.drawRollout(pen, ...(isStacked ? [width - size - 2, 22] : [2, size + 74]), size);
+    // On a short screen the boards are small, and their words need more width than they do.
+    const column = isStacked ? size : Math.max(size, NARROWEST_CAPTION);
+    this.#drawPosition(pen, size, column);
+    this.drawRollout(pen, ...(isStacked ? [width - size - 2, 22] : [2, size + 74]), size, column);
     const room = isStacked
       ? { x: 0, y: size + 58, width, height: height - size - 90 }
-      : { x: size + 22, y: 0, width: width - size - 22, height };
-    return { room, legendWidth: size - 34 };
+      : { x: column + 22, y: 0, width: width - column - 22, height };
+    return { room, legendWidth: column - 34 };
   }
 
   #drawPair(pen, width, height, isStacked) {
@@ -268,30 +271,31 @@ export class SearchScene {
     });
   }
 
-  #drawPosition(pen, size) {
+  #drawPosition(pen, size, column) {
     const { moment, facts } = this;
     const { result } = moment;
-    const frame = boardFrame(facts, facts.stones, 2, 22, size);
+    const inset = facts.world ? 6 : 0; // for the visits of moves that point out of the world
+    const frame = boardFrame(facts, facts.stones, 2 + inset, 22 + inset, column - 2 * inset, size - inset);
     this.boards = [frame];
     const title = !result
       ? endingWords(facts, facts)
       : facts.world
         ? "Visits. Click a cell to go there"
         : `${playerName(moment, facts.player)} to move: click to play`;
-    pen.text(title, 2, facts.world ? 10 : frame.y - 12, { size: 14, weight: 650, align: "left", fit: size });
+    pen.text(title, 2, facts.world ? 10 : frame.y - 12, { size: 14, weight: 650, align: "left", fit: column });
     const visits = new Map(moment.children[0].map((child) => [moment.nodes.move[child], moment.visits[child]]));
     const most = Math.max(...visits.values(), 1);
     const heat = (move) => ({ level: (visits.get(move) ?? 0) / most, text: short(visits.get(move) ?? 0) });
     drawPosition(pen, facts, facts, frame, heat, result?.move);
     if (!result) return;
-    const top = frame.y + frame.height + (facts.world ? 22 : 11);
+    const top = frame.y + frame.height + (facts.world ? 23 : 11);
     const colours = [pen.palette.selection, pen.palette.soft];
     boardCaptions(moment).forEach((words, at) =>
-      pen.text(words, 2, top + 13 * at, { size: 12, colour: colours[at], align: "left", fit: size }),
+      pen.text(words, 2, top + 13 * at, { size: 12, colour: colours[at], align: "left", fit: column }),
     );
   }
 
-  drawRollout(pen, x, y, size) {
+  drawRollout(pen, x, y, size, column = size) {
     const { moment, facts } = this;
     const { palette } = pen;
     const shown = this.pointedNode;
@@ -299,7 +303,7 @@ export class SearchScene {
     const isRollout = moment.step > 0 && (moment.phase ?? BACKUP) >= SIMULATION && shown === null;
     const played = isRollout ? Math.ceil(moment.rollout.length * (moment.phase === SIMULATION ? this.progress : 1)) : 0;
     const { board, ...marks } = rolledOut(moment.board(node), moment.changes, moment.rollout.slice(0, played));
-    const frame = boardFrame(facts, board, x, y, size);
+    const frame = boardFrame(facts, board, x, y, column, size);
     const ending = isRollout && played === moment.rollout.length ? `: ${resultWords(moment)}` : "";
     const name = moment.rollout.length ? "Rollout" : "No rollout";
     const title = isRollout ? name + ending : shown === null ? "Where the search is" : "This node";
@@ -308,7 +312,7 @@ export class SearchScene {
       weight: 650,
       align: "left",
       colour: isRollout ? palette.imagined : palette.ink,
-      fit: size,
+      fit: column,
     });
     drawBoard(pen, facts, board, frame, {
       ...marks,

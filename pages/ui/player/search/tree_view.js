@@ -106,7 +106,7 @@ export class TreeView {
     pen.context.clip();
     this.#drawIteration(pen, moment, lit);
     for (const node of [isInTree ? selected : null, hovered])
-      this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 5.5);
+      this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 4.5);
     pen.context.restore();
   }
 
@@ -148,7 +148,7 @@ export class TreeView {
       pen.text(moment.viewpointOf(spot.node), room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
     }
     const key = [
-      moment.nodes.inherited[0] && "green rim: from the last turn",
+      moment.nodes.inherited[0] && "green rim: reused",
       moment.facts.guided && "edge width: prior",
       moment.nodes.isChance.includes(1) && "round: chance moves next",
     ];
@@ -162,8 +162,10 @@ export class TreeView {
     );
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
-      const style = { size: 12, colour: palette.soft, align: "right", halo: palette.page };
-      pen.text(`${below} deeper: drag to see ↓`, room.x + room.width - 2, room.y + room.height - 8, style);
+      const [right, bottom] = [room.x + room.width, room.y + room.height];
+      const style = { size: 12, colour: palette.soft, align: "right", fit: 126 };
+      pen.box(right - 132, bottom - 17, 132, 17, { fill: palette.page });
+      pen.text(`${below} deeper: drag to see ↓`, right - 2, bottom - 8, style);
     }
   }
 
@@ -237,7 +239,7 @@ export class TreeView {
     }
     if (spot.label && (moment.visits[node] || node !== moment.leaf)) {
       const isBeside = spot.label === "beside";
-      const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 10];
+      const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 11];
       const style = { size: 11, align: isBeside ? "left" : "center", fit: isBeside ? LABEL_WIDTH - 4 : size + 4 };
       pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
       if (hasValue)

@@ -126,16 +126,12 @@ export function whyNotWords(moment, move) {
 /** Under the root's board: the move that is played, and whatever keeps the board's N from adding up to the iterations. */
 export function boardCaptions(moment) {
   const { facts, nodes } = moment;
-  const verb = moment.step < facts.simulations ? "will play" : "plays";
   const reused = moment.children[0].reduce((sum, child) => sum + nodes.inherited[child], 0);
   const asides = [
     ...facts.offBoard.map((move) => `${facts.moveNames[move]}: N ${whole(moment.visits[moment.nodeAt([move])] ?? 0)}`),
-    ...(reused ? [`with ${whole(reused)} from the last turn`] : []),
+    ...(reused ? [`${counted(reused, "visit")} reused`] : []),
   ];
-  return [
-    `${verb} ${facts.moveNames[moment.result.move]} after ${counted(facts.simulations, "simulation")}`,
-    asides.join(", "),
-  ];
+  return [`plays ${facts.moveNames[moment.result.move]} at iteration ${whole(facts.simulations)}`, asides.join(", ")];
 }
 
 export function choiceQuestion(moment) {
@@ -157,7 +153,7 @@ export function choiceQuestion(moment) {
 
 export function scoreArithmetic(moment, candidate) {
   const parentVisits = moment.visitsBefore(moment.nodes.parent[candidate.node]);
-  const caption = `UCB score of ${moveBy(moment, candidate.node)} (${moment.path.includes(candidate.node) ? "chosen" : "not chosen"})`;
+  const caption = `UCB score of ${moveBy(moment, candidate.node)} (${moment.path.includes(candidate.node) ? "selected" : "not selected"} in this iteration)`;
   if (!candidate.visits) return formula(`${caption}: infinite, as it has never been visited.`, []);
   const [q, number] = [
     ["Q", valueText(moment.facts, candidate.value, 3), "accent"],
