@@ -162,7 +162,7 @@ def tree_repeats_what_a_table_shares(s: SearchPageSettings, finish: Finisher) ->
     run = finish(record_search, s)
     assert run.here.picture
     (found, exact), states = _best_q_and_exact(run), len(run.here.picture["cells"])
-    size = np.count_nonzero(_final_nodes(run)["visits"])
+    size = int(np.count_nonzero(_final_nodes(run)["visits"]))
     return Finding(
         size > 100 * states and found < exact / 4,
         f"The tree has {size:,} nodes for {states} states, and its best Q is {found:.3f} of an exact {exact:.3f}.",
@@ -174,7 +174,7 @@ def undrawn_nodes_still_count(s: SearchPageSettings, finish: Finisher) -> Findin
     nodes = run.window(run.length, run.length).tables["nodes0"]
     counted = nodes["visits"][1:][nodes["parent"][1:] == 0].sum() + 1  # a window starts from before its iteration
     return Finding(
-        nodes["undrawn"].any() and abs(len(nodes) / DRAWN_NODES - 1) < 0.1 and counted == run.length,
+        bool(nodes["undrawn"].any()) and abs(len(nodes) / DRAWN_NODES - 1) < 0.1 and counted == run.length,
         f"It draws {len(nodes):,} nodes, and the root's moves count {counted:,} of {run.length:,} simulations.",
     )
 

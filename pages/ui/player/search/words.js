@@ -131,7 +131,7 @@ export function boardCaptions(moment) {
     ...facts.offBoard.map((move) => `${facts.moveNames[move]}: N ${whole(moment.visits[moment.nodeAt([move])] ?? 0)}`),
     ...(reused ? [`${counted(reused, "visit")} reused`] : []),
   ];
-  return [`plays ${facts.moveNames[moment.result.move]} at iteration ${whole(facts.simulations)}`, asides.join(", ")];
+  return [`plays ${facts.moveNames[moment.result.move]} at iteration ${whole(facts.simulations)}`, asides.join("; ")];
 }
 
 export function choiceQuestion(moment) {
