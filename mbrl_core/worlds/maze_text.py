@@ -13,6 +13,12 @@ _SYMBOLS = dict(zip(".F0#X1SGHC", "...###SGHC", strict=True))
 _MOVING_AI_TERRAIN = dict(zip(".GS@OTW", "...####", strict=True))
 _MOVING_AI_HEADER = re.compile(r"(type\s+\w+|(height|width)\s+(\d{1,9})|map)", re.IGNORECASE)
 _REWARD = re.compile(r"reward\s*\(?\s*(\d{1,9})\s*,\s*(\d{1,9})\s*\)?\s*=\s*(\S+)", re.IGNORECASE)
+# Lines on the world round the drawing, which the pages read (experiments/maze_file.py). To a Maze they are notes.
+_NUMBER = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
+SETTING_LINE = re.compile(rf"(slip|step cost) *= *({_NUMBER})", re.IGNORECASE)
+EARLIER_CELL_LINE = re.compile(
+    rf"until step (\d{{1,9}}): *\((\d{{1,9}}), *(\d{{1,9}})\) is (\S)(?: with reward ({_NUMBER}))?", re.IGNORECASE
+)
 _WALLS_ON_EDGES = re.compile(r"\+-{1,4}\+|\|_|_\||[─│┌┐└┘├┤┬┴┼]")
 _QUOTED = re.compile(r"\"([^\"\n]*)\"|'([^'\n]*)'")
 _INNER_LIST = re.compile(r"\[([^\[\]]*)\]")
@@ -35,6 +41,8 @@ def read_maze(text: str) -> Maze:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"the text is too long for a maze of at most {MAX_SIDE}x{MAX_SIDE} cells")
     lines = [_Line(*line) for line in enumerate(text.lstrip("\ufeff").replace("\xa0", " ").splitlines(), 1)]
+    for form in (SETTING_LINE, EARLIER_CELL_LINE):
+        lines = [line for line in lines if not form.fullmatch(line.text.strip())]
     if any(line.text.strip().lower() == "map" for line in lines[2:8]):
         return _moving_ai_maze(lines)
     rewards = [line for line in lines if _REWARD.match(line.text.strip())]

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from mbrl_core.experiments.maze_file import with_maze_file, write_maze_file
 from mbrl_core.experiments.scenario import MAX_SIDE, WorldSettings
 from mbrl_core.experiments.world_catalogue import GYMNASIUM
 from mbrl_core.worlds.maze import LEGEND
-from mbrl_core.worlds.maze_text import read_maze
 from pages.ui.paste_or_upload import paste_or_upload
 from pages.ui.shell import Page
 
@@ -29,11 +29,11 @@ def maze_exchange(page: Page[Any]) -> None:
     settings: WorldSettings = page.settings
 
     def adopt(source: str | bytes) -> None:
-        maze = read_maze(source if isinstance(source, str) else source.decode("utf-8-sig"))
-        page.visit.jump(settings.changed(world="custom", maze=maze), None, plays=True)
+        text = source if isinstance(source, str) else source.decode("utf-8-sig")
+        page.visit.jump(with_maze_file(page.settings, text), None, plays=True)
 
     label = f"Paste a maze of up to {MAX_SIDE}x{MAX_SIDE}: {LEGEND}"
     paste_or_upload("maze", adopt, label, "S..#.\n.#...\n...#G", "Or upload one: text, CSV or a Moving AI map")
     if settings.world not in GYMNASIUM:
-        *_, maze = settings.mazes().values()
-        st.download_button("Download this maze, with all its edits", str(maze), "maze.txt", on_click="ignore")
+        text = write_maze_file(settings)
+        st.download_button("Download this maze, with all its edits", text, "maze.txt", on_click="ignore")
