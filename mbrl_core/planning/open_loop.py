@@ -1,6 +1,10 @@
 """Open against closed loop: the best fixed sequence of actions, and the best policy, for reaching a goal in time.
 
 Both are exact. A sequence is chosen before setting out. A policy looks at where it is before each step.
+Of plans that are equally likely to arrive, the one that arrives soonest is taken, so that none dawdles.
+
+A plan's `chance` is that of arriving in time. Its `delay` is the mean number of steps taken, with 0 for a run that
+fails, so it can only compare plans of equal chance.
 """
 
 from typing import NamedTuple
@@ -12,6 +16,7 @@ from scipy import sparse
 from mbrl_core.mdp import MDP, outcome_slots
 
 MAX_SEQUENCES = 4**10
+_ROUNDING = 1e-13  # chances that differ by less than this share are equal
 
 
 class Schedule(NamedTuple):
@@ -31,10 +36,16 @@ def _matrices(mdp: MDP, is_goal: NDArray[np.bool_]) -> tuple[list[sparse.csr_arr
 def best_policy(mdp: MDP, is_goal: NDArray[np.bool_], horizon: int) -> Schedule:
     """Backward induction."""
     goes_on, succeeds = _matrices(mdp, is_goal)
-    chance, actions = np.zeros(mdp.n_states), np.zeros((horizon, mdp.n_states), np.int64)
+    chance, delay = np.zeros((2, mdp.n_states))
+    actions, is_too_late = np.zeros((horizon, mdp.n_states), np.int64), np.zeros((horizon, mdp.n_states), np.bool_)
     for step in reversed(range(horizon)):
-        by_action = succeeds + np.array([matrix @ chance for matrix in goes_on])
-        chance, actions[step] = by_action.max(axis=0), by_action.argmax(axis=0)
+        chances = succeeds + np.array([matrix @ chance for matrix in goes_on])
+        delays = chances + np.array([matrix @ delay for matrix in goes_on])
+        chance = chances.max(axis=0)
+        delays[chances < chance * (1 - _ROUNDING)] = np.inf
+        delay, actions[step], is_too_late[step] = delays.min(axis=0), delays.argmin(axis=0), chance == 0
+    for step in range(1, horizon):  # where time has run out every action ties, so keep heading for the goal
+        actions[step, is_too_late[step]] = actions[step - 1, is_too_late[step]]
     return Schedule(actions, float(chance @ mdp.start_distribution()))
 
 
@@ -45,15 +56,26 @@ def best_sequence(mdp: MDP, is_goal: NDArray[np.bool_], horizon: int) -> Schedul
             f"horizon {horizon} gives {mdp.n_actions**horizon:,} sequences; the limit is {MAX_SEQUENCES:,}"
         )
     goes_on, succeeds = _matrices(mdp, is_goal)
-    where, so_far = mdp.start_distribution()[None], np.zeros(1)
-    for _ in range(horizon // 2):
-        so_far = (so_far[:, None] + where @ succeeds.T).ravel()
+    half = horizon // 2
+    where, first_chance, first_delay = mdp.start_distribution()[None], np.zeros(1), np.zeros(1)
+    for step in range(1, half + 1):
+        arrives = where @ succeeds.T
+        first_chance = (first_chance[:, None] + arrives).ravel()
+        first_delay = (first_delay[:, None] + step * arrives).ravel()
         where = np.stack([where @ matrix for matrix in goes_on], axis=1).reshape(-1, mdp.n_states)
-    from_here = np.zeros((mdp.n_states, 1))
-    for _ in range(horizon - horizon // 2):
-        from_here = np.hstack(
-            [now[:, None] + matrix @ from_here for now, matrix in zip(succeeds, goes_on, strict=True)]
+    second_chance, second_delay = np.zeros((2, mdp.n_states, 1))  # from each state
+    for _ in range(horizon - half):
+        second_chance = np.hstack(
+            [now[:, None] + matrix @ second_chance for now, matrix in zip(succeeds, goes_on, strict=True)]
         )
-    success = (so_far[:, None] + where @ from_here).ravel()
-    sequence = np.array(np.unravel_index(success.argmax(), [mdp.n_actions] * horizon))
-    return Schedule(np.repeat(sequence[:, None], mdp.n_states, axis=1), float(success.max()))
+        second_delay = second_chance + np.hstack([matrix @ second_delay for matrix in goes_on])
+    reached = np.flatnonzero(where.any(axis=0))  # few of a large maze's states, which makes the products quick
+    where, second_chance, second_delay = where[:, reached], second_chance[reached], second_delay[reached]
+    chance = first_chance[:, None] + where @ second_chance
+    best = chance.max()
+    is_best = chance >= best * (1 - _ROUNDING)
+    firsts = np.flatnonzero(is_best.any(axis=1))[: None if best else 1]  # if all fail, any one will do
+    delay = first_delay[firsts, None] + where[firsts] @ (second_delay + half * second_chance)
+    first, second = divmod(np.where(is_best[firsts], delay, np.inf).argmin(), chance.shape[1])
+    sequence = np.array(np.unravel_index(firsts[first] * chance.shape[1] + second, [mdp.n_actions] * horizon))
+    return Schedule(np.repeat(sequence[:, None], mdp.n_states, axis=1), float(best))
