@@ -35,6 +35,7 @@ PRIORITY = np.dtype([*_MOMENT, ("pair", "i4"), ("priority", "f8")])  # 0 when th
 
 GREEDY, TIED, EXPLORING = range(3)  # why an action was chosen
 DIRECT, DRAWN, AVERAGED = range(3)  # an update's source: the real step, a sample of the model, or all of it
+CODE_NAMES = {"choice": ("greedy", "tied", "exploring"), "source": ("direct", "sampled", "expected")}  # in those orders
 
 
 class AgentTape(NamedTuple):

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mbrl_core.agents.agent_tape import AgentTape, new_keyframe_tape, new_window_tape
+from mbrl_core.agents.agent_tape import CODE_NAMES, AgentTape, new_keyframe_tape, new_window_tape
 from mbrl_core.agents.learner import MODELS, Learner
 from mbrl_core.agents.life import Until
 from mbrl_core.agents.runs import gains
 from mbrl_core.agents.trial import LearnerTrial, Logbook
 from mbrl_core.chunks import Chunks
+from mbrl_core.experiments.dyna_tape import annotated
 from mbrl_core.experiments.learner_kinds import ALPHA, EPSILON, GAMMA, KAPPA, PLANNING_STEPS, STEP_STOPS, THETA
 from mbrl_core.experiments.optimum import optimal_values
 from mbrl_core.experiments.scenario import MAX_STEPS, WorldSettings, scenario_of
-from mbrl_core.mdp import is_possible
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, setting, view_setting
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
@@ -118,7 +119,7 @@ class DynaRecording(Recording):
     def window(self, first: int, last: int) -> Window:
         stage = self.scenario.stage_bounds(first)[0]
         truth, scale = optimal_values(self.scenario, stage, self.settings.gamma)
-        tables = {} if truth is None else {"truth": table(q=truth.ravel())}
+        tables = {} if truth is None else {"truth": table(q=truth.ravel(), is_best=_is_best(truth).ravel())}
         for lane in range(len(self.learners) if self.length else 0):
             tables |= {f"{name}{lane}": rows for name, rows in self._tables(lane, stage, first, last).items()}
         return Window(first, last, self._facts(stage) | {"scale": scale}, tables)
@@ -132,17 +133,11 @@ class DynaRecording(Recording):
         tables = {
             name: np.concatenate([keyframe.logs()[name].written(), log.written()]) for name, log in tape.logs().items()
         }
-        entries, mdp = tables["entries"], self.scenario.boards[stage].mdp
-        is_stale = np.zeros(len(entries), np.bool_)
-        if mdp:
-            pairs = entries["state"] * mdp.n_actions + entries["action"]
-            is_stale = ~is_possible(mdp, pairs, entries["next_state"], entries["reward"], entries["terminated"])
-        columns = {name: entries[name] for name in entries.dtype.names or ()}
-        return tables | {"entries": table(**columns, stale=is_stale)}
+        return annotated(tables, self.scenario, stage, self.learners[lane])
 
     def _facts(self, stage: int) -> dict[str, Any]:
         s, board = self.settings, self.scenario.boards[stage]
-        lanes = [{"title": AGENTS[each.planner], **vars(each)} for each in self.learners]
+        lanes = [{"title": AGENTS[each.planner], "label": self._label(each), **vars(each)} for each in self.learners]
         return {
             "world": board.picture | ({"names": ["A", "B", "G"], "isNamedInCells": True} if s.world == "abg" else {}),
             "isPaintable": self.scenario.is_paintable,
@@ -150,8 +145,19 @@ class DynaRecording(Recording):
             "edits": len(s.edits),
             "warning": self._warning(stage),
             "lanes": lanes,
+            "openingLane": int((s.agent, s.rival) == ("dyna", "dyna-plus")),  # the bonus is what there is to see
+            "codeNames": CODE_NAMES,
             "chapters": self.marks[0]["steps"].tolist() if self.marks else [],
         }
+
+    def _label(self, learner: Learner) -> str:
+        """Its name, with whatever else sets it apart from the other agent."""
+        if learner.planner == "dyna" and not learner.planning_steps:
+            return "No planning"
+        first, last = self.learners[0], self.learners[-1]
+        model = [MODELS[learner.model].lower()] * (first.model != last.model)
+        planning = [f"n = {learner.planning_steps}"] * (first.planning_steps != last.planning_steps)
+        return ", ".join([AGENTS[learner.planner], *model, *planning])
 
     def _warning(self, stage: int) -> str:
         if missing := self.scenario.boards[stage].picture.get("missing"):
@@ -163,6 +169,11 @@ class DynaRecording(Recording):
         if self.marks and not len(self.marks[0]) and self.length == self.settings.steps:
             return f"The first episode has not ended after {self.length:,} steps. More settings can allow more."
         return ""
+
+
+def _is_best(q: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Actions that tie but for rounding are all best."""
+    return np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
 
 
 @functools.lru_cache(maxsize=12)

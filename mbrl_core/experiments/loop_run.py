@@ -5,30 +5,48 @@ import numpy as np
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.model_run import ModelSettings, last_world
 from mbrl_core.experiments.scenario import scenario_of
-from mbrl_core.mdp import MDP
+from mbrl_core.experiments.world_catalogue import Board
+from mbrl_core.mdp import MDP, check_mdp
 from mbrl_core.planning.open_loop import Schedule, best_policy, best_sequence
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead, Recording, Records, Window, table
 
 RUNS = 300
+_MOVE = np.dtype([("state", "i8"), ("action", "i8"), ("next_state", "i8"), ("reward", "f8"), ("terminated", "?")])
+STATUSES = ("walking", "arrived", "lost")
 WALKING, ARRIVED, LOST = range(3)
 
 
-def _follow(world: MDP, schedule: Schedule, goals: frozenset[int], seed: int) -> Records:
-    """Each run's state and status, step after step. Both schedules meet the same luck."""
-    generator = np.random.default_rng(seed)
+def _follow(board: Board, schedule: Schedule, seed: int) -> tuple[Records, Records]:
+    """Each run's state and status, step after step, and each step's totals. Both schedules get the same seed."""
+    world, generator = check_mdp(board.mdp), np.random.default_rng(seed)
     states = np.zeros((len(schedule.actions) + 1, RUNS), np.int64)
-    status = np.full(states.shape, WALKING, np.uint8)
+    status, slipped = np.full(states.shape, WALKING, np.uint8), np.zeros(states.shape, np.bool_)
     states[0] = generator.choice(world.start_states, RUNS, p=world.start_probability)
     for step, actions in enumerate(schedule.actions):
-        states[step + 1], status[step + 1], luck = states[step], status[step], generator.random(RUNS)
-        for run in np.flatnonzero(status[step] == WALKING):
-            outcomes = world.outcomes(states[step, run], actions[states[step, run]])
-            drawn = outcomes[np.cumsum([outcome.probability for outcome in outcomes[:-1]]).searchsorted(luck[run])]
-            states[step + 1, run] = drawn.next_state
-            if drawn.terminated:
-                status[step + 1, run] = ARRIVED if drawn.next_state in goals else LOST
-    return table(state=states.ravel(), status=status.ravel())
+        states[step + 1], status[step + 1], draws = states[step], status[step], generator.random(RUNS)
+        runs = np.flatnonzero(status[step] == WALKING)
+        moves = np.zeros(len(runs), _MOVE)
+        for row, (state, draw) in enumerate(zip(states[step, runs], draws[runs], strict=True)):
+            outcomes = world.outcomes(state, actions[state])
+            drawn = outcomes[np.cumsum([outcome.probability for outcome in outcomes[:-1]]).searchsorted(draw)]
+            moves[row] = state, actions[state], *drawn[1:]
+        states[step + 1, runs], slipped[step + 1, runs] = moves["next_state"], board.slipped(moves)
+        endings = np.where(np.isin(moves["next_state"], list(board.goals)), ARRIVED, LOST)
+        status[step + 1, runs] = np.where(moves["terminated"], endings, WALKING)
+    totals = {name: (status == code).sum(axis=1) for code, name in enumerate(STATUSES)}
+    each_run = table(state=states.ravel(), status=status.ravel(), slipped=slipped.ravel())
+    return each_run, table(**totals, slipped=slipped.sum(axis=1))
+
+
+def _steps_used(world: MDP, schedule: Schedule) -> int:
+    """After this many steps no run can still be under way, so the schedule's later actions mean nothing."""
+    states = set(world.start_states.tolist())
+    for step, actions in enumerate(schedule.actions, 1):
+        outcomes = (outcome for state in states for outcome in world.outcomes(state, actions[state]))
+        if not (states := {outcome.next_state for outcome in outcomes if not outcome.terminated}):
+            return step
+    return len(schedule.actions)
 
 
 class LoopRecording(Recording):
@@ -47,9 +65,16 @@ class LoopRecording(Recording):
     def window(self, first: int, last: int) -> Window:
         tables = {}
         for side, schedule in enumerate(self.schedules):
-            tables[f"runs{side}"] = _follow(self.world, schedule, self.board.goals, self.seed)
+            tables[f"runs{side}"], tables[f"totals{side}"] = _follow(self.board, schedule, self.seed)
             tables[f"schedule{side}"] = table(action=schedule.actions.astype(np.uint8).ravel())
-        facts = {"world": self.board.picture, "runs": RUNS, "success": [each.success for each in self.schedules]}
+        facts = {
+            "world": self.board.picture,
+            "runs": RUNS,
+            "statuses": STATUSES,
+            "isSlippery": self.board.without_slip is not self.board.mdp,
+            "success": [each.success for each in self.schedules],
+            "stepsUsed": [_steps_used(self.world, each) for each in self.schedules],
+        }
         return Window(first, last, facts, tables)
 
 

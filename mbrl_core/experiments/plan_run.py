@@ -77,7 +77,7 @@ class PlanRecording(Recording):
 
     def window(self, first: int, last: int) -> Window:
         (truth, _), (learned, worked) = (self._tables(side, first, last) for side in self.sides)
-        return Window(first, last, self._facts(), {"values0": truth, "values1": learned, "worked": worked})
+        return Window(first, last, self._facts(first, last), {"values0": truth, "values1": learned, "worked": worked})
 
     def _tables(self, side: Side, first: int, last: int) -> tuple[Records, Records]:
         """For each sweep: every value and action, and one state's action values as that sweep saw them.
@@ -90,7 +90,7 @@ class PlanRecording(Recording):
             if 0 < step <= len(side.kinds):
                 before, policy = plan.v.copy(), plan.policy.copy()
                 next(sweeps)
-                change = np.abs(plan.v - before) + (plan.policy != policy) * (side.kinds[step - 1][0] == "i")
+                change = np.abs(plan.v - before) + (plan.policy != policy) * (side.kinds[step - 1] == "improve")
                 state = int(change.argmax()) if change.any() and not self._is_chosen else state
             if step >= first:
                 q = action_values(side.mdp, before, self.settings.gamma)[state]
@@ -98,7 +98,7 @@ class PlanRecording(Recording):
         v, policy, q, states = (np.concatenate(column) for column in zip(*frames, strict=True))
         return table(v=v, policy=policy), table(q=q, state=states)
 
-    def _facts(self) -> dict[str, Any]:
+    def _facts(self, first: int, last: int) -> dict[str, Any]:
         s, stage = self.settings, last_world(self.scenario)[0]
         tables = {name: learned_model(self.scenario, name, s.experience, s.seed) for name in ("last", "counts")}
         models = {
@@ -114,6 +114,7 @@ class PlanRecording(Recording):
             "solver": s.solver,
             "model": s.model,
             "modelLabel": LEARNED[s.model],
+            "plannedWith": ["Truth", s.model.capitalize()],  # each side's column of the predictions
             "untried": s.untried,
             "tried": (is_tried @ (1 << np.arange(is_tried.shape[1]))).tolist(),  # a bit for each action
             "state": self.state,
@@ -121,7 +122,9 @@ class PlanRecording(Recording):
             "predictions": {name: mdp and mdp.outcomes(self.state, self.action) for name, mdp in models.items()},
             "sides": [
                 {
-                    "kinds": "".join(kind[0] for kind in side.kinds),
+                    "sweeps": len(side.kinds),
+                    # For each step of the window. A side that has settled goes on showing its last sweep.
+                    "kinds": [side.kinds[min(max(step, 1), len(side.kinds)) - 1] for step in range(first, last + 1)],
                     "promised": start_value(side.mdp, side.final.v),
                     "earned": side.earned,
                 }

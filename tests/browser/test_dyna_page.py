@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 import mbrl_core as mb
@@ -121,3 +123,36 @@ def test_the_queue_the_bonus_and_the_truth_show(visit):
 def test_gymnasium_worlds_play(visit):
     for world, words in [("taxi", "taxi→"), ("frozen-lake", "Real step"), ("cliff-walking", "reward −1")]:
         visit(f"dyna?world={world}&alpha=1&at=999999").says(words)
+
+
+def test_the_first_screens_sum_agrees_with_the_model_table(visit):
+    viewer = visit("dyna")
+    viewer.says("One of this step's updates", ".caption")
+    state, action = re.search(r"Q\((\(.*?\)), (\w+)\)", viewer.page.locator(".caption").first.inner_text()).groups()
+    result = viewer.page.locator(".formula .term").first.locator("> span").last.inner_text()
+    rows = [row.split("\n") for row in viewer.page.locator(".model .rows .row").all_inner_texts()]
+    assert [row[-1] for row in rows if row[:2] == [state, action]] == [result]
+
+
+def test_a_downloaded_cliff_comes_back_whole_and_without_later_paint(visit):
+    viewer = visit("dyna?world=cliff&cost=1&slip=0.1&episodes=2&at=5")
+    viewer.open_panel("More settings", "Your maze")
+    file = viewer.download("Download this maze")
+    viewer.upload(file, "maze.txt")
+    viewer.wait_for_link(world="custom", cost="1", slip="0.1")
+    viewer.close_panel()
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Enter"):
+        viewer.canvas.press(key)
+    viewer.until(lambda: viewer.link()["edits"])
+    viewer.open_panel("More settings", "Your maze")
+    viewer.upload(file, "maze.txt")
+    viewer.wait_for_link(world="custom", cost="1", slip="0.1", edits="")
+
+
+def test_an_exercise_skips_updates_of_zero_and_keeps_to_the_first_agent(visit):
+    viewer = visit("dyna?agent2=dyna-plus&n=5&n2=5&seed=1&at=0&quiz=1")
+    viewer.says("Dyna-Q: Direct update. Going up from (1,8) reaches (0,8), reward +1", ".quiz")
+    viewer.page.get_by_label("The new value").fill("0.1")
+    viewer.press("Check")
+    viewer.says("Right. It is 0.1", ".quiz")
+    viewer.says("Q((1,8), up) rises to 0.1")

@@ -10,3 +10,17 @@ def test_a_clicked_action_shows_every_models_prediction(visit):
     expect(viewer.page.locator(".predictions .scroller")).not_to_contain_text("…")
     viewer.preset("Open or closed loop")
     viewer.says("33.8%", ".side")
+    viewer.says("slipped in open loop")
+    viewer.slider("Slip").fill("0")
+    viewer.says("Every run has ended after 5 of the 10 steps", ".side")
+    expect(viewer.page.locator(".sequence span")).to_have_text(list("→↓↓→→"))
+    expect(viewer.page.locator(".sentence")).not_to_contain_text("slipped")
+
+
+def test_policy_iteration_names_and_lights_each_kind_of_sweep(visit):
+    viewer = visit("models?world=lake&solver=policy-iteration&at=1")
+    viewer.says("takes the value of its policy's action")
+    viewer.says("Evaluate", ".algorithm [aria-current=step]")
+    viewer.canvas.press("End")
+    viewer.says("the values have settled")
+    viewer.says("argmax", ".formula")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import mbrl_core as mb
+from mbrl_core.agents import agent_tape
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
 from mbrl_core.experiments.scenario import scenario_of
 
@@ -103,6 +104,7 @@ def test_a_wall_on_the_agent_sends_it_back_to_the_start():
     assert here != 18
     steps = recording_of(edits=[(50, "wall", 0, (here,))]).window(51, 51).tables["steps0"]
     assert (steps["state"][-1], steps["episode"][-1]) == (18, 1)
+    assert steps["was_moved"].tolist() == [False, True]
 
 
 def test_a_maze_without_a_start_asks_for_one():
@@ -117,3 +119,76 @@ def test_two_agents_explore_at_the_same_steps():
         recording_of(world="lake", rival="sweeping", rival_planning_steps=3, planning_steps=3).window(0, 300).tables
     )
     assert np.array_equal(tables["steps0"]["choice"] == 2, tables["steps1"]["choice"] == 2)
+
+
+def test_each_code_has_its_name():
+    choices, sources = (agent_tape.CODE_NAMES[column] for column in ("choice", "source"))
+    assert [choices[code] for code in (agent_tape.GREEDY, agent_tape.TIED, agent_tape.EXPLORING)] == [
+        "greedy",
+        "tied",
+        "exploring",
+    ]
+    assert [sources[code] for code in (agent_tape.DIRECT, agent_tape.DRAWN, agent_tape.AVERAGED)] == [
+        "direct",
+        "sampled",
+        "expected",
+    ]
+
+
+@pytest.mark.parametrize("settings", [{}, {"seed": 1}, {"world": "cliff", "agent": "sweeping"}], ids=str)
+def test_the_featured_update_is_the_largest_whose_numbers_still_stand_when_its_step_ends(settings):
+    recording = recording_of(**settings)
+    first = recording.opening().step
+    updates = recording.window(first, first + 40).tables["updates0"]
+    for step in np.unique(updates["step"][updates["step"] >= first]):
+        rows = updates[updates["step"] == step]
+        sizes = np.abs(rows["new"].astype("f4") - rows["old"].astype("f4"))
+        for at, row in enumerate(rows):
+            for later in rows[at + 1 :][sizes[at + 1 :] > 0]:
+                if later["state"] == row["next_state"] or later[["state", "action"]] == row[["state", "action"]]:
+                    sizes[at] = -1
+        assert np.flatnonzero(rows["featured"]).tolist() == [sizes.argmax()]
+
+
+@pytest.mark.parametrize("world", ["lake", "frozen-lake", "cliff", "cliff-walking"])
+def test_slips_and_falls_are_marked(world):
+    slip = {"slip": 0.3} if world == "cliff" else {}
+    window = recording_of(world=world, planning_steps=0, epsilon=1, episodes=1000, steps=1500, **slip).window(0, 1500)
+    steps, picture = window.tables["steps0"], window.facts["world"]
+    offsets = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
+    places = np.column_stack(np.divmod(steps["state"], picture["shape"][1]))
+    aimed = places + np.array([offsets[name] for name in picture["actions"]])[steps["action"]]
+    aimed = np.ravel_multi_index(aimed.T, picture["shape"], mode="clip")
+    aims_at_cliff = np.array(list(picture["cells"]))[aimed] == "C"
+    assert np.array_equal(steps["fell"], steps["reward"] == -100)
+    assert np.array_equal(steps["slipped"], np.where(steps["fell"], ~aims_at_cliff, steps["next_state"] != aimed))
+    assert (steps["slipped"].any(), steps["fell"].any()) == (world != "cliff-walking", "cliff" in world)
+    assert np.array_equal(window.tables["entries0"]["slipped"], steps["slipped"])
+
+
+def test_a_move_is_judged_in_the_world_in_which_it_was_made():
+    tables = recording_of(world="blocking", episodes=1000, steps=1100).window(1000, 1100).tables
+    assert tables["entries0"]["stale"].any()
+    assert not tables["entries0"]["slipped"].any()
+
+
+@pytest.mark.parametrize("model", ["last", "counts"])
+def test_on_ice_only_outcomes_that_can_no_longer_happen_are_out_of_date(model):
+    recording = recording_of(world="lake", model=model, planning_steps=0, episodes=200, edits=[(900, "wall", 0, (15,))])
+    assert not recording.window(899, 899).tables["entries0"]["stale"].any()
+    entries = recording.window(900, 900).tables["entries0"]
+    assert np.array_equal(entries["stale"], (entries["state"] == 15) | (entries["next_state"] == 15))
+
+
+@pytest.mark.parametrize("settings", [{}, {"world": "cliff", "agent": "dyna-plus", "alpha": 0.5}], ids=str)
+def test_an_update_worth_asking_about_can_be_worked_out_from_three_figures_and_not_copied(settings):
+    recording = recording_of(**settings)
+    updates, s = recording.window(*recording.bounds(recording.opening().step)).tables["updates0"], recording.settings
+    asked = updates[updates["worth_asking"]]
+    assert 10 < len(asked) < len(updates)
+    old, reward, bonus, after = (
+        np.array([float(f"{value:.3g}") for value in asked[name]]) for name in ("old", "reward", "bonus", "next_value")
+    )
+    assert old + s.alpha * (reward + bonus + s.gamma * after - old) == pytest.approx(asked["new"], rel=0.015)
+    assert not np.isclose(old, asked["new"], rtol=0.015).any()
+    assert asked["new"].all()

@@ -11,6 +11,7 @@ from mbrl_core.experiments.loop_run import ARRIVED, RUNS, record_loops
 from mbrl_core.experiments.model_run import ModelSettings, learned_model, promises
 from mbrl_core.experiments.plan_run import PlanRecording, solve_both
 from mbrl_core.experiments.scenario import scenario_of
+from mbrl_core.mdp import build_mdp
 from mbrl_core.planning.open_loop import best_policy, best_sequence
 
 LAKE = ModelSettings().changed(world="lake")
@@ -84,6 +85,42 @@ def test_on_the_ledge_a_policy_wins_by_thirty_points_and_the_crowds_agree():
     assert policy - sequence > 0.3
     arrived = [(window.tables[f"runs{side}"]["status"][-RUNS:] == ARRIVED).mean() for side in (0, 1)]
     assert arrived == pytest.approx([sequence, policy], abs=0.09)
+
+
+@pytest.mark.parametrize("horizon", [5, 6, 9, 10])
+def test_without_slip_both_plans_go_straight_to_the_goal(horizon):
+    settings = ModelSettings().changed(world="ledge", question="loop", slip=0, horizon=horizon)
+    window = finished(record_loops(settings)).window(0, horizon)
+    assert (window.facts["success"], window.facts["stepsUsed"]) == ([1, 1], [5, 5])
+    for side in (0, 1):
+        totals = window.tables[f"totals{side}"]
+        assert totals["arrived"][4:6].tolist() == [0, RUNS]
+        assert not totals["slipped"].any()
+
+
+def test_of_equally_likely_plans_the_quickest_is_taken_though_the_world_is_random():
+    # Both actions lead to the one gamble, but the first takes two more steps to come to it.
+    mdp = build_mdp(
+        np.array([1.0, 0, 0, 0, 0, 0]),
+        np.array([[1, 1], [1, 1], [1, 1], [2, 2], [1, 1], [1, 1]]),
+        np.array([1] * 6 + [0.7, 0.3] * 2 + [1] * 4),
+        np.array([1, 3, 2, 2, 3, 3, 4, 5, 4, 5, 4, 4, 5, 5]),
+        np.zeros(14),
+        np.arange(14) >= 6,
+    )
+    for plan, horizon in itertools.product((best_sequence, best_policy), (4, 7, 8)):
+        schedule = plan(mdp, np.arange(6) == 4, horizon)
+        assert (schedule.actions[0, 0], schedule.success) == (1, pytest.approx(0.7))
+
+
+def test_a_crowd_is_all_accounted_for_and_its_slips_are_counted():
+    window = finished(record_loops(ModelSettings().changed(world="ledge", question="loop"))).window(0, 10)
+    assert window.facts["success"] == pytest.approx([0.3377972156541, 0.70338761860937], rel=1e-12)  # as released
+    for side in (0, 1):
+        totals, states = window.tables[f"totals{side}"], window.tables[f"runs{side}"]["state"].reshape(-1, RUNS)
+        assert (totals["walking"] + totals["arrived"] + totals["lost"] == RUNS).all()
+        aimed = [0, 1, 5, 0][window.tables[f"schedule{side}"]["action"][0]]  # from the top left corner
+        assert totals["slipped"][1] == (states[1] != aimed).sum() > 0
 
 
 def test_the_state_graph():

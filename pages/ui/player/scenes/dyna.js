@@ -9,11 +9,12 @@ import { drawActivity, drawAgent, drawBelief, drawQueuedMark, drawStaleMark } fr
 import { isOpen, paintState, paintTerrain, paintTriangles, terrainLook } from "../tabular/cells.js";
 import { Grid } from "../tabular/grid.js";
 import { ModelTable, showQueue } from "../tabular/model_table.js";
-import { AgentMoment, partsOfStep } from "../tabular/moment.js";
+import { AgentMoment, isWorthAsking, partsOfStep } from "../tabular/moment.js";
 import { Painter } from "../tabular/painter.js";
 import {
-  ALGORITHM_LINES,
+  algorithmLines,
   arithmetic,
+  featuredLead,
   hint,
   litLines,
   neverUpdated,
@@ -41,8 +42,9 @@ class DynaScene {
       () => this.chosenLane,
       (lane) => this.#choose(lane),
     );
-    this.followBonus = whenChanged((planners) => this.#choose(Number(planners === "dyna,dyna-plus")));
+    this.openLane = whenChanged((lane) => this.#choose(lane));
     this.box = algorithmBox(this.lanes.node);
+    this.writeBox = whenChanged((learner, title) => this.box.write(title, algorithmLines(learner)));
     this.queue = element("section.card.queue");
     this.table = new ModelTable((pair, pins) => this.#point(pair, pins));
     this.painter = new Painter(player);
@@ -76,8 +78,13 @@ class DynaScene {
     return part < 3 ? 1.2 : clamp(5 / Math.max(...tape.facts.lanes.map((lane) => lane.planning_steps)), 0.05, 1.2);
   }
 
+  /** An exercise is about the first agent, so the panels keep to that one. */
+  get #offersLanes() {
+    return this.moments.length > 1 && !this.player.quiz.isOn;
+  }
+
   get moment() {
-    return this.moments[this.chosenLane] ?? this.moments[0];
+    return this.moments[this.#offersLanes ? this.chosenLane : 0];
   }
 
   get focus() {
@@ -95,11 +102,10 @@ class DynaScene {
   }
 
   #open({ facts, tables }) {
-    Object.assign(this, { facts, truth: tables.truth?.q });
+    Object.assign(this, { facts, truth: tables.truth?.q, isBest: tables.truth?.is_best });
     this.isSigned = Boolean(this.truth?.some((value) => value < 0));
     this.story.warn(facts.warning);
-    this.lanes.node.hidden = facts.lanes.length < 2;
-    this.followBonus(facts.lanes.map((lane) => lane.planner).join());
+    this.openLane(facts.openingLane);
     facts.isPaintable &&= this.player.channel.canChange("edits") && this.player.channel.look !== "plain";
     this.painter.node.hidden = !facts.isPaintable;
     this.painter.undo.disabled = !facts.edits;
@@ -112,6 +118,7 @@ class DynaScene {
     this.isMoving = this.progress < 1 && !part && this.world.cell > 12;
     this.open(tape);
     this.read(tape, step, part);
+    this.lanes.node.hidden = !this.#offersLanes;
     // Nobody reads faster than this, and laying out the panels costs more than the picture.
     const panelsMustWait = this.player.plays && performance.now() - this.explainedAt < 120;
     if (!panelsMustWait) this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
@@ -122,31 +129,24 @@ class DynaScene {
   }
 
   #explain(moment, focus, withTruth) {
-    const { title, planner } = moment.learner;
+    const { title } = moment.learner;
     this.explainedAt = performance.now();
-    this.box.write(this.moments.length > 1 ? title : `${title}, at each real step`, ALGORITHM_LINES[planner]);
+    this.writeBox(moment.learner, this.moments.length > 1 ? title : `${title}, at each real step`);
     this.box.light(litLines(moment));
     showQueue(this.queue, moment);
     this.table.show(moment, focus);
     this.story.say(sentence(moment));
     const update = this.#explainedIn(moment, focus);
-    const lead =
-      focus !== null
-        ? "Last update of"
-        : moment.part === null
-          ? update?.new === update?.old
-            ? "No value changed. For example,"
-            : "Largest update of this step:"
-          : "Updating";
+    const lead = focus === null ? featuredLead(moment) : "Last update of";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
     else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
   }
 
   question(tape, head) {
-    const lanes = tape.facts.lanes.length > 1 ? [this.chosenLane, 1 - this.chosenLane] : [0];
-    const moment = lanes.map((lane) => new AgentMoment(tape, lane, head)).find((each) => each.featured);
-    return moment && { words: updateQuestion(moment, lanes.length > 1), number: moment.featured.new };
+    if (!isWorthAsking(tape, 0, head)) return null;
+    const moment = new AgentMoment(tape, 0, head);
+    return { words: updateQuestion(moment, tape.facts.lanes.length > 1), number: moment.featured.new };
   }
 
   #explainedIn(moment, focus) {
@@ -221,11 +221,7 @@ class DynaScene {
     const error = tried.reduce((total, pair) => total + Math.abs(moment.q(pair) - this.truth[pair]), 0) / tried.length;
     const aside = tried.length ? `mean error ${figures(error, 2)}` : reward;
     if (this.moments.length === 1) return ["What the agent believes", aside];
-    const [first, second] = this.facts.lanes;
-    const model = first.model !== second.model ? `, ${learner.model === "last" ? "last outcome" : "counts"}` : "";
-    const planning = first.planning_steps !== second.planning_steps ? `, n = ${learner.planning_steps}` : "";
-    const isModelFree = learner.planner === "dyna" && !learner.planning_steps;
-    return [`${"●○"[lane]} ${isModelFree ? "No planning" : learner.title + model + planning}`, aside];
+    return [`${"●○"[lane]} ${learner.label}`, aside];
   }
 
   #drawWorld(pen) {
@@ -237,9 +233,13 @@ class DynaScene {
       const values = valuesAt(state);
       if (!values) return paintTerrain(cellPen, size, world, state);
       if (view !== "v" && view !== "policy") return paintTriangles(cellPen, size, grid.shapes, values, scale);
-      const best = Math.max(...values);
-      const actions = view === "policy" ? grid.shapes.filter((_, action) => values[action] === best) : [];
-      paintState(cellPen, size, best, scale, { isNumbered: view === "v", actions, isGraph: Boolean(world.slots) });
+      const isBest = (_, action) => this.isBest[state * grid.shapes.length + action];
+      const actions = view === "policy" ? grid.shapes.filter(isBest) : [];
+      paintState(cellPen, size, values.find(isBest), scale, {
+        isNumbered: view === "v",
+        actions,
+        isGraph: Boolean(world.slots),
+      });
     };
     // The world is the same all through a window, so each cell's look is worked out once.
     const looks = ((this.facts.looks ??= {})[showsTruth] ??= range(world.cells.length).map(

@@ -1,13 +1,13 @@
 // The best fixed sequence of actions beside the best policy, each followed by a crowd.
 import { element, fill, tinted, whenChanged } from "../dom.js";
-import { clamp, range, whole } from "../numbers.js";
+import { clamp, counted, range, whole } from "../numbers.js";
+import { rowOf } from "../packet.js";
 import { barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { arrange, arrangedHeight, arrowMark, drawKey } from "../tabular/arrange.js";
 import { GLYPHS, isOpen, paintState, paintTerrain, terrainLook } from "../tabular/cells.js";
 import { Grid } from "../tabular/grid.js";
 
-const [ARRIVED, LOST] = [1, 2];
 const TITLES = ["Open loop: one fixed sequence", "Closed loop: a policy"];
 const share = (chance) => `${(100 * chance).toFixed(1)}%`;
 
@@ -38,17 +38,32 @@ class LoopScene {
     return `Step ${step} of ${tape.last}`;
   }
 
-  #count(side, status) {
-    const { runs } = this.tape.facts;
-    return this.tape.tables[`runs${side}`].status
-      .subarray(this.step * runs, (this.step + 1) * runs)
-      .filter((each) => each === status).length;
+  #totals(side) {
+    return rowOf(this.tape.tables[`totals${side}`], this.step);
   }
 
-  #explain({ facts: { world, runs, success }, tables, last }, step) {
+  #sentence() {
+    const [{ facts, last }, { step }] = [this.tape, this];
+    if (!step) return `On each side, ${facts.runs} runs wait at the start.`;
+    const [open, closed] = [this.#totals(0), this.#totals(1)];
+    const slips = `In step ${step}, ${counted(open.slipped, "run")} slipped in open loop and ${closed.slipped} in closed loop. `;
+    return [
+      open.slipped + closed.slipped > 0 && slips,
+      `Of ${facts.runs} runs each, `,
+      tinted("imagined", whole(open.arrived)),
+      " have arrived by the fixed sequence and ",
+      tinted("real", whole(closed.arrived)),
+      " by the policy. ",
+      step === last &&
+        open.walking + closed.walking > 0 &&
+        `Time has run out for ${open.walking} and ${closed.walking}.`,
+    ];
+  }
+
+  #explain({ facts: { world, success, isSlippery, stepsUsed }, tables, last }, step) {
     const card = (title, ...body) => element("section.card", {}, element("h2", {}, title), body);
     const note = (words) => element("p.note", {}, words);
-    const sequence = range(last).map((at) => {
+    const sequence = range(stepsUsed[0]).map((at) => {
       const name = world.actions[tables.schedule0.action[at * world.cells.length]];
       return element("span", { title: name, "aria-current": at === step ? "step" : "false" }, GLYPHS[name]);
     });
@@ -64,9 +79,11 @@ class LoopScene {
       card(
         "The best fixed sequence",
         element("div.sequence", {}, sequence),
-        note(
-          `The best of all ${whole(world.actions.length ** last)}. It is chosen before setting out, so after a slip it carries on regardless.`,
-        ),
+        note([
+          `The best of all ${whole(world.actions.length ** last)}, chosen before setting out. `,
+          isSlippery ? "After a slip it carries on regardless." : "Nothing slips here, so it goes as planned.",
+          stepsUsed[0] < last && ` Every run has ended after ${stepsUsed[0]} of the ${last} steps.`,
+        ]),
       ),
       card(
         "The best policy",
@@ -75,22 +92,15 @@ class LoopScene {
         ),
       ),
     );
-    const arrived = (side, colour) => tinted(colour, whole(this.#count(side, ARRIVED)));
-    this.story.say(
-      `After step ${step}, of ${runs} runs each, `,
-      arrived(0, "imagined"),
-      " have arrived by the fixed sequence and ",
-      arrived(1, "real"),
-      " by the policy.",
-    );
+    this.story.say(this.#sentence());
     this.story.warn(
       success[1]
         ? ""
-        : `No goal can be reached within ${last} steps here, so every plan fails. Try the preset “Open or closed loop”.`,
+        : `No goal can be reached within ${counted(last, "step")} here, so every plan fails. Try the preset “Open or closed loop”.`,
     );
     this.story.work(
       formula(
-        "Each dot is one run, and both crowds meet the same luck. An arrow is the next action from that cell.",
+        "Each dot is one sampled run, so the counts only come near the exact chances. Both sides use the same seed. An arrow is the next action from that cell.",
         [],
       ),
     );
@@ -102,16 +112,19 @@ class LoopScene {
       step,
       progress,
       tape: {
-        facts: { world, runs },
+        facts: { world, runs, statuses, stepsUsed, isSlippery },
         tables,
-        last,
       },
     } = this;
-    const colours = [pen.palette.accent, "#06795a", "#ff8577"]; // the last two lie on a goal or a hole, in any theme
+    // The last two lie on a goal or a hole, in any theme.
+    const colours = { walking: pen.palette.accent, arrived: "#06795a", lost: "#ff8577" };
+    const ring = { stroke: pen.palette.reward, width: 1.2 };
     arrange(grids, world, width, height);
     grids.forEach((grid, side) => {
       const actionAt = (state) =>
-        step < last && isOpen(world, state) ? tables[`schedule${side}`].action[step * world.cells.length + state] : -1;
+        step < stepsUsed[side] && isOpen(world, state)
+          ? tables[`schedule${side}`].action[step * world.cells.length + state]
+          : -1;
       grid.draw(
         pen,
         "",
@@ -121,23 +134,28 @@ class LoopScene {
           paintState(cellPen, size, 0, 1, { actions: [grid.shapes[actionAt(state)]], isGraph: Boolean(world.slots) });
         },
       );
-      grid.title(pen, TITLES[side], `${this.#count(side, ARRIVED)} arrived, ${this.#count(side, LOST)} lost`);
-      const { state, status } = tables[`runs${side}`];
+      const { arrived, lost } = this.#totals(side);
+      grid.title(pen, TITLES[side], `${arrived} arrived, ${lost} lost`);
+      const { state, status, slipped } = tables[`runs${side}`];
       const [now, before] = [step * runs, Math.max(step - 1, 0) * runs];
       for (let run = 0; run < runs; run++) {
         const [from, to] = [before, now].map((first) => grid.centre(state[first + run], seat(run, runs), 1));
-        const fill = colours[status[(progress < 1 ? before : now) + run]];
-        pen.disc(...from.map((value, axis) => value + (to[axis] - value) * progress), clamp(grid.cell / 45, 1, 2.4), {
-          fill,
-        });
+        const name = statuses[status[(progress < 1 ? before : now) + run]];
+        const style = slipped[now + run] && name === "walking" ? ring : { fill: colours[name] };
+        pen.disc(
+          ...from.map((value, axis) => value + (to[axis] - value) * progress),
+          clamp(grid.cell / 45, 1, 2.4),
+          style,
+        );
       }
     });
-    const dot = (fill) => (x, y) => pen.disc(x + 16, y, 3.5, { fill });
+    const dot = (style) => (x, y) => pen.disc(x + 16, y, 3.5, style);
     drawKey(pen, grids, width, [
       ["next action", arrowMark(pen, { stroke: pen.palette.ink })],
-      ["on its way", dot(colours[0])],
-      ["arrived", dot(colours[ARRIVED])],
-      ["lost", dot(colours[LOST])],
+      ["on its way", dot({ fill: colours.walking })],
+      ...(isSlippery ? [["just slipped", dot(ring)]] : []),
+      ["arrived", dot({ fill: colours.arrived })],
+      ["lost", dot({ fill: colours.lost })],
     ]);
   }
 }

@@ -13,24 +13,23 @@ const EXPECTATION = "Σ p(s′,r | s,a) [r + γ V(s′)]";
 const SOLVERS = {
   "value-iteration": [
     "Value iteration, until nothing changes",
-    [["m", "", `In each state: V(s) ← max over a of ${EXPECTATION}`]],
+    [["max", "", `In each state: V(s) ← max over a of ${EXPECTATION}`]],
   ],
   "policy-iteration": [
     "Policy iteration, until nothing changes",
     [
-      ["e", "1", `Evaluate: V(s) ← ${EXPECTATION} with a = π(s), for up to 20 sweeps`],
-      ["i", "2", "Improve: π(s) ← the best action under V"],
+      ["evaluate", "1", `Evaluate: V(s) ← ${EXPECTATION} with a = π(s), for up to 20 sweeps`],
+      ["improve", "2", "Improve: π(s) ← the best action under V"],
     ],
   ],
 };
 const DOINGS = {
-  m: "each state takes its best action's value",
-  e: "each state takes the value of its policy's action",
-  i: "each state switches to its best action",
+  max: "each state takes its best action's value",
+  evaluate: "each state takes the value of its policy's action",
+  improve: "each state switches to its best action",
 };
-const COLUMN_OF = { last: "Last", counts: "Counts", neural: "Neural" };
 
-function predictionRows({ predictions, world, model }) {
+function predictionRows({ predictions, world, plannedWith }) {
   const outcomes = new Map();
   for (const [column, listed] of Object.entries(predictions)) {
     for (const [probability, next, reward, ends] of listed ?? []) {
@@ -40,15 +39,21 @@ function predictionRows({ predictions, world, model }) {
   }
   const row = (marks, name, text) => {
     const cells = Object.keys(predictions).map((column) =>
-      element(column === COLUMN_OF[model] ? "span.used" : "span", {}, text(column)),
+      element(column === plannedWith[1] ? "span.used" : "span", {}, text(column)),
     );
     return element(`div.row${marks}`, {}, element("span", {}, name), cells);
   };
-  const cell = (odds) => (column) =>
-    odds[column] ? percent(odds[column]) : !predictions[column] ? "…" : predictions[column].length ? "–" : "?";
+  const cell = (probabilities) => (column) =>
+    probabilities[column]
+      ? percent(probabilities[column])
+      : !predictions[column]
+        ? "…"
+        : predictions[column].length
+          ? "–"
+          : "?";
   return [
     row(".head", "next state, reward", (column) => column),
-    [...outcomes].map(([name, odds]) => row("", name, cell(odds))),
+    [...outcomes].map(([name, probabilities]) => row("", name, cell(probabilities))),
   ];
 }
 
@@ -118,13 +123,14 @@ class PlanScene {
   #explain(tape, step) {
     const { world, sides } = tape.facts;
     const frame = (column, length) => column.subarray((step - tape.first) * length, (step - tape.first + 1) * length);
-    this.frames = sides.map(({ kinds }, side) => {
+    this.frames = sides.map(({ kinds, sweeps }, side) => {
       const { v, policy } = tape.tables[`values${side}`];
       return {
         v: frame(v, world.cells.length),
         policy: frame(policy, world.cells.length),
-        kind: kinds[step - 1],
-        isDone: step >= kinds.length,
+        kind: kinds[step - tape.first],
+        isSweeping: step > 0 && step <= sweeps,
+        isDone: step >= sweeps,
       };
     });
     this.isSigned = tape.isSigned ??= sides.some((_, side) =>
@@ -133,7 +139,8 @@ class PlanScene {
     const [truth, learned] = this.frames;
     const [q, [state]] = ["q", "state"].map((column) => frame(tape.tables.worked[column], world.actions.length));
     this.workedState = step ? state : null;
-    this.box.light({ [truth.kind]: "real", [learned.kind]: "imagined" });
+    const lit = ({ kind, isSweeping }, colour) => isSweeping && { [kind]: colour };
+    this.box.light({ ...lit(truth, "real"), ...lit(learned, "imagined") });
     const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
     const [inWorld, inModel] = [tinted("real", "the real world"), tinted("imagined", "the model")];
     if (step === 0) this.story.say("Every value starts at 0. The planner takes no real step: it only asks its model.");
@@ -149,10 +156,10 @@ class PlanScene {
       .slice(0, -1);
     const [chosen, value] = [world.actions[learned.policy[state]], ["V", figures(learned.v[state]), "imagined"]];
     const terms = {
-      m: [value, ["= max ("], ...options, [")"]],
-      e: [value, ["="], [`its policy's action, ${chosen}`, figures(q[learned.policy[state]]), "imagined"]],
-      i: [["π", chosen, "imagined"], ["= argmax ("], ...options, [")"]],
-    }[learned.kind ?? sides[1].kinds.at(-1)];
+      max: [value, ["= max ("], ...options, [")"]],
+      evaluate: [value, ["="], [`its policy's action, ${chosen}`, figures(q[learned.policy[state]]), "imagined"]],
+      improve: [["π", chosen, "imagined"], ["= argmax ("], ...options, [")"]],
+    }[learned.kind];
     const caption = `In the model, the ringed state ${stateName(world, state)} weighs an action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
     this.story.work(step ? formula(caption, terms) : []);
   }
@@ -178,7 +185,7 @@ class PlanScene {
       if (side && this.workedState !== null) grid.outline(pen, this.workedState, null, { stroke: pen.palette.ink });
       if (!side) grid.number(pen);
       grid.side(pen, facts.state, facts.action, styles[side]);
-      for (const [probability, next] of facts.predictions[side ? COLUMN_OF[facts.model] : "Truth"] ?? []) {
+      for (const [probability, next] of facts.predictions[facts.plannedWith[side]] ?? []) {
         grid.move(
           pen,
           { state: facts.state, action: facts.action, next_state: next },

@@ -1,9 +1,8 @@
 // What one agent believes: its values over the world as its model knows it, and what it is doing to them.
 import { clamp, range } from "../numbers.js";
-import { rowOf } from "../packet.js";
 import { paintBlocked, paintEnding, paintState, paintTriangles, paintUnknown, shadeNumber } from "./cells.js";
 import { NUMBERED_CELL } from "./grid.js";
-import { DIRECT } from "./moment.js";
+import { isImagined } from "./moment.js";
 
 const MOST_MARKS = 400;
 
@@ -11,8 +10,10 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
   const { entries, nActions, world } = moment;
   const isByState = view === "v" || view === "policy";
   const hasNumbers = grid.cell >= (view === "v" ? 30 : NUMBERED_CELL);
-  const isBlocked = (pair, state) =>
-    !world.slots && moment.tries[pair] > 0 && entries.next_state[moment.likeliest[pair]] === state;
+  const isBlocked = (pair, state) => {
+    const row = moment.likeliest[pair];
+    return !world.slots && row >= 0 && entries.next_state[row] === state && !entries.fell[row];
+  };
   const shown = (pair) => {
     if (!moment.tries[pair] && moment.lastUpdate[pair] < 0) return null;
     return view === "bonus" ? moment.q(pair, "bonus") : moment.q(pair) - (view === "error" ? truth[pair] : 0);
@@ -74,7 +75,7 @@ export function drawActivity(pen, grid, moment, explained, focus, marksAll) {
   const { palette } = pen;
   const onAction = (pair) =>
     grid.centre(Math.floor(pair / moment.nActions), grid.shapes[pair % moment.nActions].direction, 0.32);
-  for (const update of moment.replayed) {
+  for (const update of moment.planned) {
     const matters = Math.abs(update.new - update.old) > 0.01 * Math.abs(update.new) || moment.part !== null;
     if (!marksAll && moment.part === null) break; // the arrows would bury a view's own numbers or arrows
     const width = grid.lineWidth * (matters ? 0.8 : 0.5);
@@ -82,16 +83,18 @@ export function drawActivity(pen, grid, moment, explained, focus, marksAll) {
   }
   for (const [pair] of moment.queue.slice(0, MOST_MARKS))
     drawQueuedMark(pen, ...onAction(pair), clamp(grid.cell / 10, 2, 7));
-  for (const row of moment.staleRows.slice(0, MOST_MARKS)) {
-    drawStaleMark(pen, ...onAction(moment.pairOf(rowOf(moment.entries, row))), clamp(grid.cell / 6.5, 2.5, 10));
+  for (const [pair, staleTries] of [...moment.staleTries].slice(0, MOST_MARKS)) {
+    // The mark's area is the probability that the model still gives to outcomes that can no longer happen.
+    const radius = clamp(grid.cell / 6.5, 2.5, 10) * Math.sqrt(staleTries / moment.tries[pair]);
+    drawStaleMark(pen, ...onAction(pair), Math.max(radius, 2.5));
   }
   const active = explained ?? (focus === null ? moment.current : null);
   if (explained && !explained.terminated) grid.outline(pen, explained.next_state, null, { stroke: palette.accent });
   if (active) {
-    const isImagined = active.source > DIRECT;
-    const style = { stroke: isImagined ? palette.imagined : palette.real, dashed: isImagined };
+    const dashed = isImagined(active);
+    const style = { stroke: dashed ? palette.imagined : palette.real, dashed };
     grid.outline(pen, active.state, active.action, style);
-    if (!isImagined) grid.move(pen, active, { ...style, aside: true });
+    if (!dashed) grid.move(pen, active, { ...style, aside: true });
   } else if (focus !== null) {
     grid.outline(pen, Math.floor(focus / moment.nActions), focus % moment.nActions, { stroke: palette.ink });
   }

@@ -62,7 +62,7 @@ export function paintUnknown(pen, size) {
 
 export function paintEnding(pen, size, reward) {
   if (reward > 0) paintLabel(pen, size, pen.palette.gold, signed(reward), "#1b2130");
-  else paintLabel(pen, size, pen.palette.hole, "end", "#dbe7f5");
+  else paintLabel(pen, size, pen.palette.hole, reward ? signed(reward) : "end", "#dbe7f5");
 }
 
 /** One triangle an action. A value of null is an action that was never tried. */

@@ -80,13 +80,13 @@ export class ModelTable {
     const first = Math.floor(this.#top / ROW_HEIGHT);
     const inView = [...modelRows.subarray(first, first + Math.ceil(this.#height / ROW_HEIGHT) + 2)];
     const written = moment.part === null || moment.current === moment.written ? moment.written : undefined;
-    const replayed = new Set(moment.replayed.map((update) => `${moment.pairOf(update)} ${update.next_state}`));
+    const planned = new Set(moment.planned.map((update) => `${moment.pairOf(update)} ${update.next_state}`));
     const rows = inView.map((row, offset) => {
       const entry = rowOf(moment.entries, row);
       const pair = moment.pairOf(entry);
       const marks = {
         written: row === written?.row,
-        replayed: replayed.has(`${pair} ${entry.next_state}`),
+        replayed: planned.has(`${pair} ${entry.next_state}`),
         focus: pair === this.focus,
         stale: entry.stale,
       };

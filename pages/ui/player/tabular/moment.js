@@ -2,8 +2,10 @@
 import { firstAtLeast, rowsWith } from "../numbers.js";
 import { rowOf } from "../packet.js";
 
-export const [DIRECT, DRAWN, AVERAGED] = [0, 1, 2]; // an update's source
 const NO_ROWS = { length: 0, step: [], slot: [] };
+
+/** Whether a row is a planning update, and not a direct one or a real step's. */
+export const isImagined = ({ source }) => source === "sampled" || source === "expected";
 
 function logsOf(tape, lane) {
   const log = (name) => tape.tables[name + lane] ?? NO_ROWS;
@@ -28,13 +30,20 @@ export function partsOfStep(tape, step) {
   return Math.max(...counts);
 }
 
+/** Whether the agent makes an update at this very moment, and Python marked it as worth asking about. */
+export function isWorthAsking(tape, lane, { step, part }) {
+  const { updates } = logsOf(tape, lane);
+  return rowsOfStep(updates, tape, step, null).some((row) => updates.part[row] === part && updates.worth_asking[row]);
+}
+
 export class AgentMoment {
   constructor(tape, lane, { step, part }) {
-    const { world, lanes } = tape.facts;
+    const { world, lanes, codeNames } = tape.facts;
     Object.assign(this, logsOf(tape, lane), {
       step,
       part,
       world,
+      codeNames,
       learner: lanes[lane],
       nActions: world.actions.length,
     });
@@ -42,13 +51,22 @@ export class AgentMoment {
     this.#readEntries(writtenBy(this.entries, tape, step, part));
     this.#readQueue(writtenBy(this.priorities, tape, step, part));
 
-    const read = (log) => rowsOfStep(log, tape, step, part).map((row) => rowOf(log, row));
+    const read = (log) => rowsOfStep(log, tape, step, part).map((row) => this.#named(log, row));
     [this.real] = read(this.steps);
     [this.written] = read(this.entries);
     this.stepUpdates = read(this.updates);
     this.stepPriorities = read(this.priorities);
     this.current = [this.written, ...this.stepUpdates].find((row) => row?.part === part);
     if (this.real) this.isKnown[this.real.state] = 1;
+  }
+
+  /** A row, with Python's name in place of each code. */
+  #named(log, row) {
+    const values = rowOf(log, row);
+    for (const [column, names] of Object.entries(this.codeNames)) {
+      if (column in values) values[column] = names[values[column]];
+    }
+    return values;
   }
 
   #readUpdates(count) {
@@ -77,6 +95,7 @@ export class AgentMoment {
     this.endsIn = new Int32Array(nStates).fill(-1); // an entry that ends the episode in this state
     this.actedIn = new Int32Array(nStates); // the last step taken from this state
     this.staleRows = [];
+    this.staleTries = new Map(); // by pair: how many of its tries had an outcome that can no longer happen
     for (const row of this.modelRows) {
       const pair = entries.state[row] * nActions + entries.action[row];
       if (!this.tries[pair] || entries.count[row] > entries.count[this.likeliest[pair]]) this.likeliest[pair] = row;
@@ -84,7 +103,9 @@ export class AgentMoment {
       this.isKnown[entries.state[row]] = this.isKnown[entries.next_state[row]] = 1;
       this.actedIn[entries.state[row]] = Math.max(this.actedIn[entries.state[row]], entries.step[row]);
       if (entries.terminated[row]) this.endsIn[entries.next_state[row]] = row;
-      if (entries.stale[row]) this.staleRows.push(row);
+      if (!entries.stale[row]) continue;
+      this.staleRows.push(row);
+      this.staleTries.set(pair, (this.staleTries.get(pair) ?? 0) + entries.count[row]);
     }
   }
 
@@ -112,30 +133,31 @@ export class AgentMoment {
   }
 
   lastUpdateOf(pair) {
-    return this.lastUpdate[pair] < 0 ? null : rowOf(this.updates, this.lastUpdate[pair]);
+    return this.lastUpdate[pair] < 0 ? null : this.#named(this.updates, this.lastUpdate[pair]);
   }
 
   pairOf(row) {
     return row.state * this.nActions + row.action;
   }
 
-  /** The update to explain: the one under way, or the one that changed most when a step is shown whole. */
-  get featured() {
-    if (this.part !== null) return this.current?.new === undefined ? undefined : this.current;
-    const size = (update) => Math.abs(update.new - update.old);
-    return this.stepUpdates.reduce((best, update) => (size(update) > size(best) ? update : best), this.stepUpdates[0]);
-  }
-
-  /** The imagined updates to mark. */
-  get replayed() {
-    return (this.part === null ? this.stepUpdates : [this.current]).filter((update) => update?.source > DIRECT);
-  }
-
-  /** Whether the agent began this step somewhere other than where the last one left it. */
-  get wasMoved() {
-    return (
-      this.real.episode_step > 1 && this.real.row > 0 && this.steps.next_state[this.real.row - 1] !== this.real.state
+  /** The model's entry for the outcome that an update sampled. An action that was never tried has none. */
+  entryOf({ state, action, next_state: next, reward }) {
+    const { entries } = this;
+    const isSameMove = (row) => entries.state[row] === state && entries.action[row] === action;
+    const row = this.modelRows.find(
+      (each) => isSameMove(each) && entries.next_state[each] === next && entries.reward[each] === reward,
     );
+    return row === undefined ? undefined : rowOf(entries, row);
+  }
+
+  /** The update to explain: the one under way, or Python's choice when a step is shown whole. */
+  get featured() {
+    return this.stepUpdates.find((update) => (this.part === null ? update.featured : update === this.current));
+  }
+
+  /** The planning updates to mark. */
+  get planned() {
+    return this.stepUpdates.filter((update) => isImagined(update) && (this.part === null || update === this.current));
   }
 
   /** The last few real steps of this episode that the window holds, oldest first. */

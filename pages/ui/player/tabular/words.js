@@ -3,47 +3,53 @@ import { tinted } from "../dom.js";
 import { counted, figures, signed, whole } from "../numbers.js";
 import { formula } from "../panels.js";
 import { stateName } from "./names.js";
-import { AVERAGED, DIRECT } from "./moment.js";
+import { isImagined } from "./moment.js";
 
 const UPDATE = "Q(S,A) ← Q(S,A) + α[R + γ max Q(S′,·) − Q(S,A)]";
+const EXPECTED_UPDATE = "Q(S,A) ← the model's mean of R + γ max Q(S′,·)";
 const ACT = ["act", "1", "Take an ε-greedy A in S; observe R, S′"];
-const dynaLines = (recall, update) => [
-  ACT,
-  ["direct", "2", UPDATE],
-  ["model", "3", "Model(S,A) ← R, S′"],
-  ["loop", "4", "Repeat n times:"],
-  ["recall", "", recall, true],
-  ["plan", "", update, true],
-];
 
-export const ALGORITHM_LINES = {
-  dyna: dynaLines("pick a tried S, A; R, S′ ← Model(S,A)", UPDATE),
-  "dyna-plus": dynaLines("pick a visited S and any A; R, S′ ← Model(S,A)", "update Q(S,A) as in 2, with R + κ√τ for R"),
-  sweeping: [
+export function algorithmLines({ planner, model, expected }) {
+  const remember = model === "counts" ? "Count R, S′ in Model(S,A)" : "Model(S,A) ← R, S′";
+  if (planner === "sweeping")
+    return [
+      ACT,
+      ["model", "2", `${remember}; queue S, A if its error > θ`],
+      ["loop", "3", "Repeat n times, while the queue is not empty:"],
+      ["recall", "", "S, A ← the first in the queue", true],
+      ["plan", "", expected ? EXPECTED_UPDATE : UPDATE, true],
+      ["queue", "", "queue each move into S whose error > θ", true],
+    ];
+  const hasBonus = planner === "dyna-plus";
+  return [
     ACT,
-    ["model", "2", "Model(S,A) ← R, S′; queue S, A if its error > θ"],
-    ["loop", "3", "Repeat n times, while the queue is not empty:"],
-    ["recall", "", "S, A ← the first in the queue", true],
-    ["plan", "", UPDATE, true],
-    ["queue", "", "queue each move into S whose error > θ", true],
-  ],
-};
+    ["direct", "2", UPDATE],
+    ["model", "3", remember],
+    ["loop", "4", "Repeat n times:"],
+    ["recall", "", `pick a ${hasBonus ? "visited S and any A" : "tried S, A"}; R, S′ ← Model(S,A)`, true],
+    ["plan", "", hasBonus ? "update Q(S,A) as in 2, with R + κ√τ for R" : UPDATE, true],
+  ];
+}
 
 export function litLines(moment) {
   const planning = Object.fromEntries(
-    moment.replayed.length ? ["loop", "recall", "plan", "queue"].map((id) => [id, "imagined"]) : [],
+    moment.planned.length ? ["loop", "recall", "plan", "queue"].map((id) => [id, "imagined"]) : [],
   );
   if (!moment.real) return {};
   if (moment.part === null) return { act: "real", direct: "real", model: "real", ...planning };
   if (!moment.current) return moment.part === 0 ? { act: "real" } : {};
   if (moment.current === moment.written) return { model: "real" };
-  return moment.current.source === DIRECT ? { direct: "real" } : planning;
+  return moment.current.source === "direct" ? { direct: "real" } : planning;
 }
 
 const qName = (world, { state, action }) => `Q(${stateName(world, state)}, ${world.actions[action]})`;
 
 function moveWords(world, row) {
-  const where = row.next_state === row.state ? "stays put" : `reaches ${stateName(world, row.next_state)}`;
+  const place = stateName(world, row.next_state);
+  const arrival = row.next_state === row.state ? "stays put" : `reaches ${place}`;
+  const where = row.fell
+    ? `${row.slipped ? "slips sideways" : "falls"} off the cliff and goes back to ${place}`
+    : `${row.slipped ? "slips sideways and " : ""}${arrival}`;
   const reward = row.reward ? tinted("reward", `reward ${signed(row.reward)}`) : "reward 0";
   return [
     `${world.actions[row.action]} from ${stateName(world, row.state)} ${where}, `,
@@ -57,32 +63,50 @@ function changeWords(world, update) {
   return `${qName(world, update)} ${update.new > update.old ? "rises" : "falls"} to ${figures(update.new)}`;
 }
 
-const CHOICES = [
-  "It has the highest Q here.",
-  "The best actions tie, so it picked one at random.",
-  "It is exploring at random.",
-];
+const CHOICES = {
+  greedy: "It has the highest Q here.",
+  tied: "The best actions tie, so it picked one at random.",
+  exploring: "It is exploring at random.",
+};
 
-function stepSummary({ replayed, learner }) {
+/** An update's move, from the real step or the model's entry, as those also say whether it slipped or fell. */
+const moveOf = (moment, update) => (isImagined(update) ? (moment.entryOf(update) ?? update) : moment.real);
+
+function modelWords(moment) {
+  const { current, world, learner } = moment;
+  if (learner.model !== "counts") return ["it remembers that ", moveWords(world, current), "."];
+  const pair = moment.pairOf(current);
+  const [tries, stale] = [moment.tries[pair], moment.staleTries.get(pair)];
+  return [
+    `in ${whole(current.count)} of ${tries === 1 ? "1 try" : `${whole(tries)} tries`}, `,
+    moveWords(world, current),
+    ".",
+    stale ? ` It keeps ${counted(stale, "count")} of what can no longer happen.` : "",
+  ];
+}
+
+function stepSummary({ planned, learner }) {
   if (!learner.planning_steps) return "With n = 0 it does no planning.";
-  if (!replayed.length) return "The queue is empty, so there is nothing to plan.";
-  const changed = replayed.filter((update) => update.new !== update.old).length;
+  if (!planned.length) return "The queue is empty, so there is nothing to plan.";
+  const changed = planned.filter((update) => update.new !== update.old).length;
   return [
     tinted("imagined", "Planning "),
-    `made ${counted(replayed.length, "update")}; ${changed ? whole(changed) : "none"} changed a value.`,
+    `made ${counted(planned.length, "update")}; ${changed ? whole(changed) : "none"} changed a value.`,
   ];
 }
 
 function planningWords(moment) {
   const { current, world, learner } = moment;
-  const number = moment.stepUpdates.filter((update) => update.source > DIRECT).length;
+  const number = moment.stepUpdates.filter(isImagined).length;
   const lead = tinted(
     "imagined",
     `Planning update ${number} of ${learner.planner === "sweeping" ? "at most " : ""}${learner.planning_steps}: `,
   );
-  const says = moment.tries[moment.pairOf(current)] ? "the model says " : "never tried, so it assumes ";
+  const says = moment.entryOf(current) ? "the model says " : "never tried, so it assumes ";
   const source =
-    current.source === AVERAGED ? "averaging over the model's outcomes, " : [says, moveWords(world, current), ". "];
+    current.source === "expected"
+      ? "averaging over the model's outcomes, "
+      : [says, moveWords(world, moveOf(moment, current)), ". "];
   return [lead, source, `${changeWords(world, current)}.`];
 }
 
@@ -90,7 +114,7 @@ export function sentence(moment) {
   const { real, current, part, world } = moment;
   if (!real) return "The agent knows nothing yet: every Q-value is 0 and its model is empty.";
   const move = [
-    moment.wasMoved && "Its cell was painted over, so it is back at the start. ",
+    real.was_moved > 0 && "Its cell was painted over, so it is back at the start. ",
     tinted("real", "Real step: "),
     moveWords(world, real),
     ". ",
@@ -100,24 +124,25 @@ export function sentence(moment) {
     return part === 0 ? [move, CHOICES[real.choice]] : "This agent has finished the step; the other is still planning.";
   const queued = moment.stepPriorities.filter((row) => row.part === part && row.priority > 0).length;
   const queueing = queued ? ` It queues ${counted(queued, "move")}.` : "";
-  if (current === moment.written)
-    return [tinted("real", "Model update: "), "it remembers that ", moveWords(world, current), ".", queueing];
-  if (current.source === DIRECT)
+  if (current === moment.written) return [tinted("real", "Model update: "), modelWords(moment), queueing];
+  if (current.source === "direct")
     return [tinted("real", "Direct update: "), `from the real step, ${changeWords(world, current)}.`];
   return [planningWords(moment), queueing];
 }
 
 /** `best` is Q* for this pair, if it is on show. */
 export function arithmetic({ world, learner }, update, lead, best) {
-  const colour = update.source === DIRECT ? "real" : "imagined";
-  const origin = ["the real move", "an imagined move", "the model's average"][update.source];
+  const colour = update.source === "direct" ? "real" : "imagined";
+  const origin = { direct: "the real move", sampled: "an imagined move", expected: "the model's average" }[
+    update.source
+  ];
   const truth = best === undefined ? "" : `. Q* is ${figures(best)}, so the error is ${signed(update.new - best)}`;
   const caption = [
     `${lead} `,
     tinted(colour, qName(world, update)),
     `, from ${origin} at step ${whole(update.step)}${truth}`,
   ];
-  const mean = update.source === AVERAGED ? "mean " : "";
+  const mean = update.source === "expected" ? "mean " : "";
   const target = [
     [`${mean}R`, figures(update.reward), "reward"],
     ...(update.bonus ? [["+"], ["κ√τ", figures(update.bonus), "reward"]] : []),
@@ -147,22 +172,38 @@ export function arithmetic({ world, learner }, update, lead, best) {
   ]);
 }
 
-export function updateQuestion({ world, learner, featured: update }, namesAgent) {
-  const isAveraged = update.source === AVERAGED;
-  const lead = update.source === DIRECT ? tinted("real", "Direct update. ") : tinted("imagined", "Planning update. ");
-  const move = isAveraged
-    ? `The update is an expected one, with no step size. The model's mean reward is ${figures(update.reward)}`
-    : [update.source === DIRECT ? "Going " : "The model says that ", moveWords(world, update)];
-  const next = update.terminated && !isAveraged ? "" : ` The best Q there is ${figures(update.next_value)}.`;
+export function updateQuestion(moment, namesAgent) {
+  const { world, learner, featured: update } = moment;
+  const lead = isImagined(update) ? tinted("imagined", "Planning update. ") : tinted("real", "Direct update. ");
+  const next = figures(update.next_value);
+  const says = moment.entryOf(update) ? "The model says that " : "It has never tried this, so it assumes that ";
+  const given =
+    update.source === "expected"
+      ? [
+          "It is an expected update, with no step size. Over the model's outcomes the mean reward is ",
+          `${figures(update.reward)}, and the mean of the best Q after them is ${next}. With γ = ${learner.gamma}, `,
+        ]
+      : [
+          isImagined(update) ? says : "Going ",
+          moveWords(world, moveOf(moment, update)),
+          update.bonus ? `, and the bonus is ${figures(update.bonus)}.` : ".",
+          update.terminated ? "" : ` The best Q there is ${next}.`,
+          ` With α = ${learner.alpha} and γ = ${learner.gamma}, `,
+        ];
   return [
-    namesAgent && `${learner.title}: `,
+    namesAgent && `${learner.label}: `,
     lead,
-    move,
-    update.bonus ? `, and the bonus is ${figures(update.bonus)}.` : ".",
-    `${next} With α = ${learner.alpha} and γ = ${learner.gamma}, `,
+    given,
     tinted("ink", `what does ${qName(world, update)} become`),
     `? It is ${figures(update.old)} now.`,
   ];
+}
+
+/** What to call the featured update. */
+export function featuredLead({ part, stepUpdates }) {
+  if (part !== null) return "Updating";
+  if (stepUpdates.every((update) => update.new === update.old)) return "No value changed. For example,";
+  return stepUpdates.length === 1 ? "This step's update:" : "One of this step's updates:";
 }
 
 export function neverUpdated({ world, nActions }, pair, best) {
