@@ -1,58 +1,72 @@
 """Dyna."""
 
-from bisect import bisect
-
-import numpy as np
-
-from mbrl_core.agents.life import Until
-from mbrl_core.experiments.dyna_run import DynaRecording, DynaSettings, record_dyna
+from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import (
-    PICTURE,
-    PRESETS,
-    STORY,
-    TRANSPORT,
-    TRY_NEXT,
-    Card,
-    Exercise,
-    Lesson,
-    Preset,
-    Verdict,
-    control,
-)
+from pages.lessons.claims import dyna as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import PICTURE, PRESETS, STORY, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = DynaSettings()
 CHANGING = BASE.replace(rival="dyna-plus", alpha=1, episodes=1000, speed="4")
+_BLOCKING = CHANGING.changed(world="blocking", planning_steps=10, rival_planning_steps=10, kappa=1e-4, steps=3000)
+_SHORTCUT = CHANGING.changed(world="shortcut", steps=6000)
+_WITH_AND_WITHOUT = BASE.changed(rival="dyna", rival_planning_steps=0)
+
 _PRESETS = [
-    Preset("Dyna maze", "The agent has just found the goal by luck. Watch replayed moves carry its value back.", BASE),
+    Preset(
+        "Dyna maze",
+        (
+            Claim("The agent has just found the goal by chance.", checks.opens_on_the_first_goal),
+            Claim("Watch moves sampled from its model carry that value back.", checks.planning_carries_value_back),
+        ),
+        BASE,
+    ),
     Preset(
         "A, B and G",
-        "Right leads from A to B for 0, and from B to G for +1. Step forward and work out each update by hand.",
+        (
+            Claim("Right leads from A to B for 0, and from B to G for +1.", checks.right_leads_from_a_to_g),
+            "Step forward and work out each update by hand.",
+        ),
         BASE.changed(world="abg", planning_steps=3, alpha=0.5, gamma=0.9, episodes=10, step_by="update"),
         plays=False,
     ),
     Preset(
         "Blocking",
-        "At step 1,000 the gap moves to the other end. Both models are then out of date; who finds the new way?",
-        CHANGING.changed(world="blocking", planning_steps=10, rival_planning_steps=10, kappa=1e-4, steps=3000),
+        (
+            Claim("At step 1,000 the gap moves, and both models go out of date.", checks.models_go_out_of_date),
+            Claim("Dyna-Q+ finds the new way.", checks.the_bonus_finds_the_new_way),
+            "Does Dyna-Q?",
+        ),
+        _BLOCKING,
     ),
     Preset(
         "Shortcut",
-        "At step 3,000 a shorter way opens and the old one still works. Only curiosity is likely to find it.",
-        CHANGING.changed(world="shortcut", steps=6000),
+        (
+            "At step 3,000 a shorter way opens and the old one still works.",
+            Claim("Only Dyna-Q+, with its exploration bonus, takes it.", checks.only_the_bonus_takes_the_shortcut),
+        ),
+        _SHORTCUT,
     ),
     Preset(
         "Cliff",
-        "A step costs 1 and the cliff 100. Sweeping replays the largest error first; Dyna-Q replays at random.",
+        (
+            "A step costs 1 and the cliff 100. Sweeping updates the largest TD error first; Dyna-Q picks at random.",
+            Claim("Sweeping learns as short a way with under half the updates.", checks.sweeping_needs_fewer_updates),
+        ),
         BASE.changed(world="cliff", agent="sweeping", rival="dyna", planning_steps=5, rival_planning_steps=5, alpha=1),
     ),
     Preset(
         "Slippery lake",
-        "Three moves in ten slip sideways. One model keeps only the last outcome; the other counts them all.",
-        BASE.changed(world="lake", rival="dyna", rival_model="counts", episodes=1000, view="policy", step_by="episode"),
-        Playhead(5000),
+        (
+            Claim("Three moves in ten slip sideways.", checks.three_in_ten_slip),
+            "A hole costs 1. One model keeps only the last outcome, and the other counts them all.",
+            Claim("The agent that counts reaches the goal far more often.", checks.counting_reaches_the_goal_more),
+        ),
+        BASE.changed(
+            world="costly-lake", rival="dyna", rival_model="counts", episodes=1000, view="policy", step_by="episode"
+        ),
+        Playhead(12_000),
     ),
 ]
 
@@ -71,8 +85,8 @@ _TOUR = [
     Card(
         control("n"),
         "Drag this",
-        "It sets how many remembered moves are replayed after each real one. The whole run is done again, and you"
-        " stay at the same step.",
+        "It sets how many moves the agent samples from its model after each real one. The whole run is done again, "
+        "and you stay at the same step.",
     ),
     Card(
         STORY,
@@ -82,33 +96,13 @@ _TOUR = [
     Card(
         PRESETS,
         "Other experiments",
-        "Blocking and Shortcut change the maze under the agent, so that its model goes out of date.",
+        (
+            "Blocking and Shortcut change the maze under the agents.",
+            Claim("Try Blocking, and see their models go out of date.", checks.models_go_out_of_date, _BLOCKING),
+        ),
     ),
     TRY_NEXT,
 ]
-
-
-def _values_after_one_episode(run: DynaRecording) -> Verdict:
-    trial = run.newborn(0)
-    trial.run(Until(episodes=1))
-    count = int((trial.agent.q > 0).sum())
-    evidence = (
-        f"After {trial.steps:,} steps, the number of values above 0 is {count}. Each update looks one step ahead."
-    )
-    return Verdict(bisect([2, 50], count), evidence)
-
-
-def _first_episodes(run: DynaRecording) -> Verdict:
-    planner, other = (int(marks["steps"][0]) for marks in run.marks)
-    evidence = f"They take {planner:,} and {other:,} steps. Until a reward is found, there is only 0 to replay."
-    return Verdict(int(np.sign(planner - other)) + 1, evidence)
-
-
-def _shortcut_takers(run: DynaRecording) -> Verdict:
-    lengths = [float(np.diff(marks["steps"])[-20:].mean()) for marks in run.marks]
-    plain, curious = (length < (run.scenario.shortest_path() or 0) for length in lengths)
-    evidence = "Their last 20 episodes average {:.1f} steps for Dyna-Q and {:.1f} for Dyna-Q+.".format(*lengths)
-    return Verdict(plain + 2 * curious, f"{evidence} The old way takes at least {run.scenario.shortest_path()}.")
 
 
 _EXERCISES = [
@@ -118,34 +112,60 @@ _EXERCISES = [
         "One",
         BASE.changed(planning_steps=0),
         record_dyna,
-        _values_after_one_episode,
+        checks.values_after_one_episode,
     ),
     Exercise(
-        "Two agents share their luck. One plans 50 updates a step and the other none. Whose first episode is shorter?",
+        "Two agents have the same seed. One plans 50 updates a step and the other none. Whose first episode is "
+        "shorter?",
         ["The planner's", "They are the same", "The other's"],
         "They are the same",
-        BASE.changed(rival="dyna", rival_planning_steps=0),
+        _WITH_AND_WITHOUT,
         record_dyna,
-        _first_episodes,
+        checks.first_episodes,
     ),
     Exercise(
         "A shortcut opens at step 3,000, and the old way still works. Who is using it by step 6,000?",
         ["Neither", "Only Dyna-Q", "Only Dyna-Q+", "Both"],
         "Only Dyna-Q+",
-        CHANGING.changed(world="shortcut", steps=6000),
+        _SHORTCUT,
         record_dyna,
-        _shortcut_takers,
+        checks.shortcut_takers,
         Playhead(5900),
     ),
 ]
 
 _NOTES: list[Prose] = [
-    "**Planning is the same update as learning.** Only the source of the move differs: the world, or the model.",
-    "**A table replays transitions and invents none.** Dyna-Q and sweeping never plan an untried action. Dyna-Q+ "
-    "assumes that it stays put, and pays a bonus κ√τ for a move not made for τ steps.",
-    "**A model goes out of date silently.** Pause, paint a wall on the agent's path, and play on. The past stays, "
-    "and the wrong entries are marked until the agent tries them again.",
-    "**Two agents share their luck:** the same slips and the same coin flips, step for step.",
+    (
+        Claim("**Planning is the same update as learning.**", checks.planning_is_the_same_update),
+        "Each moves Q by α times the TD error, which is the bracket in the update. Only the source of the move "
+        "differs: the world, or the model.",
+    ),
+    (
+        Claim(
+            "**A table gives back transitions and invents none.** Dyna-Q and sweeping never plan an untried action.",
+            checks.a_table_invents_nothing,
+        ),
+        Claim(
+            "Dyna-Q+ assumes that it stays put, and pays a bonus κ√τ for a move not made for τ steps.",
+            checks.the_bonus_agent_assumes_it_stays,
+        ),
+    ),
+    (
+        "**A model goes out of date silently.** Pause, paint a wall on the agent's path, and play on. The past stays, "
+        "and each outcome that can no longer happen is marked.",
+        Claim(
+            "A table of last outcomes drops it if the agent tries that move again.", checks.one_try_mends_a_last_outcome
+        ),
+        Claim(
+            "A table of counts never forgets it, so its mark only shrinks as new tries outweigh it.",
+            checks.counts_are_only_outweighed,
+        ),
+    ),
+    Claim(
+        "**Two agents have the same seed,** so they explore at the same steps.",
+        checks.they_explore_together,
+        _WITH_AND_WITHOUT,
+    ),
 ]
 
 _QUIZ = Preset("Do the updates yourself", "Each is hidden until you have entered it.", _PRESETS[1].settings)
