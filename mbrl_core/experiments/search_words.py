@@ -35,11 +35,10 @@ class _Explainer:
 
     def _qs(self, move: int) -> tuple[str, str]:
         """This move's Q and the played one's, with the digits that it takes to tell them apart. Equal ones match."""
-        pairs = [
-            (q_text(self.here, self.values[move], digits), q_text(self.here, self.values[self.played], digits))
-            for digits in range(2, _MOST_DIGITS + 1)
-        ]
-        return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+        value, played = self.values.item(move), self.values.item(self.played)
+        choices = range(2, _MOST_DIGITS + 1) if value != played else ()
+        digits = next((n for n in choices if q_text(self.here, value, n) != q_text(self.here, played, n)), 2)
+        return q_text(self.here, value, digits), q_text(self.here, played, digits)
 
     def _has_same_q(self, move: int) -> bool:
         q, played_q = self._qs(move)
