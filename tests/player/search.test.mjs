@@ -131,7 +131,7 @@ test("a slip is called a slip, and a rollout says what stopped it", () => {
 
 test("the move played is Python's, even when another has more visits", () => {
   const moment = momentAt(9, null);
-  assert.deepEqual([moment.mostVisitedMove, moment.playedNode], [RIGHT, 2]);
+  assert.deepEqual([moment.bestLine[1], moment.playedNode], [1, 2]);
   assert.equal(textOf(whyNotWords(moment, UP)), "This is the search's choice: up. It was drawn.");
   assert.deepEqual(boardCaptions(moment), ["plays up at iteration 9", "2 visits reused"]);
 });
@@ -140,7 +140,8 @@ test("a tie in N and Q goes to the move that is played", () => {
   for (const move of [UP, RIGHT]) {
     const tape = worldTape({ results: [{ move }] });
     tape.tables.nodes0.value[1] = 0;
-    assert.equal(momentAt(8, null, tape).mostVisitedMove, move);
+    const moment = momentAt(8, null, tape);
+    assert.equal(moment.nodes.move[moment.bestLine[1]], move);
   }
 });
 

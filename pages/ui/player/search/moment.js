@@ -82,11 +82,6 @@ export class SearchMoment {
     return this.result ? this.nodeAt([this.result.move]) : null;
   }
 
-  /** The move that has the most visits so far, or null. At the end, ties fall as they did in the search. */
-  get mostVisitedMove() {
-    return this.nodes.move[this.bestLine[1]] ?? null;
-  }
-
   get phaseName() {
     return this.facts.guided && this.phase === SIMULATION ? "evaluation" : PHASES[this.phase];
   }
