@@ -24,11 +24,9 @@ def view() -> None:
 
 page = Page("control", LESSON)
 s = page.settings
-sliders = [
-    "real_steps",
-    *["horizon"] * s.replan,
-    "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa",
-]
+of_model = "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa"
+horizon, is_learned = ["horizon"] * s.replan, s.dynamics == "learned"
+sliders = ["real_steps", *horizon, of_model] if is_learned else [*horizon, "plans", "rounds"]
 # The player has a menu for the dynamics too, but it is gone when the true ones are refused.
-others = ["hidden", *["members"] * s.ensemble, "plans", "rounds", "dynamics", "seed"]
+others = [*["hidden"] * is_learned, *["members"] * (s.particles > 1), "plans", "rounds", "dynamics", "seed"]
 page.draw(view, lambda: page.control(*others), *sliders)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import gymnasium
 import numpy as np
 
 from mbrl_core.agents.control import Fitting, acting, ensemble_learner, episode_returns, fit_times, learning
@@ -20,6 +21,17 @@ CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 MARKED_EPISODES, MARKING_SEED = 4, 1000  # every curve, live or recorded, is marked on the same episodes
 _MOST_PRODUCTS = 6e8  # multiplications for one plan; ten times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
+
+
+class _EndWatcher(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """A step that is learned from does not say whether the time limit came with it."""
+
+    is_over = False
+
+    def step(self, action: Any) -> Any:
+        _, _, terminated, truncated, _ = outcome = self.env.step(action)
+        self.is_over = terminated or truncated
+        return outcome
 
 
 class ControlRun:
@@ -43,15 +55,16 @@ class ControlRun:
         """Learning, and then a test episode that is not learned from."""
         s, is_given = self.s, self.s.dynamics == "true"
         controller, times = self.controller(self.truth if is_given else None), fit_times(s.real_steps, s.aggregate)
-        for event in learning(self.env, controller, self.learner, [] if is_given else times, s.seed):
+        env = _EndWatcher(self.env)
+        for event in learning(env, controller, self.learner, [] if is_given else times, s.seed):
             if not isinstance(event, Fitting):
-                tape.note_step(event, controller)
+                tape.note_step(event, controller, env.is_over)
             elif event.share == 1:
                 tape.note_model(controller)
             yield
         tape.note_model(controller)
         for step, is_over in acting(self.env, controller, MARKING_SEED + MARKED_EPISODES + s.seed):
-            tape.note_step(step, controller)
+            tape.note_step(step, controller, is_over)
             yield
             if is_over:
                 break
@@ -65,6 +78,15 @@ class ControlRun:
             agent = self.controller(tape.models[steps])
             returns = yield from episode_returns(self.env, agent, MARKED_EPISODES, MARKING_SEED)
             tape.curve = {steps: float(np.mean(returns)), **tape.curve}
+
+
+def record_steps(s: ControlSettings) -> Chunks[ControlRecording]:
+    """The run of `record_control` without its learning curve, which is most of the work."""
+    run = ControlRun(s)
+    tape = ControlTape(s, run.learner, run.truth)
+    for _ in run.steps(tape):
+        yield min(len(tape.steps) / s.real_steps, 1) / 2, None
+    yield 1.0, ControlRecording(tape)
 
 
 def record_control(s: ControlSettings) -> Chunks[ControlRecording]:

@@ -52,6 +52,11 @@ class ControlSettings(Settings):
         return self.replace(**({"real_steps": VIEWS[task].real_steps, "what_if": -1} if is_new else {}) | changes)
 
     @property
+    def particles(self) -> int:
+        """How many trajectories are imagined for each plan."""
+        return self.members if self.ensemble and self.dynamics == "learned" else 1
+
+    @property
     def planning(self) -> Planning:
         horizon, rounds = (
             (self.horizon, self.rounds)

@@ -14,6 +14,7 @@ from mbrl_core.agents.control import fit_times
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.control_views import VIEWS, Array
+from mbrl_core.experiments.control_words import loop_lines, round_words, score_caption, unused_settings
 from mbrl_core.models.ensemble_dynamics import EnsembleLearner
 from mbrl_core.models.experience import Steps
 from mbrl_core.planning.mpc import Controller
@@ -22,6 +23,8 @@ from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, ta
 
 SHOWN_PLANS, WHAT_IF_STEPS, MAP_SIDE = 16, 8, 36
 _POSES_A_WINDOW = 50_000
+_LARGEST = float(np.finfo(np.float32).max)
+_DIVERGED = 20  # an imagined reward of so many times the largest real one, on average over a plan
 
 
 class Search(NamedTuple):
@@ -30,7 +33,8 @@ class Search(NamedTuple):
     step: int
     plans: Tensor  # (horizon, rounds * SHOWN_PLANS + 1, numbers), with the chosen one last
     scores: Array  # (rounds, 2): the best, and the median
-    n_kept: int
+    n_plans: int  # in each round
+    n_elites: int
 
     @classmethod
     def of(cls, step: int, found: Found) -> "Search":
@@ -39,8 +43,8 @@ class Search(NamedTuple):
             shown = list(dict.fromkeys([*each.kept[: SHOWN_PLANS // 2].tolist(), *range(SHOWN_PLANS)]))[:SHOWN_PLANS]
             plans.append(each.plans[:, shown])
             scores.append([each.scores.max().item(), each.scores.median().item()])
-        n_kept = min(len(found.rounds[0].kept), SHOWN_PLANS // 2)
-        return cls(step, torch.cat([*plans, found.plan[:, None]], 1), np.array(scores), n_kept)
+        sizes = len(found.rounds[0].scores), len(found.rounds[0].kept)
+        return cls(step, torch.cat([*plans, found.plan[:, None]], 1), np.array(scores), *sizes)
 
 
 class ControlTape:
@@ -50,16 +54,19 @@ class ControlTape:
         self.s, self.actions, self.truth, self.offers_reward = s, learner.actions, truth, learner.reward is not None
         self.steps: list[Steps] = []
         self.searches: list[Search] = []
+        self.ends: list[int] = []  # the steps with which the environment ended an episode
         self.models: dict[int, Any] = {}  # by the real steps behind each
         self.curve: dict[int, float] = {}  # the same, to its mean return
         self.is_complete = False
 
-    def note_step(self, step: Steps, controller: Controller) -> None:
+    def note_step(self, step: Steps, controller: Controller, is_over: bool) -> None:
         if controller.found and controller.age == 1:
             self.searches.append(Search.of(len(self.steps) + 1, controller.found))
         self.steps.append(
             step._replace(observation=step.observation.ravel(), next_observation=step.next_observation.ravel())
         )
+        if is_over:
+            self.ends.append(len(self.steps))
 
     def note_model(self, controller: Controller) -> None:
         self.models = self.models | {len(self.steps): controller.model}
@@ -76,7 +83,8 @@ class ControlRecording(Recording):
         self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
         self.length, self.is_growing = len(tape.steps), not tape.is_complete
         self.real_steps = 0 if tape.s.dynamics == "true" else tape.s.real_steps
-        self.steps, self.searches = Steps.stacked(tape.steps), list(tape.searches)
+        self.random_steps = self.real_steps and fit_times(self.real_steps, tape.s.aggregate)[0]
+        self.steps, self.searches, self._ends = Steps.stacked(tape.steps), list(tape.searches), set(tape.ends)
 
     @property
     def is_reward_given(self) -> bool:
@@ -84,8 +92,7 @@ class ControlRecording(Recording):
 
     def opening(self) -> Playhead:
         """The first step that is planned."""
-        s = self.tape.s
-        return Playhead(fit_times(s.real_steps, s.aggregate)[0] + 1 if self.real_steps else 1)
+        return Playhead(self.random_steps + 1)
 
     def bounds(self, step: int) -> tuple[int, int]:
         p = self.tape.s.planning
@@ -93,7 +100,7 @@ class ControlRecording(Recording):
         return even_bounds(step, min(span, 50), self.length)
 
     def _behind(self, step: int) -> int:
-        """The real steps behind the model that chose this step, or -1 if there was none."""
+        """The real steps behind the newest model at this step, or -1 if there was none."""
         return max((time for time in self.models if time < step), default=-1)
 
     @torch.no_grad()
@@ -104,14 +111,15 @@ class ControlRecording(Recording):
     def window(self, first: int, last: int) -> Window:
         s, steps, view, numbers = self.tape.s, self.steps, self.view, range(max(first, 1), last + 1)
         begins = [search.step for search in self.searches]
-        in_force = [bisect.bisect(begins, step) - 1 for step in numbers]
-        searches = self.searches[max(in_force[0], 0) : in_force[-1] + 1]
-        behind = sorted({self._behind(step) for step in numbers} - {-1})
+        in_force = np.array([bisect.bisect(begins, step) - 1 for step in numbers])
+        skipped = max(in_force[0], 0)
+        searches = self.searches[skipped : in_force[-1] + 1]
+        behind = np.array([self._behind(step) for step in numbers])
+        mapped = np.unique(behind[behind > 0]).tolist()
         starts = np.maximum.accumulate(np.where(steps.is_first, np.arange(self.length), 0))[:last]
         totals = np.cumsum(steps.reward[:last])
         actions = self.tape.actions.in_units(torch.from_numpy(steps.action[:last])).numpy()
         limits, what_ifs = view.limits or self._limits_of_data(), self._what_if_actions()
-        particles = s.members if s.ensemble and self.real_steps else 1
         facts = {
             "task": s.task if view.limits else "own",
             "axes": view.axes,
@@ -119,21 +127,21 @@ class ControlRecording(Recording):
             "seconds": view.seconds,
             "scenery": view.scenery,
             "realSteps": self.real_steps,
-            "randomSteps": self.real_steps and fit_times(self.real_steps, s.aggregate)[0],
-            "fits": list(self.models),
-            "planning": vars(s.planning),
-            "particles": particles,
+            "randomSteps": self.random_steps,
+            "horizon": s.planning.horizon,
+            "replans": s.replan,
+            "particles": s.particles,
             "isRewardGiven": self.is_reward_given,
-            "isDiscrete": self.tape.actions.is_discrete,
+            "loop": list(loop_lines(s, self.is_reward_given, self.random_steps).items()),
+            "unused": unused_settings(s),
             "shownPlans": SHOWN_PLANS,
-            "searches": [
-                {"step": each.step, "kept": each.n_kept, "scores": np.nan_to_num(each.scores).tolist()}
-                for each in searches
-            ],
+            **self._accounts(searches),
+            "actions": [self._action_words(actions[step - 1]) for step in numbers],
+            "episodes": self._episodes(last),
             "whatIfs": list(what_ifs),
             "whatIfSteps": WHAT_IF_STEPS,
             "knowsTruth": self.tape.truth is not None,
-            "maps": behind if self.real_steps else [],
+            "maps": mapped,
             "mapSide": MAP_SIDE,
         }
         tables = {
@@ -141,17 +149,67 @@ class ControlRecording(Recording):
             "after": _poses(view.pose(steps.next_observation[:last])),
             "steps": table(
                 start=starts + 1,
-                action=actions.argmax(axis=1) if self.tape.actions.is_discrete else actions[:, 0],
-                second=actions[:, -1],
+                force=view.force(actions),
                 reward=steps.reward[:last],
                 total=totals - (totals - steps.reward[:last])[starts],
                 terminated=steps.terminated[:last],
             ),
+            "inForce": table(search=in_force - skipped, model=behind),  # for the window's own steps; -1 is none
             **self._futures(searches),
-            **self._what_ifs(numbers, torch.tensor(list(what_ifs.values()), dtype=torch.float32), particles),
-            "maps": self._maps(behind if self.real_steps else [], limits),
+            **self._what_ifs(numbers, torch.tensor(list(what_ifs.values()), dtype=torch.float32), s.particles),
+            "maps": self.maps(mapped, limits),
         }
         return Window(first, last, facts, tables)
+
+    def _action_words(self, action: Array) -> str:
+        is_unnamed = self.tape.actions.is_discrete and not self.view.what_ifs
+        return f"action {action.argmax()}" if is_unnamed else self.view.action_words(action)
+
+    def _episodes(self, last: int) -> list[dict[str, Any]]:
+        """Those begun by step `last`. One that goes on after it has no last step yet."""
+        starts, episodes = (np.flatnonzero(self.steps.is_first[:last]) + 1).tolist(), []
+        for start, end in zip(starts, [*(start - 1 for start in starts[1:]), last], strict=True):
+            is_test, ending = start > self.real_steps, ""
+            name = "test episode" if is_test else f"steps {start} to {end}"
+            if end in self._ends:
+                ending = "That ended the episode." if self.steps.terminated[end - 1] else "The episode's time is up."
+            elif end == self.real_steps:
+                name, ending = f"{name}, cut off", "Learning stops here, which cuts the episode off."
+            episodes.append(
+                {"start": start, "last": end if ending else None, "name": name, "ending": ending, "isTest": is_test}
+            )
+        return episodes
+
+    def _accounts(self, searches: list[Search]) -> dict[str, Any]:
+        """When each search was made, with which model, and what it scored. A score that has diverged is None."""
+        if not searches:
+            return {"searches": []}
+        s, sample, accounts = self.tape.s, searches[0], []
+        can_end = {behind: self._can_end(behind) for behind in {self._behind(each.step) for each in searches}}
+        for each in searches:
+            behind, into_test = self._behind(each.step), each.step - self.real_steps
+            most = _DIVERGED * s.planning.horizon * np.abs(self.steps.reward[:behind]).max() if behind else _LARGEST
+            accounts.append(
+                {
+                    "step": each.step,
+                    "when": f"test step {into_test}" if into_test > 0 else f"real step {each.step}",
+                    "behind": behind,
+                    "caption": score_caption(s, can_end[behind]),
+                    "scores": [
+                        [score if abs(score) <= most else None for score in row] for row in each.scores.tolist()
+                    ],
+                }
+            )
+        heavy = min(sample.n_elites, SHOWN_PLANS // 2)
+        rounds = [
+            round_words(s.planner, at, sample.n_plans, sample.n_elites, heavy) for at in range(len(sample.scores))
+        ]
+        return {"searches": accounts, "rounds": rounds, "shownElites": heavy}
+
+    @torch.no_grad()
+    def _can_end(self, behind: int) -> bool:
+        start, action = torch.from_numpy(self.steps.observation[:1]).float(), torch.from_numpy(self.steps.action[:1])
+        return self.models[behind].imagine(start, action[None], None).hazards is not None
 
     def _limits_of_data(self) -> tuple[float, float, float, float]:
         poses = self.view.pose(self.steps.observation)
@@ -203,7 +261,7 @@ class ControlRecording(Recording):
             "true": _poses(paths(self.tape.truth, [step - 1 for step in numbers], 1)),
         }
 
-    def _maps(self, behind: list[int], limits: tuple[float, float, float, float]) -> Records:
+    def maps(self, behind: list[int], limits: tuple[float, float, float, float]) -> Records:
         """One step's disagreement and true error at the middle action, as shares of a typical step."""
         centres = (np.arange(MAP_SIDE) + 0.5) / MAP_SIDE
         u, v = np.meshgrid(np.interp(centres, [0, 1], limits[:2]), np.interp(centres, [0, 1], limits[:1:-1]))

@@ -32,6 +32,13 @@ class View(NamedTuple):
     longest_plan: int  # for running open loop
     what_ifs: dict[str, list[float]]  # in a model's form
     scenery: dict[str, Any]
+    action_words: Callable[[Array], str]  # of one action, in the environment's units, or one-hot if it is discrete
+    force: Callable[[Array], Array] = lambda actions: actions[:, 0]  # what the picture's arrow shows of each action
+
+
+def _numbers(action: Array) -> str:
+    listed = ", ".join(f"{number:+z.2f}".replace("-", "−") for number in action[:4]) + ", …" * (len(action) > 4)
+    return listed if len(action) == 1 else f"({listed})"
 
 
 def _first_three(observations: Array) -> Array:
@@ -56,6 +63,7 @@ _BUILT_IN = {
         200,
         {"−2": [-1], "−1": [-0.5], "0": [0], "+1": [0.5], "+2": [1]},
         {},
+        lambda action: f"a torque of {_numbers(action)}",
     ),
     "cart-pole": View(
         "CartPole",
@@ -69,6 +77,8 @@ _BUILT_IN = {
         100,
         {"left": [1, 0], "right": [0, 1]},
         {"track": 2.4, "fall": math.radians(12)},
+        lambda action: f"a push {('left', 'right')[action.argmax()]}",
+        lambda actions: actions[:, 1] - actions[:, 0],
     ),
     "river": View(
         "River",
@@ -82,6 +92,7 @@ _BUILT_IN = {
         50,
         {"←": [-1, 0], "↑": [0, 1], "↗": [1, 1], "→": [1, 0], "↓": [0, -1]},
         {"landing": river.LANDING, "currents": np.column_stack([_ACROSS, river.current(_ACROSS)]).tolist()},
+        lambda action: f"a stroke of {_numbers(action)}",
     ),
 }
 
@@ -96,11 +107,14 @@ def make_own(reference: str) -> gymnasium.Env[Any, Any]:
     return env if has_limit else gymnasium.wrappers.TimeLimit(env, _OWN_TIME_LIMIT)
 
 
+def _own_action(action: Array) -> str:
+    return f"an action of {_numbers(action)}"
+
+
 def _own_view(reference: str) -> View:
     title, axes = reference.rpartition(":")[2], ("observation 0", "observation 1")
-    return View(
-        title, functools.partial(make_own, reference), _first_three, _into_first_two, axes, None, 0.06, 200, 100, {}, {}
-    )
+    make = functools.partial(make_own, reference)
+    return View(title, make, _first_three, _into_first_two, axes, None, 0.06, 200, 100, {}, {}, _own_action)
 
 
 # Only whoever starts the app can add to the list. A link gives a key of it, never anything to import.

@@ -40,3 +40,8 @@ def one_step_error(model: Model, steps: Steps, rows: slice) -> float:
     starts, actions = torch.from_numpy(steps.observation[rows]).float(), torch.from_numpy(steps.action[rows])
     guesses = model.imagine(starts, actions[None], None).states[0].mean(0).numpy()
     return float(np.sqrt(np.square(guesses - steps.next_observation[rows]).sum(axis=1).mean()))
+
+
+def error_text(error: float) -> str:
+    """Two figures, with no exponent. A model that has diverged may give any size of error, or none at all."""
+    return np.format_float_positional(error, 2, fractional=False, trim="-") if error < 1000 else "over 1,000"

@@ -9,7 +9,7 @@ import streamlit as st
 from mbrl_core.experiments.control_run import MARKED_EPISODES
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.control_tape import ControlRecording
-from mbrl_core.experiments.horizon_error import drift_along, one_step_error
+from mbrl_core.experiments.horizon_error import drift_along, error_text, one_step_error
 from pages.ui import charts
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
@@ -52,7 +52,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
     x_axis = charts.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
     charts.show("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
     st.caption(
-        "Still marking this run. " * (not is_last)
+        "Still evaluating this run. " * (not is_last)
         + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."
         + (
             f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
@@ -71,7 +71,7 @@ def draw_drift(run: ControlRecording) -> None:
     fresh, seen = (drift_along(run.models[run.real_steps], run.steps, first) for first in (run.real_steps, 0))
     lines = [
         (fresh.error, "error, test episode", charts.ORANGE, "solid"),
-        (seen.error, "error, training data", charts.GREY, "dot"),
+        (seen.error, "error, first training episode", charts.GREY, "dot"),
     ]
     lines += [(fresh.disagreement, "disagreement", charts.PURPLE, "dash")] * bool(fresh.disagreement.any())
     traces = [charts.line(np.arange(1, len(y) + 1), y, name, colour, dash) for y, name, colour, dash in lines]
@@ -79,7 +79,10 @@ def draw_drift(run: ControlRecording) -> None:
         "Distance from the real observation", np.concatenate([y for y, *_ in lines]), hoverformat=".3~r"
     )
     charts.show("drift", traces, 400, xaxis=charts.axis("Steps ahead"), yaxis=y_axis)
-    st.caption("The last model is given the real actions and runs on from its own predictions, so its errors compound.")
+    st.caption(
+        "The last model is given the real actions, and runs on from its own predictions. In the test episode its error "
+        f"is {error_text(fresh.error[0])} after one step, and {error_text(fresh.error[-1])} after {len(fresh.error)}."
+    )
 
 
 def draw_fit(run: ControlRecording) -> None:
@@ -99,4 +102,8 @@ def draw_fit(run: ControlRecording) -> None:
     charts.show(
         "fit", traces, 400, xaxis=charts.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
     )
-    st.caption("If both are high, the model is too small. A wide gap is overfitting, and only more data closes it.")
+    st.caption(
+        f"The model of {times[-1]:,} steps errs by {error_text(seen[-1])} on its training data, and by "
+        f"{error_text(later[-1])} on later steps. A high training error is underfitting. A wide gap is overfitting, or "
+        "distribution shift."
+    )

@@ -1,4 +1,7 @@
+import re
 import sys
+
+from playwright.sync_api import expect
 
 from benchmarks.browser import serve
 from mbrl_core.experiments.control_settings import ControlSettings
@@ -16,7 +19,7 @@ def test_a_hosts_own_environment_is_offered_and_no_other(visit):
 
 def test_the_ladder_and_what_if(visit):
     viewer = visit("control?task=river&steps=50&aggregate=0&replan=0&ensemble=0&at=60")
-    viewer.says("action 10 of the one plan")
+    viewer.says("action 10 of the open-loop plan made at test step 1, with the model of 50 real steps")
     viewer.page.get_by_role("switch", name="Replan").check()
     viewer.says("The rest is planned again")
     before = viewer.picture()
@@ -26,3 +29,14 @@ def test_the_ladder_and_what_if(visit):
     viewer.page.get_by_label("Step by").select_option("round")
     viewer.press("Step forward")
     viewer.says("Round 1 of 3")
+    viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
+    viewer.says("Use the true equations", ".algorithm")
+    expect(viewer.page.locator(".algorithm")).not_to_contain_text(re.compile("random|Fit"))
+    expect(viewer.page.get_by_role("switch", name="refit")).to_be_disabled()
+
+
+def test_an_old_plan_names_its_own_model_and_says_that_it_diverged(visit):
+    viewer = visit("control?replan=0&ensemble=0&at=190")
+    viewer.says("made at real step 26, with the model of 25 real steps. The newer model, of 175, has made no plan.")
+    viewer.says("diverged", ".formula")
+    assert viewer.overlaps((1280, 720)) == {}

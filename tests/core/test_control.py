@@ -13,10 +13,10 @@ import mbrl_core as mb
 from mbrl_core.agents.control import acting, episode_returns, fit_times
 from mbrl_core.chunks import finished
 from mbrl_core.dynamics import Futures
-from mbrl_core.experiments.control_run import ControlRun, record_control
+from mbrl_core.experiments.control_run import record_control, record_steps
 from mbrl_core.experiments.control_settings import ControlSettings
-from mbrl_core.experiments.control_tape import SHOWN_PLANS, ControlRecording, ControlTape
-from mbrl_core.experiments.horizon_error import drift_along
+from mbrl_core.experiments.control_tape import SHOWN_PLANS
+from mbrl_core.experiments.horizon_error import drift_along, error_text
 from mbrl_core.models.experience import Steps
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.planning.shooting import SEARCHES
@@ -178,11 +178,7 @@ def test_fits_come_often_at_first_and_always_at_the_end():
 
 @functools.cache
 def recorded(task="river", **changes):
-    run = ControlRun(s := ControlSettings().changed(task=task, **changes))
-    tape = ControlTape(s, run.learner, run.truth)
-    for _ in run.steps(tape):
-        pass
-    return ControlRecording(tape)
+    return finished(record_steps(ControlSettings().changed(task=task, **changes)))
 
 
 def test_the_ladder_is_climbed_on_the_river():
@@ -219,7 +215,67 @@ def test_a_window_holds_the_plans_that_chose_the_actions():
     assert rightwards == pytest.approx(tables["after"]["u"][9:] + 8 * 0.08, abs=0.01)
 
 
+def rung_two_alone():
+    return recorded("pendulum", replan=False, ensemble=False)
+
+
+def test_an_open_loop_plan_is_credited_to_the_model_that_made_it():
+    window = rung_two_alone().window(150, 210)
+    searches, in_force = window.facts["searches"], window.tables["inForce"]
+    assert [(each["when"], each["behind"]) for each in searches] == [("real step 26", 25), ("test step 1", 200)]
+    assert in_force[[190 - 150, 200 - 150, 201 - 150]].tolist() == [(0, 175), (0, 175), (1, 200)]
+    assert rung_two_alone().window(0, 30).tables["inForce"][24:26].tolist() == [(-1, -1), (0, 25)]
+
+
+def test_a_diverged_score_is_not_given_as_a_number():
+    run = recorded("pendulum", replan=False)
+    given = [score for search in run.window(26, 210).facts["searches"] for row in search["scores"] for score in row]
+    raw = np.ravel([search.scores for search in run.searches])
+    assert raw.min() < -1e6
+    assert all(score is None for score, real in zip(given, raw, strict=True) if real < -1e6)
+    assert all(score == real for score, real in zip(given, raw, strict=True) if real > -16.3 * 200)
+    assert [error_text(each) for each in (0.000012345, 38.2, 2.95e11, math.nan)] == [
+        "0.000012",
+        "38",
+        *["over 1,000"] * 2,
+    ]
+
+
+def test_an_episode_that_learning_stops_is_marked_as_cut_off():
+    def endings(run, last):
+        return [(each["last"], each["name"], each["ending"]) for each in run.window(last, last).facts["episodes"]]
+
+    river = recorded(real_steps=75, aggregate=False, replan=False, ensemble=False)
+    assert endings(river, 125) == [
+        (50, "steps 1 to 50", "The episode's time is up."),
+        (75, "steps 51 to 75, cut off", "Learning stops here, which cuts the episode off."),
+        (125, "test episode", "The episode's time is up."),
+    ]
+    assert endings(river, 74)[-1][0] is None
+    assert endings(rung_two_alone(), 200) == [(200, "steps 1 to 200", "The episode's time is up.")]
+
+
+def test_a_window_says_what_its_actions_and_scores_mean():
+    run = recorded("cart-pole", real_steps=75, horizon=2, rounds=2, plans=128, attitude="pessimistic", kappa=1.5)
+    window = run.window(1, 76)
+    facts, is_right = window.facts, run.steps.action[:76, 1] == 1
+    assert facts["actions"] == ["a push right" if each else "a push left" for each in is_right]
+    assert window.tables["steps"]["force"].tolist() == np.where(is_right, 1, -1).tolist()
+    assert facts["episodes"][0]["ending"] == "That ended the episode."
+    assert facts["searches"][-1]["caption"].endswith("at the last one's risk: the particles' mean − 1.5 σ")
+    assert "The best 13, 8 of them drawn heavy" in facts["rounds"][0]
+
+
+def test_with_the_true_dynamics_nothing_is_said_of_learning():
+    facts = recorded(dynamics="true", horizon=5).window(0, 5).facts
+    assert [name for name, _ in facts["loop"]] == ["given", "plan", "act"]
+    assert {"aggregate", "ensemble"} <= set(facts["unused"])
+    assert facts["searches"][0]["caption"] == "Imagined return over 5 steps"
+
+
 def test_the_curve_marks_the_last_model_and_too_much_work_is_refused():
-    assert list(finished(record_control(ControlSettings(task="river", real_steps=50, horizon=3))).curve) == [25, 50]
+    run = finished(record_control(ControlSettings(task="river", real_steps=50, horizon=3)))
+    assert list(run.curve) == [25, 50]
+    assert np.array_equal(run.steps.action, recorded(real_steps=50, horizon=3).steps.action)
     with pytest.raises(Refusal, match="too long"):
         next(record_control(ControlSettings(hidden=256, members=10)))

@@ -16,7 +16,7 @@ function pendulum(pen, room, moment) {
   pen.path([at(0, length - 7), at(0, reach)], { stroke: palette.gold, width: 3, alpha: 0.7 });
   pen.disc(...drawRod(pen, [x, y], moment.pose[0], length), length / 9, { fill: palette.real });
   pen.disc(x, y, 4, { fill: palette.ink });
-  const torque = moment.hasActed ? moment.taken.action : 0;
+  const torque = moment.hasActed ? moment.taken.force : 0;
   if (Math.abs(torque) > 0.15) {
     const arc = range(13).map((step) => at(moment.pose[0] + Math.PI + (step / 12 - 0.5) * torque * 1.4, length / 3.2));
     pen.path(arc.slice(0, -1), { stroke: palette.accent, width: 2.5 });
@@ -50,7 +50,7 @@ function cartPole(pen, room, { pose, facts, taken, hasActed }) {
     width: 8,
     stroke: hasActed && taken.terminated ? palette.danger : palette.real,
   });
-  const push = taken.action ? 1 : -1;
+  const push = taken.force;
   if (hasActed)
     pen.arrow([x - 16 * push, ground + 18], [x + 22 * push, ground + 18], { stroke: palette.accent, width: 2.5 });
   const place = ([angle, , cart], ahead) => [
@@ -95,7 +95,7 @@ function strip(pen, room, { facts, trail }) {
   );
   for (const u of [low + 0.1 * (high - low), high - 0.1 * (high - low)])
     pen.text(figures(u, 2), room.x + 4, up(u), { size: 11, colour: palette.soft, align: "left" });
-  const stride = (0.45 * room.width) / facts.planning.horizon;
+  const stride = (0.45 * room.width) / facts.horizon;
   pen.path(
     trail.map(([u], at) => [now - stride * (trail.length - 1 - at), up(u)]),
     { stroke: palette.real, width: 2.5 },

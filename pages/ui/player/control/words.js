@@ -1,80 +1,61 @@
 // What is said about a control run's moment.
 import { tinted } from "../dom.js";
-import { counted, figures, signed, whole } from "../numbers.js";
+import { counted, figures, whole } from "../numbers.js";
 import { formula } from "../panels.js";
 
-function actionWords({ facts, taken }) {
-  if (facts.isDiscrete)
-    return facts.task === "own" ? `action ${taken.action}` : `a push ${facts.whatIfs[taken.action]}`;
-  if (facts.task === "river") return `a stroke of (${figures(taken.action, 2)}, ${figures(taken.second, 2)})`;
-  return `${facts.task === "own" ? "an action" : "a torque"} of ${signed(Number(taken.action.toFixed(2)))}`;
-}
+/** Three figures, with a large number's thousands marked. */
+export const returnText = (value) => (Math.abs(value) < 1000 ? figures(value) : whole(Math.round(value)));
+const scoreText = (score) => (score === null ? "diverged" : returnText(score));
 
-function roundWords({ facts: { planning }, round, search }) {
-  const words = {
-    cem: `${planning.plans} plans are drawn ${round ? "round the last round's best" : "widely"}, and imagined. The best tenth, drawn heavy, set the next mean and spread.`,
-    shooting: `${whole(planning.plans * planning.rounds)} random plans are imagined, and the best one, drawn heavy, is kept.`,
-    gradient: "each plan has climbed the gradient of its imagined return, through the model. The best is drawn heavy.",
-  };
-  return [tinted("imagined", `Round ${round + 1} of ${search.scores.length}: `), words[planning.planner]];
+function planWords({ facts, step, search, behind, actionWords }) {
+  const model = facts.realSteps ? `the model of ${counted(search.behind, "real step")}` : "the true equations";
+  if (facts.replans)
+    return `the ${facts.horizon}-step plan chosen with ${model} begins with ${actionWords}. The rest is planned again.`;
+  const newer = behind > search.behind ? ` The newer model, of ${whole(behind)}, has made no plan.` : "";
+  return `action ${step - search.step + 1} of the open-loop plan made at ${search.when}, with ${model}.${newer}`;
 }
 
 export function controlSentence(moment, whatIf) {
-  const { facts, step, search, behind } = moment;
-  if (!step) return "Nothing is known yet about how this system moves.";
-  if (moment.round !== null) return roundWords(moment);
+  const { facts, step, search, round, episode } = moment;
+  if (!step)
+    return facts.realSteps
+      ? "Nothing is known yet about how this system moves."
+      : "The planner is given the true equations, so there is nothing to learn.";
+  if (round !== null)
+    return [tinted("imagined", `Round ${round + 1} of ${facts.rounds.length}: `), facts.rounds[round]];
   if (whatIf) {
     const guess = whatIf.guessed.length
       ? [tinted("imagined", "Dashed"), " is the model's answer"]
       : "There is no model to ask yet";
     const truth = whatIf.truth
-      ? ["; ", tinted("ink", "solid"), " is what would really happen."]
+      ? ["; ", tinted("ink", "solid"), " is that of the true equations."]
       : ". The truth is not known for this environment.";
     return [`What if it held the action “${whatIf.name}” for the next ${facts.whatIfSteps} steps? `, guess, truth];
   }
-  const ending = moment.taken.terminated ? " That ended the episode." : "";
+  const ending = episode.last === step ? ` ${episode.ending}` : "";
   if (!search)
     return [
       tinted("real", "Collecting: "),
-      `${actionWords(moment)}, at random. The first model comes after ${counted(facts.randomSteps, "step")}.${ending}`,
+      `${moment.actionWords}, at random. The first model comes after ${counted(facts.randomSteps, "step")}.${ending}`,
     ];
-  const model = facts.realSteps ? `a model of ${counted(behind, "real step")}` : "the true equations";
-  const lead = tinted("real", moment.isTest ? "Test episode: " : "Learning: ");
-  if (facts.planning.replan)
-    return [
-      lead,
-      `the best ${facts.planning.horizon}-step plan under ${model} begins with ${actionWords(moment)}. The rest is planned again.${ending}`,
-    ];
-  return [
-    lead,
-    `action ${step - search.step + 1} of the one plan made with ${model}. It does not look at where it really is.${ending}`,
-  ];
+  return [tinted("real", episode.isTest ? "Test episode: " : "Learning: "), planWords(moment), ending];
 }
 
-export function controlArithmetic({ facts, tables, search, round, taken, step, behind }) {
+export function controlArithmetic({ search, round, taken, step }) {
   if (!search) return formula(step ? `This step's reward is ${figures(taken.reward)}.` : "", []);
-  const [best, median] = search.scores.at(round ?? -1);
-  const { attitude, kappa, horizon } = facts.planning;
-  const over =
-    facts.particles > 1
-      ? `: the particles' mean${attitude === "expected" ? "" : ` ${attitude === "optimistic" ? "+" : "−"} ${kappa} σ`}`
-      : "";
-  const canEnd = facts.realSteps ? tables.steps.terminated.subarray(0, behind).includes(1) : facts.task === "cart-pole";
-  const terms = [
-    ["best plan", figures(best), "imagined"],
-    ["", "·"],
-    ["median plan", figures(median), "soft"],
+  const scores = search.scores.at(round ?? -1);
+  const which = round === null && search.scores.length > 1 ? "last round's " : "";
+  const imagined = [
+    [`${which}best plan`, scoreText(scores[0]), "imagined"],
+    ["median plan", scoreText(scores[1]), "soft"],
   ];
+  const real = [
+    ["real reward, this step", figures(taken.reward), "real"],
+    ["real return so far", returnText(taken.total), "real"],
+  ];
+  const diverged = scores.includes(null) ? ". Diverged: the model's errors have grown far past any real reward." : "";
   return formula(
-    `Imagined return over ${horizon} steps${canEnd ? ", and as many more at the last one's risk" : ""}${over}`,
-    round === null
-      ? [
-          ...terms,
-          ["", "·"],
-          ["real reward, this step", figures(taken.reward), "real"],
-          ["", "·"],
-          ["real return so far", figures(taken.total), "real"],
-        ]
-      : terms,
+    search.caption + diverged,
+    [...imagined, ...(round === null ? real : [])].flatMap((term, at) => (at ? [["", "·"], term] : [term])),
   );
 }

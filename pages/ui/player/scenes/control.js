@@ -2,10 +2,10 @@
 import { ControlMoment, roundsIn } from "../control/moment.js";
 import { Portrait } from "../control/portrait.js";
 import { SYSTEMS } from "../control/systems.js";
-import { controlArithmetic, controlSentence } from "../control/words.js";
+import { controlArithmetic, controlSentence, returnText } from "../control/words.js";
 import { flagButton, menu, segments } from "../controls.js";
 import { element, fill, whenChanged } from "../dom.js";
-import { counted, figures, whole } from "../numbers.js";
+import { counted, whole } from "../numbers.js";
 import { algorithmBox, barList, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 
@@ -16,30 +16,34 @@ const RUNGS = [
   ["ensemble", "Plan with an ensemble's particles (PETS)"],
 ];
 
+const LISTED_EPISODES = 30;
+
+/** `leaveOut` takes the keys of the settings that make no difference to the run on show. */
 function ladder(channel) {
   const rungs = RUNGS.map(([key, words], at) => {
     const input = element("input", {
       type: "checkbox",
       role: "switch",
-      disabled: !(key && channel.canChange(key)) && "",
       onchange: () => channel.set(key, Number(input.checked)),
     });
     const refresh = () => (input.checked = !key || channel.value(key) === "1");
     channel.listeners.push(refresh);
     refresh();
-    return element("label.rung", {}, input, element("b", {}, at + 1), words);
+    return { key, input, node: element("label.rung", {}, input, element("b", {}, at + 1), words) };
   });
-  const [attitude, source] = ["attitude", "dynamics"].map((key) => menu(channel, key));
-  const refresh = () => (attitude.hidden = channel.value("ensemble") === "0");
-  channel.listeners.push(refresh);
-  refresh();
-  return element(
+  const menus = ["reward", "dynamics", "attitude"].map((key) => menu(channel, key));
+  const leaveOut = (keys) => {
+    for (const { key, input } of rungs) input.disabled = !key || !channel.canChange(key) || keys.includes(key);
+    for (const node of menus) node.hidden = keys.includes(node.dataset.key);
+  };
+  const node = element(
     "section.card.ladder",
     {},
     element("h2", {}, "The ladder"),
-    rungs,
-    element("div.choices", {}, menu(channel, "reward"), source, attitude),
+    rungs.map((rung) => rung.node),
+    element("div.choices", {}, menus),
   );
+  return { node, leaveOut };
 }
 
 class ControlScene {
@@ -49,25 +53,22 @@ class ControlScene {
     const { channel } = (this.player = player);
     this.story = storyPanel(player);
     this.box = algorithmBox();
+    this.ladder = ladder(channel);
+    this.truth = flagButton(channel, "truth", "True error", () => player.redraw());
     this.note = element("p.note");
     this.episodes = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Episodes" });
     this.whatIfs = element("div.menu");
     fill(
       player.side,
-      ladder(channel),
+      this.ladder.node,
       this.box.node,
       element("section.card.grows", {}, element("h2", {}, "Return of each episode"), this.episodes),
       this.note,
     );
-    fill(
-      player.tools,
-      menu(channel, "task"),
-      menu(channel, "planner"),
-      this.whatIfs,
-      flagButton(channel, "truth", "True error", () => player.redraw()),
-    );
+    fill(player.tools, menu(channel, "task"), menu(channel, "planner"), this.whatIfs, this.truth);
     player.body.classList.add("has-toolbar");
     this.offer = whenChanged((names) => this.#offer(names.split("\n")));
+    this.describe = whenChanged((facts) => this.#describe(facts));
     this.explain = whenChanged((tape, step, part, choice) =>
       this.#explain(new ControlMoment(tape, { step, part }), choice),
     );
@@ -96,32 +97,32 @@ class ControlScene {
 
   show(tape, { step, part }) {
     this.offer(tape.facts.whatIfs.join("\n"));
+    this.describe(tape.facts);
     this.explain(tape, step, part, Number(this.player.channel.value("whatif")));
     const { realSteps } = tape.facts;
-    return step > realSteps
+    return this.moment.episode.isTest
       ? `Test episode, step ${step - realSteps}`
       : `Real step ${whole(step)} of ${whole(realSteps)}`;
   }
 
+  #describe(facts) {
+    this.box.write(
+      "The loop",
+      facts.loop.map(([id, text], at) => [id, at + 1, text]),
+    );
+    this.ladder.leaveOut(facts.unused);
+    this.truth.hidden = !facts.knowsTruth || facts.particles === 1; // then there is only one map, or none
+    this.note.textContent = facts.realSteps
+      ? `The dynamics are learned from observations alone. The reward function is ${facts.isRewardGiven ? "given" : "learned too"}.`
+      : "The ceiling: the planner is given the true equations and the reward, and learns nothing.";
+  }
+
   #explain(moment, choice) {
-    const { facts } = (this.moment = moment);
-    const { replan, horizon } = facts.planning;
+    this.moment = moment;
     this.whatIf = moment.whatIf(choice);
     this.choices.refresh();
     this.story.say(controlSentence(moment, this.whatIf));
     this.story.work(controlArithmetic(moment));
-    this.lines ??= whenChanged((...texts) =>
-      this.box.write(
-        "The loop",
-        ["collect", "fit", "plan", "act"].map((id, at) => [id, at + 1, texts[at]]),
-      ),
-    );
-    this.lines(
-      `Take ${whole(facts.randomSteps)} random steps`,
-      "Fit (observation, action) → change, to all the data",
-      `Search for the ${horizon} actions with the best imagined return`,
-      replan ? "Take the first of them" : "Take all of them",
-    );
     const justFitted = moment.behind > 0 && moment.step - moment.behind <= 3;
     this.box.light({
       collect: moment.step > 0 && !moment.search && "real",
@@ -129,16 +130,17 @@ class ControlScene {
       plan: moment.search?.step === moment.step && (moment.round !== null || this.player.unit !== "part") && "imagined",
       act: moment.search && moment.hasActed && "real",
     });
-    const bars = moment.episodes.map(({ start, total, last }, at, all) => {
-      const isUnderWay = at === all.length - 1 && last < this.player.length;
-      const name = start > facts.realSteps ? "test episode" : `steps ${start} to ${last}`;
+    const { episodes } = moment;
+    const bars = episodes.slice(-LISTED_EPISODES).map(({ start, last, total, name, isTest, isUnderWay }) => {
       const label = isUnderWay ? `so far, in ${counted(last - start + 1, "step")}` : name;
-      return [label, total, figures(total), start > facts.realSteps ? "accent" : "real", isUnderWay];
+      return [label, total, returnText(total), isTest ? "accent" : "real", isUnderWay];
     });
-    fill(this.episodes, barList(bars.slice(-30).reverse()));
-    this.note.textContent = facts.realSteps
-      ? `The dynamics are learned from observations alone. The reward function is ${facts.isRewardGiven ? "given" : "learned too"}.`
-      : "The ceiling: the planner is given the true equations and the reward, and learns nothing.";
+    const unlisted = episodes.length - bars.length;
+    fill(
+      this.episodes,
+      barList(bars.reverse()),
+      unlisted > 0 && element("p.note", {}, `And ${counted(unlisted, "earlier episode")}.`),
+    );
   }
 
   draw(pen, width, height) {
@@ -167,7 +169,7 @@ class ControlScene {
           moment.round !== null
             ? `${moment.facts.shownPlans} of the plans`
             : moment.facts.particles > 1
-              ? "- - each member's future"
+              ? "- - each member's trajectory"
               : "- - imagined",
           "imagined",
         ],
@@ -209,7 +211,10 @@ class ControlScene {
     const trace = (path, style) => this.#trace(pen, path, picture.place, style);
     const imagined = { stroke: palette.imagined, dashed: true };
     moment.candidates.forEach((path, at) =>
-      trace(path, at < moment.search.kept ? { stroke: palette.imagined, width: 2.2 } : { ...imagined, alpha: 0.6 }),
+      trace(
+        path,
+        at < moment.facts.shownElites ? { stroke: palette.imagined, width: 2.2 } : { ...imagined, alpha: 0.6 },
+      ),
     );
     for (const path of whatIf?.guessed ?? moment.futures) trace(path, { ...imagined, width: 1.8 });
     if (whatIf?.truth) trace(whatIf.truth, { stroke: palette.ink, width: 2 });
