@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.latent_episodes import Episode, beliefs_along, pictures, played, random_episode
-from mbrl_core.experiments.latent_settings import EPISODE_STEPS, LatentSettings, shipped_course
+from mbrl_core.experiments.latent_settings import EPISODE_STEPS, MOST_STEERED, LatentSettings, shipped_course
 from mbrl_core.experiments.latent_survey import survey
 from mbrl_core.experiments.pixel_training import Course, pixel_training
 from mbrl_core.models.latent import LatentModel
+from mbrl_core.models.latent_training import Losses
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 from mbrl_core.worlds.pixel_pendulum import is_hidden
 
@@ -30,23 +31,37 @@ def episode_of(s: LatentSettings) -> Episode:
     return _planned_episode(s.variant, s.changed().stage, s.seed) if s.planned else random_episode(s.variant, s.seed)
 
 
+def _behind_screen(variant: str, episode: Episode) -> NDArray[np.bool_]:
+    hidden: NDArray[np.bool_] = is_hidden(episode.states[:, 0]) & (variant == "screen")
+    return hidden
+
+
 def _film(frames: NDArray[np.uint8]) -> Records:
     return table(pixel=frames.ravel())
 
 
+def _squared_errors(frames: NDArray[np.uint8], real: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """Each frame's, summed over its pixels, which are the last axis."""
+    errors: NDArray[np.float64] = np.square(frames / 255 - real / 255).sum(axis=-1)
+    return errors
+
+
 class DreamRecording(Recording):
-    """Step t shows frame t. The dreams begin with the belief at frame `close`, and get the real actions."""
+    """Step t shows frame t. The dreams begin with the belief at frame `close`, and get the real actions.
+
+    The errors are squared ones. Those of the dreams, and of the last frame seen, have a row for each step from `close`.
+    """
 
     @torch.no_grad()
     def __init__(self, course: Course, updates: int, episode: Episode, close: int, seed: int) -> None:
         model, self.length, self.close = course.stages[updates], EPISODE_STEPS, close
-        self.model, self.real_rewards = model, episode.rewards
+        self.model, self.episode, self.real_rewards = model, episode, episode.rewards
         beliefs = beliefs_along(model, [episode], DREAMS, seed)[:, :, 0]
         actions = episode.actions[:, None].expand(-1, DREAMS, -1)
         dreams = model.dreamt(beliefs[close], actions[close:], torch.Generator().manual_seed(seed))
         self.believed_rewards = model.outcomes(beliefs[:-1], actions)[0].mean(1).numpy()
         self.dreamt_rewards = model.outcomes(dreams[:-1], actions[close:])[0].numpy()
-        guesses = torch.cat([0 * beliefs[:1, 0], model.predicted(beliefs[:-1], actions).mean.mean(1)])
+        priors = torch.cat([0 * beliefs[:1, 0], model.predicted(beliefs[:-1], actions).mean.mean(1)])
         losses = course.losses[max(int(np.searchsorted(course.losses[:, 0], updates)) - 1, 0), 1:].tolist()
         reach = float(beliefs.abs().max())
         self.facts = {
@@ -54,21 +69,30 @@ class DreamRecording(Recording):
             "dreams": DREAMS,
             "latents": model.shape.latents,
             "reach": reach,
-            "losses": losses,
+            "losses": Losses(*losses)._asdict(),
             "updates": updates,
         }
         redrawn, imagined = pictures(model, beliefs.mean(1)), pictures(model, dreams)
-        real = episode.frames.reshape(len(redrawn), -1) / 255
+        real = episode.frames.reshape(len(redrawn), -1)
+        self.redrawn, self.imagined = redrawn, imagined
+        self.filtered_errors = _squared_errors(redrawn, real)
+        self.dream_errors = _squared_errors(imagined, real[close:, None])
+        self.frozen_errors = _squared_errors(real[close], real[close:])
         self.tables = {
             "real": _film(episode.frames),
             "redrawn": _film(redrawn),
             "dreams": _film(imagined),
-            "beliefs": table(mean=beliefs.mean(1).numpy().ravel(), guess=guesses.numpy().ravel()),
+            "beliefs": table(mean=beliefs.mean(1).numpy().ravel(), prior=priors.numpy().ravel()),
             "dreamt": table(state=dreams[:, 0].numpy().ravel()),
             "steps": table(torque=episode.torques, reward=episode.rewards, believed=self.believed_rewards),
             "dreamSteps": table(reward=self.dreamt_rewards[:, 0]),
-            "errors": table(redrawn=np.square(redrawn / 255 - real).sum(axis=1)),
-            "dreamErrors": table(error=np.square(imagined / 255 - real[close:, None]).sum(axis=2).ravel()),
+            "filtered": table(
+                error=self.filtered_errors,
+                correction=(beliefs.mean(1) - priors).norm(dim=1).numpy(),
+                hidden=_behind_screen(course.variant, episode),
+            ),
+            "dreamErrors": table(error=self.dream_errors.ravel()),
+            "openLoop": table(dreams=self.dream_errors.mean(axis=1), frozen=self.frozen_errors),
         }
 
     def opening(self) -> Playhead:
@@ -105,6 +129,7 @@ class SteerRecording(Recording):
         self._states, self._frames = s.model.dreamt(belief, episode.actions[s.close :], None), episode.frames[s.close :]
         dreamt = s.model.outcomes(self._states[:-1], episode.actions[s.close :])[0].numpy()
         self.steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], dreamt=dreamt)
+        self.facts = {"framesSeen": s.close + 1, "mostSteps": MOST_STEERED}
 
     def opening(self) -> Playhead:
         return Playhead(self.length)
@@ -113,12 +138,10 @@ class SteerRecording(Recording):
         return even_bounds(step, 40, self.length)
 
     def window(self, first: int, last: int) -> Window:
-        dreamt = pictures(self._model, self._states[first : last + 1])
+        real, dream = self._frames[first : last + 1], pictures(self._model, self._states[first : last + 1])
+        errors = table(error=_squared_errors(dream, real.reshape(dream.shape)))
         return Window(
-            first,
-            last,
-            {},
-            {"real": _film(self._frames[first : last + 1]), "dream": _film(dreamt), "steps": self.steps},
+            first, last, self.facts, {"real": _film(real), "dream": _film(dream), "errors": errors, "steps": self.steps}
         )
 
 
@@ -139,8 +162,12 @@ class BeliefRecording(Recording):
         episode, self.length = episode_of(s), EPISODE_STEPS
         angles, velocities, angle_spread, velocity_spread = belief_widths(s.model, s.variant, episode, s.seed)
         true_angle, true_velocity = episode.states.T
-        hidden = is_hidden(true_angle) & (s.variant == "screen")
-        self.facts = {"particles": BELIEF_PARTICLES, "hasScreen": s.variant == "screen"}
+        hidden, steps = _behind_screen(s.variant, episode), np.arange(len(true_angle))
+        self.facts = {
+            "particles": BELIEF_PARTICLES,
+            "hasScreen": s.variant == "screen",
+            "widestStep": int(angle_spread.argmax()),
+        }
         self.tables = {
             "real": _film(episode.frames),
             "particles": table(angle=angles.ravel(), velocity=velocities.ravel()),
@@ -148,6 +175,9 @@ class BeliefRecording(Recording):
                 angle=true_angle,
                 velocity=true_velocity,
                 hidden=hidden,
+                hiddenFor=steps - np.maximum.accumulate(np.where(hidden, -1, steps)),  # frames in a row
+                angleMean=np.angle(np.exp(1j * angles).mean(axis=1)),
+                velocityMean=velocities.mean(axis=1),
                 angleSpread=angle_spread,
                 velocitySpread=velocity_spread,
             ),

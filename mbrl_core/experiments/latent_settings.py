@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 EPISODE_STEPS, MOST_STEERED = 80, 400
 FITTED_EPISODES, SCORED_EPISODES = 30, 10  # for read-outs of the true state
 _LAST = 1_000_000
+_CLOSE_HELP = "The last frame that the dreams are given. After it they get only the torques."
 _VARIANTS = {"plain": "plain", "noise": "with noise", "distractor": "with a distractor", "screen": "with a screen"}
 _VIEWS = {"seen": "the frame", "pushed": "the torque", "main": "most variance"}
 _TABS = {
@@ -38,7 +39,7 @@ class LatentSettings(Settings):
     stage: int = setting(
         4500, Integer("stage", "Training updates", 0, _LAST, help="A saved stage of the shipped model.")
     )
-    close: int = setting(8, Integer("close", "Eyes close after step", 0, EPISODE_STEPS - 20))
+    close: int = setting(8, Integer("close", "Open loop after step", 0, EPISODE_STEPS - 20, help=_CLOSE_HELP))
     planned: bool = setting(False, Flag("planned", "Planner drives"))
     steered: tuple[int, ...] = setting(
         (), Many("steer", "Your torques", Integer("steer", "Torque", -2, 2), MOST_STEERED)

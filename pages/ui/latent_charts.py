@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 import torch
+from numpy.typing import NDArray
 
 from mbrl_core.experiments.latent_episodes import pictures
-from mbrl_core.experiments.latent_run import DreamRecording
+from mbrl_core.experiments.latent_run import LIVE_UPDATES, DreamRecording
 from mbrl_core.experiments.latent_survey import Survey
 from mbrl_core.experiments.pixel_training import Course
 from mbrl_core.models.latent import LatentModel
@@ -23,7 +24,15 @@ _AXES = {
     "pushed": [_SEEN[0], "The direction in which a torque pushes"],
     "main": ["Principal component 1", "Principal component 2"],
 }
+_REWARD_RANGE = (-17.5, 1.5)
 _SIGNED = [[0, charts.ORANGE], [0.5, "#b9bfcc"], [1, charts.BLUE]]
+
+
+def baselines_compared(survey: Survey) -> str:
+    dream, *baselines = survey.errors.values()
+    ahead = int((dream < np.min(baselines, axis=0)).sum())
+    share = f"all {ahead}" if ahead == len(dream) else f"{ahead or 'none'} of these {len(dream)}"
+    return f"The dream beats both baselines at {share} horizons."
 
 
 def draw_errors(survey: Survey) -> None:
@@ -40,32 +49,43 @@ def draw_errors(survey: Survey) -> None:
         "errors",
         traces,
         320,
-        xaxis=charts.axis("Steps with eyes closed"),
+        xaxis=charts.axis("Steps of open-loop prediction"),
         yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
     )
-    st.caption("Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1.")
+    st.caption(
+        "Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1. "
+        + baselines_compared(survey)
+    )
 
 
 def draw_rewards(run: DreamRecording) -> None:
     x = np.arange(len(run.real_rewards))
     traces = [
         charts.line(x, run.real_rewards, "real", charts.GREEN),
-        charts.line(x, run.believed_rewards, "predicted, eyes open", charts.BLUE, "dot", 2),
+        charts.line(x, run.believed_rewards, "predicted, filtering", charts.BLUE, "dot", 2),
         *(
             charts.line(x[run.close :], y, "in the dreams", charts.PURPLE, "dash", 1.5, showlegend=not at)
             for at, y in enumerate(run.dreamt_rewards.T)
         ),
     ]
-    y_axis = charts.axis("Reward", hoverformat=".2f", range=[-17.5, 1.5])
+    y_axis = charts.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
     charts.show(
         "rewards",
         traces,
         320,
         xaxis=charts.axis("Step"),
         yaxis=y_axis,
-        shapes=[charts.marker_at(run.close, "eyes close")],
+        shapes=[charts.marker_at(run.close, "open loop")],
     )
-    st.caption("The planner sees nothing else: it scores plans by these predictions, and never decodes a frame.")
+    filtered, dreamt = (each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.dreamt_rewards))
+    misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, dreamt)]
+    drawn = np.append(run.believed_rewards, dreamt)
+    st.caption(
+        f"After step {run.close} the predictions miss by {misses[0]:.2f} on average when filtering, and by "
+        f"{misses[1]:.2f} in the dreams. "
+        + "Some lie off the chart. " * bool((drawn.clip(*_REWARD_RANGE) != drawn).any())
+        + "The planner scores plans by predicted rewards alone, and never decodes a frame."
+    )
 
 
 def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
@@ -149,7 +169,7 @@ def draw_read_outs(survey: Survey) -> None:
 
 def draw_losses(course: Course, updates: int) -> None:
     x, *losses = course.losses.T
-    names = ("frame, filtered", "frame, dreamt", "reward", "KL")
+    names = ("frame, filtered", "frame, multi-step", "reward", "KL")
     traces = [charts.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, charts.SERIES, strict=False)]
     charts.show(
         "losses",
@@ -158,7 +178,17 @@ def draw_losses(course: Course, updates: int) -> None:
         xaxis=charts.axis("Update", range=[0, updates]),
         yaxis=charts.log_axis("Loss for one step", losses, hoverformat=".3~r"),
     )
-    st.caption(f"This run, trained just now on {course.real_steps:,} random steps.")
+    done = max(course.stages)
+    progress = f"Still training: {done} of {updates} updates" if done < updates else f"This run: {updates} updates"
+    st.caption(f"{progress}, on {course.real_steps:,} random steps.")
+
+
+def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
+    """The best size, against the true state's two numbers and against the largest."""
+    by_size = dict(zip(sizes, errors, strict=True))
+    best = min(by_size, key=by_size.__getitem__)
+    others = " and ".join(f"{by_size[size]:.3f} with {size}" for size in (2, sizes[-1]) if size != best)
+    return f"At 15 steps the error is least with {best} numbers: {by_size[best]:.3f}, against {others}."
 
 
 def draw_sizes(survey: Survey | None, latents: int) -> None:
@@ -178,7 +208,7 @@ def draw_sizes(survey: Survey | None, latents: int) -> None:
         "sizes", traces, 320, xaxis=x_axis, yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f")
     )
     st.caption(
-        f"The lines are **recorded**: medians of {len(recorded['errors'])} such runs, on plain frames. "
-        "The true state is two numbers, but an angle wraps round, so two are too few here. "
-        "Past about eight, more are only slower to train."
+        f"The lines are **recorded**: medians of {len(recorded['errors'])} runs of {LIVE_UPDATES} updates, on plain "
+        f"frames. The true state is two numbers. {sizes_compared(x, errors[:, 1])} "
+        + (f"This run has {survey.errors['dream'][14]:.3f}." if survey else "This run joins them once it has ended.")
     )

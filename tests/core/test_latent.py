@@ -8,14 +8,16 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from benchmarks.latent import widening
+from mbrl_core.chunks import finished
 from mbrl_core.experiments.latent_episodes import random_episode
-from mbrl_core.experiments.latent_run import SteerRecording
+from mbrl_core.experiments.latent_run import BeliefRecording, SteerRecording, record_dream
 from mbrl_core.experiments.latent_settings import LatentSettings, shipped_course
 from mbrl_core.experiments.latent_survey import survey
 from mbrl_core.experiments.pixel_training import REAL_STEPS, UPDATES, pixel_env
 from mbrl_core.experiments.pretrained import PIXEL_NAMES, PIXEL_VARIANTS, shipped
 from mbrl_core.models.latent import Gaussian
 from mbrl_core.models.latent_training import stretches
+from pages.ui.latent_charts import baselines_compared, sizes_compared
 
 
 def frame_at(env, angle, spin, torque=0.0):
@@ -142,6 +144,32 @@ def test_steering_gives_the_dream_and_the_real_system_the_same_torques():
 
     (real, dream), (other_real, _) = last_frames(2), last_frames(-2)
     assert np.abs(dream - real).sum() < 0.5 * np.abs(dream - other_real).sum()
+
+
+def test_the_belief_counts_its_hidden_frames_and_every_episode_starts_near_rest():
+    for seed in range(4):
+        steps = BeliefRecording(LatentSettings(variant="screen", seed=seed)).tables["steps"]
+        assert steps["hidden"].any()
+        assert np.array_equal(steps["hiddenFor"], steps["hidden"] * (np.append(0, steps["hiddenFor"][:-1]) + 1))
+    assert max(abs(pixel_env("plain").reset(seed=seed)[1]["state"][1]) for seed in range(100)) <= 1
+
+
+def test_the_dreams_are_measured_against_the_last_frame_seen():
+    tables = finished(record_dream(LatentSettings(close=5))).tables
+    real, dreams = tables["real"]["pixel"].reshape(81, 1, -1) / 255, tables["dreams"]["pixel"].reshape(76, 3, -1) / 255
+    frozen, dreamt = (np.square(guess - real[5:]).sum(axis=2) for guess in (real[5], dreams))
+    assert tables["openLoop"]["frozen"] == pytest.approx(frozen[:, 0])
+    assert tables["openLoop"]["dreams"] == pytest.approx(dreamt.mean(axis=1))
+
+
+def test_the_captions_follow_their_charts():
+    assert sizes_compared([2, 8, 32], [0.2, 0.1, 0.15]).endswith(
+        "8 numbers: 0.100, against 0.200 with 2 and 0.150 with 32."
+    )
+    assert sizes_compared([2, 8, 32], [0.2, 0.1, 0.05]).endswith("32 numbers: 0.050, against 0.200 with 2.")
+    trained, untrained = (survey(LatentSettings(stage=stage).model, "plain") for stage in (UPDATES, 20))
+    assert "at all 30 horizons" in baselines_compared(trained)
+    assert "at none of these 30 horizons" in baselines_compared(untrained)
 
 
 def test_an_unbounded_observation_is_refused():

@@ -1,5 +1,16 @@
 // Frames from a tape, each SIDE pixels square and grey.
+import { range } from "../numbers.js";
+
 export const SIDE = 32;
+
+/** One frame's pixels, row by row. */
+export const frameOf = ({ pixel }, number) => pixel.subarray(number * SIDE ** 2, (number + 1) * SIDE ** 2);
+
+/** The table and frame number for each row of the film strip at this step: real, filtered, and any dreams. */
+export function framesAt({ facts: { close, dreams }, tables }, step) {
+  const dreamt = range(step > close ? dreams : 0).map((at) => [tables.dreams, (step - close) * dreams + at]);
+  return [[tables.real, step], [tables.redrawn, step], ...dreamt];
+}
 
 function sheetOf({ pixel }) {
   const image = new ImageData(SIDE, pixel.length / SIDE);

@@ -1,7 +1,7 @@
 // The model as a diagram, with what each part holds at this step.
 import { drawPart } from "../diagram.js";
 import { clamp, figures, fixed } from "../numbers.js";
-import { SIDE, drawFrame, dreamRim, realRim } from "./film.js";
+import { SIDE, drawFrame, dreamRim, framesAt, realRim } from "./film.js";
 
 function drawState(pen, values, reach, { x, y, width, height }, colour) {
   const [stride, middle] = [(width - 24) / values.length, y + 48 + (height - 56) / 2];
@@ -16,7 +16,7 @@ function drawState(pen, values, reach, { x, y, width, height }, colour) {
 /** Six boxes, in one row or in three. Returns the height used. */
 export function drawModel(pen, { facts, tables }, step, width, isStacked) {
   const { palette } = pen;
-  const { close, latents, reach, dreams, losses } = facts;
+  const { close, latents, reach, losses } = facts;
   const isDreaming = step > close;
   const stateIn = (column, row) => column.subarray(row * latents, (row + 1) * latents);
   const state = isDreaming ? stateIn(tables.dreamt.state, step - close) : stateIn(tables.beliefs.mean, step);
@@ -56,25 +56,34 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     pen.box(frame.x + 6, frame.y + 44, frame.width - 12, frame.height - 48, { fill: palette.panel, alpha: 0.8 });
     large(frame, "not shown", (frame.height + 44) / 2, "soft");
   }
-  drawPart(pen, encoder, "Encoder", [`KL loss ${figures(losses[3], 2)}`], seeing);
-  small(encoder, isDreaming ? "has no frame," : "corrects the guess", 62);
-  small(encoder, isDreaming ? "so the guess stands" : "with the frame, by", 78);
-  const guess = isDreaming ? state : stateIn(tables.beliefs.guess, step);
-  if (!isDreaming) large(encoder, fixed(Math.hypot(...state.map((value, at) => value - guess[at]))), 102, "real");
+  drawPart(pen, encoder, "Encoder", [`KL loss ${figures(losses.divergence, 2)}`], seeing);
+  const task = isDreaming
+    ? ["has no frame,", "so the prior stands"]
+    : step
+      ? ["corrects the prior", "with the frame, by"]
+      : ["has only the frame,", "and no prediction yet"];
+  task.forEach((words, at) => small(encoder, words, 62 + 16 * at));
+  if (step && !isDreaming) large(encoder, fixed(tables.filtered.correction[step]), 102, "real");
   drawPart(
     pen,
     belief,
-    isDreaming ? "Dreamt state s" : "Belief s",
+    isDreaming ? "Dream 1's state s" : "Belief s",
     [`${latents} number${latents > 1 ? "s" : ""}`],
     own,
   );
   drawState(pen, state, reach, belief, own);
-  drawPart(pen, dynamics, "Dynamics p(s′|s,a)", [`dream loss ${figures(losses[1], 2)}`], step ? "imagined" : null);
-  if (step) drawState(pen, guess, reach, dynamics, "imagined");
-  drawPart(pen, decoder, "Observation p(o|s)", [`frame loss ${figures(losses[0], 2)}`], own);
-  if (isDreaming) picture(decoder, tables.dreams, (step - close) * dreams, dreamRim(pen));
-  else picture(decoder, tables.redrawn, step, { stroke: palette.accent });
-  drawPart(pen, reward, "Reward p(r|s,a)", [`reward loss ${figures(losses[2], 2)}`], own);
+  drawPart(
+    pen,
+    dynamics,
+    "Dynamics p(s′|s,a)",
+    [`multi-step loss ${figures(losses.dream, 2)}`],
+    step ? "imagined" : null,
+  );
+  if (step) drawState(pen, isDreaming ? state : stateIn(tables.beliefs.prior, step), reach, dynamics, "imagined");
+  drawPart(pen, decoder, "Observation p(o|s)", [`frame loss ${figures(losses.reconstruction, 2)}`], own);
+  const [, filtered, dreamt] = framesAt({ facts, tables }, step);
+  picture(decoder, ...(dreamt ?? filtered), dreamt ? dreamRim(pen) : { stroke: palette.accent });
+  drawPart(pen, reward, "Reward p(r|s,a)", [`reward loss ${figures(losses.reward, 2)}`], own);
   if (step < tables.steps.length) {
     large(reward, fixed(isDreaming ? tables.dreamSteps.reward[step - close] : tables.steps.believed[step]), 72, own);
     small(reward, `really ${fixed(tables.steps.reward[step])}`, 96);

@@ -1,13 +1,13 @@
 // A belief as a cloud of samples, beside the frame that it is given and the truth that it is not.
 import { flagButton, menu } from "../controls.js";
-import { fill, tinted, whenChanged } from "../dom.js";
+import { fill, whenChanged } from "../dom.js";
 import { drawFrame, realRim } from "../latent/film.js";
-import { clamp, counted, fixed, range } from "../numbers.js";
-import { formula, storyPanel } from "../panels.js";
+import { beliefArithmetic, beliefSentence, degrees } from "../latent/words.js";
+import { clamp, fixed, range } from "../numbers.js";
+import { storyPanel } from "../panels.js";
 import { isInside } from "../pen.js";
 import { Player } from "../player.js";
 
-const degrees = (radians) => (radians * 180) / Math.PI;
 const FASTEST = 9;
 
 class BeliefScene {
@@ -30,32 +30,9 @@ class BeliefScene {
     return `Step ${step} of ${this.player.length}`;
   }
 
-  #explain({ facts, tables: { steps } }, step) {
-    const unseen = step - steps.hidden.subarray(0, step + 1).lastIndexOf(0);
-    this.story.say(
-      unseen
-        ? [
-            tinted("imagined", `Behind the screen for ${counted(unseen, "step")}: `),
-            "the frames say little, and a gust may strike at every step.",
-          ]
-        : step === 0
-          ? [tinted("real", "The first frame "), "shows where the rod is, and not how it moves."]
-          : [
-              tinted("real", steps.hidden[step - 1] ? "Seen again: " : "In sight: "),
-              "each frame corrects the samples, and how it differs from the last gives the velocity.",
-            ],
-    );
-    const terms = [
-      ["of the angle", `${fixed(degrees(steps.angleSpread[step]), 1)}°`, "imagined"],
-      ["", "·"],
-      ["of the velocity", fixed(steps.velocitySpread[step]), "accent"],
-    ];
-    this.story.work(
-      formula(
-        `The spread of the belief's ${facts.particles} samples, as a read-out fitted afterwards places them`,
-        terms,
-      ),
-    );
+  #explain(tape, step) {
+    this.story.say(beliefSentence(tape, step));
+    this.story.work(beliefArithmetic(tape, step));
   }
 
   pointer(event, point) {
@@ -128,16 +105,12 @@ class BeliefScene {
     const { steps } = this.tape.tables;
     const stride = room.width / (steps.length - 1);
     pen.box(room.x, room.y, room.width, room.height, { fill: palette.cell, stroke: palette.rule });
-    steps.hidden.forEach(
-      (isHidden, at) =>
-        isHidden &&
-        pen.box(room.x + Math.max(at - 0.5, 0) * stride, room.y, stride, room.height, {
-          fill: palette.soft,
-          alpha: 0.22,
-        }),
-    );
+    steps.hidden.forEach((isHidden, at) => {
+      const [from, to] = [at - 0.5, at + 0.5].map((edge) => clamp(edge * stride, 0, room.width));
+      if (isHidden) pen.box(room.x + from, room.y, to - from, room.height, { fill: palette.soft, alpha: 0.22 });
+    });
     const lines = [
-      [steps.angleSpread, "imagined", false, (most) => `— angle, up to ${fixed(degrees(most), 1)}°`],
+      [steps.angleSpread, "imagined", false, (most) => `— angle, up to ${degrees(most)}`],
       [steps.velocitySpread, "accent", true, (most) => `- - velocity, up to ${fixed(most, 1)}`],
     ];
     lines.forEach(([values, colour, dashed, words], at) => {

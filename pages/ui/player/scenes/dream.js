@@ -1,10 +1,11 @@
 // A latent model at work: its parts, and film strips of the truth, its reconstruction and its dreams.
 import { flagButton, menu } from "../controls.js";
-import { fill, tinted, whenChanged } from "../dom.js";
-import { drawFrame } from "../latent/film.js";
+import { fill, whenChanged } from "../dom.js";
+import { drawFrame, framesAt } from "../latent/film.js";
 import { drawModel } from "../latent/parts.js";
-import { clamp, counted, figures, fixed, range, whole } from "../numbers.js";
-import { formula, storyPanel } from "../panels.js";
+import { dreamArithmetic, dreamSentence } from "../latent/words.js";
+import { clamp, range, whole } from "../numbers.js";
+import { storyPanel } from "../panels.js";
 import { isInside } from "../pen.js";
 import { Player } from "../player.js";
 
@@ -30,38 +31,9 @@ class DreamScene {
     return `Step ${step} of ${this.player.length}, with the model of ${whole(tape.facts.updates)} updates`;
   }
 
-  #explain({ facts: { close, dreams }, tables }, step) {
-    const torque = step ? `a torque of ${fixed(tables.steps.torque[step - 1], 1, "+")}` : "";
-    this.story.say(
-      step > close
-        ? [
-            tinted("imagined", `Eyes closed for ${counted(step - close, "step")}: `),
-            `each dream takes ${torque} through the dynamics, and draws its own noise.`,
-          ]
-        : [
-            tinted("real", "Eyes open: "),
-            step
-              ? `the dynamics guess where ${torque} leads, and the encoder corrects that with the frame.`
-              : "the first frame gives the angle, and nothing yet gives the velocity.",
-          ],
-    );
-    const errors =
-      step > close
-        ? range(dreams).map((at) => [
-            `dream ${at + 1}`,
-            figures(tables.dreamErrors.error[(step - close) * dreams + at], 2),
-            "imagined",
-          ])
-        : [];
-    const terms = [["with eyes open", figures(tables.errors.redrawn[step], 2), "accent"], ...errors].flatMap(
-      (term, at) => (at ? [["", "·"], term] : [term]),
-    );
-    this.story.work(
-      formula(
-        "Squared error against the real frame, summed over its pixels. Click a real frame to close the eyes after it.",
-        terms,
-      ),
-    );
+  #explain(tape, step) {
+    this.story.say(dreamSentence(tape, step));
+    this.story.work(dreamArithmetic(tape, step));
   }
 
   pointer(event, point) {
@@ -79,13 +51,13 @@ class DreamScene {
     const { close, dreams } = tape.facts;
     const isStacked = width < 620;
     const top = drawModel(pen, tape, step, width, isStacked) + 32;
-    const [left, stride] = [isStacked ? 52 : 104, Math.min((height - top - 4) / (2 + dreams), 100)];
+    const [left, stride] = [isStacked ? 52 : 72, Math.min((height - top - 4) / (2 + dreams), 100)];
     const columns = Math.floor((width - left - 3) / stride);
     const first = clamp(step - Math.floor(0.65 * columns), 0, this.player.length + 1 - columns);
     this.strip = { x: left, y: top, width: columns * stride, height: stride, first, stride };
     const names = [
       ["Real", "real"],
-      [isStacked ? "Looking" : "With eyes open", "accent"],
+      ["Filtered", "accent"],
       ...range(dreams).map((at) => [`Dream ${at + 1}`, "imagined"]),
     ];
     names.forEach(([name, colour], row) =>
@@ -98,18 +70,15 @@ class DreamScene {
     );
     for (let column = 0; column < columns; column++) {
       const [shown, x] = [first + column, left + column * stride];
-      const films = [
-        [tape.tables.real, shown],
-        [tape.tables.redrawn, shown],
-        ...(shown > close ? range(dreams).map((at) => [tape.tables.dreams, (shown - close) * dreams + at]) : []),
-      ];
       pen.text(shown, x + stride / 2, top - 9, {
         size: 11,
         weight: shown === step ? 700 : 400,
         colour: shown === step ? palette.selection : palette.soft,
       });
       pen.context.globalAlpha = shown > step ? 0.3 : 1;
-      films.forEach(([table, number], row) => drawFrame(pen, table, number, x + 2, top + row * stride + 2, stride - 4));
+      framesAt(tape, shown).forEach(([table, number], row) =>
+        drawFrame(pen, table, number, x + 2, top + row * stride + 2, stride - 4),
+      );
       pen.context.globalAlpha = 1;
     }
     const edge = left + (close + 1 - first) * stride;
@@ -122,7 +91,7 @@ class DreamScene {
         { stroke: palette.imagined, width: 2, dashed: true },
       );
       if (edge - left > 90)
-        pen.text("eyes close →", edge - 8, top + 3.5 * stride, {
+        pen.text("open loop →", edge - 8, top + 3.5 * stride, {
           size: 14,
           weight: 650,
           colour: palette.imagined,

@@ -1,35 +1,32 @@
 // The viewer's torques go to the real pendulum and to a dream that never looks at it.
 import { menu } from "../controls.js";
-import { element, fill, tinted } from "../dom.js";
-import { SIDE, drawFrame, dreamRim, realRim } from "../latent/film.js";
-import { counted, fixed } from "../numbers.js";
-import { formula, storyPanel } from "../panels.js";
+import { element, fill } from "../dom.js";
+import { SIDE, drawFrame, dreamRim, frameOf, realRim } from "../latent/film.js";
+import { takeKeys } from "../latent/keys.js";
+import { steerArithmetic, steerSentence } from "../latent/words.js";
+import { storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 
 const PUSHES = [
-  ["ArrowLeft", 2, "↺ Push left"],
+  ["ArrowLeft", 2, "↺ Turn left"],
   ["ArrowDown", 0, "Coast"],
-  ["ArrowRight", -2, "Push right ↻"],
+  ["ArrowRight", -2, "Turn right ↻"],
 ];
-const MOST_PUSHES = 400;
 
 class SteerScene {
   constructor(player) {
     const { channel } = (this.player = player);
     this.story = storyPanel(player);
-    const steer = (event) => {
-      const push = PUSHES.find(([key]) => key === event.key);
-      if (!push) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      this.#push(push[1]);
-    };
     const buttons = PUSHES.map(([, torque, words]) => element("button", { onclick: () => this.#push(torque) }, words));
     const restart = element("button", { onclick: () => (channel.set("steer", ""), player.seek(0)) }, "Start again");
-    fill(player.tools, element("div.segments", { onkeydown: steer }, buttons, restart), menu(channel, "frames"));
-    player.canvas.addEventListener("keydown", steer, { capture: true });
-    // Unless the viewer is on the way through the tabs by keyboard.
-    if (!document.activeElement.matches(":focus-visible")) player.canvas.focus({ preventScroll: true });
+    const pad = element("div.segments", {}, buttons, restart);
+    fill(player.tools, pad, menu(channel, "frames"));
+    const actions = Object.fromEntries(PUSHES.map(([key, torque]) => [key, () => this.#push(torque)]));
+    // In an exported run nothing can be steered, so there the arrows step.
+    if (channel.canChange("steer")) {
+      takeKeys(actions, player.canvas, pad, player.listening.signal);
+      fill(player.stage.node.querySelector(".keys"), "← → turn, and ↓ coasts. Space plays.");
+    }
     player.body.classList.add("is-wide");
   }
 
@@ -40,32 +37,17 @@ class SteerScene {
 
   /** A push after stepping back goes on from there. */
   #push(torque) {
-    const { player } = this;
+    const [{ player }, { mostSteps }] = [this, this.tape.facts];
     const pushes = player.channel.value("steer").split("_").filter(Boolean);
     const kept = player.channel.isChanging ? pushes : pushes.slice(0, player.head.step);
-    if (kept.length < MOST_PUSHES) player.channel.set("steer", [...kept, torque].join("_"));
-    player.seek(MOST_PUSHES);
+    if (kept.length < mostSteps) player.channel.set("steer", [...kept, torque].join("_"));
+    player.seek(mostSteps);
   }
 
   show(tape, { step }) {
     Object.assign(this, { tape, step });
-    const { torque, reward, dreamt } = tape.tables.steps;
-    this.story.say(
-      step
-        ? [`After ${counted(step, "step")} of yours, the dream has still not seen a frame. `]
-        : "The model has watched so far, and now closes its eyes. ",
-      tinted("ink", "Hold ← or → to push, and ↓ to coast."),
-    );
-    const terms = step && [
-      ["torque", fixed(torque[step - 1], 0, "+"), "ink"],
-      ["", "·"],
-      ["real reward", fixed(reward[step - 1]), "real"],
-      ["", "·"],
-      ["dreamt reward", fixed(dreamt[step - 1]), "imagined"],
-    ];
-    this.story.work(
-      formula(step ? "The last step" : "Try to swing it up. The motor is too weak to lift it straight.", terms || []),
-    );
+    this.story.say(steerSentence(tape, step));
+    this.story.work(steerArithmetic(tape, step));
     return `Step ${step} of ${this.player.length}`;
   }
 
@@ -97,8 +79,9 @@ class SteerScene {
     drawFrame(pen, real, number, ...places[0], size, realRim(pen));
     drawFrame(pen, dream, number, ...places[1], size, dreamRim(pen));
     const both = new ImageData(SIDE, SIDE);
+    const frames = [real, dream].map((film) => frameOf(film, number));
     for (let at = 0; at < SIDE ** 2; at++) {
-      const [seen, imagined] = [real, dream].map((film) => film.pixel[number * SIDE ** 2 + at]);
+      const [seen, imagined] = frames.map((frame) => frame[at]);
       both.data.set(
         [0.8 * imagined + 0.2 * seen, 0.85 * seen + 0.3 * imagined, 0.9 * imagined + 0.4 * seen, 255],
         4 * at,
@@ -110,4 +93,13 @@ class SteerScene {
   }
 }
 
-export const mount = (root, channel, moved) => new Player(root, channel, moved, SteerScene);
+class SteerPlayer extends Player {
+  listening = new AbortController();
+
+  close() {
+    super.close();
+    this.listening.abort();
+  }
+}
+
+export const mount = (root, channel, moved) => new SteerPlayer(root, channel, moved, SteerScene);

@@ -1,0 +1,161 @@
+// The readers of the Control and Latent pages' tapes. Each pose's first number says which row it is.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ControlMoment, roundsIn } from "../../pages/ui/player/control/moment.js";
+import { SIDE, drawFrame, frameOf, framesAt } from "../../pages/ui/player/latent/film.js";
+import { range } from "../../pages/ui/player/numbers.js";
+
+function poses(count, first) {
+  const u = range(count).map((row) => first + row);
+  return { u, v: u, w: u };
+}
+const rows = (path) => path.map(([u]) => u);
+
+/**
+ * Steps 2 to 7 of an open-loop run. Two steps are random, the plan of step 3 lasts until learning stops at step 5
+ * although a new model comes after step 4, and the test episode begins at step 6 with another plan.
+ */
+function controlTape() {
+  const scores = [
+    [-2, -5],
+    [-1, null],
+  ];
+  return {
+    first: 2,
+    last: 7,
+    facts: {
+      horizon: 3,
+      particles: 2,
+      shownPlans: 2,
+      whatIfs: ["left", "right"],
+      whatIfSteps: 2,
+      knowsTruth: true,
+      actions: range(6).map((at) => `action at ${at + 2}`),
+      searches: [
+        { step: 3, behind: 2, scores },
+        { step: 6, behind: 5, scores },
+      ],
+      episodes: [
+        { start: 1, last: 5, isTest: false },
+        { start: 6, last: null, isTest: true },
+      ],
+    },
+    tables: {
+      before: poses(7, 101),
+      after: poses(7, 201),
+      steps: { start: [1, 1, 1, 1, 1, 6, 6], total: [1, 2, 3, 4, 5, 10, 20] },
+      inForce: { search: [-1, 0, 0, 0, 1, 1], model: [-1, 2, 2, 4, 5, 5] },
+      chosen: poses(2 * 2 * 3, 300),
+      tried: poses(2 * 2 * 2 * 3, 400),
+      guessed: poses(6 * 2 * 2 * 2, 500),
+      true: poses(6 * 2 * 2, 600),
+    },
+  };
+}
+const momentAt = (step, part = null, tape = controlTape()) => new ControlMoment(tape, { step, part });
+
+test("a plan keeps the model that made it when a newer one is fitted", () => {
+  const { search, behind, actionWords } = momentAt(5);
+  assert.deepEqual([search.step, search.behind, behind, actionWords], [3, 2, 4, "action at 5"]);
+});
+
+test("a random step has no search, model or imagined trajectory", () => {
+  const moment = momentAt(2);
+  assert.deepEqual([moment.search, moment.behind, moment.futures, moment.candidates], [null, null, [], []]);
+  assert.deepEqual(moment.whatIf(0).guessed, []);
+});
+
+test("before the first step nothing has happened", () => {
+  const moment = momentAt(0, null, { ...controlTape(), first: 0 });
+  assert.deepEqual([moment.search, moment.behind, moment.hasActed, moment.episodes], [null, null, false, []]);
+  assert.deepEqual(rows(moment.trail), [101]);
+  assert.equal(moment.whatIf(0), null);
+});
+
+test("a window that begins at step 0 has its first row for step 1", () => {
+  assert.equal(momentAt(2, null, { ...controlTape(), first: 0 }).behind, 2);
+});
+
+test("only a step that searches has rounds, and it acts after them", () => {
+  assert.deepEqual(
+    [2, 3, 4, 6].map((step) => roundsIn(controlTape(), step)),
+    [0, 2, 0, 2],
+  );
+  const [searching, acting] = [momentAt(6, 1), momentAt(6, 2)];
+  assert.deepEqual([searching.round, searching.hasActed, searching.pose[0]], [1, false, 106]);
+  assert.deepEqual([acting.round, acting.hasActed, acting.pose[0]], [null, true, 206]);
+});
+
+test("a round shows its own candidates, from where the step begins", () => {
+  assert.deepEqual(momentAt(6, 1).candidates.map(rows), [
+    [106, 418, 419, 420],
+    [106, 421, 422, 423],
+  ]);
+  assert.deepEqual(momentAt(6, 1).futures, []);
+});
+
+test("each particle's trajectory starts where the plan was made", () => {
+  assert.deepEqual(momentAt(7).futures.map(rows), [
+    [106, 306, 307, 308],
+    [106, 309, 310, 311],
+  ]);
+});
+
+test("the trail stays within its episode", () => {
+  assert.deepEqual(rows(momentAt(7).trail), [106, 107, 207]);
+});
+
+test("an episode is under way until its last step has been taken", () => {
+  const listed = (...head) =>
+    momentAt(...head).episodes.map(({ last, total, isUnderWay }) => [last, total, isUnderWay]);
+  assert.deepEqual(listed(4), [[4, 4, true]]);
+  assert.deepEqual(listed(5), [[5, 5, false]]);
+  assert.deepEqual(listed(6, 0), [[5, 5, false]]);
+  assert.deepEqual(listed(7), [
+    [5, 5, false],
+    [7, 20, true],
+  ]);
+});
+
+test("what-if reads the chosen action's rows, from where the step ended", () => {
+  const { name, guessed, truth } = momentAt(4).whatIf(1);
+  assert.equal(name, "right");
+  assert.deepEqual(guessed.map(rows), [
+    [204, 520, 521],
+    [204, 522, 523],
+  ]);
+  assert.deepEqual(rows(truth), [204, 610, 611]);
+  assert.equal(momentAt(4).whatIf(-1), null);
+});
+
+const film = (...greys) => ({ pixel: Uint8Array.from(greys.flatMap((grey) => Array(SIDE ** 2).fill(grey))) });
+
+test("a frame is its own pixels and no neighbour's", () => {
+  assert.deepEqual(frameOf(film(10, 20, 30), 1), film(20).pixel);
+});
+
+test("dreams join the film strip after the last frame seen", () => {
+  const tape = { facts: { close: 4, dreams: 2 }, tables: { real: "real", redrawn: "redrawn", dreams: "dreams" } };
+  assert.deepEqual(framesAt(tape, 4).map(String), ["real,4", "redrawn,4"]);
+  assert.deepEqual(framesAt(tape, 6).map(String), ["real,6", "redrawn,6", "dreams,4", "dreams,5"]);
+});
+
+test("a film is painted once, in opaque grey, and a frame is cut from its place in it", () => {
+  const [painted, cuts] = [[], []];
+  globalThis.ImageData = class {
+    constructor(width, height) {
+      Object.assign(this, { width, height, data: new Uint8ClampedArray(4 * width * height) });
+    }
+  };
+  globalThis.OffscreenCanvas = class {
+    getContext = () => ({ putImageData: (image) => painted.push(image) });
+  };
+  const [table, pen] = [film(10, 20), { context: { drawImage: (sheet, ...place) => cuts.push(place) } }];
+  for (const number of [0, 1]) drawFrame(pen, table, number, 5, 6, 64);
+  assert.equal(painted.length, 1);
+  assert.deepEqual(
+    [...painted[0].data.subarray(4 * SIDE ** 2 - 4, 4 * SIDE ** 2 + 4)],
+    [10, 10, 10, 255, 20, 20, 20, 255],
+  );
+  assert.deepEqual(cuts[1], [0, SIDE, SIDE, SIDE, 5, 6, 64, 64]);
+});
