@@ -1,40 +1,54 @@
 """Control with a learned model."""
 
-from bisect import bisect
-
-import numpy as np
+import functools
 
 from mbrl_core.experiments.control_run import record_control
 from mbrl_core.experiments.control_settings import ControlSettings
-from mbrl_core.experiments.control_tape import ControlRecording
-from mbrl_core.experiments.horizon_error import drift_along
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
+from pages.lessons.claims import control as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = ControlSettings()
 RIVER = BASE.changed(task="river")
+_FIRST_RUNG = RIVER.changed(aggregate=False, replan=False, ensemble=False)
+_slow_claim = functools.partial(Claim, is_slow=True)
+
 _PRESETS = [
     Preset(
         "Swing up",
-        "It knows no physics. Watch the imagined futures close up as ten seconds of experience come in.",
+        (
+            "It is given no physics.",
+            _slow_claim(
+                "The members' imagined trajectories close up as ten seconds of experience come in.",
+                checks.members_come_to_agree,
+            ),
+            _slow_claim("Then it swings the rod up, and balances it.", checks.swings_up),
+        ),
         BASE,
     ),
     Preset(
         "Swept away",
-        "Rung 1: random rowing never met the current, so the plan goes straight into it. Now climb the ladder.",
-        RIVER.changed(aggregate=False, replan=False, ensemble=False),
+        (
+            Claim("Rung 1: random rowing hardly meets the current.", checks.data_misses_the_current),
+            Claim("The one plan that is made from it misses the landing.", checks.misses_landing),
+            "Now climb the ladder.",
+        ),
+        _FIRST_RUNG,
     ),
     Preset(
         "Round by round",
-        "The cross-entropy method draws plans, keeps the best, and draws again round those.",
+        (
+            "The cross-entropy method samples plans, keeps the best as elites, and samples again round those.",
+            _slow_claim("The median plan improves with each round.", checks.rounds_improve),
+        ),
         RIVER.changed(step_by="round", horizon=30, rounds=5),
         Playhead(201, 0),
     ),
     Preset(
         "CartPole",
-        "Every step pays +1, the failing one too. So all that matters is learning where episodes end.",
+        "Every step pays +1, the failing one too. So plans differ only in how soon the model expects an ending.",
         BASE.changed(task="cart-pole"),
     ),
     Preset(
@@ -44,7 +58,13 @@ _PRESETS = [
     ),
     Preset(
         "Small or large",
-        "A model this small cannot fit the physics, and more data does not help. Drag Network width, and look below.",
+        (
+            _slow_claim(
+                "A network this narrow underfits: even on its training data it errs far more than a wider one.",
+                checks.small_network_underfits,
+            ),
+            "Drag Network width, and look below.",
+        ),
         BASE.changed(ensemble=False, hidden=6, sizes=True, real_steps=500),
     ),
 ]
@@ -53,63 +73,51 @@ _TOUR = [
     Card(
         PICTURE,
         "Real and imagined",
-        "The solid marks are real, and the purple ones are futures that the model imagines. The map shows where "
-        "the model has data, and where it is in doubt.",
+        "The green marks are real, and the purple ones are trajectories that the model imagines. The map shows where "
+        "the model has data, and where the ensemble's members disagree.",
     ),
     Card(
         TRANSPORT,
-        "Ten seconds of life",
-        "It acts at random at first, then plans. After the last real step comes a test episode that it does not "
-        "learn from.",
+        "Learning, then a test",
+        "A learner acts at random until it has its first model, and then plans. After the last real step comes a test "
+        "episode that it does not learn from.",
     ),
     Card(
         ".ladder",
         "The ladder",
-        "Each rung mends one way in which a planner exploits its model. Turn them off to see it fail.",
+        (
+            "Each rung is a defence against the model's errors.",
+            _slow_claim(
+                "On the River, all four together bring the boat much nearer the landing than the first alone.",
+                checks.ladder_crosses_the_river,
+                RIVER,
+            ),
+            "A rung need not help on every task or seed.",
+        ),
     ),
     Card(
         control("horizon"),
         "How far to look",
-        "Too short, and it cannot see the swing up. Too long, and its errors pile up.",
+        (
+            _slow_claim(
+                f"A horizon of {checks.SHORT_HORIZON} is too short to swing the pendulum up.",
+                checks.short_horizon_stays_down,
+                BASE.changed(horizon=checks.SHORT_HORIZON),
+            ),
+            _slow_claim("But the further the model looks, the larger its error.", checks.errors_compound),
+        ),
     ),
     TRY_NEXT,
 ]
 
-
-def _reaches_landing(run: ControlRecording) -> Verdict | None:
-    if run.is_growing:
-        return None
-    nearest = -run.steps.reward[run.real_steps :].max()
-    evidence = (
-        f"It gets no nearer than {nearest:.2f}, from 1.7 at the start. Its data came from rowing near the mooring."
-    )
-    return Verdict(int(nearest > 0.15), evidence)
-
-
-def _balances(run: ControlRecording) -> Verdict | None:
-    if run.is_growing:
-        return None
-    share = float((run.steps.next_observation[run.real_steps :, 0] > np.cos(np.radians(15))).mean())
-    return Verdict(bisect([0.05, 0.5], share), f"It is within 15° of upright for {share:.0%} of the test episode.")
-
-
-def _compounding(run: ControlRecording) -> Verdict | None:
-    if run.is_growing:
-        return None
-    error = drift_along(run.models[run.real_steps], run.steps, run.real_steps).error
-    evidence = f"It is {error[0]:.2g} after one step and {error[19]:.2g} after 20. Each guess starts from the last."
-    return Verdict(bisect([2, 6], error[19] / error[0]), evidence)
-
-
 _EXERCISES = [
     Exercise(
-        "A model learns from random rowing alone, and one plan is followed with closed eyes. Does the boat reach "
-        "the landing?",
+        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat reach the landing?",
         ["Yes", "No"],
         "No",
-        _PRESETS[1].settings,
+        _FIRST_RUNG,
         record_control,
-        _reaches_landing,
+        checks.reaches_landing,
         Playhead(250),
     ),
     Exercise(
@@ -119,8 +127,9 @@ _EXERCISES = [
         "Over half",
         BASE,
         record_control,
-        _balances,
+        checks.balances,
         Playhead(320),
+        is_slow=True,
     ),
     Exercise(
         "The same model runs on from its own predictions. How does its error after 20 steps compare with that "
@@ -129,18 +138,31 @@ _EXERCISES = [
         "More than six times larger",
         BASE,
         record_control,
-        _compounding,
+        checks.compounding,
+        is_slow=True,
     ),
 ]
 
 _NOTES: list[Prose] = [
-    "**A model is good where its data is, and a planner goes somewhere else.** That is distribution shift. Rung 2 "
-    "puts data where the planner goes, rung 3 stops errors from compounding, and rung 4 keeps one network's whims "
-    "from deciding.",
-    "**Disagreement stands in for an error that cannot be seen.** Press True error to see how well. A single "
-    "network has nobody to disagree with, so its map always shows the true error.",
-    "**Pessimism keeps to the data and optimism leaves it.** The first is safer, and the second learns more.",
-    "**A model buys real steps with computation.** Each action here costs thousands of imagined steps.",
+    (
+        "**A model is good where its data is, and a planner may go somewhere else.** That is distribution shift.",
+        Claim(
+            "In Swept away, the model errs several times more on the planner's steps than on its own data.",
+            checks.planner_leaves_the_data,
+            _FIRST_RUNG,
+        ),
+        "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
+        "over a bootstrap ensemble.",
+    ),
+    (
+        "**Disagreement stands in for an error that cannot be seen.**",
+        _slow_claim("On the pendulum, the two are large in the same places.", checks.disagreement_follows_error),
+        "Press True error to compare. A single network has nobody to disagree with, so its map shows the true error.",
+    ),
+    "**Pessimism and optimism weigh the particles' disagreement.** A pessimistic planner takes κ standard deviations "
+    "of their returns from a plan's score, and an optimistic one adds them.",
+    "**A model buys sample efficiency with computation.** With the default settings, each planned action costs "
+    f"{BASE.rounds * BASE.plans * BASE.horizon * BASE.particles:,} imagined steps.",
     "**With discrete actions the planner imagines blends of them,** and then takes the one that it leans to most.",
 ]
 
