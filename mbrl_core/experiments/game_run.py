@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.game_settings import GameSettings
+from mbrl_core.experiments.search_events import _slips
 from mbrl_core.experiments.search_run import Outcome, searching
 from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
+from mbrl_core.experiments.search_words import why_not_answers
 from mbrl_core.experiments.searches import RolloutSearch, Search
 from mbrl_core.experiments.situation import Situation
 from mbrl_core.settings import Choice, Flag, Settings
@@ -23,6 +25,11 @@ class Opponent(NamedTuple):
     description: str  # of its settings, for the viewer
 
 
+class _Decision(NamedTuple):
+    outcome: Outcome
+    reason: str
+
+
 class GameRecording(Recording):
     """Step t is the position after t choices, with the search that was made in it, if one was.
 
@@ -36,7 +43,9 @@ class GameRecording(Recording):
         self.tables = {}
 
     def opening(self) -> Playhead:
-        return Playhead(self._last_step_not_by_search if self._is_watched else self.length)
+        """A watched game opens on the position that the other tabs study."""
+        studied = sum(len(frame["moves"]) < len(self.settings.moves) for frame in self._frames)
+        return Playhead(max(studied, self._last_step_not_by_search) if self._is_watched else self.length)
 
     def forked(self, settings: GameSettings, step: int) -> GameSettings:
         """A watched game is computed ahead of the viewer. New settings replace the moves that come after this step."""
@@ -61,29 +70,31 @@ def _is_viewers_turn(human: str, here: Situation) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _remembered(search: Search) -> list[Outcome]:
-    """Holds a search's outcome once there is one, so that each new move does not repeat the game's earlier searches."""
+def _remembered(search: Search) -> list[_Decision]:
+    """Holds a search's decision once there is one, so that a new move does not repeat the earlier searches."""
     return []
 
 
-def _outcome(search: Search) -> Generator[tuple[float, None], None, Outcome]:
+def _decision(search: Search) -> Generator[tuple[float, None], None, _Decision]:
     if not (kept := _remembered(search)):
         done = len(search.here.moves) / search.here.world.max_length
-        kept.append((yield from searching(search, 1, done, 0)))
+        outcome = yield from searching(search, 1, done, 0)
+        kept.append(_Decision(outcome, why_not_answers(search.here, outcome)[outcome.action][1]))
         yield done, None
     return kept[0]
 
 
-def _search_facts(opponent: Opponent, outcome: Outcome, legal: list[int], move: int) -> dict[str, Any]:
+def _search_facts(search: Search, decision: _Decision, move: int) -> dict[str, Any]:
     """The leaders' visits and the others' add up to the new simulations and those of a reused tree."""
-    visits, simulations = outcome.visits[-1], opponent.search.simulations
+    outcome, reason = decision
+    visits, simulations, legal = outcome.visits[-1], search.simulations, search.here.legal
     ranked = sorted(legal, key=lambda each: (-visits[each], each != move, -outcome.priors[each]))
     most = _MOST_BARS if len(legal) <= _MOST_BARS else _MOST_BARS - 2
     leaders = [each for rank, each in enumerate(ranked) if rank < most or each == move]
     others = [each for each in ranked if each not in leaders]
     return outcome.facts() | {
         "move": move,
-        "description": opponent.description,
+        "reason": reason if outcome.action == move else "Run again now, the search chooses another move.",
         "simulations": simulations,
         "total": int(visits.sum()),
         "reused": int(visits.sum()) - simulations,
@@ -107,18 +118,18 @@ def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent])
     search = opponents[s.search_values].search
     end = search.after(list(s.line)).here
     while end.legal and not _is_viewers_turn(s.human, end):
-        outcome = yield from _outcome(search.after(end.moves))
+        outcome, _ = yield from _decision(search.after(end.moves))
         end = search.after([*end.moves, outcome.action]).here
     s = s.extended(end.moves[len(s.line) :])
 
+    places = [*(search.after(end.moves[:turn]).here for turn in end.turns), end]
+    idle = "Choose to watch, and it plays." if end.picture and s.human == "first" else "It has not moved yet."
+    past: dict[str, Any] = {"last": None, "searchStep": None, "undoTo": None, "whyNoSearch": idle}
     frames: list[dict[str, Any]] = []
-    past: dict[str, Any] = {"last": None, "searchStep": None, "undoTo": None, "whyNoSearch": "It has not moved yet."}
-    for step, count in enumerate([*end.turns, len(end.moves)]):
-        here = search.after(end.moves[:count]).here
-        frames.append(here.position_facts() | past)
-        frame = frames[-1]
-        frame |= {"isHumans": _is_viewers_turn(s.human, here), "count": _count(here)}
-        if count == len(end.moves):
+    for step, here in enumerate(places):
+        frame = here.position_facts() | past | {"isHumans": _is_viewers_turn(s.human, here), "count": _count(here)}
+        frames.append(frame)
+        if (count := len(here.moves)) == len(end.moves):
             break
         move, span = end.moves[count], s.span_at(count)
         by = span and (_YOU if _is_viewers_turn(span.human, here) else _SEARCH)
@@ -126,9 +137,10 @@ def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent])
             past["searchStep"] = step if span.search in opponents else None
             past["whyNoSearch"] = "The network that chose it is no longer here."
             if opponent := opponents.get(span.search):
-                outcome = yield from _outcome(opponent.search.after(here.moves))
-                frame["result"] = _search_facts(opponent, outcome, here.legal, move)
-        past["last"] = {"move": move, "player": frame["player"], "by": by}
+                decision = yield from _decision(made := opponent.search.after(here.moves))
+                frame["result"] = _search_facts(made, decision, move) | {"description": opponent.description}
+        [is_slip] = _slips(here, here.position[None], places[step + 1].position[None]).tolist()
+        past["last"] = {"move": move, "player": frame["player"], "by": by, "isSlip": is_slip}
         past["undoTo"] = count if frame["isHumans"] else past["undoTo"]
     yield 1.0, GameRecording(s, search, frames)
 

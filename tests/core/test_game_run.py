@@ -86,6 +86,7 @@ def test_another_move_forks_the_game_and_another_game_clears_it(mixed):
 def test_a_watched_game_forks_at_the_playhead():
     watched = game_of(SearchPageSettings(game="connect-four", human="neither", simulations=200))
     assert watched.forked(watched.settings, 4) == watched.settings
+    assert (watched.opening().step, game_of(watched.settings.opened_at(6)).opening().step) == (0, 6)
     frames = frames_of(watched.forked(watched.settings.changed(simulations=5), 4))
     assert frames[:4] == watched.facts["frames"][:4]
     assert {frame["result"]["simulations"] for frame in frames[4:-1]} == {5}
@@ -95,6 +96,13 @@ def test_a_slip_stands_when_the_seed_changes():
     walked = after(SearchPageSettings(game="table", world="frozen-lake", horizon=50), 0, 0)
     assert len(walked.line) == 4
     assert all(frames_of(walked.changed(seed=seed)) == frames_of(walked) for seed in range(1, 6))
+
+
+def test_a_slip_is_told_from_a_step():
+    lasts = [frames_of(SearchPageSettings(game="table", slip=0.3, moves=(1, outcome)))[-1] for outcome in range(3)]
+    one_right = 2 * 9 + 1
+    assert [each["last"]["isSlip"] for each in lasts] == [each["stones"][0] != one_right for each in lasts]
+    assert sum(each["last"]["isSlip"] for each in lasts) == 2
 
 
 def test_the_rows_add_up_to_the_simulations_and_a_reused_tree():

@@ -83,7 +83,7 @@ class GameScene {
     const played =
       last &&
       (last.by
-        ? `${last.by} played ${moveNames[last.move]}. `
+        ? `${last.by} played ${moveNames[last.move]}${last.isSlip ? ", and slipped" : ""}. `
         : `This move, ${moveNames[last.move]}, was set up with the position. `);
     const next = !frame.legal.length
       ? `${endingWords(facts, frame)}.`
@@ -92,7 +92,8 @@ class GameScene {
         : `${PLAYER_NAMES[game][frame.player]} is to move.`;
     this.story.say(played, tinted("ink", next));
     const hint = "Changed settings apply from the next move. To go another way, step back to any of your turns.";
-    this.story.work(formula(hint, []));
+    const reason = this.previous?.result?.reason;
+    this.story.work(reason && formula(`Why ${moveNames[last.move]}? ${reason}`, []), formula(hint, []));
     const moves = movesCard(facts, step);
     fill(this.player.side, frame.count && goCountCard(frame), searchCard(facts, frame), moves.node);
     moves.scrollToStep();
@@ -121,7 +122,7 @@ class GameScene {
     if (!thought) {
       pen.box(board.x, board.y, board.width, board.height, { stroke: pen.palette.rule, dashed: true, radius: 6 });
       const style = { colour: pen.palette.soft, fit: board.width - 16 };
-      return pen.text("Shown once it has moved", board.x + board.width / 2, board.y + board.height / 2, style);
+      return pen.text(frame.whyNoSearch, board.x + board.width / 2, board.y + board.height / 2, style);
     }
     const { visits, move } = thought.result;
     const heat = (each) => ({ level: visits[each] / Math.max(...visits), text: short(visits[each]) });

@@ -48,11 +48,7 @@ class GuidedScene extends SearchScene {
     const hasLed = overtakesAt && moment.step >= overtakesAt;
     const recovery = hasLed ? `a hidden move led at ${whole(overtakesAt)}` : "no hidden move has led yet";
     const isEven = !facts.guided.usesPolicy && !facts.guided.hasNoise;
-    const isPlayed = moment.step === this.player.length && (moment.phase ?? BACKUP) === BACKUP;
-    const leaders = [
-      isEven && !hidden ? null : favouriteOf(facts.legal, priors),
-      isPlayed ? facts.results[0]?.move : moment.visits[0] ? favouriteOf(facts.legal, visits) : null,
-    ];
+    const leaders = [isEven && !hidden ? null : favouriteOf(facts.legal, priors), moment.mostVisitedMove];
     const says = (move, shares) => `${facts.moveNames[move]}: ${percent(shares[move])}`;
     const captions = !facts.legal.length
       ? [endingWords(facts, facts), ""]

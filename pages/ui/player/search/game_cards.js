@@ -17,7 +17,7 @@ const gameRow = (kind, texts, bar) =>
 export function goCountCard({ count: { black, white, komi, whiteTotal }, legal }) {
   const [, sum] = formula("", [
     ["Black's area", whole(black), "ink"],
-    ["against"],
+    ["\u00a0", "against"],
     ["White's area", whole(white)],
     ["+"],
     ["komi", figures(komi)],
@@ -72,7 +72,12 @@ export function searchCard(facts, { searchStep, whyNoSearch }) {
 export function movesCard({ frames, game, moveNames }, step) {
   const rows = frames.slice(1, step + 1).map(({ last }, at) => {
     const effort = frames[at].result ? `, ${counted(frames[at].result.simulations, "simulation")}` : "";
-    const texts = [at + 1, PLAYER_NAMES[game][last.player], moveNames[last.move], (last.by ?? "Set up") + effort];
+    const texts = [
+      at + 1,
+      PLAYER_NAMES[game][last.player],
+      moveNames[last.move] + (last.isSlip ? ", slips" : ""),
+      (last.by ?? "Set up") + effort,
+    ];
     return gameRow(at + 1 === step ? ".focus" : "", texts);
   });
   const list = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Moves" }, rows);
