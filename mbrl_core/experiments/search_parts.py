@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from mbrl_core.agents.game_batch import features_of
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.alphazero_settings import PAGE_BUDGETS
 from mbrl_core.experiments.guided_search import GuidedSearch
 from mbrl_core.experiments.search_settings import SearchSettings
 from mbrl_core.experiments.searches import RolloutSearch, Search
+from mbrl_core.experiments.situation import Situation
 from mbrl_core.planning.tree import Forest, children_of
 from mbrl_core.tape import Playhead, Recording
+from mbrl_core.worlds.features import symmetries
 
 BUDGETS = PAGE_BUDGETS[: PAGE_BUDGETS.index(500) + 1]
 # Width is counted two moves ahead. The widest level says little, as a narrow tree is as wide further down.
@@ -72,12 +75,19 @@ def _players(search: GuidedSearch) -> list[dict[str, str]]:
     return [dict(zip(("name", "manner", "label"), each, strict=True)) for each in players]
 
 
+def _with_mirror_images(here: Situation, moves: list[int]) -> list[int]:
+    """On a symmetric board, a move's images are the same move."""
+    [features] = features_of(here.rules, here.position[None])
+    orders = [of_moves for of_features, of_moves in symmetries(here.rules) if (features[of_features] == features).all()]
+    return sorted({int(order[move]) for order in orders for move in moves})
+
+
 class PartsRecording(Recording):
     """Step t is after BUDGETS[t] simulations."""
 
     def __init__(self, search: GuidedSearch, frames: list[list[dict[str, Any]]]) -> None:
         self.length, here = max(len(frames) - 1, 0), search.here
-        best = search.best.moves
+        best = _with_mirror_images(here, search.best.moves) if here.legal else []
         for found in (each for frame in frames for each in frame):
             found |= {"isBest": found["move"] in best, "onBest": sum(found["shares"][move] for move in best)}
         self.facts = here.game_facts() | here.position_facts() | search.facts()

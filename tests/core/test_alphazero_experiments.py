@@ -65,6 +65,11 @@ def test_the_parts_are_the_librarys_searches():
     assert len(both["levels"]) > len(by_count["levels"])
 
 
+def test_a_mirror_image_of_the_champions_move_is_no_mistake():
+    parts = finished(record_parts(GuidedSearch.of(settings(game="go-5", moves=(12,)))))
+    assert parts.facts["best"] == [7, 11, 13, 17]
+
+
 def test_any_generation_can_be_played():
     for generation in (0, 2, 12):
         game = GuidedGame.of(settings(generation=generation, moves=(0,), simulations=30))

@@ -43,12 +43,13 @@ class PartsScene {
     if (!frame)
       return (this.story.say(`${endingWords(facts, facts)}. Undo a move.`), this.story.work(), fill(this.player.side));
     const best = facts.best.map((move) => facts.moveNames[move]).join(" or ");
+    const ending = facts.best.length > 1 ? ", which are mirror images. " : ". ";
     this.story.say(
       facts.areAllEqual && facts.isExact
         ? "With perfect play every move here gives the same result. "
         : facts.isExact
           ? ["Minimax says to play ", tinted("real", best), ". "]
-          : ["A long search by the last champion plays ", tinted("real", best), ". "],
+          : ["A long search by the last champion plays ", tinted("real", best), ending],
       `In the time that PUCT takes for ${counted(frame[BOTH].simulations, "simulation")}, plain search fits ${whole(frame[BY_TIME].simulations)}.`,
     );
     this.story.work(
