@@ -44,7 +44,7 @@ DYNA_AC = Method(
     _RACE.format("dyna~last~actor-critic", "none~none~actor-critic", 200),
     "Trains actor and critic on imagined steps too.",
 )
-DYNA_Q = Method("Dyna-Q", "dyna?n=50&agent=dyna", "Replays a learned model between real steps.")
+DYNA_Q = Method("Dyna-Q", "dyna?n=50&agent=dyna", "Samples a learned model between real steps.")
 DYNA_Q_PLUS = Method(
     "Dyna-Q+",
     "dyna?world=shortcut&agent2=dyna-plus&alpha=1&episodes=1000&steps=6000&speed=4",
@@ -53,11 +53,11 @@ DYNA_Q_PLUS = Method(
 SWEEPING = Method(
     "Prioritized sweeping",
     "dyna?agent=sweeping&agent2=dyna&n=5&n2=5&alpha=0.5",
-    "Replays the largest error first.",
+    "Updates the largest error first.",
 )
 VALUE_ITERATION = Method("Value iteration", "models?solver=value-iteration", "Sweeps the best backup over every state.")
 POLICY_ITERATION = Method("Policy iteration", "models?solver=policy-iteration", "Evaluates a policy, then improves it.")
-ROLLOUTS = Method("Rollouts", "rollouts?game=table", "Judges each move by blind play to the end.")
+ROLLOUTS = Method("Rollouts", "rollouts?game=table", "Judges each move by random play to the end.")
 MCTS = Method("Tree search", "mcts?moves=0_4_1", "Grows a tree where play looks best.")
 LEARNED_MCTS = Method(
     "Tree search on a learned model",

@@ -67,7 +67,7 @@ def tell_of_compiling() -> None:
     @st.fragment(run_every=2)
     def sign() -> None:
         if is_compiling():
-            st.caption(":material/hourglass_top: First start: compiling the algorithms. Later starts skip this.")
+            st.caption("First start: compiling the algorithms. Later starts skip this.")
 
     if is_compiling():
         sign()
