@@ -46,7 +46,7 @@ VIEWS = [
     View("latent?seed=7&close={}&at=60", (2, 5, 50)),
     View("latent?tab=steer&seed=7&close={}", (2, 5, 50)),
     View("latent?tab=space&point={}", (2, 40, 400)),
-    View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), True, ("Eyes",)),
+    View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), True, ("Open loop",)),
 ]
 _CONTROLS = (
     ".root [data-key]:not([data-key=speed], [data-key=by]), "

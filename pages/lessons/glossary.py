@@ -9,6 +9,8 @@ TERMS = {
     "decision-time planning": "Planning from the present state, to choose one action now.",
     "distribution shift": "A model is used on states unlike those that it was trained on.",
     "dynamic programming": "Computing values from a full model, by sweeping over every state again and again.",
+    "ELBO": "The evidence lower bound: how well a latent model explains the frames, less how far each frame moves its "
+    "belief from what it had predicted.",
     "ensemble": "Several models trained on the same task. Where they disagree, the data has not settled the answer.",
     "episode": "One run from a start to an ending.",
     "epistemic": "Uncertainty that comes from too little data. More data removes it.",
@@ -21,6 +23,7 @@ TERMS = {
     "model-based": "Choosing or learning with a model of the world.",
     "model-free": "Learning values or a policy straight from real steps, with no model.",
     "open loop": "A fixed sequence of actions, carried out without looking. A closed loop chooses from the state.",
+    "partial observability": "One observation does not give the whole state, so the agent must remember earlier ones.",
     "planning": "Using a model to improve a decision, a policy or values, without taking real steps.",
     "policy": "A rule that gives an action, or the probability of each, for every state.",
     "policy head": "The network's output that guesses how good each move is, before any search.",
@@ -28,7 +31,9 @@ TERMS = {
     "real step": "One action in the true world. Real steps are the costly thing that a model saves.",
     "return": "The sum of the rewards from now on, each discounted by γ for every step of delay.",
     "rollout": "One imagined episode, played to its end by a simple policy.",
+    "sample efficiency": "How few real steps a method needs to learn a task.",
     "self-play": "Making training games by letting the search play both sides.",
+    "TD error": "The temporal-difference error: a reward plus the next value, less the value that was expected.",
     "value head": "The network's output that guesses the game's result from a position.",
 }
 
@@ -84,7 +89,7 @@ _SYMBOLS = {
     "alphazero": _SEARCH | _GUIDED,
     "uncertainty": _DOUBT | {"N": "The number of data points.", "σ": "A standard deviation."},
     "control": _DOUBT | _HORIZON,
-    "latent": {"z": "The latent state."},
+    "latent": {"s": "The latent state."},
 }
 
 

@@ -179,7 +179,10 @@ class Page(Generic[S]):
                 self.visit.staging = Staging()
 
         binding = self._lasting("preset", active and active.name, choose)
-        st.pills("Presets", by_name, **binding, label_visibility="collapsed", width="stretch")
+        # The browser may load this widget only after a rerun. It then shows the default, and reports that as a press.
+        st.pills(
+            "Presets", by_name, default=active and active.name, **binding, label_visibility="collapsed", width="stretch"
+        )
         return active
 
     def _share(self) -> None:

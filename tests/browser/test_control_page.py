@@ -39,5 +39,4 @@ def test_an_old_plan_names_its_own_model_and_says_that_it_diverged(visit):
     viewer = visit("control?replan=0&ensemble=0&at=190")
     viewer.says("made at real step 26, with the model of 25 real steps. The newer model, of 175, has made no plan.")
     viewer.says("diverged", ".formula")
-    viewer.page.add_style_tag(content=".st-key-compiling { display: none }")  # a first start floats it over the page
     assert viewer.overlaps((1280, 720)) == {}

@@ -23,7 +23,6 @@ def test_the_dream_is_steered_by_keys_and_a_point_is_decoded(visit):
     keys, slider = viewer.page.keyboard, viewer.slider("Open loop after")
     keys.press("ArrowLeft")
     viewer.wait_for_link(steer="2", at="1")
-    viewer.page.add_style_tag(content=".st-key-compiling { display: none }")  # a first start floats it over the page
     assert viewer.overlaps((1280, 720), (1440, 900)) == {}
     slider.click()
     viewer.wait_for_link(close="30", steer="")
@@ -59,7 +58,6 @@ def test_the_belief_is_narrated_from_its_own_numbers(visit):
     steps = BeliefRecording(LatentSettings(variant="screen")).tables["steps"]
     stds = [f"{each:.1f}°" for each in np.degrees(steps["angleSpread"])]
     viewer.says(f"starts at {stds[0]}, the widest of this episode")
-    viewer.page.add_style_tag(content=".st-key-compiling { display: none }")  # a first start floats it over the page
     assert viewer.overlaps((1280, 720)) == {}
     viewer.slider("Timeline").fill("14")
     viewer.says(

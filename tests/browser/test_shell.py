@@ -3,8 +3,11 @@ import importlib
 import pytest
 from playwright.sync_api import expect
 
-from pages.lessons import compare
+from mbrl_core.chunks import run_here
+from pages.lessons import compare, models
+from pages.ui.claims import claims_in
 from pages.ui.contents import PAGES
+from pages.ui.link import address
 
 LAPTOPS, PHONE = [(1280, 720), (1366, 768)], (390, 800)
 
@@ -107,3 +110,26 @@ def test_presets_pressed_in_a_rush_are_not_mixed(visit):
     viewer.says("Q-learning", ".js-plotly-plot .legend")
     expect(viewer.page.get_by_text("Still running")).to_have_count(0)
     viewer.wait_for_link(**wanted)
+
+
+def test_presets_that_load_late_do_not_restart_the_link(visit, profile):
+    held, script = [], "**/ButtonGroup*.js"
+    profile.route(script, lambda route: held.append(route))
+    viewer = visit("dyna?seed=11&at=250")
+    viewer.page.get_by_label("Speed").select_option("2")
+    viewer.wait_for_link(speed="2")
+    assert held
+    profile.unroute(script)
+    expect(viewer.page.locator(".st-key-preset").get_by_text("Dyna maze")).to_be_visible()
+    viewer.page.get_by_label("Speed").select_option("4")
+    viewer.wait_for_link(speed="4", seed="11", at="250")
+
+
+def test_a_preset_says_when_a_seed_goes_an_unusual_way(visit):
+    preset = models.LESSON.presets[2]
+    [claim, *_] = claims_in(preset.watch)
+    findings = (claim.check(preset.settings.replace(seed=seed), run_here) for seed in range(1000))
+    seed, evidence = next((seed, evidence) for seed, (holds, evidence) in enumerate(findings) if not holds)
+    viewer = visit(address("models", preset.settings.replace(seed=seed), None))
+    viewer.says(preset.name, ".st-key-preset [aria-checked=true]")
+    viewer.says(f"This seed goes an unusual way. {evidence}", "[data-testid=stAlert]")

@@ -9,7 +9,7 @@ export function useGlossary(symbols, terms) {
   meanings = { ...terms, ...symbols };
   const names = Object.keys(meanings).sort((a, b) => b.length - a.length);
   const choices = names.map((name) => name.replace(/[*+().]/g, "\\$&")).join("|");
-  known = new RegExp(`(?<![\\p{L}-])(${choices})(?![\\p{L}′-])`, "u");
+  known = new RegExp(`(?<![\\p{L}'-])(${choices})(?![\\p{L}′-])`, "u");
 }
 
 /** For short, lasting text. In a sentence "A" would be no action. */
