@@ -1,28 +1,33 @@
 """Can random play choose a good move? Rollouts from one position, a round at a time."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mbrl_core.chunks import Chunks
+from mbrl_core.experiments.bands import Band, bounded_band
 from mbrl_core.experiments.search_settings import BUDGETS
 from mbrl_core.experiments.search_tables import rollout_changes
 from mbrl_core.experiments.situation import PositionSettings, situation_of
-from mbrl_core.planning.exact_rollouts import Ladder, exact_ladder
+from mbrl_core.planning.exact_rollouts import Ladder, exact_ladder, return_bounds
 from mbrl_core.planning.mcts import Tactics, grow, result_of
-from mbrl_core.planning.rollout import rollout_returns
+from mbrl_core.planning.rollout import best_move, rollout_returns
 from mbrl_core.planning.search_tape import ROLLOUT_MOVE
 from mbrl_core.planning.tree import plant
 from mbrl_core.settings import SPEED, Integer, Refusal, setting, view_setting
-from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Window, even_bounds, new_log, table
+from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Records, Window, even_bounds, new_log, table
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.game import Game, legal_moves, play
 from mbrl_core.worlds.go import Go
 from mbrl_core.worlds.tic_tac_toe import TicTacToe
 
 _MAX_MOVES, _MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 30_000_000, 2_000_000, 30_000
+_RESULTS = {-1: "lost", 0: "drawn", 1: "won"}
+PERFECT_RESULTS: dict[float, str] = {-1: "loses", 0: "draws", 1: "wins"}
 
 
 @dataclass(frozen=True)
@@ -34,22 +39,26 @@ class RolloutSettings(PositionSettings):
 
 
 @functools.lru_cache(maxsize=32)
-def _ladder(s: PositionSettings) -> Ladder | None:
+def _exact(s: PositionSettings) -> tuple[Ladder | None, NDArray[np.float64]]:
     here = situation_of(s)
     is_small = here.picture or here.stones.count(0) <= (3 if s.game == "go" else 14)
-    return exact_ladder(here.rules, here.position, s.rollout) if is_small else None
+    ladder = exact_ladder(here.rules, here.position, s.rollout) if is_small else None
+    return ladder, return_bounds(here.rules, here.position, s.rollout)
 
 
 class RolloutRecording(Recording):
+    """Its arrays are (rounds, legal moves). With no legal move it has no rounds, and no move is chosen."""
+
     def __init__(self, s: RolloutSettings, returns: np.ndarray) -> None:
         self.settings, self.here, self.length = s, situation_of(s), len(returns)
-        counts = np.arange(1, len(returns) + 1)[:, None]
-        self.returns, self.means = returns, returns.cumsum(axis=0) / counts
-        spread = np.maximum((returns**2).cumsum(axis=0) / counts - self.means**2, 0)
-        self.margins = 1.96 * np.sqrt(spread / np.maximum(counts - 1, 1))
-        self.ladder = self.search_move = None
+        self._counts = np.arange(1, len(returns) + 1)[:, None]
+        self.returns, self._sums = returns, returns.cumsum(axis=0)
+        self.means = self._sums / self._counts
+        self._variances = (returns**2).cumsum(axis=0) / self._counts - self.means**2
+        self.ladder: Ladder | None = None
+        self._return_bounds = np.zeros((2, 0))
         if self.length:
-            self.ladder = _ladder(
+            self.ladder, self._return_bounds = _exact(
                 s.as_only(PositionSettings).replace(seed=s.seed * (s.model != "true"), moves=self.here.moves)
             )
             forest, tactics = (
@@ -57,6 +66,24 @@ class RolloutRecording(Recording):
                 Tactics(2**0.5, is_guided=s.rollout == "heuristic"),
             )
             self.search_move = result_of(grow(forest, self.here.rules, tactics, returns.size)).action
+            self.rollout_move = best_move(self.here.legal, self.means[-1], s.seed)
+
+    def estimates(self, rounds: slice | Sequence[int] | NDArray[np.int64] = slice(None)) -> Band:
+        """Each move's mean return and its 95% interval, once these rounds are over. The first round is 0."""
+        return bounded_band(self._counts[rounds], self.means[rounds], self._variances[rounds], *self._return_bounds)
+
+    def _judged(self, move: int) -> str:
+        name, truth = self.here.move_names[move], self.here.truth if self.ladder and not self.here.picture else None
+        return f"{name}, which {PERFECT_RESULTS[truth[move]]} with perfect play" if truth else name
+
+    def conclusion(self) -> str:
+        """What the rollouts choose in the end, and what tree search does with as many."""
+        tied = int((self.means[-1] == self.means[-1].max()).sum())
+        how = f"{tied} moves tie, and by chance " * (tied > 1)
+        return (
+            f"With the whole budget, {how}rollouts take {self._judged(self.rollout_move)}; "
+            f"tree search takes {self._judged(self.search_move)}."
+        )
 
     def opening(self) -> Playhead:
         return Playhead(min(self.length, 12))
@@ -64,6 +91,19 @@ class RolloutRecording(Recording):
     def bounds(self, step: int) -> tuple[int, int]:
         span = _MOVES_PER_WINDOW // (self.here.rules.max_length * max(len(self.here.legal), 1))
         return even_bounds(step, min(max(span, 2), 250), self.length)
+
+    def _estimates_table(self, rounds: slice) -> Records:
+        means, low, high = self.estimates(rounds)
+        columns = {
+            "result": self.returns[rounds],
+            "total": self._sums[rounds],
+            "mean": means,
+            "low": low,
+            "high": high,
+            "rank": np.argsort(np.argsort(-means, kind="stable")),
+            "leads": means == means.max(axis=1, keepdims=True, initial=-np.inf),
+        }
+        return table(**{name: column.ravel() for name, column in columns.items()})
 
     def window(self, first: int, last: int) -> Window:
         here, s, rounds = self.here, self.settings, range(max(first - 1, 0), last)
@@ -74,15 +114,13 @@ class RolloutRecording(Recording):
         tables = {
             "rollouts": moves,
             "changes": rollout_changes(here.rules, moves, here.position[None], boards, starts),
-            "estimates": table(
-                result=self.returns[shown].ravel(), mean=self.means[shown].ravel(), margin=self.margins[shown].ravel()
-            ),
+            "estimates": self._estimates_table(shown),
         }
         facts = {
             "ladder": self.ladder and self.ladder._asdict(),
-            "truth": here.truth if self.ladder else None,
-            "searchMove": self.search_move,
-            "finalMeans": self.means[-1].tolist() if self.length else [],
+            "conclusion": self.conclusion() if self.length else "",
+            "chosenMove": self.rollout_move if self.length else None,
+            "resultNames": _RESULTS,
         }
         return Window(first, last, here.game_facts() | here.position_facts() | facts, tables)
 

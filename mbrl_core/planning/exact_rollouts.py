@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.mdp import outcome_slots
 from mbrl_core.planning.bellman import action_values
 from mbrl_core.worlds.game import OVER, Game, Position, legal_moves, play, sign
 from mbrl_core.worlds.table_game import STATE, STEPS, TableGame
@@ -19,7 +20,7 @@ class Ladder(NamedTuple):
 
     limits: dict[int, float]  # each move's value under the rollout policy
     rollout_policy: float
-    improved_policy: float  # always takes the move with the highest limit
+    improved_policy: float  # at every step, takes the move with the highest limit
     optimum: float
 
 
@@ -33,15 +34,27 @@ def table_action_values(
     return q
 
 
+def _rollout_actions(game: TableGame, is_guided: bool) -> NDArray[np.bool_]:
+    """(states, actions): those among which the rollout policy chooses evenly."""
+    return game.is_sensible | (not is_guided)
+
+
 def _table_ladder(game: TableGame, position: Position, is_guided: bool) -> Ladder:
-    odds = game.is_sensible | (not is_guided)
-    odds = odds / odds.sum(axis=1, keepdims=True)
-    state, limits = position[STATE], table_action_values(game, position, lambda q: (odds * q).sum(axis=1))
-    greedy = np.isclose(limits, limits.max(axis=1, keepdims=True), rtol=1e-12, atol=0)
-    greedy = greedy / greedy.sum(axis=1, keepdims=True)
-    improved = table_action_values(game, position, lambda q: (greedy * q).sum(axis=1))
-    best = table_action_values(game, position, lambda q: q.max(axis=1))
-    values = odds[state] @ limits[state], greedy[state] @ improved[state], best[state].max()
+    def evenly_over(actions: NDArray[np.bool_], q: NDArray[np.float64]) -> NDArray[np.float64]:
+        values: NDArray[np.float64] = (actions * q).sum(axis=1) / actions.sum(axis=1)
+        return values
+
+    # Rollouts are run afresh at every step, so the improved policy is greedy on the limits for the steps then left.
+    usual, limits = _rollout_actions(game, is_guided), np.zeros(game.mdp[:2])
+    rollout_values = improved_values = np.zeros(game.mdp.n_states)
+    for _ in range(game.horizon - position[STEPS]):
+        limits = action_values(game.mdp, rollout_values, game.gamma)
+        highest = limits.max(axis=1, keepdims=True)
+        greedy = limits >= highest - 1e-12 * abs(highest)
+        rollout_values = evenly_over(usual, limits)
+        improved_values = evenly_over(greedy, action_values(game.mdp, improved_values, game.gamma))
+    state, best = position[STATE], table_action_values(game, position, lambda q: q.max(axis=1))
+    values = rollout_values[state], improved_values[state], best[state].max()
     return Ladder(dict(enumerate(limits[state].tolist())), *map(float, values))
 
 
@@ -82,3 +95,28 @@ def exact_ladder(game: Game, position: Position, policy: str) -> Ladder | None:
         return _game_ladder(game, position, policy == "heuristic")
     except OverflowError:
         return None
+
+
+def _highest_returns(game: TableGame, position: Position, is_guided: bool, reward_sign: int) -> NDArray[np.float64]:
+    """For each first action, if every later action and outcome is the luckiest that can occur."""
+    mdp, (pairs, slots) = game.mdp, outcome_slots(game.mdp)
+    tried, firsts = np.unique(pairs, return_index=True)
+    rewards, next_states = reward_sign * mdp.reward[slots], mdp.next_state[slots]
+    discounts, q = game.gamma * ~mdp.terminated[slots], np.zeros(mdp[:2])
+    barred, values = np.where(_rollout_actions(game, is_guided), 0, -np.inf), np.zeros(mdp.n_states)
+    for _ in range(game.horizon - position[STEPS]):
+        q.ravel()[tried] = np.maximum.reduceat(rewards + discounts * values[next_states], firsts)
+        values = (q + barred).max(axis=1)
+    highest: NDArray[np.float64] = q[position[STATE]]
+    return highest
+
+
+def return_bounds(game: Game, position: Position, policy: str) -> NDArray[np.float64]:
+    """(2, legal moves): no rollout of a move returns less than the first row, or more than the second."""
+    if isinstance(game, TableGame):
+        return np.array([side * _highest_returns(game, position, policy == "heuristic", side) for side in (-1, 1)])
+    bounds = []
+    for move in legal_moves(game, position):
+        result = sign(game.player(position)) * play(game, after := position.copy(), move)
+        bounds.append((result, result) if game.player(after) == OVER else (-1.0, 1.0))
+    return np.array(bounds).T

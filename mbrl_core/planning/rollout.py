@@ -105,12 +105,17 @@ class RolloutResult:
     errors: NDArray[np.float64]  # their standard errors
 
 
+def best_move(legal: list[int], means: NDArray[np.float64], seed: int) -> int:
+    """The move with the highest mean return. Ties fall at random."""
+    best = np.flatnonzero(means == means.max())
+    return legal[best[np.random.default_rng(seed).integers(len(best))]]
+
+
 def estimate(game: Game, position: Position, rollouts: int, policy: str, seed: int) -> RolloutResult:
     legal, returns = legal_moves(game, position), rollout_returns(game, position, policy, seed, range(rollouts))
     values, errors = np.zeros((2, game.n_moves))
     values[legal], errors[legal] = returns.mean(axis=0), returns.std(axis=0) / np.sqrt(max(rollouts - 1, 1))
-    best = [move for move in legal if values[move] == values[legal].max()]
-    return RolloutResult(best[np.random.default_rng(seed).integers(len(best))], values, errors)
+    return RolloutResult(best_move(legal, values[legal], seed), values, errors)
 
 
 def rollout(

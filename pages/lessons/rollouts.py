@@ -1,32 +1,53 @@
 """Rollout algorithms."""
 
-from bisect import bisect
-
-import numpy as np
-
-from mbrl_core.experiments.rollout_run import RolloutRecording, RolloutSettings, record_rollouts
+from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
 from mbrl_core.tape import Playhead
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import PANEL, PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
+from pages.lessons.claims import rollouts as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import PANEL, PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = RolloutSettings()
+_FOOLED = BASE.replace(moves=(8, 6), rounds=3000)
 _PRESETS = [
     Preset(
         "A maze",
-        "A random walk seldom finds the goal. Yet given enough walks, the move that they rate best is nearly optimal.",
+        (
+            Claim("Random walks seldom arrive, so the estimates converge to tiny limits.", checks.walks_seldom_arrive),
+            Claim(
+                "Yet always taking the move with the best limit is nearly optimal.",
+                checks.improvement_is_large_but_short,
+            ),
+        ),
         BASE.changed(game="table", horizon=200, rounds=10_000),
     ),
-    Preset("Tic-tac-toe", "Random games favour the centre, and each estimate closes in on its exact limit.", BASE),
+    Preset(
+        "Tic-tac-toe",
+        (
+            Claim("Random games favour the centre.", checks.centre_is_favoured),
+            Claim("Each estimate closes in on its exact limit.", checks.estimates_near_their_limits),
+        ),
+        BASE,
+    ),
     Preset(
         "Fooled",
-        "Rollouts count on a careless opponent, so they settle on the centre, which only draws. Search finds a win.",
-        BASE.replace(moves=(8, 6), rounds=3000),
+        (
+            Claim(
+                "Rollouts count on a careless opponent, so they settle on the centre, which only draws.",
+                checks.rollouts_only_draw,
+            ),
+            Claim("Search finds a win.", checks.search_wins),
+        ),
+        _FOOLED,
         Playhead(2000),
     ),
     Preset(
         "A better policy",
-        "Rollouts that take a win or block a loss are more like real play, and so are their values.",
+        Claim(
+            "Only columns 1 and 4 stop a forced loss. Heuristic rollouts, which take a win or block one, "
+            "set them further apart from the rest than random rollouts do.",
+            checks.heuristic_sees_the_threat,
+        ),
         BASE.changed(game="connect-four", moves=(3, 3, 2), rollout="heuristic"),
     ),
 ]
@@ -35,40 +56,38 @@ _TOUR = [
     Card(
         PICTURE,
         "Try every move",
-        "From this position each move is made once a round, and followed by blind play to the end. Click the "
-        "board to change the position.",
+        "From this position each move is made once a round, and followed by the rollout policy to the end. Click "
+        "the board to change the position.",
     ),
     Card(
         PANEL,
-        "Averages, with their doubt",
-        "Each move is judged by its mean return. The bar is its 95% interval, which narrows as rounds go by.",
+        "Means, with their intervals",
+        (
+            "Each move is judged by its mean return.",
+            Claim("The bar is its 95% interval, which narrows as rounds go by.", checks.intervals_narrow),
+        ),
     ),
-    Card(TRANSPORT, "A round at a time", "Go back to the start, and see how wrong the first few rounds are."),
+    Card(
+        TRANSPORT,
+        "A round at a time",
+        (
+            "Go back to the start.",
+            Claim("The first few estimates are far from their limits.", checks.estimates_near_their_limits),
+        ),
+    ),
     Card(
         control("rollout"),
-        "A better blind player",
-        "The estimates are values of this policy, so a better one gives better advice.",
+        "A better rollout policy",
+        (
+            "The estimates are values of this policy.",
+            Claim(
+                "In the maze, the heuristic gives better advice than the random walk.",
+                checks.better_policy_advises_better,
+            ),
+        ),
     ),
     TRY_NEXT,
 ]
-
-
-def _best_opening(run: RolloutRecording) -> Verdict:
-    means = [float(run.means[-1, cells].mean()) for cells in ([0, 2, 6, 8], [1, 3, 5, 7], [4])]
-    evidence = "Corners average {:+.2f}, edges {:+.2f} and the centre {:+.2f}. With best play they all draw."
-    return Verdict(int(np.argmax(means)), evidence.format(*means))
-
-
-def _worth_of_choice(run: RolloutRecording) -> Verdict:
-    move, truth = run.here.legal[int(run.means[-1].argmax())], run.here.truth or {}
-    evidence = f"They choose the {run.here.move_names[move]}, with a mean of {run.means[-1].max():+.2f} in random play."
-    return Verdict(int(1 - truth[move]), evidence)
-
-
-def _narrowing(run: RolloutRecording) -> Verdict:
-    early, late = run.margins[99].mean(), run.margins[-1].mean()
-    evidence = f"They go from ±{early:.3f} to ±{late:.3f}. The error falls with the square root of the number."
-    return Verdict(bisect([4.5, 30], early / late), evidence)
 
 
 _EXERCISES = [
@@ -78,7 +97,7 @@ _EXERCISES = [
         "The centre",
         BASE,
         record_rollouts,
-        _best_opening,
+        checks.best_opening,
         Playhead(1000),
     ),
     Exercise(
@@ -86,9 +105,9 @@ _EXERCISES = [
         "3,000 rollouts choose…",
         ["wins", "only draws", "loses"],
         "only draws",
-        BASE.replace(moves=(8, 6), rounds=3000),
+        _FOOLED,
         record_rollouts,
-        _worth_of_choice,
+        checks.worth_of_choice,
         Playhead(3000),
     ),
     Exercise(
@@ -97,18 +116,39 @@ _EXERCISES = [
         "About 10 times",
         BASE.replace(rounds=10_000),
         record_rollouts,
-        _narrowing,
+        checks.narrowing,
         Playhead(10_000),
     ),
 ]
 
 _NOTES: list[Prose] = [
-    "**More rollouts converge to the rollout policy's values, not to the optimal ones.** Choosing by them is one "
-    "step of policy improvement: never worse than that policy, often far better, and still short of the best.",
-    "**Only the first move is judged.** Tree search also keeps estimates for the moves after it, and so improves "
-    "the policy inside its rollouts as it goes.",
-    "**An interval is only as good as the rollouts behind it.** Where success is rare, a few rollouts that all "
-    "failed give an interval that is far too narrow.",
+    (
+        Claim(
+            "**More rollouts converge to the rollout policy's values, not to the optimal ones.**",
+            checks.limits_are_not_optimal,
+        ),
+        "A move's limit is its value if the rollout policy plays on from there. Taking the move with the best limit "
+        "at every step is one round of policy improvement.",
+        Claim(
+            "In the maze, that policy is worth over a hundred times as much as the random walk, "
+            "and is still short of the best.",
+            checks.improvement_is_large_but_short,
+        ),
+    ),
+    (
+        "**Only the first move is judged.** Monte Carlo tree search (MCTS) also keeps estimates for the "
+        "moves after it.",
+        Claim("In the Fooled preset, it finds the win that rollouts miss.", checks.search_wins, _FOOLED),
+    ),
+    (
+        "**Rare successes make wide intervals.** The intervals here allow for one more rollout with the highest or the "
+        "lowest return that is possible.",
+        Claim(
+            "After 12 rollouts in the maze they cover the limit at least 95% of the time, where the usual two standard "
+            "errors miss it more often than not.",
+            checks.only_bounded_intervals_cover,
+        ),
+    ),
 ]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.textbook("section 8.10")])

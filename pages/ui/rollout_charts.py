@@ -13,20 +13,36 @@ def draw_estimates(run: RolloutRecording) -> None:
         st.caption("The game is over, so there is no move to weigh.")
         return
     x, traces = np.unique(np.geomspace(min(5, run.length), run.length, 80).round().astype(int)), []
-    for number, at in enumerate(charts.leaders(run.means[-1])):
-        mean, margin, move = run.means[x - 1, at], run.margins[x - 1, at], run.here.legal[at]
-        traces += charts.mean_with_band(x, Band(mean, mean - margin, mean + margin), run.here.move_names[move], number)
-        if run.ladder:
-            limit = charts.line(x[[0, -1]], [run.ladder.limits[move]] * 2, "limit", charts.SERIES[number][0], "dot", 1)
-            traces.append(limit | {"showlegend": False, "hoverinfo": "skip"})
+    leaders = charts.leaders(run.means[-1])
+    bands = Band(*(part[:, leaders] for part in run.estimates(x - 1)))
+    moves = [run.here.legal[at] for at in leaders]
+    limits = [run.ladder.limits[move] for move in moves] if run.ladder else []
+    for number, move in enumerate(moves):
+        mean, low, high = (part[:, number] for part in bands)
+        name, (colour, dash) = run.here.move_names[move], charts.SERIES[number]
+        traces.append(charts.band(x, low, high, colour, 0.08, legendgroup=name))  # faint, as they all overlap
+        traces.append(charts.line(x, mean, name, colour, dash, legendgroup=name))
+    for number, value in enumerate(limits):
+        limit = charts.line(x[[0, -1]], [value] * 2, "limit", charts.SERIES[number][0], "dot", 1)
+        traces.append(limit | {"showlegend": False, "hoverinfo": "skip"})
+    # Where large returns are rare, the first intervals are so wide that they would flatten everything else.
+    late = 2 * len(x) // 3
+    in_view = np.concatenate([bands.mean, bands.low[late:], bands.high[late:], limits], axis=None)
+    margin = 0.08 * (np.ptp(in_view) or abs(in_view[0]) or 1)
+    low, high = in_view.min() - margin, in_view.max() + margin
     charts.show(
         "estimates",
         traces,
         xaxis=charts.log_axis("Rollouts a move", x),
-        yaxis=charts.axis("Mean return", hoverformat=".3~r"),
+        yaxis=charts.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e"),
+    )
+    which = (
+        "Each move" if len(moves) == len(run.here.legal) else f"The best {len(moves)} of {len(run.here.legal)} moves"
     )
     st.caption(
-        "The leading moves, with 95% intervals." + " Thin dotted lines are their exact limits." * bool(run.ladder)
+        f"{which}, with 95% intervals."
+        + " The widest run off the chart." * bool(bands.low.min() < low or bands.high.max() > high)
+        + " Thin dotted lines are the exact limits." * bool(limits)
     )
 
 

@@ -11,7 +11,7 @@ SETTINGS = RolloutSettings
 
 def data(s: RolloutSettings, finish: Finisher) -> Columns:
     run = finish(record_rollouts, s)
-    series = {"return": run.returns, "mean": run.means, "margin": run.margins}
+    series = {"return": run.returns} | run.estimates().columns("mean")
     by_move = {
         run.here.move_names[move]: {"round": np.arange(1, run.length + 1)}
         | {name: values[:, at] for name, values in series.items()}

@@ -2,6 +2,7 @@
 import { settingSegments } from "../controls.js";
 import { element, fill, tinted, whenChanged } from "../dom.js";
 import { clamp, counted, figures, range, rowsWith, signed, whole } from "../numbers.js";
+import { rowOf } from "../packet.js";
 import { algorithmBox, barList, formula, storyPanel } from "../panels.js";
 import { Player } from "../player.js";
 import { PLAYER_NAMES, boardFrame, drawBoard, rolledOut } from "../search/board.js";
@@ -11,30 +12,37 @@ import { GLYPHS } from "../tabular/cells.js";
 
 const MOST_SHOWN = 9;
 const LINES = [
-  ["roll", "1", "For each move: make it, then follow the rollout policy to the end"],
-  ["mean", "2", "Its estimate is the mean of its returns"],
+  ["roll", "1", "Make each move, then follow the rollout policy"],
+  ["mean", "2", "A move's estimate is the mean of its returns"],
   ["play", "3", "When the budget is spent, play the best"],
 ];
 
-function intervalRow({ name, mean, margin, limit, isBest }, facts, low, high) {
-  const percent = (length) => `${clamp((100 * length) / (high - low), 0, 100)}%`;
-  const from = Math.max(mean - margin, low);
-  const interval = element("span.interval", {
-    style: { left: percent(from - low), width: percent(Math.min(mean + margin, high) - from) },
-  });
-  const marks = [
-    element("span.dot", { style: { left: percent(mean - low) } }),
-    limit !== undefined && element("span.tick", { style: { left: percent(limit - low) } }),
-  ];
-  const cells = [
-    name,
-    valueText(facts, mean) + (margin ? ` ± ${valueText(facts, margin, facts.world ? 1 : 2)}` : ""),
-  ].map((text) => element("span", {}, text));
-  return element(
-    isBest ? "div.row.estimate.chosen" : "div.row.estimate",
+/** Where a value lies along a bar, from 0 to 1. A world's returns fade with distance, so its scale is their root. */
+function barScale(facts, moves) {
+  if (!facts.world) return (value) => (value + 1) / 2;
+  const root = (value) => Math.sign(value) * Math.sqrt(Math.abs(value));
+  const ends = moves.flatMap(({ low, high, limit = low }) => [low, high, limit]).map(root);
+  const [left, right] = [Math.min(...ends, 0), Math.max(...ends, 0)];
+  return (value) => (root(value) - left) / (right - left || 1);
+}
+
+function estimateRow({ name, mean, low, high, limit, isBest }, facts, place) {
+  const percent = (share) => `${100 * share}%`;
+  const at = (value) => ({ left: percent(place(value)) });
+  const text = (value) => valueText(facts, value, facts.world ? 3 : 2);
+  const bar = element(
+    "span.bar",
     {},
-    cells,
-    element("span.bar", {}, interval, marks),
+    element("span.interval", { style: { ...at(low), width: percent(place(high) - place(low)) } }),
+    element("span.dot", { style: at(mean) }),
+    limit !== undefined && element("span.tick", { style: at(limit) }),
+  );
+  const cells = [name, text(mean), `${text(low)} to ${text(high)}`, limit === undefined ? "" : text(limit)];
+  return element(
+    isBest ? "div.row.chosen" : "div.row",
+    {},
+    cells.map((cell) => element("span", {}, cell)),
+    bar,
   );
 }
 
@@ -45,8 +53,8 @@ class RolloutScene {
     this.box = algorithmBox();
     this.box.write("The rollout algorithm", LINES);
     this.tools = new PositionTools(player.channel);
-    [this.ladder, this.estimates] = [element("section.card"), element("section.card.grows")];
-    fill(player.side, this.box.node, this.ladder, this.estimates);
+    [this.ladder, this.estimates] = [element("section.card.policies"), element("section.card.grows.estimates")];
+    fill(player.side, this.box.node, this.estimates, this.ladder);
     fill(player.tools, settingSegments(player.channel, "rollout"), this.tools.node);
     this.open = whenChanged((facts) => this.#open(facts));
     this.explain = whenChanged((tape, step) => this.#explain(tape, step));
@@ -71,17 +79,17 @@ class RolloutScene {
     const against = world
       ? facts.model
         ? "in the learned model"
-        : "from here"
-      : `all against a ${facts.rolloutPolicy} opponent`;
+        : "exact, from here"
+      : `against a ${facts.rolloutPolicy} opponent`;
     const rungs = ladder && [
-      ["the rollout policy", ladder.rollout_policy, "soft"],
-      ["with endless rollouts", ladder.improved_policy, "imagined"],
-      ["the best policy", ladder.optimum, "real"],
+      ["Rollout policy", ladder.rollout_policy, "soft"],
+      ["Best limit at every step", ladder.improved_policy, "imagined"],
+      ["Optimal policy", ladder.optimum, "real"],
     ];
     const body = rungs
       ? barList(rungs.map(([label, value, colour]) => [label, value, figures(value), colour]))
       : element("p.empty", {}, "Too many positions lie ahead to compute them.");
-    fill(this.ladder, element("h2", {}, "Exact values", element("span.aside", {}, against)), body);
+    fill(this.ladder, element("h2", {}, "Value of each policy", element("span.aside", {}, against)), body);
   }
 
   #explain({ facts, tables: { estimates, rollouts, changes }, first }, step) {
@@ -92,39 +100,54 @@ class RolloutScene {
       name: moveNames[legal[at]],
       limit: ladder?.limits[legal[at]],
       rows: rowsWith(rollouts.iteration, offset + at + 1),
-      ...Object.fromEntries(["result", "mean", "margin"].map((column) => [column, estimates[column][offset + at]])),
+      ...rowOf(estimates, offset + at),
     }));
-    const ranked = this.moves.toSorted((a, b) => b.mean - a.mean);
-    const [best] = ranked;
-    if (best && best.mean > (ranked[1]?.mean ?? -Infinity)) best.isBest = true;
-    this.shown = this.moves.filter((each) => ranked.indexOf(each) < MOST_SHOWN);
+    const leaders = this.moves.filter((each) => each.leads);
+    const isOver = step === this.player.length;
+    const best = isOver ? leaders.find((each) => each.move === facts.chosenMove) : leaders.length === 1 && leaders[0];
+    if (best) best.isBest = true;
+    this.shown = this.moves.filter((each) => each.rank < MOST_SHOWN || each.isBest);
     this.changes = changes;
-    this.box.light(step ? { roll: "imagined", mean: "imagined", play: step === this.player.length && "real" } : {});
+    this.box.light(step ? { roll: "imagined", mean: "imagined", play: isOver && "real" } : {});
+    this.#list();
+    this.#tell(step, leaders, best || leaders[0]);
+  }
 
-    const ends = this.shown.flatMap(({ mean, margin, limit = mean }) => [mean - margin, mean + margin, limit]);
-    const [low, high] = facts.world ? [Math.min(...ends, 0), Math.max(...ends, 1e-9)] : [-1, 1];
-    const aside = element("span.aside", {}, `95% intervals${ladder ? "; | is the exact limit" : ""}`);
-    const rows = element(
-      "div.scroller",
-      { tabindex: 0, role: "group", "aria-label": "Estimates" },
-      this.shown.map((each) => intervalRow(each, facts, low, high)),
-    );
+  #list() {
+    const { facts, moves, shown } = this;
+    const place = barScale(facts, shown);
+    const mover = !facts.world && PLAYER_NAMES[facts.game][facts.player];
+    const asides = [
+      shown.length < moves.length && `best ${shown.length} of ${moves.length} moves`,
+      facts.ladder && "| marks the limit",
+      facts.world && "square-root scale",
+    ];
+    const headings = ["move", "mean", "95% interval", facts.ladder ? "limit" : ""];
+    this.estimates.classList.toggle("of-world", Boolean(facts.world));
     fill(
       this.estimates,
       element(
         "h2",
         {},
-        facts.world ? "Estimates" : `Estimates for ${PLAYER_NAMES[facts.game][facts.player] ?? "nobody"}`,
-        aside,
+        mover ? `Estimates for ${mover}` : "Estimates",
+        element("span.aside", {}, asides.filter(Boolean).join("; ")),
       ),
-      rows,
+      element(
+        "div.row.head",
+        {},
+        headings.map((heading) => element("span", {}, heading)),
+      ),
+      element(
+        "div.scroller",
+        { tabindex: 0, role: "group", "aria-label": "Estimates" },
+        shown.map((each) => estimateRow(each, facts, place)),
+      ),
     );
-    this.#tell(step, best);
   }
 
-  #tell(step, best) {
+  #tell(step, leaders, worked) {
     const { facts } = this;
-    if (!best) {
+    if (!worked) {
       this.story.say(
         facts.legal.length
           ? "Nothing has been tried yet. Click the board to change the position."
@@ -132,23 +155,18 @@ class RolloutScene {
       );
       return this.story.work();
     }
-    const judged = (move) =>
-      `${facts.moveNames[move]}${facts.truth && !facts.world ? `, which ${["loses", "draws", "wins"][facts.truth[move] + 1]} with perfect play` : ""}`;
-    const final = facts.legal[facts.finalMeans.indexOf(Math.max(...facts.finalMeans))];
-    const now = best.isBest ? [tinted("imagined", best.name), " leads"] : "no move leads";
-    this.story.say(
-      `After ${counted(step, "rollout")} each, `,
-      now,
-      `. With the whole budget, rollouts take ${judged(final)}; tree search takes ${judged(facts.searchMove)}.`,
-    );
-    const total = ["sum of returns", figures(best.mean * step, 4), "reward"];
+    const now =
+      leaders.length === 1 ? [tinted("imagined", worked.name), " leads"] : `${leaders.length} moves share the lead`;
+    this.story.say(`After ${counted(step, "rollout")} each, `, now, `. ${facts.conclusion}`);
+    const limit = worked.limit === undefined ? [] : [["→"], ["limit of endless rollouts", figures(worked.limit)]];
     this.story.work(
-      formula(`The estimate of ${best.name}`, [
-        ["mean", figures(best.mean), "imagined"],
+      formula(`The estimate of ${worked.name}`, [
+        ["mean", figures(worked.mean), "imagined"],
         ["="],
-        total,
+        ["sum of returns", figures(worked.total, 4), "reward"],
         ["/"],
         ["rollouts", whole(step)],
+        ...limit,
       ]),
     );
   }
@@ -165,12 +183,8 @@ class RolloutScene {
     const perLine = width < 620 ? Math.min(shown.length, facts.world ? 2 : 3) || 1 : shown.length || 1;
     const lines = Math.ceil(shown.length / perLine) || 1;
     const pitch = Math.min(width / perLine, 250);
-    const aspect =
-      facts.world && !facts.world.slots
-        ? facts.world.shape[0] / facts.world.shape[1]
-        : facts.game === "connect-four"
-          ? 6 / 7
-          : 1;
+    const [cellsDown, cellsAcross] = facts.world?.slots ? [1, 1] : (facts.world ?? facts).shape;
+    const aspect = cellsDown / cellsAcross;
     const tall = Math.min((pitch - 12) * aspect, (height * (lines > 1 ? 0.66 : 0.45)) / lines - 42);
     const top = height - lines * (tall + 42);
     const rootSize = Math.min(top - (lines > 1 ? 40 : 66), 250);
@@ -221,9 +235,7 @@ class RolloutScene {
         dashed: true,
         radius: 4,
       });
-      const outcome = facts.world
-        ? `return ${figures(result)}`
-        : `${["lost", "drawn", "won"][result + 1]}: ${signed(result)}`;
+      const outcome = facts.world ? `return ${figures(result)}` : `${facts.resultNames[result]}: ${signed(result)}`;
       if (!this.isMoving)
         pen.text(outcome, middle, frame.y + frame.height + 11, {
           size: 12,
