@@ -1,56 +1,86 @@
 """When a model is worth it."""
 
-from collections.abc import Callable
-
 from mbrl_core.experiments.compare_run import CompareSettings, Entry, run_comparison
-from mbrl_core.experiments.comparison import Summary
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import CHART, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
+from pages.lessons.claims import compare as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import CHART, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = CompareSettings()
 BY_STEPS = BASE.replace(budget="steps", axis="steps", measure="total_reward")
+_ON_ICE = BY_STEPS.changed(
+    world="lake",
+    steps=20_000,
+    entries=[Entry("none", "none"), Entry(planning_steps=20), Entry(model="counts", planning_steps=20)],
+)
 _PRESETS = [
     Preset(
         "Planning steps",
-        "Figure 8.2: planning saves real steps. Switch the cost to updates to see what it spends.",
+        (
+            Claim("Planning saves real steps, as in Sutton and Barto's figure 8.2.", checks.planning_saves_steps),
+            "Choose Total updates to see what it spends.",
+        ),
         BASE.replace(editing=1),
     ),
     Preset(
         "Blocking",
-        "Figure 8.4: the way is blocked at step 1,000. The bonus helps Dyna-Q+ to find the other one.",
+        (
+            "The way is blocked at step 1,000 (Sutton and Barto, figure 8.4).",
+            Claim("Its bonus helps Dyna-Q+ to find the other one.", checks.bonus_recovers_from_block),
+        ),
         BY_STEPS.changed(
             world="blocking", kappa=1e-4, entries=[Entry(p, planning_steps=10, alpha=1) for p in ("dyna", "dyna-plus")]
         ),
     ),
     Preset(
         "Shortcut",
-        "Figure 8.5: a shorter way opens at step 3,000. Dyna-Q's model says that it is shut, so it seldom looks.",
+        (
+            "A shortcut opens at step 3,000 (Sutton and Barto, figure 8.5).",
+            Claim("Dyna-Q+ takes it, while Dyna-Q keeps to the old way.", checks.only_bonus_takes_shortcut),
+        ),
         BY_STEPS.changed(world="shortcut", steps=6000, entries=[Entry(p, alpha=1) for p in ("dyna", "dyna-plus")]),
     ),
     Preset(
         "Sweeping",
-        "Example 8.4: updates until the greedy path is within 20% of the shortest, as the maze gets finer.",
+        (
+            "A maze is solved once the greedy path is within 20% of the shortest (after Sutton and Barto, "
+            "example 8.4).",
+            Claim(
+                "Prioritized sweeping solves it in fewer updates, at every resolution.",
+                checks.sweeping_needs_fewer_updates,
+                is_slow=True,
+            ),
+        ),
         BASE.changed(
             budget="solved",
             sweep="scale",
             axis="updates",
             seeds=20,
+            epsilon=0.3,  # with 0.1, some runs keep to a longer path until they are cut off
             entries=[Entry(p, planning_steps=5, alpha=0.5) for p in ("dyna", "sweeping")],
         ),
     ),
     Preset(
         "A wrong model",
-        "On ice, a table of last outcomes starts ahead and then stalls. Q-learning has no model to mislead it.",
-        BY_STEPS.changed(
-            world="lake",
-            steps=20_000,
-            entries=[Entry("none", "none"), Entry(planning_steps=20), Entry(model="counts", planning_steps=20)],
+        (
+            Claim(
+                "On ice, a model of last outcomes starts ahead of Q-learning and ends behind it.",
+                checks.wrong_model_is_overtaken,
+            ),
+            Claim("A model of counts beats both.", checks.counts_beat_both),
         ),
+        _ON_ICE,
     ),
     Preset(
         "Sample or expected",
-        "Section 8.5: on ice a large α keeps each sample's noise. With expected updates, only real steps add any.",
+        (
+            Claim(
+                "On ice, α = 1 costs sample updates most of their reward, while expected updates keep most of theirs.",
+                checks.large_alpha_hurts_samples_more,
+                is_slow=True,
+            ),
+            "A large α keeps each sample's noise (Sutton and Barto, section 8.5).",
+        ),
         BY_STEPS.changed(
             world="lake",
             steps=20_000,
@@ -66,25 +96,31 @@ _TOUR = [
         "A fair race",
         "Each line is one learner, averaged over the same seeds. The band is its 95% confidence interval.",
     ),
+    Card(".st-key-world", "The world", "Every learner runs here. Choose another world under More settings."),
     Card(
         "[class*=st-key-axis]",
-        "Choose what is dear",
-        "Count real steps, and planning leads. Count updates or time, and it may not.",
+        "Choose the cost",
+        (
+            Claim("In the Dyna maze, planning leads if you count real steps.", checks.planning_saves_steps),
+            Claim("If you count updates, it trails.", checks.planning_spends_updates),
+        ),
     ),
     Card(
         ".st-key-learner-parts",
         "Build a learner",
         "Every method here is an answer to these three questions. Change one, and the race is run again.",
     ),
-    Card(control("seeds"), "Luck or a real difference?", "With few seeds the bands overlap. Add more until they part."),
+    Card(
+        control("seeds"),
+        "Luck or a real difference?",
+        Claim(
+            "In the Dyna maze's early episodes, the bands of n = 0 and n = 5 mostly overlap with 3 seeds. "
+            "With 30 they part.",
+            checks.more_seeds_part_the_bands,
+        ),
+    ),
     TRY_NEXT,
 ]
-
-
-def _leader(race: Summary, total: str, best: Callable[[list[float]], float], unit: str) -> Verdict:
-    ends = {name: float(columns[total][-1]) for name, columns in race.columns.items()}
-    evidence = "; ".join(f"{name}: {end:,.0f} {unit}" for name, end in ends.items())
-    return Verdict(list(ends.values()).index(best(list(ends.values()))), f"{evidence}.")
 
 
 _EXERCISES = [
@@ -94,7 +130,7 @@ _EXERCISES = [
         "n = 50",
         BASE.replace(axis="steps"),
         run_comparison,
-        lambda race: _leader(race, "steps", min, "steps"),
+        checks.least("steps", "steps"),
     ),
     Exercise(
         "And which does it with the fewest updates, real and imagined together?",
@@ -102,26 +138,50 @@ _EXERCISES = [
         "n = 0",
         BASE.replace(axis="updates"),
         run_comparison,
-        lambda race: _leader(race, "updates", min, "updates"),
+        checks.least("updates", "updates"),
     ),
     Exercise(
         "On ice, who has collected the least reward after 20,000 real steps?",
         ["Q-learning, with no model", "Dyna-Q, keeping last outcomes", "Dyna-Q, counting outcomes"],
         "Dyna-Q, keeping last outcomes",
-        _PRESETS[4].settings,
+        _ON_ICE,
         run_comparison,
-        lambda race: _leader(race, "total_reward", min, "in all"),
+        checks.least("total_reward", "in all"),
     ),
 ]
 
 _NOTES: list[Prose] = [
-    "**Who wins depends on what is dear.** By real steps, planning nearly always leads. By updates or time it often "
-    "does not. A model is worth it when experience costs more than computation, and when the model is right.",
-    "**The comparison is fair.** Every learner gets the same seeds, so the same slips and the same coin flips.",
-    "**An update is one change to one value,** direct or imagined, sampled or expected. A sweep of value or policy "
-    "iteration counts one for each tried action. Fitting a network counts only as time.",
-    "**Example 8.4 depends on its settings.** The book reports 5 to 10 times fewer updates; the caption gives the "
-    "ratio for the settings here.",
+    (
+        "**Who wins depends on which cost counts.**",
+        Claim(
+            "In the Dyna maze, planning has the better sample efficiency: it needs fewer real steps.",
+            checks.planning_saves_steps,
+        ),
+        Claim("But it needs more updates.", checks.planning_spends_updates),
+        Claim(
+            "On ice, planning with a wrong model ends behind not planning at all.",
+            checks.wrong_model_is_overtaken,
+            _ON_ICE,
+        ),
+        "A model is worth it when experience costs more than computation, and when the model is right.",
+    ),
+    (
+        "**The comparison is fair.** Every learner gets the same seeds.",
+        Claim(
+            "In the Dyna maze nothing is learned until the goal is first reached, so the first episode "
+            "is the same for every n.",
+            checks.first_episodes_are_alike,
+        ),
+    ),
+    (
+        "**An update is one change to one value,** direct or imagined, sampled or expected.",
+        Claim("Dyna-Q makes n + 1 for each real step.", checks.each_step_makes_n_plus_one_updates),
+        "A sweep of value or policy iteration counts one for each tried action. Fitting a network counts only as time.",
+    ),
+    "**A hollow mark is no measurement.** It stands where an episode or a run was cut off before it ended, on at least "
+    "one seed. The caption counts them.",
+    "**The gain from prioritized sweeping depends on the settings.** Sutton and Barto's example 8.4 reports 5 to 10 "
+    "times fewer updates. Under the Sweeping preset, the caption gives the ratio that is measured here.",
     "**Your own agent can join the race,** through `mbrl_core.compare` in the library.",
 ]
 
