@@ -1,10 +1,11 @@
+from pathlib import Path
+
 import streamlit as st
 
 from mbrl_core.columns import as_csv
-from mbrl_core.experiments.compare_run import AXES, MEASURES, Sweep, run_comparison
+from mbrl_core.experiments.compare_run import AXES, MEASURES, Sweep, episode_measure, run_comparison
 from mbrl_core.experiments.comparison import Summary
 from mbrl_core.experiments.scenario import scenario_of
-from mbrl_core.experiments.world_catalogue import LABELS
 from pages.lessons.compare import LESSON
 from pages.ui import widgets
 from pages.ui.curve_charts import draw_curves, draw_sweep
@@ -12,8 +13,9 @@ from pages.ui.learner_editor import learner_editor
 from pages.ui.runner import BEFORE, stream
 from pages.ui.shell import Page
 from pages.ui.world_controls import maze_exchange, planner_controls, world_controls
+from pages.ui.world_picture import draw_world
 
-HEIGHT = 540
+STYLE = Path(__file__).parent / "ui" / "compare.css"
 
 
 def more_settings() -> None:
@@ -27,12 +29,11 @@ def more_settings() -> None:
         maze_exchange(page)
 
 
-def choose(name: str, labels: dict[str, str]) -> str:
-    """A view that this kind of run does not have gives way to the first that it does."""
+def choose(name: str, labels: dict[str, str], usual: str = "") -> str:
+    """A view that this kind of run does not have gives way to the usual one, or else to the first that it has."""
     if not labels:
         return ""
-    value = getattr(page.settings, name)
-    value = value if value in labels else next(iter(labels))
+    value = next(each for each in (getattr(page.settings, name), usual, *labels) if each in labels)
     binding = widgets.showing(name, value, lambda chosen: page.visit.set(**{name: chosen}))
     label = page.settings.kinds()[name].label
     st.segmented_control(
@@ -48,6 +49,15 @@ def choose(name: str, labels: dict[str, str]) -> str:
     return str(value)
 
 
+def unmet_change(result: Summary | Sweep, changes: list[int]) -> str:
+    """A run of so many episodes can be over before the world beside it has changed."""
+    if isinstance(result, Sweep) or not changes:
+        return ""
+    early = sum(columns["steps"][-1] <= changes[-1] for columns in result.columns.values())
+    who = f"{early} of the {len(result.columns)} learners" if early < len(result.columns) else "the runs"
+    return f" On average, {who} finished before the change at step {changes[-1]:,}." * bool(early)
+
+
 def draw(result: Summary | Sweep, status: str) -> None:
     if page.settings is not settings_drawn:
         st.rerun()  # a button here reruns only this part, and the link must hear of it too
@@ -57,17 +67,18 @@ def draw(result: Summary | Sweep, status: str) -> None:
     measures = {name: label for name, label in MEASURES.items() if name in scores}
     is_by_steps = "reward_per_step" in scores
     costs = {name: label for name, label in AXES.items() if name in scores and not (is_by_steps and name == "episodes")}
+    suited = episode_measure(page.settings)
     with st.container(horizontal=True, horizontal_alignment="distribute", key="unpresented-views"):
-        measure, cost = choose("measure", measures), choose("axis", costs)
-    changes = list(scenario_of(page.settings).boards)[1:]
+        measure, cost = choose("measure", measures, suited), choose("axis", costs)
+    changes = list(scenario_of(page.settings).boards)[1:] if status != BEFORE else []
     if isinstance(result, Sweep):
-        draw_sweep(result, measure or cost, HEIGHT)
+        draw_sweep(result, measure or cost, "stretch")
     else:
-        draw_curves(result, cost, measure, HEIGHT, changes)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        world = LABELS[page.settings.world] + ", edited" * bool(page.settings.edits)
-        changing = f", changing after step {', '.join(f'{step:,}' for step in changes)}" * bool(changes)
-        st.caption(f"{status}{result.account()}" + f" World: {world}{changing}." * (status != BEFORE))
+        draw_curves(result, cost, measure, "stretch", changes)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="account"):
+        is_misleading = measure == "steps_per_episode" != suited and status != BEFORE
+        caution = " In this world a short episode need not be a good one." * is_misleading
+        st.caption(f"{status}{result.account()}{unmet_change(result, changes)}{caution}")
         st.download_button(
             "Download CSV",
             lambda: as_csv(result.table()),
@@ -80,15 +91,21 @@ def draw(result: Summary | Sweep, status: str) -> None:
 
 
 def view() -> None:
-    picture, side = page.picture_and_side(5, 2)
+    picture, side = page.picture_and_side(3, 1)
     with picture:
         page.play("plot", [name for name in ("seeds", "epsilon", "gamma") if name != page.settings.sweep])
-        stream(run_comparison, page.settings, draw)
+        with st.container(horizontal=True, key="comparison"):
+            chart, world = st.container(gap="xsmall"), st.container(key="world")
+        with world:
+            draw_world(page.settings, page.settings.sweep)
+        with chart:
+            stream(run_comparison, page.settings, draw)
     with side:
         learner_editor(page.visit)
     page.notes()
 
 
 page = Page("compare", LESSON)
+st.html(STYLE)
 settings_drawn = page.settings
 page.draw(view, more_settings)

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +14,15 @@ from mbrl_core.agents.trial import LearnerTrial, Logbook
 from mbrl_core.chunks import Chunks
 from mbrl_core.columns import Columns, stacked
 from mbrl_core.experiments.bands import Band, confidence_band
-from mbrl_core.experiments.comparison import Summary, comparing, warm_up
+from mbrl_core.experiments.comparison import Summary, account_of_seeds, comparing, warm_up
 from mbrl_core.experiments.learner_kinds import ALPHA, EPSILON, GAMMA, KAPPA, PLANNING_STEPS, STEP_STOPS, THETA
 from mbrl_core.experiments.scenario import MAX_SIDE, MAX_STEPS, WorldSettings, scenario_of
-from mbrl_core.experiments.solving import COSTS, allowed_path, solve
+from mbrl_core.experiments.solving import COSTS, MOST_EPISODES, MOST_STEPS, allowed_path, solve
 from mbrl_core.experiments.work_limit import check_work
 from mbrl_core.experiments.world_catalogue import GYMNASIUM
 from mbrl_core.settings import SEED, Choice, Flag, Group, Integer, Many, Refusal, SettingError, setting, view_setting
 from mbrl_core.workers import work_through
+from mbrl_core.worlds.maze import CLIFF, HOLE
 
 MAX_LEARNERS = 6
 
@@ -78,6 +79,13 @@ MEASURES = {
 _SEED_STOPS = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 
 
+def episode_measure(s: WorldSettings) -> str:
+    """What tells a good episode from a bad one. Steps do so only where a plain goal is all that there is to find."""
+    if s.world in GYMNASIUM or any(maze.rewards or maze.holds(HOLE + CLIFF).any() for maze in s.mazes().values()):
+        return "reward_per_episode"
+    return "steps_per_episode"
+
+
 @dataclass(frozen=True)
 class CompareSettings(WorldSettings):
     entries: tuple[tuple[Any, ...], ...] = setting(
@@ -113,6 +121,14 @@ class CompareSettings(WorldSettings):
                 Learner(*entry)
             except ValueError as error:
                 raise SettingError("entries", f"learners: {error}") from None
+
+    def changed(self, **changes: Any) -> Self:
+        """Another world opens on the measure of an episode that suits it, unless a measure is named too."""
+        new = super().changed(**changes)
+        if "measure" in changes or not self.measure.endswith("_per_episode"):
+            return new
+        suited = episode_measure(new)
+        return new.replace(measure=suited) if (new.world, suited) != (self.world, episode_measure(self)) else new
 
     def learners(self, **swept: Any) -> dict[str, Learner]:
         """By names that tell them apart."""
@@ -156,26 +172,52 @@ class Sweep:
         bands = [confidence_band(seeds[:, None]) for seeds in self.scores[learner][score]]
         return Band(*np.concatenate(bands, axis=1))
 
+    def _counts(self, learner: str, score: str) -> NDArray[np.int64]:
+        """For each value: the episodes that were truncated, or the runs that were solved, over all the seeds."""
+        return np.array([seeds.sum() for seeds in self.scores[learner][score]], np.int64)
+
+    def _unsolved(self, learner: str) -> NDArray[np.int64]:
+        return np.array([len(seeds) for seeds in self.scores[learner]["solved"]]) - self._counts(learner, "solved")
+
+    def is_cut_off(self, learner: str) -> NDArray[np.bool_]:
+        """Which values' scores rest on a run that was given up, or on an episode that never ended."""
+        if "solved" in self.scores[learner]:
+            return self._unsolved(learner) > 0
+        return (self._counts(learner, "truncated") > 0) & ("steps_per_episode" in self.scores[learner])
+
+    def _account_of_solving(self) -> str:
+        words, (first, *others) = "", self.scores
+        if len(others) == 1:
+            updates, second_updates = (self.band(name, "updates").mean for name in self.scores)
+            is_known = ~self.is_cut_off(first) & ~self.is_cut_off(others[0]) & (second_updates > 0)
+            if len(ratios := updates[is_known] / second_updates[is_known]):
+                span = " to ".join(dict.fromkeys([f"{ratios.min():.1f}", f"{ratios.max():.1f}"]))
+                opening = "The first" if is_known.all() else "Where both always solve it, the first"
+                words = f" {opening} needs {span} times the second's updates."
+        if unsolved := sum(self._unsolved(name).sum() for name in self.scores):
+            runs = sum(len(seeds) for scores in self.scores.values() for seeds in scores["solved"])
+            limits = f"{MOST_EPISODES:,} episodes or {MOST_STEPS:,} steps"
+            words += f" Cut off unsolved at {limits}: {unsolved:,} of {runs:,} runs."
+        return words
+
     def account(self) -> str:
-        first, *others = self.scores
-        words = Summary(len(next(iter(self.scores[first].values()))[0]), {}).account()
-        if "solved" not in self.scores[first]:
-            return words
-        if len(others) == 1 and (updates := self.band(others[0], "updates").mean).all():
-            ratios = self.band(first, "updates").mean / updates
-            span = " to ".join(dict.fromkeys([f"{ratios.min():.1f}", f"{ratios.max():.1f}"]))
-            words += f" The first needs {span} times the second's updates."
-        unsolved = sum(int((seeds == 0).sum()) for scores in self.scores.values() for seeds in scores["solved"])
-        return words + f" Unsolved at the limit: {unsolved} of the runs, counted at what they had spent." * (
-            unsolved > 0
-        )
+        scores = next(iter(self.scores.values()))
+        words = account_of_seeds(len(next(iter(scores.values()))[0]))
+        if "solved" in scores:
+            return words + self._account_of_solving()
+        truncated = sum(self._counts(name, "truncated").sum() for name in self.scores)
+        return words + f" Episodes cut off unfinished at the step limit: {truncated:,}." * bool(truncated)
 
     def table(self) -> Columns:
         by_learner = {}
         for learner, scores in self.scores.items():
-            by_learner[learner] = columns = {self.setting: np.array(self.values)} if self.setting != "none" else {}
+            columns: dict[str, NDArray[Any]] = {self.setting: np.array(self.values)} if self.setting != "none" else {}
             for score in scores:
-                columns |= self.band(learner, score).columns(score)
+                is_count = score == "truncated"
+                columns |= (
+                    {score: self._counts(learner, score)} if is_count else self.band(learner, score).columns(score)
+                )
+            by_learner[learner] = columns
         return stacked(by_learner)
 
 

@@ -3,14 +3,14 @@
 import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.agents.learner import Learner
-from mbrl_core.agents.life import NEVER, Until
+from mbrl_core.agents.life import NEVER, Until, default_episode_limit
 from mbrl_core.agents.runs import checked_episode_limit, checked_length, gains
 from mbrl_core.agents.trial import AgentMaker, LearnerTrial, Logbook, PlainTrial, Trial
 from mbrl_core.chunks import Chunks, finished
@@ -24,7 +24,7 @@ Runs = NDArray[np.float64]  # (seeds, points)
 
 MAX_POINTS = 250  # along a run that is measured in steps
 MAX_CELLS = 20_000_000  # of seeds times points, for one learner
-TOTALS = ("steps", "episodes", "updates", "reward", "seconds")
+TOTALS = ("steps", "episodes", "updates", "reward", "truncations", "seconds")
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,15 @@ class Curves:
     episodes: Runs
     updates: Runs
     reward: Runs
+    truncations: Runs  # episodes that were cut off at max_episode_steps
     seconds: Runs  # processor time, measured in stretches and spread over each one's updates
     by_episode: bool
+    max_episode_steps: int
+
+    @property
+    def truncated(self) -> NDArray[np.int64]:
+        """(seeds, points): how many episodes were cut off since the point before. Their true lengths are unknown."""
+        return gains(self.truncations).astype(np.int64)
 
     def measures(self) -> dict[str, Runs]:
         """What can be plotted against any of the totals."""
@@ -51,29 +58,45 @@ class Curves:
         return confidence_band(measures[checks.one_of("measure", measure, measures)])
 
     def scores(self) -> dict[str, NDArray[np.float64]]:
-        """One number a seed for each measure: its mean over the run, or for total reward its end."""
+        """One number a seed for each measure: its mean over the run, or for total reward its end. Then its cut-offs."""
         return {
             name: runs[:, -1] if name == "total_reward" else runs.mean(axis=1) for name, runs in self.measures().items()
-        }
+        } | {"truncated": self.truncations[:, -1]}
 
-    def columns(self) -> dict[str, NDArray[np.float64]]:
-        """Means over the seeds, and each measure's interval."""
-        columns = {name: getattr(self, name).mean(axis=0) for name in TOTALS if name != "reward"}
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Means over the seeds, each measure's interval, and the number of cut-off episodes behind each point."""
+        columns = {name: getattr(self, name).mean(axis=0) for name in ("steps", "episodes", "updates", "seconds")}
         for name, runs in self.measures().items():
             columns |= confidence_band(runs).columns(name)
-        return columns
+        return columns | {"truncated": self.truncated.sum(axis=0)}
+
+
+def account_of_seeds(seeds: int) -> str:
+    if seeds == 1:
+        return "One seed, which gives no confidence interval."
+    return f"Mean of {seeds:,} seeds, with its 95% confidence interval."
 
 
 class Summary(NamedTuple):
     """A comparison without its single runs."""
 
     seeds: int
-    columns: dict[str, dict[str, NDArray[np.float64]]]  # by learner
+    columns: dict[str, dict[str, NDArray[Any]]]  # by learner
+    max_episode_steps: int
+
+    def is_cut_off(self, learner: str) -> NDArray[np.bool_]:
+        """Which points rest on an episode that never ended. A run of so many steps is measured in full regardless."""
+        columns = self.columns[learner]
+        is_cut_off: NDArray[np.bool_] = (columns["truncated"] > 0) & ("steps_per_episode" in columns)
+        return is_cut_off
 
     def account(self) -> str:
-        if self.seeds == 1:
-            return "One seed, which gives no confidence interval."
-        return f"Mean of {self.seeds:,} seeds, with its 95% confidence interval."
+        truncated = sum(int(columns["truncated"].sum()) for columns in self.columns.values())
+        if not truncated:
+            return account_of_seeds(self.seeds)
+        episodes = round(self.seeds * sum(columns["episodes"][-1] for columns in self.columns.values()))
+        share = f"{truncated:,} of {episodes:,} episodes"
+        return f"{account_of_seeds(self.seeds)} Cut off unfinished at {self.max_episode_steps:,} steps: {share}."
 
     def table(self) -> Columns:
         return stacked(self.columns)
@@ -83,8 +106,8 @@ class Comparison(dict[str, Curves]):
     """Each learner's curves, by its name."""
 
     def summary(self) -> Summary:
-        seeds = len(next(iter(self.values())).steps)
-        return Summary(seeds, {name: curves.columns() for name, curves in self.items()})
+        first, columns = next(iter(self.values())), {name: curves.columns() for name, curves in self.items()}
+        return Summary(len(first.steps), columns, first.max_episode_steps)
 
     def table(self) -> Columns:
         """One row for each learner and point, as columns that pandas and Plotly Express take as they are."""
@@ -140,7 +163,8 @@ def comparing(
     points = until.episodes if by_episode else -(-until.steps // stride)
     if len(seeds) * points > MAX_CELLS:
         raise ValueError(f"seeds times episodes must be at most {MAX_CELLS:,}")
-    logbook = Logbook(points, max_episode_steps, stride, until.steps)
+    limit = max_episode_steps or default_episode_limit(world.stages[0])
+    logbook = Logbook(points, limit, stride, until.steps)
     makers = [_trial_maker(world, learner, logbook) for learner in learners.values()]
     totals = np.empty((len(learners), len(TOTALS), len(seeds), points))
     tasks = [
@@ -150,7 +174,10 @@ def comparing(
     ]
     for count in work_through(tasks, threads):
         done = totals[:, :, : count // len(learners)]
-        curves = {name: Curves(*each, by_episode) for name, each in zip(learners, done, strict=True)}  # type: ignore[call-arg]
+        curves = {
+            name: Curves(**dict(zip(TOTALS, each, strict=True)), by_episode=by_episode, max_episode_steps=limit)
+            for name, each in zip(learners, done, strict=True)
+        }
         yield count / len(tasks), Comparison(curves) if done.size else None
 
 
@@ -168,6 +195,7 @@ def compare(
     """Run each learner on the seeds from `seed` up, for so many episodes (by default 50) or real steps.
 
     A learner is a `Learner`, or a class of your own with `act` and `learn`: see docs/library.md.
+    An episode that reaches `max_episode_steps` counts with what it had by then, and `truncated` marks it.
     """
     is_sound = isinstance(learners, Mapping) and all(isinstance(v, Learner) or callable(v) for v in learners.values())
     if not is_sound or not learners:

@@ -5,7 +5,7 @@ read on both the light and the dark background, and no two lines differ by colou
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from mbrl_core.experiments.bands import Band
 
 Trace = dict[str, Any]
+Height = int | Literal["stretch"]  # in pixels, or as a style sheet says
 
 BLUE, ORANGE, GREEN, PURPLE, PINK, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#e0447f", "#858d9e"
 SERIES = [(GREEN, "solid"), (PURPLE, "dash"), (BLUE, "dashdot"), (ORANGE, "dot"), (PINK, "longdash"), (GREY, "solid")]
@@ -104,7 +105,7 @@ def first_shown() -> dict[str, Any] | None:
 
 
 def show(
-    key: str, traces: list[Trace], height: int = 340, picked: Callable[[], None] | None = None, **layout: Any
+    key: str, traces: list[Trace], height: Height = 340, picked: Callable[[], None] | None = None, **layout: Any
 ) -> None:
     if st.session_state["charts-held"]:
         st.container(height=height, border=False).caption(_account(traces, layout))

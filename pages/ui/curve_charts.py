@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core.experiments.bands import Band
 from mbrl_core.experiments.compare_run import AXES, MEASURES, SWEEPS, Sweep
@@ -34,13 +35,58 @@ def _kept_positive(band: Band) -> Band:
     return band._replace(low=np.maximum(band.low, band.mean / 10))
 
 
+def _measured(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_]) -> NDArray[np.float64]:
+    return np.where(is_cut_off, np.nan, values)
+
+
+def _measured_curve(
+    x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, number: int
+) -> list[charts.Trace]:
+    """The line and its band break wherever a point was cut off."""
+    area, line = charts.mean_with_band(x, band._replace(mean=_measured(band.mean, is_cut_off)), name, number)
+    if not is_cut_off.any():
+        return [area, line]
+    pieces = np.split(np.arange(len(x)), np.flatnonzero(np.diff(is_cut_off)) + 1)
+    stretches = [piece for piece in pieces if not is_cut_off[piece[0]]]
+    for axis, (there, back) in {"x": (x, x), "y": (band.high, band.low)}.items():
+        area[axis] = np.concatenate([[], *([*there[at], *back[at[::-1]], np.nan] for at in stretches)])
+    is_alone = np.isin(np.arange(len(x)), [at[0] for at in stretches if len(at) == 1])
+    return [area, line | {"mode": "lines+markers", "marker": {"size": 5 * is_alone, "line": {"width": 0}}}]
+
+
+def _cut_off_marks(
+    places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]], is_lower_bound: bool
+) -> list[charts.Trace]:
+    """Hollow marks for each learner's cut-off points, and one entry in the legend for them all."""
+    meaning = "cut off: the true value is higher" if is_lower_bound else "cut off unfinished"
+    look = {"symbol": "triangle-up-open" if is_lower_bound else "circle-open", "size": 8, "line": {"width": 1.5}}
+
+    def marks(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> charts.Trace:
+        return charts.points(x, y, name, colour, **more) | {"marker": look | {"color": colour}}
+
+    traces = [
+        marks(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
+        for (name, (x, y)), (colour, _) in zip(places.items(), charts.SERIES, strict=False)
+        if len(x)
+    ]
+    return traces and [*traces, marks([np.nan], [np.nan], meaning, charts.GREY)]
+
+
 def draw_curves(
-    summary: Summary, cost: str, measure: str, height: int, changes: Sequence[int] = (), shortest: int | None = None
+    summary: Summary,
+    cost: str,
+    measure: str,
+    height: charts.Height,
+    changes: Sequence[int] = (),
+    shortest: int | None = None,
 ) -> None:
-    is_logarithmic, traces, bands = measure == "steps_per_episode", [], []
+    is_logarithmic, traces, bands, cut_offs = measure == "steps_per_episode", [], [], {}
     for number, (name, columns) in enumerate(summary.columns.items()):
         bands.append(band := Band(*(columns[measure + part] for part in ("", "_low", "_high"))))
-        traces += charts.mean_with_band(columns[cost], _kept_positive(band) if is_logarithmic else band, name, number)
+        shown, is_cut_off = _kept_positive(band) if is_logarithmic else band, summary.is_cut_off(name)
+        traces += _measured_curve(columns[cost], shown, is_cut_off, name, number)
+        cut_offs[name] = columns[cost][is_cut_off], band.mean[is_cut_off]
+    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
     costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
     if shortest and is_logarithmic:
         traces.append(charts.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", charts.GREY, "dot", 1.5))
@@ -60,16 +106,19 @@ def draw_curves(
     )
 
 
-def draw_sweep(sweep: Sweep, score: str, height: int) -> None:
+def draw_sweep(sweep: Sweep, score: str, height: charts.Height) -> None:
     is_cost = score in AXES
     is_logarithmic = is_cost or score == "steps_per_episode"
     bands = [sweep.band(name, score) for name in sweep.scores]
-    places, traces = np.arange(len(sweep.values)), []
+    places, traces, cut_offs = np.arange(len(sweep.values)), [], {}
     for number, (name, band) in enumerate(zip(sweep.scores, bands, strict=True)):
         shown = _kept_positive(band) if is_logarithmic else band
         spread = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
         x = places + (number if sweep.setting == "none" else 0)
-        traces.append(charts.line(x, band.mean, name, *charts.SERIES[number], mode="lines+markers", error_y=spread))
+        y = _measured(band.mean, is_cut_off := sweep.is_cut_off(name))
+        traces.append(charts.line(x, y, name, *charts.SERIES[number], mode="lines+markers", error_y=spread))
+        cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
+    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
     labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
     title = (
         f"{_AXIS_TITLES[score]} until solved"

@@ -11,9 +11,9 @@ from pages.ui import widgets
 from pages.ui.visit import Visit
 
 _UNTRIED = {
-    "dyna": "Planning replays only actions that were tried.",
+    "dyna": "Planning samples its model, only for actions that were tried.",
     "dyna-plus": "Planning assumes that an untried action stays put for reward 0, plus its bonus.",
-    "sweeping": "Planning replays only actions that were tried, largest error first.",
+    "sweeping": "Planning updates only actions that were tried, largest TD error first.",
     "replay": "There is no model: planning replays stored steps.",
 }
 
@@ -34,7 +34,7 @@ def _assumption(entry: Entry) -> str:
     return (
         "It solves each new fit, trusting its guesses for untried actions."
         if entry.model == "neural"
-        else "It is given the answer."
+        else "It solves the true model, so it has nothing to learn."
     )
 
 
