@@ -38,7 +38,7 @@ def bounded_band(
 
     n, span = np.asarray(count), np.subtract(highest, lowest)
     unit = np.where(span > 0, span, 1)
-    scaled_mean, scaled_variance = np.clip((mean - lowest) / unit, 0, 1), np.maximum(variance, 0) / unit**2
+    scaled_mean, scaled_variance = np.clip(np.subtract(mean, lowest) / unit, 0, 1), np.maximum(variance, 0) / unit**2
 
     def end(bound: int, level: float) -> NDArray[np.float64]:
         centre = (n * scaled_mean + bound) / (n + 1)

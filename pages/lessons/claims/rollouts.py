@@ -105,7 +105,7 @@ def heuristic_sees_the_threat(s: RolloutSettings, finish: Finisher) -> Finding:
 def intervals_narrow(s: RolloutSettings, finish: Finisher) -> Finding:
     widths = _widths(finish(record_rollouts, s), [10, 100, 1000])
     evidence = "After 10, 100 and 1,000 rounds, the intervals are {:.2g}, {:.2g} and {:.2g} wide.".format(*widths)
-    return Finding((widths[1:] < widths[:-1] / 2).all(), evidence)
+    return Finding(all(widths[1:] < widths[:-1] / 2), evidence)
 
 
 def better_policy_advises_better(s: RolloutSettings, finish: Finisher) -> Finding:

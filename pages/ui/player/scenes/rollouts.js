@@ -174,7 +174,7 @@ class RolloutScene {
   pointer(event, point) {
     const act = this.tools.actionAt(this.position, point);
     this.player.canvas.style.cursor = act ? "pointer" : "";
-    if (event.type === "pointerup") act?.();
+    if (event.type === "pointerup") act?.(event);
   }
 
   draw(pen, width, height) {
