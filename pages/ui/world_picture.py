@@ -15,7 +15,7 @@ _LEGEND = {"S": "start", "G": "goal", "H": "hole", "C": "cliff"}
 
 @functools.cache
 def _component() -> Any:
-    return st.components.v2.component("mbrl_world", js=bundle("scenes/world.js"), css=STYLE)
+    return st.components.v2.component("mbrl_world", js=bundle("tabular/still_world.js"), css=STYLE)
 
 
 def _changed_cells(before: dict[str, Any], after: dict[str, Any]) -> list[int]:
@@ -41,7 +41,7 @@ def world_facts(s: WorldSettings, swept: str = "") -> dict[str, Any]:
     for step, board in scenario.boards.items():
         title = f"After step {step:,}" if step else "At first" * (len(scenario.boards) > 1)
         changed = _changed_cells(stages[-1]["world"], board.picture) if stages else []
-        picture = dict(board.picture, labels=[])  # Taxi's would not fit at this size
+        picture: dict[str, Any] = board.picture | {"labels": []}  # Taxi's would not fit at this size
         stages.append({"title": title, "world": picture, "changed": changed} | _route(scenario, step))
     cells, is_maze = {cell for stage in stages for cell in stage["world"]["cells"]}, s.world not in GYMNASIUM
     legend = [f"{symbol} {name}" for symbol, name in _LEGEND.items() if symbol in cells and s.world != "taxi"]

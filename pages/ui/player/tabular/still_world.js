@@ -3,8 +3,8 @@ import { element, fill } from "../dom.js";
 import { readAnswer } from "../packet.js";
 import { applyPalette } from "../palette.js";
 import { Pen, density } from "../pen.js";
-import { paintTerrain, terrainLook } from "../tabular/cells.js";
-import { Grid } from "../tabular/grid.js";
+import { paintTerrain, terrainLook } from "./cells.js";
+import { Grid } from "./grid.js";
 
 const LARGEST_CELL = 56;
 const BORDER = 3;
