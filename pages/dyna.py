@@ -39,7 +39,7 @@ def view() -> None:
         stream(learning_curves, page.settled, draw_learning)
         with st.container(horizontal=True):
             page.link_to("models", "Study this world's models →", WorldSettings)
-            page.link_to("compare", "Compare learners in it →", WorldSettings)
+            page.link_to("compare", "Compare learners in it →", WorldSettings, "episodes")
     with prose:
         page.notes()
 

@@ -1,4 +1,8 @@
+import os
+
 from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # as in the app; the test processes already fill the cores
 
 # The first example compiles kernels, so no example has a deadline.
 settings.register_profile(

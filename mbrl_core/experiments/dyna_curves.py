@@ -5,6 +5,7 @@ from typing import NamedTuple
 from mbrl_core.agents.learner import Learner
 from mbrl_core.agents.life import Until
 from mbrl_core.chunks import Chunks
+from mbrl_core.experiments.compare_run import episode_measure
 from mbrl_core.experiments.comparison import Summary, comparing
 from mbrl_core.experiments.dyna_run import DynaRecording, DynaSettings
 
@@ -26,13 +27,10 @@ def learning_curves(s: DynaSettings) -> Chunks[LearningCurves]:
     for _ in run.measure():
         yield 0.0, None
     learners = {"n = 0, no planning": baseline} | {each.name: each for each in run.learners if each.planning_steps}
-    first = world.stages[0]
     if len(world.stages) > 1 or len(run.marks[0]) < s.episodes or run.marks[0]["truncations"][-1]:
         until, measure = Until(steps=run.length), "total_reward"
     else:
-        # Where an episode can also end badly, a short one is not a good one.
-        is_a_race = first.n_actions == 4 and not set("HC") & set(scenario.boards[0].picture["cells"])
-        until, measure = Until(episodes=s.episodes), "steps_per_episode" if is_a_race else "reward_per_episode"
+        until, measure = Until(episodes=s.episodes), episode_measure(s)
     for share, comparison in comparing(world, learners, range(s.seed, s.seed + SEEDS), until, threads=1):
         extras = measure, world.steps[1:], scenario.shortest_path()
         yield share, LearningCurves(comparison.summary(), *extras) if comparison else None

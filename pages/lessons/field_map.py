@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from pages.ui.claims import Prose
+from pages.lessons.claims.start_page import sarsa_earns_more_on_the_cliff
+from pages.ui.claims import Claim, Prose
 
 
 class Method(NamedTuple):
@@ -22,7 +23,10 @@ SARSA = Method(
     "SARSA",
     "compare?learners=none~none~sarsa~0~5~0.5_none~none~q-learning~0~5~0.5&episodes=300&seeds=200&gamma=1&edit=0"
     "&world=cliff&slip=0&cost=1&y=reward_per_episode",
-    "Learns the values of the policy that it really follows, so it keeps away from the cliff's edge.",
+    (
+        "Learns the values of the policy that it really follows.",
+        Claim("Beside a cliff it earns more than Q-learning while both explore.", sarsa_earns_more_on_the_cliff),
+    ),
 )
 REPLAY = Method(
     "Experience replay",

@@ -65,6 +65,6 @@ def draw_lecture() -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"stop-{number}"):
             st.markdown(f":gray[{start}–{start + stop.minutes} min]", width=84)
             _link(stop.link, stop.title)
-            st.markdown(task := text_of(stop.task), width="content")
+            st.markdown(task := text_of(stop.task))
         lines.append(f"{number}. [{stop.title}]({base}/{stop.link}&v={VERSION}), {stop.minutes} minutes. {task}\n")
     st.download_button("Download the list as Markdown", "".join(lines), "lecture.md", on_click="ignore")

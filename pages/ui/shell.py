@@ -269,6 +269,7 @@ class Page(Generic[S]):
             symbols, terms = glossary_for(self.path)
             glossary.markdown("  \n".join(f"**{name}** {meaning}" for name, meaning in (symbols | terms).items()))
 
-    def link_to(self, path: str, label: str, base: type[Settings]) -> None:
-        """Open another page with the settings that the two share."""
-        st.page_link(PAGES[path].script, label=label, query_params=write_link(self.settings.as_only(base)))
+    def link_to(self, path: str, label: str, base: type[Settings], *keys: str) -> None:
+        """Open another page with the settings that the two share: those of a base class, and any with these keys."""
+        query = write_link(self.settings.as_only(base)) | {key: self.settings.texts()[key] for key in keys}
+        st.page_link(PAGES[path].script, label=label, query_params=query)

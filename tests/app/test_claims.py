@@ -50,7 +50,8 @@ CLAIMS = {
 def findings_of(claim, settings, others):
     """By seed, with the shipped one first."""
     seeds = [settings.seed, *[seed for seed in range(10) if seed != settings.seed][:others]]
-    return {seed: claim.check(settings.replace(seed=seed), finish) for seed in seeds}
+    stride = getattr(settings, "seeds", 1)  # Compare's seed is the first of so many, and the sets must not overlap
+    return {seed: claim.check(settings.replace(seed=seed * stride), finish) for seed in seeds}
 
 
 def assert_stands(findings):
@@ -67,6 +68,12 @@ def test_the_claim_holds(name, request, record_property):
     record_property("claim", (name, claim.sentence, {str(seed): bool(each.holds) for seed, each in findings.items()}))
     assert_stands(findings)
     assert all(each.evidence.endswith(".") and "nan" not in each.evidence.split() for each in findings.values())
+
+
+@pytest.mark.parametrize("page", sorted(PAGES.keys() - {"control"}))
+def test_every_preset_makes_a_claim(page):
+    """Two of Control's only name a task."""
+    assert [preset.name for preset in LESSONS[page].presets if not claims_in(preset.watch)] == []
 
 
 def test_an_inverted_exercise_fails():
