@@ -3,7 +3,11 @@
 For each member:
     Draw n of the n points, with replacement
     Fit a mean and a variance to them by maximum likelihood
-epistemic = the variance of the members' means;  aleatoric = the mean of their variances
+epistemic = the variance of the members' means
+aleatoric = a smooth fit to the errors that members make at the points that they did not draw (noise.py)
+
+Chua et al. take the mean of the members' variances as aleatoric. Here those only weight each member's training, and
+give the noise that PETS draws for its particles.
 """
 
 import itertools
@@ -17,6 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core import checks
 from mbrl_core.adam import Adam
+from mbrl_core.models.noise import NoiseModel
 from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_matrix
 
 _BATCH, _STEPS_A_CHUNK = 80, 250
@@ -103,9 +108,9 @@ class BootstrapEnsemble:
         self.counts = self._resamples(ids)
         sizes = [x.shape[1], self.hidden, self.hidden, 2 * y.shape[1]]
         self.networks = MemberNetworks(sizes, self._generators("weights"), self.roughness)
-        yield from self._train(
-            *(torch.from_numpy(m).float() for m in (self.x_scale.standard(x), self.y_scale.standard(y)))
-        )
+        self._data = self.x_scale.standard(x), self.y_scale.standard(y)
+        self._noise: NoiseModel | None = None  # fitted when first asked for, which a planner never does
+        yield from self._train(*(torch.from_numpy(each).float() for each in self._data))
         self.networks.requires_grad_(False)
 
     def _resamples(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -129,20 +134,36 @@ class BootstrapEnsemble:
             if step % _STEPS_A_CHUNK == _STEPS_A_CHUNK - 1:
                 yield step / steps
 
-    def predict_members(self, x: ArrayLike) -> tuple[Matrix, Matrix]:
-        """Each member's mean and variance, as (members, points, outputs)."""
+    def _standard(self, x: ArrayLike) -> Matrix:
         if not self.counts.size:
             raise ValueError("call fit(x, y) before predicting")
-        standard = self.x_scale.standard(as_matrix("x", x, len(self.x_scale.centre)))
+        return self.x_scale.standard(as_matrix("x", x, len(self.x_scale.centre)))
+
+    def _outputs(self, standard: Matrix) -> tuple[Matrix, Matrix]:
+        """Each member's mean and standard deviation, in standard units."""
         with torch.no_grad():
             chunks = torch.from_numpy(standard).float().split(_PREDICTION_ROWS)
             answers = [self.networks(chunk.T.expand(self.members, -1, -1)) for chunk in chunks]
         mean, spread = (torch.cat(parts, dim=2).mT.double().numpy() for parts in zip(*answers, strict=True))
+        return mean, spread
+
+    def _fit_noise(self) -> NoiseModel:
+        """A point that every member drew has no out-of-bag error, so the whole ensemble's error stands in."""
+        x, y = self._data
+        means, is_out_of_bag = self._outputs(x)[0], self.counts[..., None] == 0
+        judges = is_out_of_bag | ~is_out_of_bag.any(axis=0)
+        return NoiseModel(x, y - means.mean(axis=0, where=judges), means.var(axis=0))
+
+    def predict_members(self, x: ArrayLike) -> tuple[Matrix, Matrix]:
+        """Each member's own mean and variance, as (members, points, outputs)."""
+        mean, spread = self._outputs(self._standard(x))
         return self.y_scale.centre + self.y_scale.spread * mean, (self.y_scale.spread * spread) ** 2
 
     def predict(self, x: ArrayLike) -> Prediction:
-        means, variances = self.predict_members(x)
-        return Prediction(means.mean(axis=0), means.var(axis=0), variances.mean(axis=0))
+        means, _ = self.predict_members(x)
+        self._noise = self._noise or self._fit_noise()
+        aleatoric = self.y_scale.spread**2 * self._noise.variance(self._standard(x))
+        return Prediction(means.mean(axis=0), means.var(axis=0), aleatoric)
 
 
 class GaussianNetwork(BootstrapEnsemble):
@@ -153,3 +174,8 @@ class GaussianNetwork(BootstrapEnsemble):
 
     def _resamples(self, ids: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.ones((1, len(ids)), np.int64)
+
+    def predict(self, x: ArrayLike) -> Prediction:
+        """It leaves no point out, so the noise is its own variance output."""
+        [mean], [variance] = self.predict_members(x)
+        return Prediction(mean, np.zeros_like(mean), variance)
