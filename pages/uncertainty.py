@@ -1,7 +1,9 @@
+from collections.abc import Callable
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, true_reward, without_attitude
+from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, tries_with, true_reward, without_attitude
 from mbrl_core.experiments.ensemble_fit import (
     MAX_Y,
     STATES,
@@ -10,33 +12,46 @@ from mbrl_core.experiments.ensemble_fit import (
     fit_ensemble,
     true_dynamics,
     view_height,
-    with_point_toggled,
+    with_measurement,
+    with_point,
+    without_point,
 )
 from mbrl_core.experiments.four_models import four_models, four_models_on
 from pages.lessons.uncertainty import LESSON
 from pages.ui import widgets
-from pages.ui.ensemble_charts import draw_fit, show_readout
-from pages.ui.own_points import own_points
+from pages.ui.ensemble_charts import draw_fit, furthest_member, show_readout
+from pages.ui.own_points import keep_points, own_points
 from pages.ui.shell import Page
 from pages.ui.uncertainty_charts import draw_calibration, draw_four, draw_pick, draw_tries
 
 
-def clicked(settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float) -> EnsembleSettings:
-    """The arguments are shares of the plot's width and height."""
+def clicked(
+    settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float, is_exact: bool = False
+) -> EnsembleSettings:
+    """The numbers are shares of the plot's width and height."""
     x, y = (2 * across - 1) * VIEW_X, (2 * up - 1) * view_height(settings)
-    return with_point_toggled(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
+    removed = without_point(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
+    return removed or (with_point(settings, x, y) if is_exact else with_measurement(settings, x))
+
+
+def change(edit: Callable[[EnsembleSettings], EnsembleSettings]) -> None:
+    page.visit.update(edit)
+    page.visit.settled = page.settings
 
 
 def type_a_point() -> None:
-    def toggle() -> None:
+    def measure(settings: EnsembleSettings) -> EnsembleSettings:
+        return with_measurement(settings, st.session_state["typed-x"])
+
+    def place(settings: EnsembleSettings) -> EnsembleSettings:
         x, y = st.session_state["typed-x"], st.session_state["typed-y"]
-        page.visit.update(lambda settings: with_point_toggled(settings, x, y, 0.05, 0.05))
-        page.visit.settled = page.settings
+        return without_point(settings, x, y, 0.05, 0.05) or with_point(settings, x, y)
 
     with st.form("typed-point", border=False):
         st.number_input("State s", -VIEW_X, VIEW_X, 0.0, 0.1, key="typed-x")
+        st.form_submit_button("Measure the world there", on_click=change, args=(measure,))
         st.number_input("Next state s′", -MAX_Y, MAX_Y, 0.0, 0.1, key="typed-y")
-        st.form_submit_button("Add it, or remove the point there", on_click=toggle)
+        st.form_submit_button("Place this exact point, or remove it", on_click=change, args=(place,))
 
 
 def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
@@ -47,20 +62,24 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
         page.play("plot", ["members", "points", "noise"])
         draw_fit(fitted, s)
     with side:
-        show_readout(fitted)
+        show_readout(fitted, s)
+        st.caption(
+            "Click the upper plot to measure the noisy world at that state, or on a point to remove it. "
+            "Shift-click places an exact point."
+        )
+        with st.container(horizontal=True):
+            with st.popover("Or type one"):
+                type_a_point()
+            st.button("Undo my points", disabled=s == s.unedited(), on_click=change, args=(EnsembleSettings.unedited,))
         st.selectbox(
             "Show a member's resample",
             range(s.members + 1),
             format_func=lambda member: f"Member {member}" if member else "None",
             **widgets.bound(page.visit, "member"),
         )
+        if words := furthest_member(fitted, s.gap):
+            st.caption(words)
         page.control("truth")
-        st.caption("Click the upper plot to add or remove a point.")
-        with st.container(horizontal=True):
-            with st.popover("Or type one"):
-                type_a_point()
-            is_edited = bool(s.added or s.removed)
-            st.button("Undo my points", disabled=not is_edited, on_click=lambda: page.visit.set(added=(), removed=()))
 
 
 def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
@@ -100,7 +119,7 @@ def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
             f"The best action gives {true_reward(ACTIONS).max():.2f}."
         )
         with st.container(horizontal=True):
-            tried = (*s.tried, (chosen.action, round(chosen.promised, 3)))
+            tried = tries_with(s, chosen)
             st.button("Try that action", type="primary", on_click=lambda: page.visit.set(tried=tried))
             st.button("Forget the tries", disabled=not s.tried, on_click=lambda: page.visit.set(tried=()))
         draw_tries(s)
@@ -117,6 +136,7 @@ def more_settings() -> None:
 
 
 def view() -> None:
+    keep_points()
     with page.tab():
         tabs = {"ensemble": ensemble, "four": four, "plan": plan, "own": own}
         tabs[page.settings.tab](*page.picture_and_side(9, 4))

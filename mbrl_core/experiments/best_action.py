@@ -24,7 +24,7 @@ def true_reward(action: Curve) -> Curve:
 
 def rewards_seen(s: EnsembleSettings) -> Data:
     """The first data lies where the other tabs' does. The actions tried come after it."""
-    first = data_of(s.replace(added=(), removed=()))
+    first = data_of(s.unedited())
     ids, x = (
         np.append(first.ids, MAX_POINTS + np.arange(len(s.tried))),
         np.append(first.x, [each for each, _ in s.tried]),
@@ -63,3 +63,7 @@ def pick(belief: Belief, attitude: str, kappa: float) -> Pick:
     worths = worth(mean, np.sqrt(belief.prediction.epistemic[:, 0]), attitude, kappa)
     best = worths.argmax()
     return Pick(worths, round(float(ACTIONS[best]), 2), float(mean[best]), float(true_reward(ACTIONS)[best]))
+
+
+def tries_with(s: EnsembleSettings, chosen: Pick) -> tuple[tuple[float, float], ...]:
+    return (*s.tried, (chosen.action, round(chosen.promised, 3)))

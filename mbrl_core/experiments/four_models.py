@@ -24,7 +24,7 @@ from mbrl_core.experiments.own_points import OwnPoints
 from mbrl_core.models.gaussian_process import GaussianProcess
 from mbrl_core.models.regression import Prediction
 
-CLAIMS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
+CONFIDENCES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
 REGIONS = ("inside", "outside")
 LEAST_TO_HOLD_OUT = 20
 _HELD_OUT = 1000
@@ -49,18 +49,22 @@ def fitting(name: str, model: Any, data: Data) -> Iterator[float]:
     return model.fitting(data.x, data.y, *[data.ids] * (name == "ensemble"))
 
 
-class Marks(NamedTuple):
+class Scores(NamedTuple):
     """On points that the model never saw, taking each prediction as one Gaussian."""
 
-    coverage: Curve  # the share of them inside the interval of each of the CLAIMS
+    coverage: Curve  # the share of them inside the interval of each of the CONFIDENCES
     log_likelihood: float  # the mean
 
+    @property
+    def coverage_95(self) -> float:
+        return float(np.interp(0.95, CONFIDENCES, self.coverage))
 
-def marks_of(guess: Prediction, y: Curve) -> Marks:
+
+def scores_of(guess: Prediction, y: Curve) -> Scores:
     variance = (guess.epistemic + guess.aleatoric)[:, 0]
     misses = np.abs(y - guess.mean[:, 0]) / np.sqrt(variance)
-    coverage = (misses[:, None] <= ndtri((1 + CLAIMS) / 2)).mean(axis=0)
-    return Marks(coverage, float(-(misses**2 + np.log(2 * np.pi * variance)).mean() / 2))
+    coverage = (misses[:, None] <= ndtri((1 + CONFIDENCES) / 2)).mean(axis=0)
+    return Scores(coverage, float(-(misses**2 + np.log(2 * np.pi * variance)).mean() / 2))
 
 
 class Trial(NamedTuple):
@@ -72,11 +76,11 @@ class Trial(NamedTuple):
 class Contest(NamedTuple):
     trial: Trial
     predictions: dict[str, Prediction]  # by model, on the grid
-    marks: dict[str, dict[str, Marks]]  # by model, then region
+    scores: dict[str, dict[str, Scores]]  # by model, then region
 
 
 def _contest(trial: Trial, s: EnsembleSettings) -> Chunks[Contest]:
-    predictions, marks, result = {}, {}, None
+    predictions, scores, result = {}, {}, None
     is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(trial.data.x) > 500  # or partial results would only flicker
     models = {name: model_of(name, s, len(trial.data.x)) for name in MODELS}
     for at, name in enumerate(MODELS):
@@ -84,10 +88,10 @@ def _contest(trial: Trial, s: EnsembleSettings) -> Chunks[Contest]:
         model = models["laplace" if name == "network" else name]
         for share in fitting(name, model, trial.data) if name != "laplace" else []:
             yield (at + share) / len(MODELS), result
-        predict = model.predict_without_doubt if name == "network" else model.predict
+        predict = model.predict_without_posterior if name == "network" else model.predict
         predictions[name] = predict(trial.grid)
-        marks[name] = {region: marks_of(predict(x), y) for region, (x, y) in trial.held_out.items()}
-        result = Contest(trial, dict(predictions), dict(marks)) if is_slow or len(marks) == len(MODELS) else None
+        scores[name] = {region: scores_of(predict(x), y) for region, (x, y) in trial.held_out.items()}
+        result = Contest(trial, dict(predictions), dict(scores)) if is_slow or len(scores) == len(MODELS) else None
     yield 1.0, result
 
 

@@ -72,7 +72,7 @@ class _Fit:
         self.length, self.evidence = length, evidences[best, outputs].sum()
         self.signal, self.noise = signals[best, outputs], signals[best, outputs] * ratios[best]
         self.anchors, self.corner = x[pivots], factor[pivots]
-        self.weights, self.doubts = shrunk[best].T * projected, shrunk[best].T * self.noise
+        self.weights, self.weight_variances = shrunk[best].T * projected, shrunk[best].T * self.noise
 
 
 class GaussianProcess:
@@ -109,7 +109,7 @@ class GaussianProcess:
             solve_triangular(fit.corner, _kernel(fit.anchors, standard, fit.length), lower=True).T @ fit.directions
         )
         unexplained = (1 - np.square(features).sum(axis=1, keepdims=True)).clip(0)
-        epistemic = features**2 @ fit.doubts + unexplained * fit.signal
+        epistemic = features**2 @ fit.weight_variances + unexplained * fit.signal
         return Prediction(
             centre + spread * (features @ fit.weights), spread**2 * epistemic, spread**2 * fit.noise + 0 * epistemic
         )

@@ -32,11 +32,11 @@ class LaplaceNetwork(GaussianNetwork):
         standard = torch.from_numpy(self.x_scale.standard(as_matrix("x", x))).float()
         return np.column_stack([self.networks.features(standard.T[None])[0].T.numpy(), np.ones(len(standard))])
 
-    def predict_without_doubt(self, x: ArrayLike) -> Prediction:
+    def predict_without_posterior(self, x: ArrayLike) -> Prediction:
         """As the trained network alone would."""
         return super().predict(x)
 
     def predict(self, x: ArrayLike) -> Prediction:
-        guess, features = self.predict_without_doubt(x), self._features(x)
-        doubt = np.column_stack([np.square(features @ root).sum(axis=1) for root in self._roots])
-        return Prediction(guess.mean, doubt * self.y_scale.spread**2, guess.aleatoric)
+        guess, features = self.predict_without_posterior(x), self._features(x)
+        epistemic = np.column_stack([np.square(features @ root).sum(axis=1) for root in self._roots])
+        return Prediction(guess.mean, epistemic * self.y_scale.spread**2, guess.aleatoric)

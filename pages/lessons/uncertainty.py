@@ -1,120 +1,172 @@
 """Models that know what they do not know."""
 
-from bisect import bisect
-
-import numpy as np
-
-from mbrl_core.experiments.best_action import Belief, pick, reward_model, without_attitude
-from mbrl_core.experiments.ensemble_fit import MODELS, STATES, EnsembleFit, EnsembleSettings, fit_ensemble
-from mbrl_core.experiments.four_models import Contest, four_models
+from mbrl_core.experiments.best_action import reward_model, without_attitude
+from mbrl_core.experiments.ensemble_fit import MODELS, EnsembleSettings, fit_ensemble
+from mbrl_core.experiments.four_models import four_models
 from pages.lessons import sources
-from pages.ui.claims import Prose
-from pages.ui.lesson import CHART, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, Verdict, control
+from pages.lessons.claims import uncertainty as checks
+from pages.ui.claims import Claim, Prose
+from pages.ui.lesson import CHART, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 
 BASE = EnsembleSettings()
+_PLENTY = BASE.replace(points=400, gap=0.0)
+_WIDE_GAP = BASE.replace(tab="four", gap=3.6, noise=0.1)
+_OVERFITTED = BASE.replace(tab="plan", model="process", capacity=4, points=30, noise=0.35)
+_OPTIMIST = BASE.replace(tab="plan", model="process", attitude="optimistic", kappa=3.0, points=20, noise=0.1, gap=2.6)
+
+_FAN_OUT = Claim("The members agree on the data and fan out in the gap.", checks.members_fan_out)
+
 _PRESETS = [
     Preset(
         "A gap in the data",
-        "The members agree where there is data and fan out where there is none. Click in the gap to add a point.",
+        (
+            _FAN_OUT,
+            Claim(
+                "Click along the gap: the purple band shrinks, and the orange one stays.",
+                checks.clicks_shrink_only_epistemic,
+            ),
+        ),
         BASE,
     ),
     Preset(
         "Plenty of data",
-        "More data shrinks the disagreement. It leaves the noise, which belongs to the world.",
-        BASE.replace(points=400, gap=0.0),
+        (
+            Claim("More data shrinks the members' disagreement.", checks.data_shrinks_epistemic),
+            Claim("It leaves the noise, which belongs to the world.", checks.data_leaves_aleatoric),
+        ),
+        _PLENTY,
     ),
     Preset(
         "Confident and wrong",
-        "One network only carries its noise across the gap, and is often wrong there. The other three add their doubt.",
-        BASE.replace(tab="four", gap=3.6, noise=0.1),
+        (
+            Claim(
+                "One network predicts only noise, so away from the data its band misses many points.",
+                checks.one_network_is_overconfident,
+            ),
+            Claim("The other three models miss fewer.", checks.the_others_cover_more),
+        ),
+        _WIDE_GAP,
     ),
     Preset(
         "A peak that isn't there",
-        "An overfitted model chases the noise and swings wide, and the planner goes for the highest swing.",
-        BASE.replace(tab="plan", model="process", capacity=4, points=30, noise=0.35),
+        (
+            Claim("An overfitted model chases the noise and swings wide.", checks.model_chases_noise),
+            Claim(
+                "The planner goes for the highest swing, and gets less than it was promised.",
+                checks.planner_picks_an_overestimate,
+            ),
+        ),
+        _OVERFITTED,
     ),
     Preset(
         "Optimism explores",
-        "Press Try that action a few times, and then forget the tries and do it as a pessimist.",
-        BASE.replace(tab="plan", model="process", attitude="optimistic", kappa=3.0, points=20, noise=0.1, gap=2.6),
+        (
+            Claim(
+                f"Press Try that action {checks.TRIES} times: the optimist finds the highest hill.",
+                checks.optimist_finds_the_best_hill,
+            ),
+            Claim(
+                "Forget the tries and do the same as a pessimist, which misses it.",
+                checks.pessimist_misses_the_best_hill,
+            ),
+        ),
+        _OPTIMIST,
     ),
 ]
 
 _TOUR = [
     Card(
         CHART,
-        "Agreement and doubt",
-        "Each thin line is a network fitted to the dots. They agree on the data and fan out away from it. Click "
-        "to add a point.",
+        "A bootstrap ensemble",
+        (
+            "Each thin line is a member: a network fitted to its own resample of the dots.",
+            _FAN_OUT,
+            "Click to measure the world at a state.",
+        ),
     ),
-    Card(control("points"), "More data", "It shrinks the purple band, which is ignorance."),
-    Card(control("noise"), "More noise", "It widens the orange band, which no amount of data removes."),
+    Card(
+        control("points"),
+        "More data",
+        Claim(
+            "Where the data is, it shrinks the purple band, which is epistemic uncertainty.",
+            checks.data_shrinks_epistemic,
+        ),
+    ),
+    Card(
+        control("noise"),
+        "More noise",
+        (
+            Claim("It widens the orange band, which is aleatoric uncertainty.", checks.noise_widens_aleatoric),
+            Claim("More data does not remove that.", checks.data_leaves_aleatoric),
+        ),
+    ),
     Card(TABS, "Put it to use", "Compare four kinds of model, let a planner rely on one, or bring your own numbers."),
     TRY_NEXT,
 ]
-
-
-def _larger_doubt(fit: EnsembleFit) -> Verdict:
-    variances = fit.prediction.epistemic, fit.prediction.aleatoric
-    spreads = [float(np.median(np.interp(fit.data.x, STATES, np.sqrt(each[:, 0])))) for each in variances]
-    evidence = "At the data, σ is {:.3f} for ignorance and {:.3f} for noise.".format(*spreads)
-    return Verdict(int(np.argmax(spreads)), evidence)
-
-
-def _most_overconfident(contest: Contest) -> Verdict | None:
-    if len(contest.marks) < len(MODELS):
-        return None
-    held = [marks["outside"].coverage[-2] for marks in contest.marks.values()]
-    evidence = "; ".join(f"{name}: {share:.0%}" for name, share in zip(MODELS.values(), held, strict=True))
-    return Verdict(int(np.argmin(held)), f"{evidence}.")
-
-
-def _promise_kept(belief: Belief) -> Verdict:
-    chosen = pick(belief, "expected", 0)
-    evidence = f"It is promised {chosen.promised:.2f} and gets {chosen.real:z.2f}. The highest guess is often too high."
-    return Verdict(bisect([-0.1, 0.1], chosen.real - chosen.promised), evidence)
-
 
 _EXERCISES = [
     Exercise(
         "An ensemble gets 400 noisy points with no gap. Which uncertainty is larger where the data is?",
         ["Epistemic: ignorance", "Aleatoric: noise"],
         "Aleatoric: noise",
-        _PRESETS[1].settings,
+        _PLENTY,
         fit_ensemble,
-        _larger_doubt,
+        checks.larger_uncertainty,
     ),
     Exercise(
         "Away from the data, whose 95% band holds the fewest true points?",
         list(MODELS.values()),
         MODELS["network"],
-        _PRESETS[2].settings,
+        _WIDE_GAP,
         four_models,
-        _most_overconfident,
+        checks.most_overconfident,
     ),
     Exercise(
         "A planner takes the action that an overfitted model rates best. What does it really get?",
         ["Less than promised", "About what was promised", "More than promised"],
         "Less than promised",
-        _PRESETS[3].settings,
+        _OVERFITTED,
         reward_model,
-        _promise_kept,
+        checks.promise_kept,
         None,
         without_attitude,
     ),
 ]
 
 _NOTES: list[Prose] = [
-    "**Every model here was trained just now.** An ensemble's members each get their own resample and starting "
-    "weights.",
-    "**One network's predicted spread, its output entropy, measures noise and not ignorance.** Where there is no "
-    "data it means nothing. The Bayesian network is that same network, with a Laplace posterior over its last "
-    "layer.",
-    "**Disagreement is evidence of ignorance, but agreement is no proof of knowledge.** Members can share one wrong "
-    "guess, and a Gaussian process is only as good as its assumption that the curve is equally smooth and noisy "
-    "everywhere.",
-    "**A planner seeks out the model's errors,** because the highest prediction is the one most likely to be too "
-    "high. Pessimism keeps it near the data. Optimism sends it where a real step teaches most, cliffs included.",
+    "**Every model here was trained just now.** Each member of a bootstrap ensemble gets its own resample of the data "
+    "and its own starting weights. The ensemble's noise is a smooth fit to its out-of-bag errors, which are each "
+    "member's errors at the points that it did not draw.",
+    (
+        Claim(
+            "**One network's predicted variance, or output entropy, measures noise and not ignorance.** Where there "
+            "is no data it is no guide to the error.",
+            checks.one_network_measures_only_noise,
+            _WIDE_GAP,
+        ),
+        "The Bayesian network is that same network, with a Laplace posterior over its last layer.",
+    ),
+    (
+        "**Disagreement is evidence of ignorance, but agreement is no proof of knowledge.**",
+        Claim(
+            "At a Capacity of 1 the members share one wrong guess.",
+            checks.stiff_members_agree_wrongly,
+            BASE.replace(capacity=1),
+        ),
+        "A Gaussian process assumes that the curve is equally smooth and noisy everywhere.",
+        Claim("Here it reports too much noise on the left and too little on the right.", checks.process_has_one_noise),
+    ),
+    (
+        Claim(
+            "**A planner seeks out the model's errors,** because the highest prediction is the one most likely to be "
+            "too high.",
+            checks.planner_picks_an_overestimate,
+            _OVERFITTED,
+        ),
+        Claim("Pessimism keeps it near the data.", checks.pessimist_stays_by_the_data, _OPTIMIST),
+        Claim("Optimism sends it far from the data.", checks.optimist_leaves_the_data, _OPTIMIST),
+        "That is where a real step teaches most, and where a cliff may lie.",
+    ),
 ]
 
 LESSON = Lesson(

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.ui.text import as_text
 
 
-def _attempt(noun: str, adopt: Callable[[Any], None], source: str | bytes) -> None:
+def attempt(noun: str, adopt: Callable[[Any], None], source: object) -> None:
     try:
         adopt(source)
         st.session_state[f"{noun}-problem"] = ""
@@ -19,13 +19,13 @@ def _attempt(noun: str, adopt: Callable[[Any], None], source: str | bytes) -> No
 
 
 def upload(noun: str, adopt: Callable[[bytes], None], label: str) -> None:
-    def attempt() -> None:
+    def read() -> None:
         if file := st.session_state[f"{noun}-file"]:
-            _attempt(noun, adopt, file.getvalue())
+            attempt(noun, adopt, file.getvalue())
 
     if problem := st.session_state.get(f"{noun}-problem"):
         st.error(f"That {noun} was not used: {as_text(problem)}")
-    st.file_uploader(label, key=f"{noun}-file", on_change=attempt)
+    st.file_uploader(label, key=f"{noun}-file", on_change=read)
 
 
 def paste_or_upload(
@@ -34,6 +34,6 @@ def paste_or_upload(
     with st.form(f"{noun}-form", border=False):
         st.text_area(paste_label, placeholder=example, key=f"{noun}-text", persist_state="session")
         st.form_submit_button(
-            f"Use this {noun}", on_click=lambda: _attempt(noun, adopt, st.session_state[f"{noun}-text"])
+            f"Use this {noun}", on_click=lambda: attempt(noun, adopt, st.session_state[f"{noun}-text"])
         )
     upload(noun, adopt, upload_label)

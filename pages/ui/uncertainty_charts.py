@@ -1,4 +1,4 @@
-"""Predictions with their doubts, calibration, and a planner's pick."""
+"""Predictions with their uncertainties, calibration, and a planner's pick."""
 
 import html
 from typing import Any
@@ -8,7 +8,7 @@ import streamlit as st
 
 from mbrl_core.experiments.best_action import ACTIONS, Belief, Pick, true_reward
 from mbrl_core.experiments.ensemble_fit import MODELS, VIEW_X, Curve, EnsembleSettings
-from mbrl_core.experiments.four_models import CLAIMS, REGIONS, Contest
+from mbrl_core.experiments.four_models import CONFIDENCES, REGIONS, Contest
 from mbrl_core.models.regression import Prediction
 from pages.ui import charts
 
@@ -17,14 +17,14 @@ _STYLES = dict(zip(MODELS, [charts.SERIES[at] for at in (3, 1, 4, 2)], strict=Tr
 
 
 def _belief_traces(x: Curve, guess: Prediction) -> list[charts.Trace]:
-    mean, doubt, total = (
+    mean, epistemic, total = (
         guess.mean[:, 0],
         2 * np.sqrt(guess.epistemic[:, 0]),
         2 * np.sqrt(guess.epistemic + guess.aleatoric)[:, 0],
     )
     return [
         charts.band(x, mean - total, mean + total, charts.ORANGE, 0.22, name="with aleatoric ±2σ", showlegend=True),
-        charts.band(x, mean - doubt, mean + doubt, charts.PURPLE, 0.24, name="epistemic ±2σ", showlegend=True),
+        charts.band(x, mean - epistemic, mean + epistemic, charts.PURPLE, 0.24, name="epistemic ±2σ", showlegend=True),
         charts.line(x, mean, "mean", charts.BLUE, width=2),
     ]
 
@@ -66,7 +66,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
             showticklabels=not is_right,
         )
     titles = [_title(title, 0.51 * (at % 2), 0.95 - 0.52 * (at // 2)) for at, title in enumerate(MODELS.values())]
-    charts.show("four", traces, 540 if truth is None else 600, annotations=titles, hovermode=False, **layout)
+    charts.show("four", traces, 470, annotations=titles, hovermode=False, **layout)
     if every > 1:
         st.caption(f"One point in {every} is drawn. All are used.")
 
@@ -80,8 +80,8 @@ def draw_calibration(contest: Contest, places: str) -> None:
         place: dict[str, Any] = {"xaxis": f"x{tag}", "showlegend": not tag}
         traces.append(charts.line([0, 1], [0, 1], "honest", charts.GREY, "solid", 1, **place, hoverinfo="skip"))
         traces += [
-            charts.line(CLAIMS, marks[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
-            for name, marks in contest.marks.items()
+            charts.line(CONFIDENCES, scores[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
+            for name, scores in contest.scores.items()
         ]
     shares: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
     charts.show(
@@ -94,9 +94,9 @@ def draw_calibration(contest: Contest, places: str) -> None:
         hovermode="closest",
     )
     lines = ["| Model | 95% band holds, inside | outside | Log likelihood, inside | outside |", "|---|--:|--:|--:|--:|"]
-    for name, marks in contest.marks.items():
-        held = [f"{marks[region].coverage[-2]:.0%}" for region in REGIONS]
-        likely = [f"{(value := marks[region].log_likelihood):z,.{2 if abs(value) < 10 else 0}f}" for region in REGIONS]
+    for name, scores in contest.scores.items():
+        held = [f"{scores[region].coverage_95:.0%}" for region in REGIONS]
+        likely = [f"{(value := scores[region].log_likelihood):z,.{2 if abs(value) < 10 else 0}f}" for region in REGIONS]
         lines.append(f"| {MODELS[name]} | {' | '.join(held + likely).replace('-', '−')} |")
     st.container(key="compact").markdown("\n".join(lines))
     st.caption(
@@ -130,7 +130,7 @@ def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
     y_axis = charts.axis("Reward", range=[min(-1.2, chosen.real - 0.3), high])
     x_axis = charts.axis("Action a", range=[-VIEW_X - 0.12, VIEW_X + 0.12])
     charts.show(
-        "pick", traces, 600, xaxis=x_axis, yaxis=y_axis, hovermode=False, shapes=[charts.marker_at(chosen.action, "")]
+        "pick", traces, 470, xaxis=x_axis, yaxis=y_axis, hovermode=False, shapes=[charts.marker_at(chosen.action, "")]
     )
 
 

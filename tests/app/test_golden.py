@@ -12,7 +12,7 @@ from mbrl_core.experiments.compare_run import CompareSettings, run_comparison
 from mbrl_core.experiments.control_run import record_control
 from mbrl_core.experiments.control_settings import ControlSettings
 from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-from mbrl_core.experiments.ensemble_fit import EnsembleSettings, fit_ensemble
+from mbrl_core.experiments.ensemble_fit import EnsembleSettings, data_of, fit_ensemble
 from mbrl_core.experiments.guided_search import Study, record_guided_search
 from mbrl_core.experiments.latent_run import record_dream
 from mbrl_core.experiments.latent_settings import LatentSettings
@@ -131,6 +131,14 @@ def test_uncertainty():
     assert fit.counts[0, :12].tolist() == [0, 5, 1, 1, 1, 1, 1, 0, 2, 2, 2, 2]
     # Training magnifies the last digit, which differs between processors.
     assert fit.prediction.mean[[22, 42, 102, 122], 0] == pytest.approx([0.128, -1.014, 1.107, -0.161], abs=0.05)
+
+
+def test_uncertainty_measurements():
+    s = opened(EnsembleSettings, "v=2&points=80&noise=0.2&gap=2&add=0.2~1&measure=-0.5~0_0.25~4&seed=3")
+    assert data_of(s).y[80:] == pytest.approx([1, -1.0673, 0.5999], abs=1e-4)
+    assert s.improved_since(1)
+    assert not s.improved_since(2)
+    assert not s.replace(tab="plan", model="process").improved_since(1)
 
 
 def test_alphazero():

@@ -1,4 +1,7 @@
+import base64
 import functools
+import json
+import zlib
 
 import numpy as np
 import pytest
@@ -9,10 +12,10 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 import mbrl_core as mb
 from mbrl_core.chunks import finished
-from mbrl_core.experiments.best_action import pick, reward_model
+from mbrl_core.experiments.best_action import pick, reward_model, rewards_seen
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, data_of
-from mbrl_core.experiments.four_models import CLAIMS, four_models, four_models_on, marks_of
-from mbrl_core.experiments.own_points import OwnPoints
+from mbrl_core.experiments.four_models import CONFIDENCES, four_models, four_models_on, scores_of
+from mbrl_core.experiments.own_points import OwnPoints, OwnTable
 from mbrl_core.models.regression import Prediction
 
 MODELS = [mb.GaussianNetwork, mb.LaplaceNetwork, mb.GaussianProcess]
@@ -62,22 +65,22 @@ def contest(seed):
 
 def test_one_network_is_confident_and_wrong_in_the_gap():
     def held(name, region):
-        return np.median([contest(seed).marks[name][region].coverage[-2] for seed in range(5)])
+        return np.median([contest(seed).scores[name][region].coverage_95 for seed in range(5)])
 
     assert held("network", "inside") > 0.8
     assert held("network", "outside") < 0.6
     for name in ("ensemble", "laplace", "process"):
-        doubt = np.sqrt(np.median([contest(seed).predictions[name].epistemic[:, 0] for seed in range(5)], axis=0))
-        assert doubt[72] > 2 * doubt[[24, 120]].mean()
+        epistemic = np.sqrt(np.median([contest(seed).predictions[name].epistemic[:, 0] for seed in range(5)], axis=0))
+        assert epistemic[72] > 2 * epistemic[[24, 120]].mean()
         assert held(name, "outside") > held("network", "outside")
     assert np.array_equal(contest(0).predictions["laplace"].mean, contest(0).predictions["network"].mean)
 
 
 def test_an_honest_prediction_is_calibrated():
     y, ones = np.random.default_rng(0).normal(1, 2, 50_000), np.ones((50_000, 1))
-    marks = marks_of(Prediction(ones, ones, 3 * ones), y)
-    assert marks.coverage == pytest.approx(CLAIMS, abs=0.01)
-    assert marks.log_likelihood == pytest.approx(-np.log(2 * np.pi * np.e * 4) / 2, abs=0.01)
+    scores = scores_of(Prediction(ones, ones, 3 * ones), y)
+    assert scores.coverage == pytest.approx(CONFIDENCES, abs=0.01)
+    assert scores.log_likelihood == pytest.approx(-np.log(2 * np.pi * np.e * 4) / 2, abs=0.01)
 
 
 def test_capacity_runs_from_underfit_to_overfit():
@@ -113,3 +116,45 @@ def test_awkward_points_of_ones_own_give_finite_answers(x):
     result = finished(four_models_on((OwnPoints(tuple(x), tuple(x % 3)), EnsembleSettings(capacity=2))))
     assert all(np.isfinite(list(vars(each).values())).all() for each in result.predictions.values())
     assert len(result.trial.data.x) + sum(len(x) for x, _ in result.trial.held_out.values()) == len(x)
+
+
+def test_the_viewers_points_reach_the_four_models_and_not_the_planner():
+    edited = EnsembleSettings(capacity=1, added=((0.5, 1.0),), measured=((0.0, 0),), removed=(3,))
+    assert finished(four_models(edited)).trial.data.x[-2:].tolist() == [0.5, 0.0]
+    assert np.array_equal(rewards_seen(edited), rewards_seen(EnsembleSettings()))
+
+
+@pytest.mark.parametrize(
+    "source", ["day;Größe;t\nMon;1,5;2\nTue;2,5;4\n", OwnPoints((0.1, 1e-9), (2.0, -3e50), ("a", "<b>"))]
+)
+def test_a_table_comes_back_from_the_browser_with_its_columns(source):
+    table = OwnTable.of(source)
+    swapped = table.with_column(0, table.columns[1]).with_column(1, table.columns[0])
+    back = OwnTable.unpacked(swapped.packed)
+    assert back == swapped
+    assert (back.points.x, back.points.names) == (table.points.y, table.points.names[::-1])
+
+
+def packed(*parts):
+    return base64.b64encode(zlib.compress(json.dumps(parts).encode())).decode()
+
+
+DAMAGED = {
+    "no text": (lambda: {"a": 1}, "damaged"),
+    "not compressed": (lambda: "AAAA", "damaged"),
+    "cut short": (lambda: packed("1,2\n3,4", 0, 1)[:12], "damaged"),
+    "a part missing": (lambda: packed("1,2\n3,4", 0), "damaged"),
+    "huge once unpacked": (lambda: packed(" " * 9_000_000, 0, 1), "too long"),
+    "too many rows": (lambda: packed("1,2\n" * 10_001, 0, 1), "10,000 rows"),
+    "no such column": (lambda: packed("1,2\n3,4", 0, 2), "column"),
+    "a column that is no number": (lambda: packed("1,2\n3,4", "0", 1), "column"),
+    "no points": (lambda: packed(None, 0, 1), "lists of numbers"),
+    "a point that is no number": (lambda: packed({"x": [1, 2], "y": [1, float("nan")]}, 0, 1), "numbers"),
+}
+
+
+@pytest.mark.parametrize("name", DAMAGED)
+def test_what_the_browser_hands_back_is_checked(name):
+    make, words = DAMAGED[name]
+    with pytest.raises(ValueError, match=words):
+        OwnTable.unpacked(make())

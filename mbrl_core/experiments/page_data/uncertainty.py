@@ -5,7 +5,7 @@ from mbrl_core.columns import Columns, stacked
 from mbrl_core.experiments.best_action import ACTIONS, reward_model, without_attitude
 from mbrl_core.experiments.ensemble_fit import MODELS, STATES, EnsembleSettings, fit_ensemble
 from mbrl_core.experiments.four_models import four_models, four_models_on
-from mbrl_core.experiments.own_points import OwnPoints, example_points
+from mbrl_core.experiments.own_points import OwnPoints, example_table
 
 SETTINGS = EnsembleSettings
 
@@ -16,7 +16,8 @@ def data(s: EnsembleSettings, finish: Finisher, points: OwnPoints | None = None)
     elif s.tab == "plan":
         grid, predictions = ACTIONS, {s.model: finish(reward_model, without_attitude(s)).prediction}
     else:
-        contest = finish(four_models, s) if s.tab == "four" else finish(four_models_on, (points or example_points(), s))
+        own = points or example_table().points
+        contest = finish(four_models, s) if s.tab == "four" else finish(four_models_on, (own, s))
         grid, predictions = contest.trial.grid, contest.predictions
     by_model = {
         MODELS[name]: {"x": grid} | {part: getattr(guess, part)[:, 0] for part in ("mean", "epistemic", "aleatoric")}

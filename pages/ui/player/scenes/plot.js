@@ -48,16 +48,24 @@ export function mount(root, channel) {
   fill(root, mainSliders(channel));
   channel.listeners.push(() => (applyPalette(root), applyLook(root, channel.look)));
   let pressed = null;
+  let area = null; // within its chart, as last seen: while Plotly redraws it is missing, and a click must still count
   const press = (event) => {
-    const area = event.target.closest?.(".st-key-clickable .xy .nsewdrag");
-    pressed =
-      area && event.button === 0 ? { box: area.getBoundingClientRect(), x: event.clientX, y: event.clientY } : null;
+    const chart = event.button === 0 && event.target.closest?.(".st-key-clickable");
+    pressed = null;
+    if (!chart) return;
+    const frame = chart.getBoundingClientRect();
+    const drawn = chart.querySelector(".xy .nsewdrag")?.getBoundingClientRect();
+    if (drawn?.width) area = new DOMRect(drawn.x - frame.x, drawn.y - frame.y, drawn.width, drawn.height);
+    if (!area) return;
+    const box = new DOMRect(frame.x + area.x, frame.y + area.y, area.width, area.height);
+    pressed = { box, x: event.clientX, y: event.clientY };
   };
-  const release = ({ clientX: x, clientY: y }) => {
+  const release = ({ clientX: x, clientY: y, shiftKey }) => {
     if (!pressed || Math.hypot(x - pressed.x, y - pressed.y) > REACH_PIXELS || !isInside(pressed.box, { x, y })) return;
     const { left, bottom, width, height } = pressed.box;
     pressed = null;
-    channel.act("click", (x - left) / width, (bottom - y) / height, REACH_PIXELS / width, REACH_PIXELS / height);
+    const place = [(x - left) / width, (bottom - y) / height];
+    channel.act("click", ...place, REACH_PIXELS / width, REACH_PIXELS / height, shiftKey);
   };
   const listening = new AbortController();
   document.addEventListener("pointerdown", press, { capture: true, signal: listening.signal });
