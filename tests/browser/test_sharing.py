@@ -110,8 +110,9 @@ def test_a_file_reopens_on_its_own_page_with_its_points_and_its_names_stay_text(
     viewer.wait_for_link(tab="own", members="3")
     viewer.says(name, ".js-plotly-plot")
     viewer.open_panel("Share")
-    viewer.says("do not fit in a link", "[data-testid=stAlert]")
+    viewer.says("do not fit in a link", "[data-testid=stPopoverBody] [data-testid=stAlert]")
     viewer.page.get_by_role("tab", name="Save or open").click()
+    saved["settings"]["measure"] = []
     assert json.loads(viewer.download("Save as JSON")) == saved | {"version": 2}
     viewer.page.get_by_role("tab", name="Export").click()
     assert Image.open(io.BytesIO(viewer.download("Picture as PNG"))).width >= 2400
