@@ -48,7 +48,9 @@ export function boardFrame({ shape, world }, stones, x, y, size, tallest = size)
     left = 0,
   } = world ? viewOf(world, stones, size) : { rows: shape[0], columns: shape[1] };
   const margin = world && size >= 90 ? 24 : 0; // for the marks of moves that leave the world's edge
-  const [cell, stride] = [Math.min((size - margin) / columns, (tallest - margin) / rows), (world?.shape ?? shape)[1]];
+  // A canvas that is still being laid out may leave less than no room.
+  const cell = Math.max(Math.min((size - margin) / columns, (tallest - margin) / rows), 0);
+  const stride = (world?.shape ?? shape)[1];
   const [width, height] = [cell * columns, cell * rows];
   const frame = { x: x + (size - width) / 2, y: y + (tallest - height) / 2, width, height, cell, rows, columns };
   frame.cellIn = (row, column) => (top + row) * stride + left + column;
