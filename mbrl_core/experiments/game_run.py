@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mbrl_core.chunks import Chunks
 from mbrl_core.experiments.game_settings import GameSettings
-from mbrl_core.experiments.search_events import _slips
+from mbrl_core.experiments.search_events import slips
 from mbrl_core.experiments.search_run import Outcome, searching
 from mbrl_core.experiments.search_settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.search_words import why_not_answers
@@ -139,7 +139,7 @@ def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent])
             if opponent := opponents.get(span.search):
                 decision = yield from _decision(made := opponent.search.after(here.moves))
                 frame["result"] = _search_facts(made, decision, move) | {"description": opponent.description}
-        [is_slip] = _slips(here, here.position[None], places[step + 1].position[None]).tolist()
+        [is_slip] = slips(here, here.position[None], places[step + 1].position[None]).tolist()
         past["last"] = {"move": move, "player": frame["player"], "by": by, "isSlip": is_slip}
         past["undoTo"] = count if frame["isHumans"] else past["undoTo"]
     yield 1.0, GameRecording(s, search, frames)

@@ -49,7 +49,7 @@ def _intended_states(cells: str, width: int, actions: tuple[str, ...]) -> NDArra
     return by_state[:, [ACTIONS.index(action) for action in actions]].ravel()
 
 
-def _slips(here: Situation, before: Rows, after: Rows) -> NDArray[np.bool_]:
+def slips(here: Situation, before: Rows, after: Rows) -> NDArray[np.bool_]:
     """Whether each move ends a step that went sideways. What a model predicts and cannot really happen is no slip."""
     world, picture = here.world, here.picture
     if not isinstance(world, TableGame) or not picture or world.mdp.n_outcomes.max() == 1:
@@ -77,7 +77,7 @@ def node_columns(
     is_table = isinstance(here.rules, TableGame)
     return {
         "isChance": players == CHANCE,
-        "isSlip": _slips(here, positions[parents], positions),
+        "isSlip": slips(here, positions[parents], positions),
         "ending": (positions[:, ENDING] if is_table else np.where(players == OVER, TERMINATED, NOT_OVER)).astype("u1"),
         # The visit in which a node was the leaf. Only a reused root ever was one.
         "own": np.append(visits[0] - below[0], np.ones(len(drawn) - 1)).astype("u1"),

@@ -7,7 +7,7 @@ from mbrl_core.settings import Choice, Number
 ATTITUDES = {"expected": "Expected", "optimistic": "Optimistic", "pessimistic": "Pessimistic"}
 ATTITUDE = Choice("attitude", "Value", ATTITUDES)
 KAPPA = Number(
-    "kappa", "Weight of doubt", 0, 5, 0.1, symbol="κ", help="Standard deviations of doubt, added or taken away."
+    "kappa", "Weight of uncertainty", 0, 5, 0.1, symbol="κ", help="Epistemic standard deviations, added or taken away."
 )
 _SIGNS = {"expected": 0, "optimistic": 1, "pessimistic": -1}
 
