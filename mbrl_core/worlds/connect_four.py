@@ -11,7 +11,7 @@ from mbrl_core.jit import inline
 from mbrl_core.streams import Stream, draw_below
 from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
 from mbrl_core.worlds.features import Symmetry, by_planes, observe_stones
-from mbrl_core.worlds.game import FIRST, Features, Moves, Position
+from mbrl_core.worlds.game import FIRST, OVER, Features, Moves, Position
 
 ROWS, COLUMNS = 6, 7
 _COLUMN_BITS = ROWS + 1
@@ -95,6 +95,9 @@ class ConnectFour(NamedTuple):
         stones = position[mover] | dropped
         position[mover] = stones
         return end_turn(position, _has_four(stones), before | dropped == _FULL)
+
+    def why_illegal(self, position: Position, move: int) -> str:
+        return "the game is already over" if position[TURN] == OVER else f"column {move} is full"
 
     def stone(self, position: Position, cell: int) -> int:
         return stone_at(position, cell % COLUMNS * _COLUMN_BITS + ROWS - 1 - cell // COLUMNS)

@@ -160,6 +160,17 @@ def draw_chance(game: Any, position: Position, generator: np.random.Generator) -
     return int(generator.choice(moves, p=odds[: len(moves)] / odds[: len(moves)].sum()))
 
 
+def illegal_move(game: Game, position: Position, move: int, number: int) -> str:
+    """Name the move and the rule that it breaks, in the game's terms if it has `notation` and `why_illegal`."""
+    if hasattr(game, "why_illegal"):
+        reason = game.why_illegal(position, move)
+    elif legal := legal_moves(game, position):
+        reason = f"the legal moves are {reprlib.repr(legal) if len(legal) > 12 else legal}"
+    else:
+        reason = "the game is already over"
+    return f"move {number} ({getattr(game, 'notation', str)(move)}) is illegal: {reason}"
+
+
 def position_after(game: Game, moves: Iterable[int], start: Position | None = None) -> Position:
     """Play `moves` from `start`, by default the game's own. An illegal one is named with its number."""
     if isinstance(moves, str) or not isinstance(moves, Iterable):
@@ -171,13 +182,8 @@ def position_after(game: Game, moves: Iterable[int], start: Position | None = No
         position[:] = start
     for number, move in enumerate(moves, 1):
         move = checks.whole_number(f"moves: move {number}", move, 0, game.n_moves - 1)
-        if move not in (legal := legal_moves(game, position)):
-            reason = (
-                f"the legal moves are {reprlib.repr(legal) if len(legal) > 12 else legal}"
-                if legal
-                else "the game is already over"
-            )
-            raise ValueError(f"moves: move {number} ({move}) is illegal; {reason}")
+        if move not in legal_moves(game, position):
+            raise ValueError(f"moves: {illegal_move(game, position, move, number)}")
         play(game, position, move)
     return position
 

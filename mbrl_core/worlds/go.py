@@ -30,6 +30,7 @@ from mbrl_core.worlds.go_board import (
 )
 
 MIN_SIZE, MAX_SIZE = 3, 9  # of the boards on offer; 2x2 works too, as the smallest one with cycles
+COLUMN_LETTERS = "ABCDEFGHJ"  # by custom there is no I
 
 
 @inline
@@ -86,8 +87,8 @@ def _list_points(size: int, position: Position, moves: Moves, spares_eyes: bool)
 
 
 @kernel
-def _set_up(size: int, cells: Position, position: Position) -> bool:
-    """Says whether every stone has a liberty."""
+def _set_up(size: int, cells: Position, position: Position) -> int:
+    """Returns the first cell whose stone has no liberty, or -1."""
     for point in range(board.POINTS):
         position[COLOUR + point] = board.EDGE
     for move in range(len(cells)):
@@ -96,11 +97,11 @@ def _set_up(size: int, cells: Position, position: Position) -> bool:
         if cells[move]:
             board.put_stone(position, _point_of(size, move), cells[move])
     board.note_board(position)
-    can_breathe = True
     for move in range(len(cells)):
         head = position[HEAD + _point_of(size, move)]
-        can_breathe &= cells[move] == EMPTY or position[board.LIBERTIES + head] > 0
-    return can_breathe
+        if cells[move] != EMPTY and position[board.LIBERTIES + head] == 0:
+            return move
+    return -1
 
 
 class Go(NamedTuple):
@@ -131,12 +132,12 @@ class Go(NamedTuple):
         for colour, stones in ((board.BLACK, black), (board.WHITE, white)):
             for move in stones:
                 if cells[checks.whole_number("a stone", move, 0, n_cells - 1)]:
-                    raise ValueError("two stones are set up on the same point")
+                    raise ValueError(f"two stones are set up on the same point, {self.notation(move)}")
                 cells[move] = colour
         position = np.zeros(board.SEEN + self.max_length + 1, np.int64)
         position[TURN] = checks.whole_number("opener", opener, FIRST, SECOND)
-        if not _set_up(int(self.size), cells, position):
-            raise ValueError("a stone is set up with no liberty")
+        if (smothered := _set_up(int(self.size), cells, position)) >= 0:
+            raise ValueError(f"the stone at {self.notation(smothered)} is set up with no liberty")
         return position
 
     def player(self, position: Position) -> int:
@@ -176,6 +177,25 @@ class Go(NamedTuple):
         position[TURN] = OVER
         black, white = board.areas(position)
         return float(np.sign(black - white - self.komi))
+
+    def notation(self, move: int) -> str:
+        """Such as C3, with rows counted from the bottom."""
+        row, column = divmod(move, self.size)
+        return "pass" if row == self.size else f"{COLUMN_LETTERS[column]}{self.size - row}"
+
+    def why_illegal(self, position: Position, move: int) -> str:
+        if position[TURN] == OVER:
+            ending = "two passes in a row" if position[board.N_PASSES] == 2 else f"{self.max_length} moves, its limit"
+            return f"the game is already over, after {ending}"
+        if stone := self.stone(position, move):
+            return f"the point is occupied by a {'black' if stone == board.BLACK else 'white'} stone"
+        after = position.copy()
+        self.play(after, move)
+        if after[board.LIBERTIES + after[HEAD + _point_of(self.size, move)]] == 0:
+            return "it is suicide, as it captures nothing and leaves its own group with no liberty"
+        if after[HASH] == position[board.SEEN + position[board.N_SEEN] - 2]:
+            return "it retakes a ko before any stone has been played elsewhere"
+        return "it repeats an earlier board, which the superko rule forbids"
 
     def stone(self, position: Position, cell: int) -> int:
         return position[at(COLOUR, _point_of(self.size, cell))]

@@ -7,8 +7,9 @@ import numpy as np
 from mbrl_core.streams import Stream, draw_below
 from mbrl_core.worlds.bitboard import TURN, empty_board, end_turn, stone_at, taken, wins_or_blocks
 from mbrl_core.worlds.features import Symmetry, observe_stones, square_symmetries
-from mbrl_core.worlds.game import FIRST, Features, Moves, Position
+from mbrl_core.worlds.game import FIRST, OVER, Features, Moves, Position
 
+CELL_NAMES = ("top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right")
 _FULL = 0o777
 _LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 
@@ -67,6 +68,11 @@ class TicTacToe(NamedTuple):
         mover = position[TURN]
         position[mover] |= 1 << move
         return end_turn(position, _HAS_LINE[position[mover]], taken(position) == _FULL)
+
+    def why_illegal(self, position: Position, move: int) -> str:
+        if position[TURN] == OVER:
+            return "the game is already over"
+        return f"the {CELL_NAMES[move]} cell already holds an {' XO'[stone_at(position, move)]}"
 
     def stone(self, position: Position, cell: int) -> int:
         return stone_at(position, cell)

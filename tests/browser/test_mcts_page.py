@@ -209,6 +209,6 @@ def test_an_sgf_file_sets_the_position(visit):
     viewer = visit("mcts?at=3")
     viewer.open_panel("More settings", "Your position")
     viewer.upload(b"(;SZ[5];B[aa];W[aa])", "a.sgf")
-    viewer.says("move 2 (0) is illegal", "[data-testid=stAlert]")
+    viewer.says("move 2 (A5) is illegal: the point is occupied", "[data-testid=stAlert]")
     viewer.upload(b"(;SZ[7]KM[5.5]AB[aa];W[dd])", "b.sgf")
     viewer.wait_for_link(game="go", board="7", komi="5.5", black="0", opener="1", moves="24")

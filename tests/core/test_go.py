@@ -74,6 +74,26 @@ def test_suicide_is_illegal_but_a_capture_is_not():
     assert 0 in legal_moves(game, game.start(black=[2, 4], white=[1, 3]))
 
 
+@pytest.mark.parametrize(
+    ("game", "moves", "message"),
+    [
+        (mb.Go(9), [40, 40], r"move 2 \(E5\) is illegal: the point is occupied by a black stone"),
+        (mb.Go(9), [0, 8, 8], r"move 3 \(J9\) is illegal: the point is occupied by a white stone"),
+        (mb.Go(3), [1, 8, 3, 0], r"move 4 \(A3\) is illegal: it is suicide"),
+        (mb.Go(3), [2, 0, 3, 9, 4, 1], r"move 6 \(B3\) is illegal: it is suicide"),
+        (mb.Go(5), [*KO, 11], r"move 10 \(B3\) is illegal: it retakes a ko"),
+        (mb.Go(2), [0, 3, 1, 2, 0, 1, 0], r"move 7 \(A2\) is illegal: .* superko"),
+        (mb.Go(3), [9, 9, 9], r"move 3 \(pass\) is illegal: the game is already over, after two passes"),
+        (mb.TicTacToe(), [4, 0, 0], r"move 3 \(0\) is illegal: the top left cell already holds an O"),
+        (mb.ConnectFour(), [2] * 7, r"move 7 \(2\) is illegal: column 2 is full"),
+        (mb.ConnectFour(), [0, 1] * 4, r"move 8 \(1\) is illegal: the game is already over"),
+    ],
+)
+def test_an_illegal_move_is_told_its_rule(game, moves, message):
+    with pytest.raises(ValueError, match=message):
+        position_after(game, moves)
+
+
 def test_random_rollouts_are_uniform_among_the_legal_moves():
     game, rng, results = mb.Go(3, 0.5), random.Random(0), []
     for _ in range(3000):
