@@ -16,6 +16,8 @@ import numpy as np
 import platformdirs
 from numba.extending import register_jitable
 
+from mbrl_core.kernel_cache import KernelCache
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "forceinline": True}
@@ -28,7 +30,7 @@ def cache_folder() -> Path | None:
     Numba does not notice that a callee in another file has changed, and would go on running the old code.
     So the folder is named after the sources.
     """
-    digest = hashlib.sha256(f"bounds checked: {numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(f"Numba {numba.__version__}, bounds checked: {numba.config.BOUNDSCHECK}".encode())
     package = Path(__file__).parent
     for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
@@ -48,10 +50,10 @@ def kernel(function: F) -> F:
     """Compile a loop that Python calls. It is cached on disk and lets other threads run."""
     compiled = numba.njit(nogil=True, **OPTIONS)(function)
     if folder := cache_folder():
-        # Numba reads this global when caching is enabled; the caller's own kernels keep their folder.
+        # Numba reads this global when a cache is made; the caller's own kernels keep their folder.
         callers_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            compiled.enable_caching()
+            compiled._cache = KernelCache(function)
         finally:
             numba.config.CACHE_DIR = callers_folder
     return cast(F, compiled)
