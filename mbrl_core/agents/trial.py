@@ -3,7 +3,6 @@
 Kernels do the stepping. Between their stretches Python swaps the world, refits a network or solves the model.
 """
 
-import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
@@ -31,6 +30,7 @@ from mbrl_core.agents.reinforce import EPISODE_STEP, run_reinforce
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.policy_iteration import policy_iteration
 from mbrl_core.planning.value_iteration import value_iteration
+from mbrl_core.stopwatch import Stopwatch
 from mbrl_core.streams import new_streams
 from mbrl_core.tape import Records
 from mbrl_core.worlds.changing import ChangingWorld
@@ -76,14 +76,14 @@ class Trial:
 
     def run_a_while(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
         """One bounded stretch, within one stage of the world."""
-        started, stage, clock = time.thread_time(), self.world.stage_at(self.steps), self.life.clock[0]
+        stopwatch, stage, clock = Stopwatch(), self.world.stage_at(self.steps), self.life.clock[0]
         mdp = self.world.stages[stage]
         if stage and self.steps == self.world.steps[stage] and mdp.is_dead_end(int(clock["state"])):
             clock["state"], clock["action"] = mdp.start_states[0], UNDECIDED  # a wall was put on the agent
         self._run_stretch(
             mdp, Until(min(until.steps, self.world.next_change(self.steps) or NEVER), until.episodes), tape
         )
-        steps, seconds = int(clock["steps"]), self.timings[-1][2] + time.thread_time() - started
+        steps, seconds = int(clock["steps"]), self.timings[-1][2] + stopwatch.seconds()
         self.timings.append((steps, steps + int(clock["updates"]), seconds))
 
     def _run_stretch(self, mdp: MDP, until: Until, tape: AgentTape) -> None:

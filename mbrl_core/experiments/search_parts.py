@@ -1,6 +1,5 @@
 """What does each part add? The network alone, search alone and both, on one position, as the budget grows."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +13,7 @@ from mbrl_core.experiments.search_settings import SearchSettings
 from mbrl_core.experiments.searches import RolloutSearch, Search
 from mbrl_core.experiments.situation import Situation
 from mbrl_core.planning.tree import Forest, children_of
+from mbrl_core.stopwatch import Stopwatch
 from mbrl_core.tape import Playhead, Recording
 from mbrl_core.worlds.features import symmetries
 
@@ -39,9 +39,9 @@ class TimedSearch:
         self._timed(lambda: search.planted(room))
 
     def _timed(self, work: Callable[[], Forest]) -> None:
-        began = time.thread_time()
+        stopwatch = Stopwatch()
         self.forest = work()
-        self.seconds += time.thread_time() - began
+        self.seconds += stopwatch.seconds()
 
     def run_to(self, visits: int) -> None:
         self._timed(lambda: self.search.grown(self.forest, visits))
