@@ -1,11 +1,12 @@
 """Timing, and the rows of the table."""
 
 import multiprocessing
-import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+
+from mbrl_core.workers import usable_cores
 
 
 class Row(NamedTuple):
@@ -49,5 +50,5 @@ def _one_thread() -> None:
 
 def on_all_cores(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
     """Each call has a process, and one thread, to itself."""
-    with multiprocessing.get_context("spawn").Pool(os.cpu_count(), _one_thread) as pool:
+    with multiprocessing.get_context("spawn").Pool(usable_cores(), _one_thread) as pool:
         return pool.starmap(function, cases, chunksize=1)

@@ -1,9 +1,9 @@
 """Spread independent runs over the cores. Kernels release the interpreter's lock, so threads are enough."""
 
 import collections
-import os
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 Task = Iterator[None]  # pauses after each bounded piece of work, and writes its result to a place of its own
@@ -11,26 +11,63 @@ Task = Iterator[None]  # pauses after each bounded piece of work, and writes its
 _FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.06, 0.15  # a viewer is waiting for the first
 
 
+def usable_cores() -> int:
+    """How many cores this process may use, given its affinity and a container's CPU quota. It sizes every pool."""
+    from joblib import cpu_count  # slow to import, and many scripts need no pool
+
+    return int(cpu_count())
+
+
 def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[int]:
-    """Yields, after each slice of time, how many tasks from the front are finished. Nothing runs in between."""
+    """Yields, after each slice of time, how many tasks from the front are finished.
+
+    Nothing runs in between, or after an error or Ctrl-C.
+    """
     waiting = collections.deque(enumerate(tasks))
 
-    def work(deadline: float) -> None:
-        while time.perf_counter() < deadline:
-            try:
-                number, task = waiting.popleft()
-            except IndexError:
-                return
-            if next(task, "finished") != "finished":
-                waiting.appendleft((number, task))
+    def advance() -> bool:
+        try:
+            number, task = waiting.popleft()
+        except IndexError:
+            return False
+        if next(task, "finished") != "finished":
+            waiting.appendleft((number, task))
+        return True
 
-    helpers = (threads or os.cpu_count() or 1) - 1
+    helpers = (threads or usable_cores()) - 1
     seconds = _FIRST_SLICE_SECONDS
     while waiting:
-        deadline, seconds = time.perf_counter() + seconds, _SLICE_SECONDS
-        with ThreadPoolExecutor(max(helpers, 1)) as pool:
-            helping = [pool.submit(work, deadline) for _ in range(helpers)]
-            work(deadline)
-        for helper in helping:
-            helper.result()
+        _run_slice(advance, helpers, seconds)
+        seconds = _SLICE_SECONDS
         yield min((number for number, _ in waiting), default=len(tasks))
+
+
+def _run_slice(advance: Callable[[], bool], helpers: int, seconds: float) -> None:
+    """Call `advance` in this thread and in the helpers, until the time is up or it returns False.
+
+    The helpers are awaited through locks, and never joined. Python takes a thread for finished if Ctrl-C interrupts
+    its `join`, and then exits without it. If that thread is inside torch, the process aborts.
+    """
+    deadline, stopped = time.perf_counter() + seconds, threading.Event()
+    busy = [threading.Lock() for _ in range(helpers)]
+
+    def work() -> None:
+        while not stopped.is_set() and time.perf_counter() < deadline and advance():
+            pass
+
+    def help_out(helper: int) -> None:
+        with busy[helper]:
+            work()
+
+    pool = ThreadPoolExecutor(max(helpers, 1))
+    try:
+        helping = [pool.submit(help_out, helper) for helper in range(helpers)]
+        work()
+        for each in helping:
+            each.result()
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False)
+        for lock in busy:
+            with lock:
+                pass

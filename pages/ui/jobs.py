@@ -8,7 +8,6 @@ import bisect
 import collections
 import functools
 import itertools
-import os
 import threading
 import time
 import weakref
@@ -17,8 +16,9 @@ from typing import Any, Generic
 
 from mbrl_core.chunks import MOST_SECONDS, Experiment, R
 from mbrl_core.settings import Refusal
+from mbrl_core.stopwatch import Stopwatch
+from mbrl_core.workers import usable_cores
 
-CORES = os.cpu_count() or 1
 _TIERS = (0.25, 2.0, 20.0)  # processor seconds; below the first a job is quick, and past it heavy
 _ABANDONED_SECONDS = 5.0
 _KEPT_UNWATCHED = 48
@@ -61,7 +61,7 @@ class Job(Generic[R]):
 
     def work(self) -> None:
         """One chunk."""
-        began = time.thread_time()
+        stopwatch = Stopwatch()
         try:
             if self.seconds > MOST_SECONDS:
                 raise Refusal(f"This was stopped at the limit of {MOST_SECONDS:,.0f} seconds. Ask for less.")
@@ -76,14 +76,14 @@ class Job(Generic[R]):
                 self.error = error.with_traceback(None) if isinstance(error, Refusal) else error
             self.rewind()
             self.finished.set()
-        self.seconds += time.thread_time() - began
+        self.seconds += stopwatch.seconds()
 
 
 class Pool:
     """Quick jobs have threads of their own, with some to spare for a chunk that turns out to be long."""
 
-    def __init__(self, heavy_threads: int = CORES) -> None:
-        self._heavy_threads = heavy_threads
+    def __init__(self, heavy_threads: int | None = None) -> None:
+        self._heavy_threads = heavy_threads = heavy_threads or usable_cores()
         self._tickets, self._next_ticket = dict[Job[Any], int](), itertools.count()  # of the jobs under way
         self._running: set[Job[Any]] = set()
         self._changed = threading.Condition()
