@@ -47,7 +47,8 @@ def read_weights(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
     try:
         with safe_open(path, "numpy") as file:
             notes = file.metadata() or {}
-            arrays = file.get_tensors() if notes.get("kind") == kind else None
+            names = file.keys()
+            arrays = {name: file.get_tensor(name) for name in names} if notes.get("kind") == kind else None
     except (SafetensorError, TypeError):
         raise ValueError(f"{path.name} is damaged or cut short, or is not a safetensors file") from None
     if arrays is None:
