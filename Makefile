@@ -1,10 +1,16 @@
-PYTHON ?= python3
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PYTHON ?= $(shell for each in python3 python3.15 python3.14 python3.13 python3.12 python3.11; do \
+	$$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 BIN := .venv/bin
-TORCH := $(shell grep '^torch==' requirements.txt)
+
+TORCH := $(shell grep '^torch' requirements.txt)
+TESTED_TORCH := torch==2.13.0+cpu
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 TOOLS := tests/tools/node_modules
+WITH_TOOLS := PATH="$(CURDIR)/.venv/tools/bin:$$PATH"
 
-.PHONY: run test claims lint bench browser system-packages kernels
+.PHONY: run test claims lint bench browser system-packages node nginx kernels
 
 run: .venv/installed
 	$(BIN)/mbrl-explorer $(FLAGS)
@@ -15,9 +21,9 @@ test: export PIP_FLAGS = --no-compile  # a third of the install, for thousands o
 test: export PYTHONDONTWRITEBYTECODE =
 test:
 	$(MAKE) -j3 system-packages lint kernels
-	PYTHON=$(BIN)/python node --test tests/player/*.test.mjs
-	$(MAKE) browser
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(WITH_TOOLS) PYTHON=$(BIN)/python node --test tests/player/*.test.mjs
+	$(MAKE) browser nginx
+	$(WITH_TOOLS) $(BIN)/pytest -n 2 --dist worksteal
 
 claims: kernels
 	$(BIN)/pytest -n 2 --dist worksteal --all-seeds tests/app/test_claims.py
@@ -26,12 +32,12 @@ claims: kernels
 kernels: .venv/installed-dev
 	$(BIN)/python -m mbrl_core.experiments.warm_up
 
-lint: .venv/installed-dev $(TOOLS)
+lint: .venv/installed-dev node $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages tests/player
-	$(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js' 'tests/player/*.mjs'
+	$(WITH_TOOLS) $(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages tests/player
+	$(WITH_TOOLS) $(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js' 'tests/player/*.mjs'
 
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser
@@ -39,29 +45,47 @@ bench: .venv/installed-dev browser
 	$(BIN)/pip install -q --no-deps bettermdptools==0.9.0
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# On Linux plain `torch` is several GB of CUDA. Ask the configured sources for the CPU build, then PyTorch's own.
-.venv/installed: requirements.txt pyproject.toml
+# On Linux plain `torch` is several GB of CUDA. Ask the configured sources for the CPU build, then PyTorch's own index,
+# and take another release if the tested one has no build for this Python. Only torch itself comes from that index:
+# pip 23.0, which Debian 12 has, rejects its copies of torch's requirements for their "inconsistent Name".
+.venv/installed: requirements.txt pyproject.toml $(BIN)/python
+	@if ! $(BIN)/python $(IS_RECENT); then \
+		$(PYTHON) $(IS_RECENT) || { \
+			echo "Python 3.11 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=/path/to/python" >&2; \
+			exit 1; }; \
+		echo "Making .venv with $(PYTHON)"; \
+		$(PYTHON) -m venv --clear .venv; \
+	fi
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	if [ "$$(uname)" = Linux ]; then \
-		$(BIN)/pip install -q $(PIP_FLAGS) '$(TORCH)+cpu' 2>/dev/null || \
-		$(BIN)/pip install -q $(PIP_FLAGS) '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
+		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TESTED_TORCH)' 2>/dev/null || \
+		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TESTED_TORCH)' --index-url $(TORCH_INDEX) 2>/dev/null || \
+		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TORCH)' --index-url $(TORCH_INDEX); \
 	fi
 	$(BIN)/pip install -q $(PIP_FLAGS) -e .
 	touch $@
+
+# This link breaks when its Python is removed, and .venv is then made again.
+$(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install -q $(PIP_FLAGS) -e '.[dev]'
 	touch $@
 
-$(TOOLS): tests/tools/package-lock.json
-	npm ci --prefix tests/tools --no-audit --no-fund --silent
+$(TOOLS): tests/tools/package-lock.json | node
+	$(WITH_TOOLS) npm ci --prefix tests/tools --no-audit --no-fund --silent
 	touch $@
 
+# After system-packages, since in a container any `apt-get update` deletes the downloads of an install under way.
+node nginx: .venv/installed-dev system-packages
+	tests/tools/fetch.sh $@
+
+# Chromium needs a session bus. Without dbus-x11, apt would choose the one that brings systemd and its services.
 system-packages:
-	@if ! (command -v chromium && command -v nginx) >/dev/null && [ "$$(id -u)" = 0 ] \
+	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] \
 			&& grep -qx ID=debian /etc/os-release 2>/dev/null; then \
 		apt-get update -qq && \
-		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium nginx-light fonts-dejavu-core; \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium dbus-x11 fonts-dejavu-core; \
 	fi
 
 browser: .venv/installed-dev system-packages

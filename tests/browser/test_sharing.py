@@ -17,7 +17,7 @@ from benchmarks.browser import ROOT, RUN_APP, free_port, serve, wait_until_up
 
 VERSION_1 = ROOT / "tests/app/version-1"
 PAINTED = "dyna?n=7&seed=3&edits=40~wall~0~26&view=v&at=900.3"
-NGINX_PROGRAM = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+NGINX_PROGRAM = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin:{ROOT}/.venv/tools/bin")
 NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
 http {{ access_log off; {folders} {shipped} }}"""
 
