@@ -49,6 +49,10 @@ bench: .venv/installed-dev browser
 # and take another release if the tested one has no build for this Python. Only torch itself comes from that index:
 # pip 23.0, which Debian 12 has, rejects its copies of torch's requirements for their "inconsistent Name".
 .venv/installed: requirements.txt pyproject.toml $(BIN)/python
+	@if [ "$$(uname -sm)" = "Darwin x86_64" ]; then \
+		echo "Numba and PyTorch have no current builds for Intel Macs. See docs/installing.md." >&2; \
+		exit 1; \
+	fi
 	@if ! $(BIN)/python $(IS_RECENT); then \
 		$(PYTHON) $(IS_RECENT) || { \
 			echo "Python 3.11 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=/path/to/python" >&2; \
