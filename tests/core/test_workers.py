@@ -17,6 +17,7 @@ import signal, sys, threading, time
 import torch
 from mbrl_core import workers
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 workers._FIRST_SLICE_SECONDS = 1000
 both_began = threading.Barrier(2)
 
