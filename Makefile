@@ -84,12 +84,13 @@ $(TOOLS): tests/tools/package-lock.json | node
 node nginx: .venv/installed-dev system-packages
 	tests/tools/fetch.sh $@
 
-# Chromium needs a session bus. Without dbus-x11, apt would choose the one that brings systemd and its services.
+# Chromium needs a session bus. Where there is none, apt's own choice would bring systemd and its services.
 system-packages:
 	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] \
 			&& grep -qx ID=debian /etc/os-release 2>/dev/null; then \
 		apt-get update -qq && \
-		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium dbus-x11 fonts-dejavu-core; \
+		DEBIAN_FRONTEND=noninteractive apt-get satisfy -y -qq --no-install-recommends \
+			'dbus-x11 | dbus-session-bus' chromium fonts-dejavu-core; \
 	fi
 
 browser: .venv/installed-dev system-packages
