@@ -47,6 +47,10 @@ class GameRecording(Recording):
         studied = sum(len(frame["moves"]) < len(self.settings.moves) for frame in self._frames)
         return Playhead(max(studied, self._last_step_not_by_search) if self._is_watched else self.length)
 
+    def written_into(self, asked: GameSettings) -> GameSettings:
+        """Viewers whose views differ share one recording, so its own settings may have another viewer's."""
+        return asked.extended(self.settings.line[len(asked.line) :])
+
     def forked(self, settings: GameSettings, step: int) -> GameSettings:
         """A watched game is computed ahead of the viewer. New settings replace the moves that come after this step."""
         old = self.settings

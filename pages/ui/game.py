@@ -30,7 +30,7 @@ def play_game(
     if seek == visit.seek and visit.playhead:  # no other tab, preset or file has come between
         settings = shown.forked(settings, visit.playhead.step)
     game = record(settings)
-    visit.settings = visit.settled = game.settings
+    visit.settings = visit.settled = game.written_into(settings)
     try:
         page.play("game", sliders, game, variant, **stops)
     finally:  # presenter mode ends the page there

@@ -89,7 +89,7 @@ def test_an_unknown_version_gives_the_default_view():
     ],
 )
 def test_a_garbled_request_changes_nothing(request_):
-    visit = Visit.from_link(read(DynaSettings, "n=8&at=3"))
+    visit = Visit.from_link(read(DynaSettings, "n=8&at=3"), 2)
     sound = {"id": "a", "changes": {}, "actions": [], "resting": True, "visit": visit.name, "seek": visit.seek}
     visit.hear(request_ and sound | request_, {"halve": lambda settings, by: settings.replace(alpha=by / 2)})
     assert (visit.settings, visit.playhead) == (DynaSettings(planning_steps=8), Playhead(3))

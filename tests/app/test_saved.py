@@ -112,7 +112,7 @@ def test_any_file_gives_an_experiment_or_a_message(page, data):
         (lambda text: "[" * 10**5, "not a JSON text file"),
         (lambda text: "{}", "not a saved experiment"),
         (lambda text: text + " " * 2 * 10**6, "at most 2 MB"),
-        (lambda text: text.replace('"version": 1', '"version": 9'), "its version is 9"),
+        (lambda text: text.replace('"version": 2', '"version": 9'), "its version is 9"),
         (lambda text: text.replace('"seeds"', '"seds"'), "no setting 'seds'"),
         (lambda text: text.replace('"seeds": 30', '"seeds": 0'), "seeds must be a whole number from 1"),
     ],

@@ -31,7 +31,7 @@ def test_the_world_stands_beside_the_race_on_a_small_screen_and_sets_the_measure
 
     viewer.open_panel("More settings", "World")
     viewer.page.get_by_role("combobox", name="World").click()
-    viewer.page.get_by_role("option", name="Slippery lake").click()
+    viewer.page.get_by_role("option", name="Slippery lake", exact=True).click()
     viewer.wait_for_link(world="lake", y="reward_per_episode")
     viewer.says("Slippery lake", ".world")
     viewer.says("Reward per episode", ".js-plotly-plot")

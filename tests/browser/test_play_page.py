@@ -48,3 +48,9 @@ def test_a_win_stands_and_go_shows_its_count(visit):
     viewer.page.get_by_label("Game", exact=True).select_option("go")
     viewer.says("komi7.5", ".go-count")
     viewer.says("capture dead ones", ".go-count")
+
+
+def test_a_view_can_be_changed_while_the_game_stays_the_same(visit):
+    viewer = visit("mcts?tab=play&moves=0_4&at=2")
+    viewer.page.get_by_label("Speed").select_option("4")
+    viewer.wait_for_link(speed="4", moves="0_4")

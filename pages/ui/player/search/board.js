@@ -67,7 +67,8 @@ export function boardFrame({ shape, world }, stones, x, y, size, tallest = size)
   return frame;
 }
 
-function drawWorld(pen, world, stones, frame) {
+/** A cell's letter is left out where one of the `labels` will stand over it. */
+function drawWorld(pen, world, stones, frame, labels) {
   const { palette } = pen;
   const fills = { "#": palette.wall, G: palette.gold, H: palette.hole, C: palette.danger };
   pen.box(frame.x, frame.y, frame.width, frame.height, { fill: palette.cell });
@@ -77,7 +78,8 @@ function drawWorld(pen, world, stones, frame) {
       const [x, y, { cell }] = [frame.x + column * frame.cell, frame.y + row * frame.cell, frame];
       if (fills[symbol] || cell > 9)
         pen.box(x, y, cell, cell, { fill: fills[symbol], stroke: cell > 9 && palette.rule });
-      if (cell > 16 && "GHC".includes(symbol))
+      const isCovered = labels.some(([across, down]) => Math.hypot(across - x - cell / 2, down - y - cell / 2) < 17);
+      if (cell > 16 && "GHC".includes(symbol) && !isCovered)
         pen.text(symbol, x + cell / 2, y + cell / 2, {
           size: Math.min(cell * 0.5, 18),
           weight: 700,
@@ -148,11 +150,17 @@ function drawGround(pen, game, { x, y, width, height, cell, rows }) {
 }
 
 /** `before` is the previous board, to pick out the last move. `order` numbers stones, imagined unless `isReal`; `path` is imagined states. */
-export function drawBoard(pen, { game, world }, stones, frame, { before, order = [], path = [], isReal } = {}) {
+export function drawBoard(
+  pen,
+  { game, world },
+  stones,
+  frame,
+  { before, order = [], path = [], isReal, labels = [] } = {},
+) {
   const { palette } = pen;
   const { cell } = frame;
   if (world) {
-    drawWorld(pen, world, stones, frame);
+    drawWorld(pen, world, stones, frame, labels);
     return pen.path(path.map(frame.centre), { stroke: palette.imagined, width: 1.5, dashed: true });
   }
   drawGround(pen, game, frame);

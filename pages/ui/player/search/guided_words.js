@@ -71,17 +71,20 @@ export function guidedSentence(moment) {
 export function puctArithmetic(moment, { node, value, visits, bonus, score, c }) {
   const parentVisits = Math.max(moment.visitsBefore(moment.nodes.parent[node]), 1);
   const q = ["Q", fixed(value, 3), "accent"];
-  return formula(`PUCT score of ${moveBy(moment, node)} (${moment.path.includes(node) ? "chosen" : "not chosen"})`, [
-    ["score", fixed(score, 3), "ink"],
-    ["="],
-    q,
-    ["+"],
-    ["c", figures(c), "reward"],
-    ["× P", `× ${figures(moment.nodes.prior[node], 3)}`, "imagined"],
-    ["× √N(s) / (1 + N(s,a))", `× √${whole(parentVisits)} / (1 + ${whole(visits)})`, "reward"],
-    ["="],
-    q,
-    ["+"],
-    ["U", fixed(bonus, 3), "reward"],
-  ]);
+  return formula(
+    `PUCT score of ${moveBy(moment, node)} (${moment.path.includes(node) ? "selected" : "not selected"} in this iteration)`,
+    [
+      ["score", fixed(score, 3), "ink"],
+      ["="],
+      q,
+      ["+"],
+      ["c", figures(c), "reward"],
+      ["× P", `× ${figures(moment.nodes.prior[node], 3)}`, "imagined"],
+      ["× √N(s) / (1 + N(s,a))", `× √${whole(parentVisits)} / (1 + ${whole(visits)})`, "reward"],
+      ["="],
+      q,
+      ["+"],
+      ["U", fixed(bonus, 3), "reward"],
+    ],
+  );
 }

@@ -61,7 +61,8 @@ export function moveAt(facts, { stones, legal }, frame, point) {
 /** `heat(move)` gives { level, text }: the board as a heat map. `chosen` gets a ring. */
 export function drawPosition(pen, facts, position, frame, heat, chosen, before) {
   const { palette } = pen;
-  drawBoard(pen, facts, position.stones, frame, { before });
+  const places = (heat ? position.legal : []).map((move) => placeOfMove(facts, position.stones, frame, move));
+  drawBoard(pen, facts, position.stones, frame, { before, labels: places.filter(Boolean) });
   pen.box(frame.x, frame.y, frame.width, frame.height, {
     stroke: palette.soft,
     width: 1.5,
