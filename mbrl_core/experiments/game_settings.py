@@ -1,5 +1,6 @@
 """A game on a Play tab, as settings: its moves, and what each was played with. The past stays, and the future forks."""
 
+import contextlib
 import itertools
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
@@ -109,6 +110,14 @@ class GameSettings(Settings):
         if not (span := self.span_at(self._checked(count))):
             raise ValueError("no search was made at that move")
         return self.with_search(span.search).replace(moves=self.line[:count], later=self.line[count:], tab="understand")
+
+    def changed(self, **changes: Any) -> Self:
+        """Opening an earlier search only borrowed its settings, so going back to the game restores the latest."""
+        new, opened = super().changed(**changes), self.span_at(len(self.moves))
+        if changes == {"tab": "play"} != {"tab": vars(self)["tab"]} and opened and opened.search == self.search_values:
+            with contextlib.suppress(SettingError):  # the latest network may have gone
+                return new.with_search(self.spans[-1].search)
+        return new
 
     def _checked(self, count: int) -> int:
         return checks.whole_number("the number of moves", count, 0, len(self.line))

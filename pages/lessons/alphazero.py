@@ -42,6 +42,7 @@ _PRESETS = [
         ),
         FOUR.changed(moves=(3, 3, 2, 4), tab="parts"),
         plays=False,
+        invites=["policy"],
     ),
     Preset(
         "Go: the centre",
@@ -52,6 +53,7 @@ _PRESETS = [
         GO,
         Playhead(200),
         plays=False,
+        invites=["generation"],
     ),
     Preset(
         "Learn from nothing",

@@ -66,6 +66,7 @@ _PRESETS = [
             "Drag Network width, and look below.",
         ),
         BASE.changed(ensemble=False, hidden=6, sizes=True, real_steps=500),
+        invites=["hidden"],
     ),
 ]
 

@@ -38,6 +38,7 @@ _PRESETS = [
             Claim("Hold one for ten steps, and it turns as the real rod does.", checks.dream_obeys_the_torque),
         ),
         BASE.changed(tab="steer"),
+        invites=["steered"],
     ),
     Preset(
         "Behind the screen",

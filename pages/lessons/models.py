@@ -24,6 +24,7 @@ _PRESETS = [
             Claim("Drag Experience down until the model loses the way.", checks.less_experience_loses_the_way),
         ),
         BASE,
+        invites=["experience"],
     ),
     Preset(
         "Fooled by ice",

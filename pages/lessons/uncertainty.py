@@ -27,6 +27,7 @@ _PRESETS = [
             ),
         ),
         BASE,
+        invites=["added", "measured", "removed"],
     ),
     Preset(
         "Plenty of data",
@@ -40,7 +41,7 @@ _PRESETS = [
         "Confident and wrong",
         (
             Claim(
-                "One network predicts only noise, so away from the data its band misses many points.",
+                "One network's band allows for noise alone, so away from the data it misses many points.",
                 checks.one_network_is_overconfident,
             ),
             Claim("The other three models miss fewer.", checks.the_others_cover_more),
@@ -71,6 +72,7 @@ _PRESETS = [
             ),
         ),
         _OPTIMIST,
+        invites=["tried", "attitude"],
     ),
 ]
 

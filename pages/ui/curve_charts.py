@@ -12,6 +12,7 @@ from mbrl_core.experiments.comparison import Summary
 from pages.ui import charts
 
 _AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}
+_MOST_NOISY_POINTS = 100
 
 
 def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, object]:
@@ -72,6 +73,18 @@ def _cut_off_marks(
     return traces and [*traces, marks([np.nan], [np.nan], meaning, charts.GREY)]
 
 
+def _smoothing(summary: Summary, measure: str) -> int:
+    """How many episodes to a point. Hundreds of noisy rewards would make one solid scribble."""
+    if measure != "reward_per_episode" or any(summary.is_cut_off(name).any() for name in summary.columns):
+        return 1
+    return -(-max(len(columns[measure]) for columns in summary.columns.values()) // _MOST_NOISY_POINTS)
+
+
+def _block_means(values: NDArray[Any], size: int) -> NDArray[np.float64]:
+    blocks = np.arange(len(values)) // size
+    return np.bincount(blocks, values) / np.bincount(blocks)
+
+
 def draw_curves(
     summary: Summary,
     cost: str,
@@ -81,17 +94,19 @@ def draw_curves(
     shortest: int | None = None,
 ) -> None:
     is_logarithmic, traces, bands, cut_offs = measure == "steps_per_episode", [], [], {}
+    size = _smoothing(summary, measure)
     for number, (name, columns) in enumerate(summary.columns.items()):
-        bands.append(band := Band(*(columns[measure + part] for part in ("", "_low", "_high"))))
-        shown, is_cut_off = _kept_positive(band) if is_logarithmic else band, summary.is_cut_off(name)
-        traces += _measured_curve(columns[cost], shown, is_cut_off, name, number)
-        cut_offs[name] = columns[cost][is_cut_off], band.mean[is_cut_off]
+        x, *parts = (_block_means(columns[key], size) for key in (cost, measure, f"{measure}_low", f"{measure}_high"))
+        bands.append(band := Band(*parts))
+        shown, is_cut_off = _kept_positive(band) if is_logarithmic else band, summary.is_cut_off(name)[::size]
+        traces += _measured_curve(x, shown, is_cut_off, name, number)
+        cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
     traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
     costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
     if shortest and is_logarithmic:
         traces.append(charts.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", charts.GREY, "dot", 1.5))
         bands.append(Band(*np.full((3, 1), shortest)))
-    y_axis = _y_axis(MEASURES[measure], bands, is_logarithmic)
+    y_axis = _y_axis(MEASURES[measure] + f", smoothed over {size}" * (size > 1), bands, is_logarithmic)
     is_wide = cost in ("updates", "seconds")  # learners differ by orders of magnitude in these
     charts.show(
         "curves",

@@ -24,15 +24,23 @@ def _link(link: str, label: str, hint: str | None = None) -> None:
     st.page_link(PAGES[path].script, label=label, help=hint, query_params=query)
 
 
+def _on_its_tab(settings: Settings) -> tuple[Settings, str]:
+    """Equality ignores the tab, but another tab is another method."""
+    return settings, getattr(settings, "tab", "")
+
+
 @functools.cache
-def _ideas(path: str, default: Settings) -> dict[Settings, str]:
+def _ideas(path: str, default: Settings) -> dict[tuple[Settings, str], str]:
     here = [method for method in METHODS if _parts(method.link)[0] == path]
-    return {read_link(default, _parts(each.link)[1]).settings: f"{each.name}: {text_of(each.idea)}" for each in here}
+    return {
+        _on_its_tab(read_link(default, _parts(each.link)[1]).settings): f"{each.name}: {text_of(each.idea)}"
+        for each in here
+    }
 
 
 def idea_of(path: str, default: Settings, settings: Settings) -> str | None:
     """What the map says of the method, if one of its links has led here."""
-    return None if settings == default else _ideas(path, default).get(settings)
+    return None if settings == default else _ideas(path, default).get(_on_its_tab(settings))
 
 
 def draw_chart(chart: Chart, number: int) -> None:

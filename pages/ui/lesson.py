@@ -17,10 +17,11 @@ class Preset(Generic[S]):
     settings: S
     playhead: Playhead | None = None  # by default, the run's own opening moment
     plays: bool = True
+    invites: Sequence[str] = ()  # the settings that its words ask the viewer to change, so the words must stay
 
     def is_on_show(self, settings: S) -> bool:
         """On any seed and in any view, except that another tab is another topic."""
-        names = {each.name for each in fields(settings) if each.compare or each.name == "tab"} - {"seed"}
+        names = {each.name for each in fields(settings) if each.compare or each.name == "tab"} - {"seed", *self.invites}
         return all(getattr(settings, name) == getattr(self.settings, name) for name in names)
 
 

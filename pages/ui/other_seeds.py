@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from mbrl_core.chunks import Experiment, R
-from mbrl_core.settings import Settings
 from pages.ui import runner
 from pages.ui.claims import Finding, claims_in
 from pages.ui.lesson import Preset
@@ -17,8 +16,9 @@ class _NotFinished(Exception):
     """The page runs again once the experiment has finished."""
 
 
-def exceptions_to(preset: Preset[Any], settings: Settings) -> list[str]:
-    """A line of Markdown for each of the preset's claims that is known by now to fail with these settings."""
+def exceptions_to(preset: Preset[Any], settings: Any) -> list[str]:
+    """A line of Markdown for each of the preset's claims that is known by now to fail on these settings' seed."""
+    settings = preset.settings.replace(seed=settings.seed)  # its claims allow for what it invites
     if settings == preset.settings:
         return []
     if st.session_state.get("findings-of") != settings:

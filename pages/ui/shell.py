@@ -51,7 +51,7 @@ class Page(Generic[S]):
         self.visit = self._arrive()
         self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
         self.is_presented = st.session_state["is-presented"] = self.visit.staging.is_presented
-        self._exhibit, self._sent = _NOTHING, dict[str, Any]()
+        self._exhibit = _NOTHING
         self._preset: Preset[S] | None = None
         st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
 
@@ -64,7 +64,7 @@ class Page(Generic[S]):
             state[f"visit-{self.path}"] = Visit.from_link(reading, version_of(query))
         visit: Visit[S] = state[f"visit-{self.path}"]
         if is_new_page:
-            visit.player, state["in-browser"] = NO_PLAYER, {}
+            visit.player = NO_PLAYER
         if state.get("edition") != visit.edition:
             state["edition"] = visit.edition
             runner.leave_all()  # an earlier result would stay up under labels that are not its own
@@ -111,7 +111,6 @@ class Page(Generic[S]):
             with st.container(key="unseen-checks"):
                 for line in exceptions_to(self._preset, self.settings):
                     self._notices.info(line, icon=":material/casino:")
-        st.session_state["in-browser"] = {} if self.is_presented else st.session_state["in-browser"] | self._sent
 
     def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
         more = exercises = share = None
@@ -149,21 +148,6 @@ class Page(Generic[S]):
         runner.begin_page()
         return more, exercises, share
 
-    def _lasting(self, key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
-        """As `widgets.showing`, for a widget that outlasts a preset.
-
-        A value that the browser has already is not sent again, as it would undo a click that is on its way.
-        """
-        state = st.session_state
-
-        def hear() -> None:
-            state["in-browser"][key] = state[key]
-            change(state[key])
-
-        if not state.get(key, "") == state["in-browser"].get(key, "") == value:
-            state[key] = self._sent[key] = value
-        return {"key": key, "on_change": hear}
-
     def _leave_presenter_mode(self) -> None:
         self.visit.staging = self.visit.staging.replace(is_presented=False)
         st.session_state["share"] = False
@@ -173,16 +157,12 @@ class Page(Generic[S]):
         active = next((each for each in by_name.values() if each.is_on_show(self.settings)), None)
 
         def choose(name: str) -> None:
-            # Pressing the active preset clears the widget, and means "start it again".
-            if preset := by_name.get(name, active):
-                self.visit.jump(preset.settings, preset.playhead, preset.plays)
-                self.visit.staging = Staging()
+            self.visit.jump(by_name[name].settings, by_name[name].playhead, by_name[name].plays)
+            self.visit.staging = Staging()
 
-        binding = self._lasting("preset", active and active.name, choose)
-        # The browser may load this widget only after a rerun. It then shows the default, and reports that as a press.
-        st.pills(
-            "Presets", by_name, default=active and active.name, **binding, label_visibility="collapsed", width="stretch"
-        )
+        pills = functools.partial(st.pills, "Presets", by_name, label_visibility="collapsed", width="stretch")
+        with st.container(key="preset"):
+            widgets.lasting(f"pills-{self.path}", active and active.name, choose, pills)
         return active
 
     def _share(self) -> None:
@@ -241,14 +221,13 @@ class Page(Generic[S]):
         """Tabs for the settings' `tab`. Returns the open one."""
         options = cast(Choice, self.settings.kinds()["tab"]).options
         keys, labels, current = list(options), list(options.values()), self.settings.texts()["tab"]
-        edition = self.visit.edition
 
         def choose(label: str) -> None:
-            if self.visit.edition == edition:
-                self.visit.set(tab=keys[labels.index(label)])
+            self.visit.set(tab=keys[labels.index(label)])
 
-        binding = self._lasting("tab", options[current], choose)
-        return st.container(key="tabs").tabs(labels, **binding)[keys.index(current)]
+        with st.container(key="tabs"):
+            tabs = widgets.lasting(f"tabs-{self.path}", options[current], choose, functools.partial(st.tabs, labels))
+        return tabs[keys.index(current)]
 
     def picture_and_side(self, *widths: int) -> tuple[DeltaGenerator, DeltaGenerator]:
         """For a page whose picture is a chart."""

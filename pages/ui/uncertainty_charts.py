@@ -75,10 +75,18 @@ def draw_calibration(contest: Contest, places: str) -> None:
     if not contest.trial.held_out:
         st.caption("Calibration needs held-out points, and at least 20 points in all.")
         return
+    lines = ["| Inside / outside | 95% band holds | Log likelihood |", "|---|--:|--:|"]
+    for name, scores in contest.scores.items():
+        held = " / ".join(f"{scores[region].coverage_95:.0%}" for region in REGIONS)
+        values = [scores[region].log_likelihood for region in REGIONS]
+        likely = " / ".join(f"{value:z,.{2 if abs(value) < 10 else 0}f}" for value in values)
+        lines.append(f"| {MODELS[name]} | {held} | {likely.replace('-', '−')} |")
+    st.container(key="compact").markdown("\n".join(lines))
+    st.caption(f"On held-out points: {places}. A higher likelihood is better.")
     traces = []
     for region, tag in zip(REGIONS, ("", "2"), strict=True):
         place: dict[str, Any] = {"xaxis": f"x{tag}", "showlegend": not tag}
-        traces.append(charts.line([0, 1], [0, 1], "honest", charts.GREY, "solid", 1, **place, hoverinfo="skip"))
+        traces.append(charts.line([0, 1], [0, 1], "calibrated", charts.GREY, "solid", 1, **place, hoverinfo="skip"))
         traces += [
             charts.line(CONFIDENCES, scores[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
             for name, scores in contest.scores.items()
@@ -93,15 +101,7 @@ def draw_calibration(contest: Contest, places: str) -> None:
         yaxis=charts.axis("Real coverage", **shares),
         hovermode="closest",
     )
-    lines = ["| Model | 95% band holds, inside | outside | Log likelihood, inside | outside |", "|---|--:|--:|--:|--:|"]
-    for name, scores in contest.scores.items():
-        held = [f"{scores[region].coverage_95:.0%}" for region in REGIONS]
-        likely = [f"{(value := scores[region].log_likelihood):z,.{2 if abs(value) < 10 else 0}f}" for region in REGIONS]
-        lines.append(f"| {MODELS[name]} | {' | '.join(held + likely).replace('-', '−')} |")
-    st.container(key="compact").markdown("\n".join(lines))
-    st.caption(
-        f"On held-out points: {places}. Below the diagonal a model is overconfident. A higher likelihood is better."
-    )
+    st.caption("Below the diagonal a model is overconfident.")
 
 
 def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:

@@ -1,4 +1,5 @@
-// Loaded before the page. `overlappingTexts()` then gives each pair of texts, in elements or on a canvas, that collide.
+// Loaded before the page. `overlappingTexts()` then gives each pair of texts, in elements or on a canvas, that collide,
+// and any text that shows a missing value.
 (() => {
   const SLACK = 1.5; // pixels by which two may touch
   const drawn = new WeakMap(); // by canvas: the texts since it was last covered
@@ -76,8 +77,10 @@
 
   window.overlappingTexts = () => {
     const texts = [...textsIn(document.body)].filter(({ box }) => isSolid(box));
-    return texts.flatMap((one, at) =>
+    const broken = texts.filter(({ text }) => /undefined|NaN|\bnull\b|\[object/.test(text)).map(({ text }) => [text]);
+    const pairs = texts.flatMap((one, at) =>
       texts.slice(0, at).flatMap((other) => (isSolid(shared(one.box, other.box)) ? [[other.text, one.text]] : [])),
     );
+    return [...broken, ...pairs];
   };
 })();

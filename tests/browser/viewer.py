@@ -87,7 +87,7 @@ class Viewer:
         return self.page.get_by_role("slider", name=name)
 
     def preset(self, name):
-        self.page.locator(".st-key-preset").get_by_text(name, exact=True).click()
+        self.page.locator(".st-key-preset").get_by_text(name, exact=True).first.click()
 
     def says(self, words, where=".sentence"):
         expect(self.page.locator(where).first).to_contain_text(words)

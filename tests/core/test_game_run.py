@@ -119,3 +119,12 @@ def test_go_counts_a_dead_stone_as_alive():
     assert over["count"] == {"black": 15, "white": 1, "komi": 7.5, "whiteTotal": 8.5}
     assert over["score"] == 6.5
     assert mb.Go(5).areas(mb.Go(5).start(wall)) == (25, 0)
+
+
+def test_going_back_to_the_game_restores_the_settings_of_its_latest_move():
+    game = finished(record_game(SearchPageSettings(tab="play", moves=(0,), simulations=10))).settings
+    free = min(set(range(9)) - set(game.line))
+    game = finished(record_game(game.with_move(2, free).changed(simulations=50))).settings
+    assert game.opened_at(1).simulations == 10
+    assert game.opened_at(1).changed(tab="play").simulations == 50
+    assert game.opened_at(1).changed(simulations=20).changed(tab="play").simulations == 20

@@ -48,7 +48,12 @@ class GuidedScene extends SearchScene {
     const hasLed = overtakesAt && moment.step >= overtakesAt;
     const recovery = hasLed ? `a hidden move led at ${whole(overtakesAt)}` : "no hidden move has led yet";
     const isEven = !facts.guided.usesPolicy && !facts.guided.hasNoise;
-    const leaders = [isEven && !hidden ? null : favouriteOf(facts.legal, priors), moment.mostVisitedMove];
+    // Of moves that are level, the one that the search goes on to play is ringed.
+    const mostVisited = favouriteOf([moment.result?.move ?? facts.legal[0], ...facts.legal], visits);
+    const leaders = [
+      isEven && !hidden ? null : favouriteOf(facts.legal, priors),
+      moment.visits[0] ? mostVisited : null,
+    ];
     const says = (move, shares) => `${facts.moveNames[move]}: ${percent(shares[move])}`;
     const captions = !facts.legal.length
       ? [endingWords(facts, facts), ""]

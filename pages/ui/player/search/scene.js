@@ -288,7 +288,7 @@ export class SearchScene {
     const heat = (move) => ({ level: (visits.get(move) ?? 0) / most, text: short(visits.get(move) ?? 0) });
     drawPosition(pen, facts, facts, frame, heat, result?.move);
     if (!result) return;
-    const top = frame.y + frame.height + (facts.world ? 23 : 11);
+    const top = frame.y + frame.height + (facts.world ? 28 : 11);
     const colours = [pen.palette.selection, pen.palette.soft];
     boardCaptions(moment).forEach((words, at) =>
       pen.text(words, 2, top + 13 * at, { size: 12, colour: colours[at], align: "left", fit: column }),

@@ -152,14 +152,11 @@ export class TreeView {
       moment.facts.guided && "edge width: prior",
       moment.nodes.isChance.includes(1) && "round: chance moves next",
     ];
-    key.filter(Boolean).forEach((words, at) =>
-      pen.text(words, room.x + room.width - 2, room.y + 9 + 14 * at, {
-        size: 12,
-        colour: palette.soft,
-        align: "right",
-        halo: palette.page,
-      }),
-    );
+    key.filter(Boolean).forEach((words, at) => {
+      const [right, y, width] = [room.x + room.width, room.y + 9 + 14 * at, 5.6 * words.length + 6];
+      pen.box(right - width, y - 9, width, 16, { fill: palette.page }); // a deep tree scrolls under it
+      pen.text(words, right - 2, y, { size: 12, colour: palette.soft, align: "right", fit: width - 4 });
+    });
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
       const [right, bottom] = [room.x + room.width, room.y + room.height];
