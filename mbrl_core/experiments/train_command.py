@@ -60,10 +60,7 @@ def _how_to_open(path: Path) -> str:
 
 
 def _until_interrupted(chunks: Iterator[T]) -> Iterator[T]:
-    """Ctrl-C takes effect between two chunks, and a second one kills at once.
-
-    Raised within a chunk, it could leave a worker thread inside torch, which aborts the process as Python exits.
-    """
+    """Ctrl-C takes effect between two chunks, and a second one kills at once."""
     is_pressed = threading.Event()
 
     def hear(*_: object) -> None:

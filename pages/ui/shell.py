@@ -160,7 +160,9 @@ class Page(Generic[S]):
             self.visit.jump(by_name[name].settings, by_name[name].playhead, by_name[name].plays)
             self.visit.staging = Staging()
 
-        pills = functools.partial(st.pills, "Presets", by_name, label_visibility="collapsed", width="stretch")
+        pills = functools.partial(
+            st.pills, "Presets", by_name, label_visibility="collapsed", width="stretch", wrap=False
+        )
         with st.container(key="preset"):
             widgets.lasting(f"pills-{self.path}", active and active.name, choose, pills)
         return active

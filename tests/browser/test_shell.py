@@ -138,10 +138,10 @@ def test_a_preset_says_when_a_seed_goes_an_unusual_way(visit):
 def test_a_presets_words_stay_while_they_are_followed_and_pressing_it_again_starts_over(visit):
     viewer = visit("models?at=3")
     viewer.slider("Experience").fill("0")
-    viewer.wait_for_link(experience="1")
+    viewer.wait_for_link(experience="10")
     viewer.says("Drag Experience down", ".st-key-lead")
     for _ in range(2):
         viewer.preset("Sweep by sweep")
         viewer.wait_for_link(experience="1000")
         viewer.slider("Experience").fill("0")
-        viewer.wait_for_link(experience="1")
+        viewer.wait_for_link(experience="10")
