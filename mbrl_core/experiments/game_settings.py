@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -87,7 +88,7 @@ class GameSettings(Settings):
         """The game's first so many moves."""
         return self.replace(moves=self.line[: self._checked(count)], later=())
 
-    def extended(self, moves: list[int]) -> Self:
+    def extended(self, moves: Sequence[int]) -> Self:
         """The game with these moves added, as played with the present settings."""
         if not moves:
             return self
