@@ -17,14 +17,13 @@ from mbrl_core.settings import SEED, Choice, Integer, Many, Number, SettingError
 from mbrl_core.worlds.connect_four import ConnectFour
 from mbrl_core.worlds.game import CHANCE, OVER, BoardGame, Position, draw_chance, legal_moves, play, position_after
 from mbrl_core.worlds.go import MAX_SIZE, MIN_SIZE, Go
-from mbrl_core.worlds.sgf import GoRecord
+from mbrl_core.worlds.move_list import read_moves
+from mbrl_core.worlds.sgf import MAX_KOMI, GoRecord
 from mbrl_core.worlds.table_game import STATE, TableGame, as_game
-from mbrl_core.worlds.tic_tac_toe import TicTacToe
+from mbrl_core.worlds.tic_tac_toe import CELL_NAMES, TicTacToe
 
 GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go": "Go", "table": "A maze or Gymnasium world"}
-_CELL_NAMES = ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"]
 _OFF_BOARD = ("pass", "pick up", "drop off")
-_GO_COLUMNS = "ABCDEFGHJ"
 _SOLVER_POSITIONS = 5_000_000
 _CELL = Integer("moves", "Move", 0, MAX_SIZE**2)
 MOVES = Many("moves", "Moves played", _CELL, 400)
@@ -48,7 +47,7 @@ _BOARD_FIELDS = (
 class PositionSettings(WorldSettings):
     game: str = setting("tic-tac-toe", Choice("game", "Game", GAMES))
     board: int = setting(5, Integer("board", "Board size", MIN_SIZE, MAX_SIZE))
-    komi: float = setting(7.5, Number("komi", "Komi", -81, 81, 0.5, help="Added to White's area."))
+    komi: float = setting(7.5, Number("komi", "Komi", -MAX_KOMI, MAX_KOMI, 0.5, help="Added to White's area."))
     black: tuple[int, ...] = setting((), Many("black", "Black's set-up stones", _CELL, MAX_SIZE**2))
     white: tuple[int, ...] = setting((), Many("white", "White's set-up stones", _CELL, MAX_SIZE**2))
     opener: int = setting(0, Integer("opener", "Who moves first", 0, 1))
@@ -100,15 +99,8 @@ class PositionSettings(WorldSettings):
         )
 
     def with_move_list(self, text: str) -> Self:
-        """Moves by their numbers, or in Go by their names, with anything but letters and digits between."""
-        names = [name.lower() for name in situation_of(self).move_names] if self.game == "go" else []
-        words = "".join(mark if mark.isalnum() or mark == "-" else " " for mark in text.lower()).split()
-        if self.game != "go" and len(words) == 1 and words[0].isdecimal():
-            words = list(words[0])  # these games' moves are single digits, so "3342" can only be four of them
-        for number, word in enumerate(words, 1):
-            if word not in names and not (word.isdecimal() and int(word[:9]) <= _CELL.high):
-                raise ValueError(f"move {number} ({word[:12]}) is no move of this game")
-        return self.replace(moves=[names.index(word) if word in names else int(word) for word in words])
+        game, start = self.world_and_start()
+        return self.replace(moves=read_moves(text, game, int(game.player(start))))
 
     def without_history(self) -> Self:
         """The same Go stones and the same player to move, set up afresh."""
@@ -174,9 +166,8 @@ class Situation:
         if self.picture:
             return list(self.picture["actions"])
         if isinstance(self.world, Go):
-            size = self.world.size
-            return [f"{_GO_COLUMNS[cell % size]}{size - cell // size}" for cell in range(size**2)] + ["pass"]
-        return _CELL_NAMES if self.settings.game == "tic-tac-toe" else [f"column {column}" for column in range(7)]
+            return [self.world.notation(move) for move in range(self.world.n_moves)]
+        return list(CELL_NAMES) if self.settings.game == "tic-tac-toe" else [f"column {column}" for column in range(7)]
 
     @functools.cached_property
     def truth(self) -> dict[int, float] | None:

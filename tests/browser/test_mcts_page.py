@@ -212,3 +212,6 @@ def test_an_sgf_file_sets_the_position(visit):
     viewer.says("move 2 (A5) is illegal: the point is occupied", "[data-testid=stAlert]")
     viewer.upload(b"(;SZ[7]KM[5.5]AB[aa];W[dd])", "b.sgf")
     viewer.wait_for_link(game="go", board="7", komi="5.5", black="0", opener="1", moves="24")
+    viewer.upload("(;SZ[9]PB[能]KM[375]HA[2];W[ee])".encode("shift_jis"), "c.sgf")
+    viewer.wait_for_link(game="go", board="9", black="24_56", opener="1", moves="40")
+    viewer.says("a komi of 7.5 points", "[data-testid=stAlert]")

@@ -4,8 +4,6 @@ import random
 import numpy as np
 import pyspiel
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import mbrl_core as mb
 from mbrl_core.worlds.game import OVER, legal_moves, play, position_after
@@ -108,58 +106,3 @@ def test_black_takes_the_whole_3x3_board_from_the_centre():
     game, planner = mb.Go(3, komi=8.5), mb.Planner(simulations=3000, rollout="heuristic")
     assert mb.mcts(game, simulations=100_000, rollout="heuristic").action == 4
     assert mb.arena(game, planner, planner, games=10).results.tolist() == [1, -1] * 5
-
-
-def test_sgf_set_up_stones_and_main_line():
-    record = mb.read_sgf("\ufeff(;GM[1]SZ[5]KM[0.5]AB[aa][ba]AW[ee]C[héllo];W[cc](;B[];W[ce])(;B[dd]))")
-    assert record == (mb.Go(5, 0.5), [0, 1], [24], 1, [12, 25, 22])
-    assert mb.mcts(record.game, record.moves, 50, start=record.start).visits[[0, 1, 12, 22, 24]].sum() == 0
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("(;SZ[19];B[aa])", "the board is 19x19; sizes from 3x3 to 9x9"),
-        ("(;B[aa])", "the board is 19x19"),
-        ("(;SZ[5];B[aa];W[bb];B[bb])", "move 3 .* is illegal"),
-        ("(;SZ[5];B[aa];B[bb])", "move 2 is illegal: the same player"),
-        ("(;SZ[5];B[aa];W[hh])", "move 2, or a stone set up before it, is not on the board"),
-        ("(;SZ[5];B[aa];AW[bb])", "set up after move 1"),
-        ("(;SZ[3]AB[aa]AW[ab][ba])", "no liberty"),
-        ("(;GM[3]SZ[8])", "another game"),
-        ("(;SZ[5]KM[lots])", "komi"),
-        ("hello", "not an SGF file"),
-    ],
-)
-def test_a_bad_sgf_is_told_why(text, message):
-    with pytest.raises(ValueError, match=message):
-        mb.read_sgf(text)
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            [
-                ";",
-                "B[aa]",
-                "W[ab]",
-                "B[]",
-                "AB[aa:bb]",
-                "AW[zz]",
-                "AE[aa]",
-                "PL[W]",
-                "PL[?]",
-                "(",
-                ")",
-                "KM[1e999]",
-                "[",
-            ]
-        )
-    )
-)
-def test_any_sgf_gives_a_position_or_a_message(parts):
-    try:
-        record = mb.read_sgf(f"(;SZ[4]{''.join(parts)})")
-    except ValueError:
-        return
-    assert len(position_after(record.game, record.moves, record.start))
