@@ -66,9 +66,9 @@ def _terms(game: BoardGame) -> _Terms:
 
 
 def _plain(text: str, terms: _Terms) -> str:
-    """In lower case, without comments, a title, or what Python prints round a number."""
+    """In lower case, without comments, Markdown fences, a title, or what Python prints round a number."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\N{MINUS SIGN}", "-")
-    lines = [line for line in text.splitlines() if line.strip() and not re.match(r"\s*#\s*[^\W\d]", line)]
+    lines = [line for line in text.splitlines() if line.strip() and not re.match(r"\s*(#\s*[^\W\d]|```\w*$)", line)]
     title = [word for word, _ in _WORD.findall(lines[0])] if len(lines) > 1 else []
     if len(title) > 1 and all(word.isalpha() and word not in terms.names for word in title):
         del lines[0]
@@ -110,7 +110,10 @@ def _refuse_pairs(text: str, game: BoardGame) -> None:
 def _places_of_move_numbers(words: list[_Word], terms: _Terms) -> set[int]:
     numbers = [place for place, word in enumerate(words) if word.text.isdecimal()]
     names_points = any(word.text in terms.names and word.text != "pass" for word in words)
-    if names_points and numbers[:1] == [0] and (len(numbers) > 1 or words[0].text in ("0", "1")):
+    labels = [
+        words[place].text for place in numbers if place + 1 < len(words) and not words[place + 1].text.isdecimal()
+    ]
+    if names_points and (len(labels) > 1 or labels in (["0"], ["1"], ["2"])):
         return set(numbers)  # "1 C3 2 B2" needs no punctuation
     marks = [word.mark for word in words if word.text not in terms.players]
     if len(marks) > 1 and len({*marks[:-1], marks[1]}) == 1 and len(numbers) == len(marks):

@@ -29,6 +29,7 @@ GO, NOUGHTS, FOUR = mb.Go(5), mb.TicTacToe(), mb.ConnectFour()
             ["[np.int64(3), np.int64(3)]", "array([3, 3], dtype=int32)", "Move 1: column 3\nMove 2: column 3"],
         ),
         (FOUR, [3, 3, 2, 4], ["3 3\n2 4", "1. 3 3 2. 2 4"]),
+        (GO, [12, 16, 8], [",C3\n2,B2\n3,D4", "1 B C3 2 W B2 3 B D4", "C3 16 8", "```text\nC3 B2 D4\n```"]),
         (FOUR, [], ["", "[]"]),
     ],
 )
