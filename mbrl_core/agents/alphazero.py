@@ -24,6 +24,7 @@ from mbrl_core.agents.self_play import Examples, self_play
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.torch_threads import one_thread
 from mbrl_core.workers import Task, work_through
+from mbrl_core.worlds.checked_game import checked
 from mbrl_core.worlds.features import symmetries
 from mbrl_core.worlds.game import Game
 
@@ -61,16 +62,23 @@ def draw_batch(
 
 class AlphaZero:
     def __init__(self, game: Game, recipe: Recipe, seed: int) -> None:
+        with checked(game) as (rules, _):
+            rules.start()  # a game that cannot begin is refused before a network is sized by it
         self.game, self.recipe, self.seed = game, recipe, seed
+        self._symmetries = symmetries(game)
         self.log: list[Generation] = []
         self.window: list[Examples] = []
         self.champion = PolicyValueNetwork.untrained(game, recipe.width, recipe.depth, self._generator("weights"))
         self.challenger = self.champion
 
     def generation(self, threads: int | None = None) -> Iterator[Progress]:
-        began, game, recipe, champion = time.perf_counter(), self.game, self.recipe, self.champion
+        began, recipe, champion = time.perf_counter(), self.recipe, self.champion
         played = yield from self._in_batches(
-            "self-play", recipe.games, _GAMES_AT_ONCE, threads, lambda *part: self_play(game, champion, recipe, *part)
+            "self-play",
+            recipe.games,
+            _GAMES_AT_ONCE,
+            threads,
+            lambda game, *part: self_play(game, champion, recipe, *part),
         )
         fresh = Examples.joined([examples for examples, _ in played])
         window = [*self.window, fresh][-recipe.window :]
@@ -80,7 +88,7 @@ class AlphaZero:
             recipe.gate_games // 2,
             _GAMES_AT_ONCE // 2,
             threads,
-            lambda *part: gate_match(game, challenger, champion, recipe, *part),
+            lambda game, *part: gate_match(game, challenger, champion, recipe, *part),
         )
         verdict = verdict_on(np.concatenate([results for results, _ in matches]))
         self.window, self.challenger, self.champion = window, challenger, challenger if verdict.passed else champion
@@ -91,7 +99,7 @@ class AlphaZero:
 
     def _learn(self, window: Examples) -> Generator[Progress, None, tuple[PolicyValueNetwork, tuple[float, float]]]:
         recipe, network, generator = self.recipe, self.challenger.frozen(), self._generator("learn")
-        orders = tuple(torch.from_numpy(np.array(each)) for each in zip(*symmetries(self.game), strict=True))
+        orders = tuple(torch.from_numpy(np.array(each)) for each in zip(*self._symmetries, strict=True))
         parameters = [tensor.requires_grad_() for tensor in network.parameters]
         # Adam's weight_decay adds the L2 term's gradient to the loss's.
         optimiser = Adam(parameters, weight_decay=2 * recipe.l2)
@@ -115,7 +123,8 @@ class AlphaZero:
         sizes, results = [len(part) for part in np.array_split(range(total), math.ceil(total / most))], {}
 
         def task(number: int) -> Task:
-            results[number] = yield from start(sizes[number], self._generator(stage, number))
+            with checked(self.game, largest_result=1) as (game, _):
+                results[number] = yield from start(game, sizes[number], self._generator(stage, number))
 
         slices = work_through([task(number) for number in range(len(sizes))], threads)
         while len(results) < len(sizes):

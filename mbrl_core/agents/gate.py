@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.game_batch import GameBatch, draw_moves, random_opening
 from mbrl_core.agents.recipe import Recipe
-from mbrl_core.planning.puct import Evaluator, Guide, grow_guided, open_roots
+from mbrl_core.planning.puct import Evaluator, Guide, growing_guided, open_roots
 from mbrl_core.planning.tree import root_visits
 from mbrl_core.worlds.game import Game
 
@@ -44,7 +44,7 @@ def verdict_on(results: NDArray[np.float64]) -> Verdict:
 def gate_match(
     game: Game, challenger: Evaluator, champion: Evaluator, recipe: Recipe, pairs: int, generator: np.random.Generator
 ) -> Generator[None, None, tuple[NDArray[np.float64], GameBatch]]:
-    """Pauses after each round of moves. The challenger is the first player in the even games."""
+    """Pauses after each simulation. The challenger is the first player in the even games."""
     lengths = generator.integers(recipe.gate_opening, size=pairs) + 1
     openings = [random_opening(game, length, generator) for length in lengths]
     batch = GameBatch(game, [opening for opening in openings for _ in range(2)])
@@ -53,7 +53,6 @@ def gate_match(
         for guide, side in ((Guide(challenger), challengers_side), (Guide(champion), 1 - challengers_side)):
             if len(numbers := np.flatnonzero(batch.players == side)):
                 forest = open_roots(batch.planted(numbers, recipe.gate_simulations, generator), game, guide)
-                forest = grow_guided(forest, game, guide, recipe.c, recipe.gate_simulations)
+                forest = yield from growing_guided(forest, game, guide, recipe.c, recipe.gate_simulations)
                 batch.play(numbers, draw_moves(root_visits(forest), 0, generator))
-        yield
     return np.sign(batch.totals).reshape(pairs, 2) * [1, -1], batch

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, grow, result_of
-from mbrl_core.planning.puct import Guide, grow_guided, open_roots
+from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, growing, result_of
+from mbrl_core.planning.puct import Guide, growing_guided, open_roots
 from mbrl_core.planning.reuse import replant
-from mbrl_core.planning.rollout import POLICIES, estimate
+from mbrl_core.planning.rollout import POLICIES, estimating
 from mbrl_core.planning.search import MAX_GUIDED_SIMULATIONS, check_network
+from mbrl_core.planning.stretches import Work, completed
 from mbrl_core.planning.tree import Forest, plant
 from mbrl_core.worlds.game import Game, Position, legal_moves
 
@@ -60,22 +61,25 @@ class Seat:
 
     def choose(self, position: Position, moves: list[int]) -> int:
         """`moves` are the players' moves that led to `position`."""
+        return completed(self.choosing(position, moves))
+
+    def choosing(self, position: Position, moves: list[int]) -> Work[int]:
         game, planner, seed = self.game, self.planner, int(self.generator.integers(2**63))
         if planner.method != "mcts":
             legal = legal_moves(game, position)
             if planner.method == "random":
                 return legal[seed % len(legal)]
-            return estimate(game, position, max(planner.simulations // len(legal), 1), planner.rollout, seed).action
+            rollouts = max(planner.simulations // len(legal), 1)
+            return (yield from estimating(game, position, rollouts, planner.rollout, seed)).action
         if self._forest is None:
             forest = plant(game, [position], [seed], planner.simulations)
         else:
             forest = replant(self._forest, game, moves[self._searched_after :], position, seed, planner.simulations)
         if self._guide:
-            forest = grow_guided(
-                open_roots(forest, game, self._guide), game, self._guide, planner.c, planner.simulations
-            )
+            forest = open_roots(forest, game, self._guide)
+            forest = yield from growing_guided(forest, game, self._guide, planner.c, planner.simulations)
         else:
             tactics = Tactics(float(planner.c), planner.expand == "all", planner.rollout == "heuristic")
-            forest = grow(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
+            forest = yield from growing(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
         self._forest, self._searched_after = forest if planner.reuse else None, len(moves)
         return result_of(forest, 0, planner.final, planner.temperature).action

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.game_batch import GameBatch, draw_moves, features_of, random_opening
 from mbrl_core.agents.recipe import Recipe
-from mbrl_core.planning.puct import Evaluator, Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.puct import Evaluator, Guide, add_root_noise, growing_guided, open_roots
 from mbrl_core.planning.reuse import with_subtrees
 from mbrl_core.planning.tree import root_edges, root_visits
 from mbrl_core.worlds.game import OVER, SECOND, Game
@@ -34,7 +34,7 @@ class Examples(NamedTuple):
 def self_play(
     game: Game, network: Evaluator, recipe: Recipe, games: int, generator: np.random.Generator
 ) -> Generator[None, None, tuple[Examples, GameBatch]]:
-    """Pauses after each round of moves."""
+    """Pauses after each simulation."""
     lengths = generator.integers(recipe.random_moves + 1, size=games)
     batch, guide = GameBatch(game, [random_opening(game, length, generator) for length in lengths]), Guide(network)
     forest = batch.planted(numbers := batch.unfinished, recipe.simulations, generator)
@@ -43,7 +43,7 @@ def self_play(
         forest = open_roots(forest, game, guide)
         if recipe.noise:
             add_root_noise(forest, recipe.noise, generator)
-        forest = grow_guided(forest, game, guide, recipe.c, recipe.simulations)
+        forest = yield from growing_guided(forest, game, guide, recipe.c, recipe.simulations)
         visits = root_visits(forest)
         pi = visits / visits.sum(axis=1, keepdims=True)
         moves = draw_moves(visits, float(len(seen) < recipe.exploring_moves), generator)
@@ -51,7 +51,6 @@ def self_play(
             (features_of(game, forest.root_positions), pi, numbers, batch.players[numbers], batch.totals[numbers])
         )
         batch.play(numbers, moves)
-        yield
         trees, edges = root_edges(forest)
         kept = edges[forest.nodes["move"][edges] == moves[trees]][batch.players[numbers] != OVER]
         if not len(numbers := batch.unfinished):

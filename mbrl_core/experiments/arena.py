@@ -9,6 +9,7 @@ from mbrl_core import checks
 from mbrl_core.agents.planner import Planner, Seat
 from mbrl_core.chunks import Chunks
 from mbrl_core.workers import Task, work_through
+from mbrl_core.worlds.checked_game import checked
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
 from mbrl_core.worlds.table_game import TableGame
 
@@ -46,7 +47,7 @@ def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int,
         elif len(decisions) < opening:
             move = int(luck.choice(legal_moves(game, position)))
         else:
-            move = seats[player ^ side].choose(position, decisions)
+            move = yield from seats[player ^ side].choosing(position, decisions)
         decisions += [move] * (player != CHANCE)
         match.records[number].append(move)
         total += play(game, position, move)
@@ -57,9 +58,12 @@ def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int,
 def playing(game: Game, first: Planner, second: Planner, games: int, seed: int, opening_moves: int) -> Chunks[Match]:
     """Yields the share done, and the match so far."""
     match = Match(np.zeros(games), [[] for _ in range(games)])
-    for finished in work_through(
-        [_play(game, (first, second), number, seed, opening_moves, match) for number in range(games)]
-    ):
+
+    def task(number: int) -> Task:
+        with checked(game) as (rules, _):
+            yield from _play(rules, (first, second), number, seed, opening_moves, match)
+
+    for finished in work_through([task(number) for number in range(games)]):
         yield finished / games, Match(match.results[:finished], match.records[:finished]) if finished else None
 
 

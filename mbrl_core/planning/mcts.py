@@ -23,6 +23,7 @@ from mbrl_core.jit import inline, kernel
 from mbrl_core.planning.rollout import roll_out
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, iteration_of, note_backup
 from mbrl_core.planning.selection import child_by_chance, child_by_puct, child_by_ucb, scale_of_returns
+from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.planning.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, return_to_root
 from mbrl_core.planning.tree_graph import tree_graph
 from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
@@ -30,7 +31,6 @@ from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
 EXPANSIONS = {"one": "One child", "all": "All children"}
 FINAL_MOVES = {"visits": "Most visits", "value": "Highest Q", "sample": "Visits to the power 1/τ"}
 MAX_SIMULATIONS = 10_000_000
-_STRETCH = 50_000  # Ctrl-C is only heard between kernel calls
 
 
 class Tactics(NamedTuple):
@@ -107,12 +107,20 @@ def _repeat(forest: Forest, game: Any, tactics: Tactics, visits: int, tape: Sear
         back_up(forest, game, tape)
 
 
+def growing(forest: Forest, game: Game, tactics: Tactics, visits: int, tape: SearchTape = NO_TAPE) -> Work[Forest]:
+    before = int(forest.nodes["visits"][0])
+    for start, stop in stretches(visits - before, first_stretch(game, game.max_length)):
+        if start:
+            yield
+        while forest.nodes["visits"][0] < before + stop:
+            forest = forest if has_room(forest) else enlarged(forest)
+            compiled_for(game, _repeat)(forest, game, tactics, before + stop, tape)
+    return forest
+
+
 def grow(forest: Forest, game: Game, tactics: Tactics, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
     """Search until the first root has so many visits. Go on with the forest that is returned."""
-    while (done := int(forest.nodes["visits"][0])) < visits:
-        forest = forest if has_room(forest) else enlarged(forest)
-        compiled_for(game, _repeat)(forest, game, tactics, min(visits, done + _STRETCH), tape)
-    return forest
+    return completed(growing(forest, game, tactics, visits, tape))
 
 
 @dataclass(frozen=True)

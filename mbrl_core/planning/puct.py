@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from mbrl_core.jit import index, inline, kernel
 from mbrl_core.planning.mcts import Tactics, back_up, select, simulate
 from mbrl_core.planning.search_tape import NO_TAPE, SearchTape, note_evaluation
+from mbrl_core.planning.stretches import Work, completed
 from mbrl_core.planning.tree import Forest, enlarged, has_room, leaf_of, list_moves, return_to_root, root_edges
 from mbrl_core.worlds.features import n_features
 from mbrl_core.worlds.game import OVER, Features, Game, compiled_for, sign
@@ -100,7 +101,9 @@ def _ascend(
 _simulate = kernel(simulate)
 
 
-def _iterate(forest: Forest, game: Game, guide: Guide, c: float, times: int, opens: bool, tape: SearchTape) -> Forest:
+def _iterate(
+    forest: Forest, game: Game, guide: Guide, c: float, times: int, opens: bool, tape: SearchTape
+) -> Work[Forest]:
     descend, ascend = compiled_for(game, _descend), compiled_for(game, _ascend)
     tactics, use = Tactics(float(c), uses_priors=True), (bool(guide.uses_policy), float(guide.trust))
     features, trees = np.zeros((len(forest.depths), n_features(game)), np.float32), forest.depths.copy()
@@ -112,19 +115,25 @@ def _iterate(forest: Forest, game: Game, guide: Guide, c: float, times: int, ope
             compiled_for(game, _simulate)(forest, game, False, tape)
         answers = guide.network.evaluate(features[:count]) if count else no_answers
         ascend(forest, game, use, opens, answers, trees, tape)
+        yield
     return forest
 
 
 def open_roots(forest: Forest, game: Game, guide: Guide) -> Forest:
     """Give each bare root its edges and their priors. That is not counted as a simulation."""
-    return _iterate(forest, game, guide, 0.0, 1, True, NO_TAPE)
+    return completed(_iterate(forest, game, guide, 0.0, 1, True, NO_TAPE))
+
+
+def growing_guided(forest: Forest, game: Game, guide: Guide, c: float, simulations: int) -> Work[Forest]:
+    """As `grow_guided`, with a pause after each simulation."""
+    return _iterate(forest, game, guide, c, simulations, False, NO_TAPE)
 
 
 def grow_guided(
     forest: Forest, game: Game, guide: Guide, c: float, simulations: int, tape: SearchTape = NO_TAPE
 ) -> Forest:
     """Add so many simulations to each opened tree. Go on with the forest that is returned."""
-    return _iterate(forest, game, guide, c, simulations, False, tape)
+    return completed(_iterate(forest, game, guide, c, simulations, False, tape))
 
 
 def add_root_noise(forest: Forest, concentration: float, generator: np.random.Generator) -> None:

@@ -18,8 +18,10 @@ from numpy.typing import NDArray
 from mbrl_core import checks
 from mbrl_core.jit import inline, kernel
 from mbrl_core.planning.search_tape import NO_TAPE, note_rollout_move
+from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.streams import Stream, draw_below, new_streams
 from mbrl_core.tape import Log
+from mbrl_core.worlds.checked_game import checked
 from mbrl_core.worlds.game import (
     CHANCE,
     OVER,
@@ -72,30 +74,39 @@ def _fan_out(
     scratch: tuple[Moves, NDArray[np.float64]],
     log: Log,
     returns: NDArray[np.float64],
+    stretch: tuple[int, int],
 ) -> None:
+    """Rollouts are numbered row by row through `returns`."""
     root, position = positions[0], positions[1]
-    for round_ in range(len(returns)):
-        for column in range(len(firsts)):
-            label = round_ * len(firsts) + column + 1
-            copy_position(root, position)
-            note_rollout_move(log, label, firsts[column])
-            reward = game.play(position, np.int64(firsts[column]))
-            weight = 1.0 if game.player(position) == CHANCE else game.discount()
-            rest = roll_out(game, position, is_guided, scratch[0], scratch[1], streams[round_], log, label)
-            returns[round_, column] = sign(game.player(root)) * (reward + weight * rest)
+    round_, column = divmod(stretch[0], len(firsts))
+    for label in range(stretch[0] + 1, stretch[1] + 1):
+        copy_position(root, position)
+        note_rollout_move(log, label, firsts[column])
+        reward = game.play(position, np.int64(firsts[column]))
+        weight = 1.0 if game.player(position) == CHANCE else game.discount()
+        rest = roll_out(game, position, is_guided, scratch[0], scratch[1], streams[round_], log, label)
+        returns[round_, column] = sign(game.player(root)) * (reward + weight * rest)
+        round_, column = (round_, column + 1) if column + 1 < len(firsts) else (round_ + 1, 0)
+
+
+def _rolling_out(
+    game: Game, position: Position, policy: str, seed: int, rounds: range, log: Log = NO_TAPE.rollouts
+) -> Work[NDArray[np.float64]]:
+    firsts, positions = np.array(legal_moves(game, position), np.int32), np.array([position] * 2)
+    returns, streams = np.empty((len(rounds), len(firsts))), new_streams(seed, rounds.stop)[rounds.start :]
+    scratch, fan_out = (np.zeros(game.n_moves, np.int32), np.zeros(game.n_moves)), compiled_for(game, _fan_out)
+    for stretch in stretches(returns.size, first_stretch(game, game.max_length)):
+        if stretch[0]:
+            yield
+        fan_out(game, positions, firsts, policy == "heuristic", streams, scratch, log, returns, stretch)
+    return returns
 
 
 def rollout_returns(
     game: Game, position: Position, policy: str, seed: int, rounds: range, log: Log = NO_TAPE.rollouts
 ) -> NDArray[np.float64]:
     """(rounds, legal moves), for the player to move. Each round has its own stream, so any can be run alone."""
-    firsts = np.array(legal_moves(game, position), np.int32)
-    returns, streams = np.empty((len(rounds), len(firsts))), new_streams(seed, rounds.stop)[rounds.start :]
-    scratch = np.zeros(game.n_moves, np.int32), np.zeros(game.n_moves)
-    compiled_for(game, _fan_out)(
-        game, np.array([position] * 2), firsts, policy == "heuristic", streams, scratch, log, returns
-    )
-    return returns
+    return completed(_rolling_out(game, position, policy, seed, rounds, log))
 
 
 @dataclass(frozen=True)
@@ -111,9 +122,9 @@ def best_move(legal: list[int], means: NDArray[np.float64], seed: int) -> int:
     return legal[best[np.random.default_rng(seed).integers(len(best))]]
 
 
-def estimate(game: Game, position: Position, rollouts: int, policy: str, seed: int) -> RolloutResult:
-    legal, returns = legal_moves(game, position), rollout_returns(game, position, policy, seed, range(rollouts))
-    values, errors = np.zeros((2, game.n_moves))
+def estimating(game: Game, position: Position, rollouts: int, policy: str, seed: int) -> Work[RolloutResult]:
+    returns = yield from _rolling_out(game, position, policy, seed, range(rollouts))
+    legal, (values, errors) = legal_moves(game, position), np.zeros((2, game.n_moves))
     values[legal], errors[legal] = returns.mean(axis=0), returns.std(axis=0) / np.sqrt(max(rollouts - 1, 1))
     return RolloutResult(best_move(legal, values[legal], seed), values, errors)
 
@@ -127,6 +138,8 @@ def rollout(
     start: Position | None = None,
 ) -> RolloutResult:
     """Estimate each legal move by so many rollouts."""
-    position = decision_after(game, moves, start)
-    rollouts = checks.whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS // game.n_moves)
-    return estimate(game, position, rollouts, checks.one_of("policy", policy, POLICIES), checks.seed(seed))
+    with checked(game, start) as (game, start):
+        position = decision_after(game, moves, start)
+        rollouts = checks.whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS // game.n_moves)
+        policy, seed = checks.one_of("policy", policy, POLICIES), checks.seed(seed)
+        return completed(estimating(game, position, rollouts, policy, seed))

@@ -10,6 +10,7 @@ from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Se
 from mbrl_core.planning.puct import Guide, add_root_noise, grow_guided, open_roots
 from mbrl_core.planning.rollout import POLICIES
 from mbrl_core.planning.tree import plant
+from mbrl_core.worlds.checked_game import checked, unchecked
 from mbrl_core.worlds.game import Game, Position, decision_after
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ MAX_GUIDED_SIMULATIONS = 1_000_000
 def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
     if not hasattr(network, "check_plays"):
         raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
-    network.check_plays(game)
+    network.check_plays(unchecked(game))
     return network
 
 
@@ -51,11 +52,12 @@ def mcts(
     final, temperature = checks.one_of("final", final, FINAL_MOVES), checks.number("temperature", temperature, 0)
     if checks.number("noise", noise, 0) and network is None:
         raise ValueError("noise is mixed into a network's priors, so it needs a network")
-    forest = plant(game, [decision_after(game, moves, start)], [seed], simulations)
-    if network is None:
-        return result_of(grow(forest, game, tactics, simulations), 0, final, temperature)
-    guide = Guide(check_network(network, game))
-    forest = open_roots(forest, game, guide)
-    if noise:
-        add_root_noise(forest, noise, np.random.default_rng(seed))
-    return result_of(grow_guided(forest, game, guide, tactics.c, simulations), 0, final, temperature)
+    with checked(game, start) as (game, start):
+        forest = plant(game, [decision_after(game, moves, start)], [seed], simulations)
+        if network is None:
+            return result_of(grow(forest, game, tactics, simulations), 0, final, temperature)
+        guide = Guide(check_network(network, game))
+        forest = open_roots(forest, game, guide)
+        if noise:
+            add_root_noise(forest, noise, np.random.default_rng(seed))
+        return result_of(grow_guided(forest, game, guide, tactics.c, simulations), 0, final, temperature)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.jit import inline
+from mbrl_core.planning.stretches import stretches
 from mbrl_core.streams import draw_below, new_streams
 from mbrl_core.tape import Records
 from mbrl_core.worlds.game import CHANCE, Game, Moves, Position, copy_position
@@ -81,7 +82,9 @@ def plant(
 
 def enlarged(forest: Forest) -> Forest:
     nodes = np.zeros(len(forest.nodes) * 3 // 2 + len(forest.depths) * len(forest.moves), NODE)
-    nodes[: len(forest.nodes)] = forest.nodes
+    old, new = forest.nodes.view(np.uint8), nodes.view(np.uint8)  # bytes copy faster than records
+    for start, stop in stretches(len(old), 2**24):
+        new[start:stop] = old[start:stop]
     return forest._replace(nodes=nodes)
 
 

@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core import checks
 from mbrl_core.jit import inline
 from mbrl_core.worlds.game import SECOND, Features, Game, Position
 
 Order = NDArray[np.int64]
+
+MAX_FEATURES = 10_000_000
 
 
 class Symmetry(NamedTuple):
@@ -19,13 +22,18 @@ class Symmetry(NamedTuple):
 
 
 def n_features(game: Game) -> int:
-    return int(getattr(game, "n_features", 64 * len(game.start())))
+    bits = 64 * len(game.start())
+    most = MAX_FEATURES if hasattr(game, "observe") else bits  # by default a network sees the position's bits
+    return checks.whole_number("game's n_features", getattr(game, "n_features", bits), 1, most)
 
 
 def symmetries(game: Any) -> list[Symmetry]:
     if not hasattr(game, "symmetries"):
         return [Symmetry(np.arange(n_features(game)), np.arange(game.n_moves))]
-    return [Symmetry(*map(np.asarray, each)) for each in game.symmetries()]
+    listed, whole = list(game.symmetries()), [list(range(n_features(game))), list(range(game.n_moves))]
+    if not listed or any([np.sort(order, axis=None).tolist() for order in each] != whole for each in listed):
+        raise ValueError("game's symmetries must be pairs of orders, one of all its features and one of all its moves")
+    return [Symmetry(*(np.asarray(order, np.int64) for order in each)) for each in listed]
 
 
 @inline

@@ -3,13 +3,16 @@
 A game is a NamedTuple of fixed parameters whose methods are its rules. Kernels call those same methods,
 compiled, so one cached search serves every game and the rules are written once. A position is an int64
 array that `play` changes in place. There are one or two players; with two, one's gain is the other's loss.
+A user's game reaches the kernels through checked_game.py.
 """
 
+import functools
 import inspect
 import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+import numba
 import numpy as np
 from numba import types
 from numba.extending import overload_method
@@ -59,7 +62,8 @@ class BoardGame(Game, Protocol):
         """0 for an empty cell, 1 for the first player's stone, 2 for the second's."""
 
 
-def _random_move(self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream) -> int:
+@inline
+def uniform_move(self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream) -> int:
     """A uniform choice among the legal moves, or chance's draw by its odds."""
     count = self.legal_moves(position, moves)
     if self.player(position) == CHANCE:
@@ -93,19 +97,43 @@ def _observe(self: Any, position: Position, features: Features) -> None:
         features[bit] = position[bit >> 6] >> (bit & 63) & 1
 
 
+def is_ours(thing: Any) -> bool:
+    """Whether a class or function is this package's."""
+    return str(thing.__module__).startswith("mbrl_core.")
+
+
+def is_built_in(game: Game) -> bool:
+    return is_ours(type(game))
+
+
+@functools.cache
+def bounds_checked(method: Callable[..., Any]) -> Any:
+    """A user's method, compiled so that a bad index is an IndexError."""
+    return numba.njit(boundscheck=True, **OPTIONS)(method)
+
+
 def _expose(name: str, model: Callable[..., Any]) -> None:
     """Let kernels call this method of any NamedTuple. `model` gives its signature and its default."""
 
     def find_method(self: Any, *arguments: Any) -> Any:
-        return getattr(self.instance_class, name, model)
+        if is_ours(method := getattr(self.instance_class, name, model)):
+            return method
+        rule = bounds_checked(method)
+        return {  # Numba cannot pass *arguments on from a method
+            0: lambda self: rule(self),
+            1: lambda self, a: rule(self, a),
+            2: lambda self, a, b: rule(self, a, b),
+            4: lambda self, a, b, c, d: rule(self, a, b, c, d),
+        }.get(len(arguments))
 
     find_method.__signature__ = inspect.signature(model)  # type: ignore[attr-defined]
     overload_method(types.BaseNamedTuple, name, jit_options=OPTIONS, strict=False)(find_method)
 
 
-_DEFAULTS = (_random_move, _chances, _discount, _sensible_moves, _has_own_scale, _observe)
+_DEFAULTS = (_chances, _discount, _sensible_moves, _has_own_scale, _observe)
 for _model in (Game.player, Game.legal_moves, Game.play, BoardGame.stone, *_DEFAULTS):
     _expose(_model.__name__.lstrip("_"), _model)
+_expose("random_move", uniform_move)
 
 
 @inline
@@ -116,15 +144,20 @@ def sign(player: int) -> float:
 
 def check_game(game: Game) -> Game:
     needs = ("n_moves", "max_length", "start", "player", "legal_moves", "play")
-    if not isinstance(game, tuple) or not all(hasattr(type(game), name) for name in needs):
+    missing = [name for name in needs if not hasattr(type(game), name)]
+    if len(missing) == len(needs):
         raise ValueError(f"game must be a game, such as TicTacToe() or ConnectFour(), not {game!r:.60}")
+    if not isinstance(game, tuple) or not hasattr(game, "_fields"):
+        raise ValueError(f"game must be a NamedTuple, which {type(game).__name__} is not")
+    if missing:
+        raise ValueError(f"game must also have {', '.join(missing)}")
     if not game:
         raise ValueError("game must have at least one field, as Numba cannot call an empty tuple's methods")
     return game
 
 
 def compiled_for(game: Game, compiled: F) -> F:
-    return compiled if type(game).__module__.startswith("mbrl_core.") else uncached(compiled)
+    return compiled if is_built_in(game) else uncached(compiled)
 
 
 @inline
@@ -143,6 +176,11 @@ def _play(game: Any, position: Position, move: int) -> float:
     return game.play(position, move)
 
 
+@kernel
+def _list_chances(game: Any, position: Position, odds: NDArray[np.float64]) -> None:
+    game.chances(position, odds)
+
+
 def legal_moves(game: Game, position: Position, only_sensible: bool = False) -> list[int]:
     if game.player(position) == OVER:
         return []
@@ -156,7 +194,10 @@ def play(game: Game, position: Position, move: int) -> float:
 
 def draw_chance(game: Any, position: Position, generator: np.random.Generator) -> int:
     moves, odds = legal_moves(game, position), np.zeros(game.n_moves)
-    game.chances(position, odds)
+    if is_built_in(game):
+        game.chances(position, odds)
+    else:
+        uncached(_list_chances)(game, position, odds)
     return int(generator.choice(moves, p=odds[: len(moves)] / odds[: len(moves)].sum()))
 
 
