@@ -38,12 +38,18 @@ def main() -> None:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # as the server would, but torch is about to be imported
         from mbrl_core.agents.control import check_env
         from mbrl_core.experiments.control_views import make_own
+        from mbrl_core.worlds.env_calls import EnvError
 
-        try:
-            for reference in ours.env:
+        names = [reference.rpartition(":")[2] for reference in dict.fromkeys(ours.env)]
+        for reference in ours.env:
+            if names.count(name := reference.rpartition(":")[2]) > 1:
+                parser.error(f"two environments are called {name}, and the menu and links need a name for each")
+            try:
                 check_env(make_own(reference))
-        except ValueError as error:
-            parser.error(str(error))
+            except EnvError as error:
+                parser.error(str(error.__cause__))
+            except ValueError as error:
+                parser.error(f"{reference}: {error}")
     from streamlit.web import cli
 
     cli.main(["run", str(app_script()), *others], prog_name="streamlit")

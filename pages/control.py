@@ -1,6 +1,7 @@
 import streamlit as st
 
 from mbrl_core.experiments.control_run import record_control
+from mbrl_core.settings import Refusal
 from pages.lessons.control import LESSON
 from pages.ui.control_charts import draw_drift, draw_fit, draw_returns
 from pages.ui.shell import Page
@@ -8,6 +9,8 @@ from pages.ui.shell import Page
 
 def view() -> None:
     run, is_last = page.so_far(record_control, s)
+    if run.failure:
+        raise Refusal(run.failure)
     page.play("control", sliders, run)
     by_size = s.sizes and s.task == "pendulum"
     returns, drift = st.columns([3, 2], gap="large")
@@ -29,4 +32,5 @@ horizon, is_learned = ["horizon"] * s.replan, s.dynamics == "learned"
 sliders = ["real_steps", *horizon, of_model] if is_learned else [*horizon, "plans", "rounds"]
 # The player has a menu for the dynamics too, but it is gone when the true ones are refused.
 others = [*["hidden"] * is_learned, *["members"] * (s.particles > 1), "plans", "rounds", "dynamics", "seed"]
-page.draw(view, lambda: page.control(*others), *sliders)
+# A refusal leaves the menu of tasks too, as another task is the only way out of one that fails.
+page.draw(view, lambda: page.control(*others), "task", *sliders)

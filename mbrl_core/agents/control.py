@@ -23,6 +23,7 @@ from mbrl_core.planning.planning_options import Planning
 from mbrl_core.torch_threads import one_thread
 from mbrl_core.worlds.actions import Actions
 from mbrl_core.worlds.control_tasks import Reward, task_of
+from mbrl_core.worlds.env_calls import checked_reset, checked_step
 
 Env = gymnasium.Env[Any, Any]
 
@@ -40,17 +41,15 @@ class Fitting(NamedTuple):
 
 def acting(env: Env, controller: Controller, seed: int) -> Iterator[tuple[Steps, bool]]:
     """Episode after episode: each step, and whether its episode is now over."""
-    observation, is_over = np.array(env.reset(seed=seed)[0]), True
+    observation, is_over = checked_reset(env, seed), True
     while True:
         if is_first := is_over:
             controller.reset()
-        after, reward, terminated, truncated, _ = env.step(controller.act(observation))
+        after, reward, terminated, truncated = checked_step(env, controller.act(observation))
         assert controller.action is not None
-        step = Steps(
-            observation, controller.action.numpy().copy(), float(reward), np.array(after), bool(terminated), is_first
-        )
+        step = Steps(observation, controller.action.numpy().copy(), reward, after, terminated, is_first)
         yield step, (is_over := terminated or truncated)
-        observation = np.array(env.reset()[0]) if is_over else step.next_observation
+        observation = checked_reset(env) if is_over else step.next_observation
 
 
 def fit_times(real_steps: int, aggregate: bool = True) -> list[int]:
@@ -93,7 +92,10 @@ def episode_returns(env: Env, controller: Controller, episodes: int, seed: int) 
 
 
 def check_env(env: Env) -> Actions:
-    space = checks.instance("env", env, gymnasium.Env, "a Gymnasium environment").observation_space
+    checks.instance("env", env, gymnasium.Env, "a Gymnasium environment")
+    if not (hasattr(env, "observation_space") and hasattr(env, "action_space")):
+        raise ValueError("env must set observation_space and action_space")
+    space = env.observation_space
     if not isinstance(space, gymnasium.spaces.Box):
         raise ValueError(f"env must have a Box observation, not {space}; for a table of states use from_gymnasium")
     if np.prod(space.shape) > MAX_OBSERVED:

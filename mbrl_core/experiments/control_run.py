@@ -1,5 +1,6 @@
 """How few real steps does it take to control a system? Learn, then one test episode, then the learning curve."""
 
+import logging
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +17,7 @@ from mbrl_core.experiments.control_views import VIEWS
 from mbrl_core.planning.mpc import Controller
 from mbrl_core.settings import Refusal
 from mbrl_core.worlds.control_tasks import TrueModel, task_of
+from mbrl_core.worlds.env_calls import EnvError, checked_step
 
 CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 MARKED_EPISODES, MARKING_SEED = 4, 1000  # every curve, live or recorded, is marked on the same episodes
@@ -29,9 +31,9 @@ class _EndWatcher(gymnasium.Wrapper[Any, Any, Any, Any]):
     is_over = False
 
     def step(self, action: Any) -> Any:
-        _, _, terminated, truncated, _ = outcome = self.env.step(action)
+        _, _, terminated, truncated = outcome = checked_step(self.env, action)
         self.is_over = terminated or truncated
-        return outcome
+        return *outcome, {}
 
 
 class ControlRun:
@@ -43,6 +45,7 @@ class ControlRun:
                 "Each plan would take too long. Lower the network width, the plans, the rounds or the horizon."
             )
         self.learner = ensemble_learner(self.env, members, s.hidden, "learned" if s.reward == "learned" else None)
+        self.knows_reward = ensemble_learner(self.env, members, s.hidden, None).reward is not None
         task = task_of(self.env) if VIEWS[s.task].limits else None
         self.truth = TrueModel(self.env, task) if task else None
         if s.dynamics == "true" and not self.truth:
@@ -83,15 +86,30 @@ class ControlRun:
 def record_steps(s: ControlSettings) -> Chunks[ControlRecording]:
     """The run of `record_control` without its learning curve, which is most of the work."""
     run = ControlRun(s)
-    tape = ControlTape(s, run.learner, run.truth)
+    tape = ControlTape(s, run.learner, run.truth, run.knows_reward)
     for _ in run.steps(tape):
         yield min(len(tape.steps) / s.real_steps, 1) / 2, None
     yield 1.0, ControlRecording(tape)
 
 
 def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
+    """If the environment fails, visitors are told how, and the host's log gets the traceback."""
+    recording = None
+    try:
+        for share, recording in _recording(s):
+            yield share, recording
+    except EnvError as error:
+        logging.getLogger(__name__).exception("%s failed", VIEWS[s.task].title)
+        message = f"This environment cannot be run. The {error.summary}. The host's log has the details."
+        if recording is None:
+            raise Refusal(message) from None
+        # A page keeps the last picture of a run that is refused, which suits only a run that was too long.
+        yield 1.0, ControlRecording(recording.tape, failure=message)
+
+
+def _recording(s: ControlSettings) -> Chunks[ControlRecording]:
     run = ControlRun(s)
-    tape, recording = ControlTape(s, run.learner, run.truth), None
+    tape, recording = ControlTape(s, run.learner, run.truth, run.knows_reward), None
     shown: Any = None
     for work in (run.steps(tape), run.curve(tape)):
         deadline = 0.0

@@ -50,8 +50,11 @@ class Search(NamedTuple):
 class ControlTape:
     """It only grows. Steps count from 1."""
 
-    def __init__(self, s: ControlSettings, learner: EnsembleLearner, truth: Model | None) -> None:
+    def __init__(
+        self, s: ControlSettings, learner: EnsembleLearner, truth: Model | None, knows_reward: bool = True
+    ) -> None:
         self.s, self.actions, self.truth, self.offers_reward = s, learner.actions, truth, learner.reward is not None
+        self.knows_reward = knows_reward  # whether there is a reward function that could be given
         self.steps: list[Steps] = []
         self.searches: list[Search] = []
         self.ends: list[int] = []  # the steps with which the environment ended an episode
@@ -79,7 +82,8 @@ def _poses(poses: Array) -> Records:
 
 
 class ControlRecording(Recording):
-    def __init__(self, tape: ControlTape) -> None:
+    def __init__(self, tape: ControlTape, failure: str = "") -> None:
+        self.failure = failure  # how the environment broke the run off, for the viewer
         self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
         self.length, self.is_growing = len(tape.steps), not tape.is_complete
         self.real_steps = 0 if tape.s.dynamics == "true" else tape.s.real_steps
@@ -89,6 +93,11 @@ class ControlRecording(Recording):
     @property
     def is_reward_given(self) -> bool:
         return not self.real_steps or (self.tape.offers_reward and all(model.reward for model in self.models.values()))
+
+    @property
+    def can_give_reward(self) -> bool:
+        """Not if none is known for the environment, or if its real rewards have contradicted the known one."""
+        return self.tape.knows_reward and (self.tape.s.reward == "learned" or self.is_reward_given)
 
     def opening(self) -> Playhead:
         """The first step that is planned."""
@@ -133,7 +142,7 @@ class ControlRecording(Recording):
             "particles": s.particles,
             "isRewardGiven": self.is_reward_given,
             "loop": list(loop_lines(s, self.is_reward_given, self.random_steps).items()),
-            "unused": unused_settings(s),
+            "unused": unused_settings(s, self.can_give_reward),
             "shownPlans": SHOWN_PLANS,
             **self._accounts(searches),
             "actions": [self._action_words(actions[step - 1]) for step in numbers],
@@ -163,7 +172,10 @@ class ControlRecording(Recording):
 
     def _action_words(self, action: Array) -> str:
         is_unnamed = self.tape.actions.is_discrete and not self.view.what_ifs
-        return f"action {action.argmax()}" if is_unnamed else self.view.action_words(action)
+        return f"action {self._action_names()[action.argmax()]}" if is_unnamed else self.view.action_words(action)
+
+    def _action_names(self) -> list[str]:
+        return [str(label).replace("-", "−") for label in self.tape.actions.labels]
 
     def _episodes(self, last: int) -> list[dict[str, Any]]:
         """Those begun by step `last`. One that goes on after it has no last step yet."""
@@ -222,7 +234,7 @@ class ControlRecording(Recording):
     def _what_if_actions(self) -> dict[str, list[float]]:
         size = self.tape.actions.size
         if self.tape.actions.is_discrete:
-            return self.view.what_ifs or {str(at): row for at, row in enumerate(np.eye(size)[:6].tolist())}
+            return self.view.what_ifs or dict(zip(self._action_names(), np.eye(size)[:6].tolist(), strict=False))
         return self.view.what_ifs or {"lowest": [-1] * size, "middle": [0] * size, "highest": [1] * size}
 
     def _futures(self, searches: list[Search]) -> dict[str, Records]:

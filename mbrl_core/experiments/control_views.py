@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.experiments.own_code import load_own
 from mbrl_core.worlds import river
+from mbrl_core.worlds.env_calls import EnvError
 
 Array = NDArray[Any]
 
@@ -98,11 +99,11 @@ _BUILT_IN = {
 
 
 def make_own(reference: str) -> gymnasium.Env[Any, Any]:
-    """A Gymnasium id, or `file.py:Name` for a class or function that makes an environment."""
+    """A Gymnasium id, or `file.py:Name` or `module:Name` for a class, a function or an id that it registers."""
     try:
-        env = load_own(reference)() if ".py:" in reference else gymnasium.make(reference)
-    except (gymnasium.error.Error, ImportError) as error:
-        raise ValueError(f"{reference} could not be made: {error}") from None
+        env = load_own(reference, is_env=True)
+    except ValueError as error:
+        raise EnvError("env could not be made", str(error)) from error
     has_limit = not isinstance(env, gymnasium.Env) or (env.spec and env.spec.max_episode_steps)
     return env if has_limit else gymnasium.wrappers.TimeLimit(env, _OWN_TIME_LIMIT)
 

@@ -20,11 +20,11 @@ def loop_lines(s: ControlSettings, is_reward_given: bool, random_steps: int) -> 
     return learning | planning
 
 
-def unused_settings(s: ControlSettings) -> list[str]:
+def unused_settings(s: ControlSettings, can_give_reward: bool) -> list[str]:
     """The keys of the ladder's controls that make no difference to this run."""
     if s.dynamics == "true":
         return ["aggregate", "ensemble", "reward", "attitude"]
-    return [] if s.ensemble else ["attitude"]
+    return ["attitude"] * (not s.ensemble) + ["reward"] * (not can_give_reward)
 
 
 def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy: int) -> str:

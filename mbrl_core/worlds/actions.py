@@ -25,6 +25,12 @@ class Actions:
         else:
             raise ValueError(f"env must have Discrete actions or a bounded Box of real numbers, not {space}")
 
+    @property
+    def labels(self) -> range:
+        """The environment's own number for each column: a Discrete action's value, or a place in the Box."""
+        first = int(self.space.start) if isinstance(self.space, spaces.Discrete) else 0
+        return range(first, first + self.size)
+
     def blended(self, plans: Tensor) -> Tensor:
         """What a model is given."""
         return (_SHARPNESS * plans).softmax(-1) if self.is_discrete else plans
@@ -40,5 +46,5 @@ class Actions:
     def for_env(self, action: Tensor) -> Any:
         space: Any = self.space
         if self.is_discrete:
-            return int(space.start + action.argmax().item())
+            return self.labels[int(action.argmax())]
         return np.clip(self.in_units(action).numpy().reshape(space.shape).astype(space.dtype), space.low, space.high)

@@ -9,6 +9,7 @@ from gymnasium.envs.classic_control import PendulumEnv
 from numpy.typing import NDArray
 
 from mbrl_core import checks
+from mbrl_core.worlds.env_calls import refuse_rendering
 
 Frame = NDArray[np.uint8]
 
@@ -25,7 +26,15 @@ def is_hidden(angle: Any) -> Any:
 class PixelPendulumEnv(gymnasium.Env[Frame, NDArray[np.float32]]):
     """`info["state"]` holds the angle and its velocity, for scoring only."""
 
-    def __init__(self, size: int = 32, noise: float = 0.0, distractor: bool = False, screen: bool = False) -> None:
+    def __init__(
+        self,
+        size: int = 32,
+        noise: float = 0.0,
+        distractor: bool = False,
+        screen: bool = False,
+        render_mode: None = None,
+    ) -> None:
+        refuse_rendering(render_mode)
         self._size, self._noise = checks.whole_number("size", size, 32, 128), checks.number("noise", noise, 0, 1)
         self._has_ball = checks.instance("distractor", distractor, bool, "True or False")
         self._has_screen = checks.instance("screen", screen, bool, "True or False")

@@ -6,6 +6,8 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.worlds.env_calls import refuse_rendering
+
 MOORING, LANDING = (-0.85, 0.0), (0.85, 0.0)
 SPEED, GUSTS = 0.08, 0.006  # a step's reach along each axis, and the spread of its noise
 
@@ -24,7 +26,8 @@ def reward_at(x: Any, y: Any) -> Any:
 
 
 class RiverEnv(gymnasium.Env[NDArray[np.float32], NDArray[np.float32]]):
-    def __init__(self) -> None:
+    def __init__(self, render_mode: None = None) -> None:
+        refuse_rendering(render_mode)
         self.observation_space = gymnasium.spaces.Box(-10, 10, (2,))
         self.action_space = gymnasium.spaces.Box(-1, 1, (2,))
 

@@ -7,12 +7,27 @@ from benchmarks.browser import serve
 from mbrl_core.experiments.control_settings import ControlSettings
 from pages.ui.link import read_link
 
+BROKEN = """
+from mbrl_core.worlds.river import RiverEnv
 
-def test_a_hosts_own_environment_is_offered_and_no_other(visit):
+class Broken(RiverEnv):
+    def step(self, action):
+        open("secret/answers.csv")
+"""
+
+
+def test_a_hosts_own_environment_is_offered_and_no_other(visit, tmp_path):
+    (tmp_path / "broken.py").write_text(BROKEN)
     launcher = [sys.executable, "-c", "from mbrl_core.launcher import main; main()"]
-    with serve([*launcher, "--env", "MountainCar-v0"]) as server:
+    with serve([*launcher, "--env", "MountainCar-v0", "--env", f"{tmp_path}/broken.py:Broken"]) as server:
         viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server.url)
         viewer.says("Test episode")
+        viewer.says("learned too", ".note")
+        expect(viewer.page.get_by_role("combobox", name="Reward")).to_be_hidden()
+        viewer.page.get_by_role("combobox", name="Task").select_option("own-Broken")
+        expect(viewer.page.get_by_text("The env's step raised FileNotFoundError")).to_be_visible()
+        expect(viewer.page.locator("body")).not_to_contain_text(re.compile("secret|broken.py|Traceback"))
+        viewer.page.get_by_role("combobox", name="Task").select_option("own-MountainCar-v0")
         viewer.says("learned too", ".note")
     assert read_link(ControlSettings(), {"task": "os:system"}).problems
 
