@@ -10,28 +10,42 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.mdp import MDP, build_mdp
+from mbrl_core.worlds.gymnasium_probe import changers, real_table, sampled_start
 from mbrl_core.worlds.maze import MAX_SIDE
 
-_START_SAMPLES = 10_000
 _FORM = "(probability, next state, reward, terminated)"
 
 
 def from_gymnasium(env: gym.Env[Any, Any]) -> MDP:
     """`env.unwrapped.P[state][action]` must list (probability, next state, reward, terminated).
 
-    The start distribution is `initial_state_distrib`; without one it is estimated by resetting the environment.
+    Where a wrapper or a subclass changes `step` or `reset`, the MDP holds what they really do. `env` is left as it was.
     A time limit is no part of an MDP, so it is left out.
     """
-    checks.instance("env", env, gym.Env, "a Gymnasium environment")
-    _refuse_what_the_table_omits(env)
-    table = getattr(env.unwrapped, "P", None)
+    base = checks.instance("env", env, gym.Env, "a Gymnasium environment").unwrapped
+    if getattr(base, "fickle_passenger", False):
+        raise ValueError("env has a fickle passenger, whose change of mind is not in its table")
+    table = getattr(base, "P", None)
     if table is None:
-        raise ValueError(f"env has no transition table: {type(env.unwrapped).__name__} lacks the attribute P")
-    n_states, n_actions = _size("observation", env.observation_space), _size("action", env.action_space)
-    if n_states * n_actions > 4 * MAX_SIDE**2:
-        raise ValueError(f"env has {n_states * n_actions:,} state-action pairs; the limit is {4 * MAX_SIDE**2:,}")
+        raise ValueError(f"env has no transition table: {type(base).__name__} lacks the attribute P")
+    sizes, start = _sizes(env), _stated_start(base)
+    if start is None or len(start) != sizes[0] or changers(env, "reset"):
+        start = sampled_start(env, start)
+    if changers(env, "step"):
+        stated, is_empty = _read(table, np.ones(_sizes(base)[0]), *_sizes(base))
+        table = real_table(env, stated, is_empty, *sizes)
+    mdp, is_empty = _read(table, start, *sizes)
+    _refuse_actions_without_outcome(mdp, is_empty)
+    return mdp
+
+
+def _read(table: Any, start: NDArray[np.float64], n_states: int, n_actions: int) -> tuple[MDP, NDArray[np.bool_]]:
+    """Also says which pairs list nothing. Tables often leave their terminal states so, and those end the episode."""
     listed = [_listed(table, state, action) for state in range(n_states) for action in range(n_actions)]
-    pairs = np.repeat(np.arange(len(listed)), [len(outcomes) for outcomes in listed])
+    lengths = np.fromiter(map(len, listed), np.int64)
+    for pair in np.flatnonzero(is_empty := lengths == 0):
+        listed[pair] = [(1, pair // n_actions, 0, True)]
+    pairs = np.repeat(np.arange(len(listed)), lengths + is_empty)
     try:
         numbers = np.fromiter(chain.from_iterable(chain.from_iterable(listed)), np.float64).reshape(-1, 4)
     except (TypeError, ValueError) as error:
@@ -49,16 +63,26 @@ def from_gymnasium(env: gym.Env[Any, Any]) -> MDP:
             raise ValueError(f"env's P[{state}][{action}] has {fault}")
     pairs, columns = _merged(pairs[probability > 0], numbers[probability > 0])
     columns[0] /= totals[pairs]
-    return build_mdp(_start_distribution(env, n_states), np.bincount(pairs).reshape(n_states, n_actions), *columns)
+    counts = np.bincount(pairs).reshape(n_states, n_actions)
+    return build_mdp(start, counts, *columns), is_empty.reshape(counts.shape)
 
 
-def _refuse_what_the_table_omits(env: gym.Env[Any, Any]) -> None:
-    if getattr(env.unwrapped, "fickle_passenger", False):
-        raise ValueError("env has a fickle passenger, whose change of mind is not in its table")
-    while isinstance(env, gym.Wrapper):
-        if isinstance(env, gym.RewardWrapper | gym.ActionWrapper | gym.ObservationWrapper):
-            raise ValueError(f"env is wrapped in {type(env).__name__}, which its table knows nothing of")
-        env = env.env
+def _refuse_actions_without_outcome(mdp: MDP, is_empty: NDArray[np.bool_]) -> None:
+    """Beside actions that have some, it would be a way to end the episode for nothing."""
+    is_acted_in = np.zeros(mdp.n_states, np.bool_)
+    is_acted_in[mdp.start_states] = is_acted_in[mdp.next_state[~mdp.terminated]] = True
+    for state, action in np.argwhere(is_empty & (is_acted_in & ~is_empty.all(axis=1))[:, None])[:1]:
+        raise ValueError(
+            f"env's P[{state}][{action}] lists no outcome, though that state is not terminal. Every action needs one: "
+            "a forbidden action might stay in place, at a cost"
+        )
+
+
+def _sizes(env: gym.Env[Any, Any]) -> tuple[int, int]:
+    n_states, n_actions = _size("observation", env.observation_space), _size("action", env.action_space)
+    if n_states * n_actions > 4 * MAX_SIDE**2:
+        raise ValueError(f"env has {n_states * n_actions:,} state-action pairs; the limit is {4 * MAX_SIDE**2:,}")
+    return n_states, n_actions
 
 
 def _size(name: str, space: gym.Space[Any]) -> int:
@@ -67,11 +91,11 @@ def _size(name: str, space: gym.Space[Any]) -> int:
     return int(space.n)
 
 
-def _listed(table: Any, state: int, action: int) -> list[Any]:
+def _listed(table: Any, state: int, action: int) -> Any:
     try:
         outcomes = table[state][action]
         if set(map(len, outcomes)) <= {4}:
-            return outcomes or [(1, state, 0, True)]  # tables often leave their terminal states empty
+            return outcomes
     except (LookupError, TypeError):
         pass
     raise ValueError(f"env's P[{state}][{action}] must be a list of {_FORM}")
@@ -86,11 +110,10 @@ def _merged(pairs: NDArray[np.int64], numbers: NDArray[Any]) -> tuple[NDArray[np
     return pairs[firsts], [np.add.reduceat(numbers[:, 0], firsts), *numbers[firsts, 1:].T]
 
 
-def _start_distribution(env: gym.Env[Any, Any], n_states: int) -> NDArray[np.float64]:
-    stated = getattr(env.unwrapped, "initial_state_distrib", None)
+def _stated_start(base: gym.Env[Any, Any]) -> NDArray[np.float64] | None:
+    stated, n_states = getattr(base, "initial_state_distrib", None), _sizes(base)[0]
     if stated is None:
-        starts = [env.unwrapped.reset(seed=None if sample else 0)[0] for sample in range(_START_SAMPLES)]
-        stated = np.bincount(starts, minlength=n_states)
+        return None
     start = np.asarray(stated, np.float64)
     if start.shape != (n_states,) or not (start >= 0).all() or not 0 < start.sum() < math.inf:
         raise ValueError(f"env must start by a distribution over its {n_states} states")

@@ -40,8 +40,10 @@ class MazeEnv(gym.Env[Any, Any]):
         return self.state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        outcomes = self.mdp.outcomes(self.state, np.asarray(action).item())
-        drawn = self.np_random.choice(len(outcomes), p=[outcome.probability for outcome in outcomes])
+        action = checks.whole_number("action", np.asarray(action).item(), 0, self.mdp.n_actions - 1)
+        # A large maze's P is slow to build, but once it exists it may have been changed.
+        outcomes = self.P[self.state][action] if "P" in vars(self) else self.mdp.outcomes(self.state, action)
+        drawn = self.np_random.choice(len(outcomes), p=[outcome[0] for outcome in outcomes])
         _, self.state, reward, terminated = outcomes[drawn]
         return self.state, reward, terminated, False, {}
 
