@@ -33,6 +33,7 @@ def position_exchange(page: Page[Any]) -> None:
         return
 
     def adopt(source: str | bytes) -> None:
+        st.session_state.pop("position-notes", None)
         if len(source) > MAX_BYTES:
             raise ValueError(f"it is longer than {MAX_BYTES:,} bytes")
         text = source if isinstance(source, str) else decoded(source)
