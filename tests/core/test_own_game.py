@@ -163,7 +163,7 @@ class Dice(NamedTuple):
 )
 def test_the_optional_methods_are_checked_too(game, policy, message):
     with pytest.raises(ValueError, match=message):
-        mb.rollout(game, rollouts=5, policy=policy)
+        mb.mcts(game, simulations=50, rollout=policy)
 
 
 def variant(**methods):
