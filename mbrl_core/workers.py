@@ -4,11 +4,18 @@ import collections
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 Task = Iterator[None]  # pauses after each bounded piece of work, and writes its result to a place of its own
 
 _FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.06, 0.15  # a viewer is waiting for the first
+_this_thread = threading.local()
+
+
+def heed_stop() -> None:
+    """For long work that cannot pause. Only the main thread hears Ctrl-C, so this passes it on to a helper."""
+    if hasattr(_this_thread, "stopped") and _this_thread.stopped.is_set():
+        raise CancelledError
 
 
 def usable_cores() -> int:
@@ -56,6 +63,7 @@ def _run_slice(advance: Callable[[], bool], helpers: int, seconds: float) -> Non
             pass
 
     def help_out(helper: int) -> None:
+        _this_thread.stopped = stopped
         with busy[helper]:
             work()
 

@@ -100,6 +100,10 @@ class LearnerTrial(Trial):
             self._memory = (empty_agenda(self.agent.model.mdp),)
         if learner.rule == "reinforce":
             self._memory = (np.empty(self.life.max_episode_steps, EPISODE_STEP),)
+        # An expected update visits every outcome, and a sweeping one every predecessor too.
+        is_swept = learner.planner == "sweeping"
+        cost = (int(world.room.max()) if learner.expected or is_swept else 1) * (8 if is_swept else 1)
+        self._stretch_steps = _UPDATES_PER_STRETCH // (cost * (learner.planning_steps + 5)) + 1
         self._next_fit = NEVER
         if learner.model == "neural":
             from mbrl_core.models.neural_table import NeuralModel
@@ -115,7 +119,7 @@ class LearnerTrial(Trial):
             # Each fit costs thousands of updates, so they grow rarer as the data grows.
             planned, self._next_fit = self._network.fit(self.agent.model, steps=40), steps + max(20, steps // 4)
             self.agent = self.agent._replace(planned=planned, planning_steps=learner.planning_steps)
-        pause = min(self._next_fit, steps + _UPDATES_PER_STRETCH // (learner.planning_steps + 5) + 1)
+        pause = min(self._next_fit, steps + self._stretch_steps)
         if learner.planner in SOLVERS:
             if learner.model in ("last", "counts"):
                 is_new, pause = steps % STEPS_PER_SOLVE == 0, (steps // STEPS_PER_SOLVE + 1) * STEPS_PER_SOLVE

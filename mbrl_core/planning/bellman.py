@@ -3,7 +3,6 @@
 An action with no outcomes, such as one that a learned model has never seen tried, counts as worth 0.
 """
 
-import collections
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from mbrl_core import checks
 from mbrl_core.jit import index, inline, kernel
 from mbrl_core.mdp import MDP, check_mdp, pair_of
+from mbrl_core.workers import heed_stop
 
 Values = NDArray[np.float64]  # (states,)
 Policy = NDArray[np.int64]  # (states,)
@@ -117,7 +117,10 @@ def settle(mdp: MDP, gamma: float, plan: Plan, sweeps: Iterator[object], max_swe
     if max_sweeps is None:
         max_sweeps = _MAX_BACKUPS // (len(mdp.reward) + 10_000) if gamma == 1 else 2**62
     allowed = range(1, checks.whole_number("max_sweeps", max_sweeps, 1, 2**62) + 2)
-    [(count, _)] = collections.deque(zip(allowed, sweeps, strict=False), maxlen=1)
+    count = 0
+    for _ in zip(allowed, sweeps, strict=False):
+        count += 1
+        heed_stop()
     if count > max_sweeps:
         raise ValueError(
             f"gamma must be lower here: values still moved after {max_sweeps:,} sweeps. "
