@@ -20,6 +20,7 @@ S = TypeVar("S", bound="Settings")
 
 FORMAT_VERSIONS = (1, 2)  # of links and saved experiments; the last is written, and all are read
 _LONGEST_PACKED = 500_000
+_DECIMAL = r"-?([0-9]++\.?[0-9]*+|\.[0-9]++)(e[-+]?[0-9]++)?"  # possessive, or a long one takes quadratic time
 
 
 class Refusal(ValueError):
@@ -59,7 +60,7 @@ def _number_or_text(text: str) -> int | float | str:
     """Text that is no number is left for the check to refuse, so that the message gives the limits."""
     if re.fullmatch(r"-?[0-9]{1,19}", text):
         return int(text)
-    return float(text) if re.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?", text) else text
+    return float(text) if re.fullmatch(_DECIMAL, text) else text
 
 
 @dataclass(frozen=True)

@@ -4,28 +4,29 @@ The drawing is the maze as its last change left it. Lines under it say what a ce
 """
 
 import itertools
+import re
 from collections import defaultdict
 from typing import TypeVar
 
 from mbrl_core import checks
-from mbrl_core.experiments.scenario import BRUSHES, MAX_STEPS, WorldSettings
+from mbrl_core.experiments.scenario import BRUSHES, MAX_CHANGES, MAX_STEPS, WorldSettings
 from mbrl_core.experiments.world_catalogue import Stroke
-from mbrl_core.worlds.maze import START, Maze
-from mbrl_core.worlds.maze_text import EARLIER_CELL_LINE, SETTING_LINE, read_maze
+from mbrl_core.worlds.maze import START, Cell, Maze
+from mbrl_core.worlds.maze_lines import Line, read_number, sort_lines
+from mbrl_core.worlds.maze_text import CELL_PATTERN, checked_cell, maze_of
 
 W = TypeVar("W", bound=WorldSettings)
-_Cell = tuple[str, float | None]  # its symbol, and its reward if that is not the usual one
 
 _SETTINGS = {"slip": "slip", "step cost": "step_cost"}  # from the name in a file to the field
-_BRUSH_OF = {symbol: brush for brush, symbol in BRUSHES.items()}
+_BRUSH_OF = {symbol: brush for brush, symbol in BRUSHES.items() if symbol}
+_SETTING = re.compile(r"(?:(slip)|step[ _]cost)\s*+[=:]\s*+(\S++)(?:\s++#.*)?", re.IGNORECASE)
+_CHANGE = re.compile(
+    rf"until\s++step\s++(\d{{1,9}})\s*+:?\s*+{CELL_PATTERN}\s*+is\s++(\S)(?:\s++with\s++reward\s++(\S++))?",
+    re.IGNORECASE,
+)
 
 
-def _cells(maze: Maze) -> list[_Cell]:
-    rewards = {row * maze.width + column: amount for row, column, amount in maze.rewards}
-    return [(symbol, rewards.get(state)) for state, symbol in enumerate("".join(maze.rows))]
-
-
-def _differing(cells: list[_Cell], others: list[_Cell]) -> dict[int, _Cell]:
+def _differing(cells: list[Cell], others: list[Cell]) -> dict[int, Cell]:
     return {state: cell for state, (cell, other) in enumerate(zip(cells, others, strict=True)) if cell != other}
 
 
@@ -34,7 +35,7 @@ def write_maze_file(settings: WorldSettings) -> str:
     *_, last = stages.values()
     lines = [f"{name} = {value!r}" for name, field in _SETTINGS.items() if (value := getattr(settings, field))]
     for (_, before), (step, after) in itertools.pairwise(stages.items()):
-        for state, (symbol, reward) in _differing(_cells(before), _cells(after)).items():
+        for state, (symbol, reward) in _differing(before.cells(), after.cells()).items():
             paying = "" if reward is None else f" with reward {reward!r}"
             lines.append(f"until step {step}: {divmod(state, last.width)} is {symbol}{paying}")
     return str(last) + "".join(f"{line}\n" for line in lines)
@@ -42,32 +43,53 @@ def write_maze_file(settings: WorldSettings) -> str:
 
 def with_maze_file(settings: W, text: str) -> W:
     """These settings in the file's world. Nothing stays of the world that they had."""
-    maze = read_maze(text)
-    numbers = dict.fromkeys(_SETTINGS.values(), 0.0)
-    earlier: dict[int, dict[_Cell, list[int]]] = defaultdict(lambda: defaultdict(list))  # states, by step and cell
-    for number, line in enumerate(text.lstrip("\ufeff").replace("\xa0", " ").splitlines(), 1):
-        try:
-            if found := SETTING_LINE.fullmatch(line.strip()):
-                field = _SETTINGS[found[1].lower()]
-                numbers[field] = settings.kinds()[field].check(float(found[2]))
-            elif found := EARLIER_CELL_LINE.fullmatch(line.strip()):
-                step = checks.whole_number("the step", int(found[1]), 1, MAX_STEPS)
-                row = checks.whole_number("the row", int(found[2]), 0, maze.height - 1)
-                column = checks.whole_number("the column", int(found[3]), 0, maze.width - 1)
-                symbol = checks.one_of("the cell", found[4].upper(), [each for each in _BRUSH_OF if each])
-                earlier[step][symbol, float(found[5]) if found[5] else None].append(row * maze.width + column)
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
+    lines = sort_lines(text)
+    maze = settings.kinds()["maze"].check(maze_of(lines))
+    numbers, earlier = _numbers(lines.settings), _earlier_cells(lines.changes, maze)
+    cells = maze.cells()
     edits: list[Stroke] = []
     for step in sorted(earlier, reverse=True):
-        after = maze
-        for (symbol, reward), states in earlier[step].items():
-            maze = maze.painted(states, symbol, reward)
-        edits[:0] = _strokes(step, _cells(maze), _cells(after))
-    return settings.changed(world="custom", maze=maze, edits=tuple(edits), **numbers)
+        after, cells = cells, [earlier[step].get(state, cell) for state, cell in enumerate(cells)]
+        edits[:0] = _strokes(step, cells, after)
+    return settings.changed(world="custom", maze=Maze.of_cells(cells, maze.width), edits=tuple(edits), **numbers)
 
 
-def _strokes(step: int, before: list[_Cell], after: list[_Cell]) -> list[Stroke]:
+def _numbers(lines: list[Line]) -> dict[str, float]:
+    numbers: dict[str, float] = {}
+    for line in lines:
+        try:
+            if not (found := _SETTING.fullmatch(line.text)):
+                raise ValueError("write it as: slip = 0.3, or as: step cost = 0.1")
+            name = "slip" if found[1] else "step cost"
+            number = WorldSettings.kinds()[_SETTINGS[name]].check(read_number(f"the {name}", found[2]))
+            if numbers.setdefault(_SETTINGS[name], number) != number:
+                raise ValueError(f"an earlier line gives another {name}; keep one of the two")
+        except ValueError as error:
+            raise ValueError(f"line {line.number}: {error}") from None
+    return dict.fromkeys(_SETTINGS.values(), 0.0) | numbers
+
+
+def _earlier_cells(lines: list[Line], maze: Maze) -> dict[int, dict[int, Cell]]:
+    """By the step until which they held, and by state."""
+    earlier: dict[int, dict[int, Cell]] = defaultdict(dict)
+    for line in lines:
+        try:
+            if not (found := _CHANGE.fullmatch(line.text)):
+                raise ValueError("write it as: until step 1000: (row, column) is #")
+            step = checks.whole_number("the step", int(found[1]), 1, MAX_STEPS)
+            row, column = checked_cell(maze, found[2], found[3])
+            symbol = checks.one_of("the cell", found[4].upper(), _BRUSH_OF)
+            reward = checks.number("the reward", read_number("the reward", found[5]), -1e6, 1e6) if found[5] else None
+            if earlier[step].setdefault(row * maze.width + column, (symbol, reward)) != (symbol, reward):
+                raise ValueError(f"an earlier line says otherwise of {(row, column)}; keep one of the two")
+            if len(earlier) > MAX_CHANGES:
+                raise ValueError(f"the world can change at {MAX_CHANGES} moments at most")
+        except ValueError as error:
+            raise ValueError(f"line {line.number}: {error}") from None
+    return earlier
+
+
+def _strokes(step: int, before: list[Cell], after: list[Cell]) -> list[Stroke]:
     """The painting that turns one maze into the other."""
     terrain: dict[str, list[int]] = defaultdict(list)
     rewards: dict[float, list[int]] = defaultdict(list)

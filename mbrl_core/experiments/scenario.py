@@ -2,6 +2,8 @@
 
 import bisect
 import functools
+import itertools
+import operator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -31,6 +33,7 @@ from mbrl_core.worlds.state_graph import distances
 MAX_SIDE, MAX_STEPS, MAX_CHANGES = 64, 500_000, 40
 BLANK_MAZE = Maze(("." * 9,) * 6)
 BRUSHES = {"wall": "#", "floor": ".", "start": "S", "goal": "G", "hole": "H", "cliff": "C", "reward": ""}
+_STEP = operator.itemgetter(0)  # of a stroke
 
 
 @dataclass(frozen=True)
@@ -106,13 +109,24 @@ class WorldSettings(Settings):
 
     def mazes(self) -> dict[int, Maze]:
         """By the real step after which each holds."""
-        maze = self.first_maze()
-        stages = {0: maze}
-        for step, brush, amount, cells in sorted(MAZES[self.world].strokes + self.edits, key=lambda stroke: stroke[0]):
+        return dict(_stages(self.first_maze(), MAZES[self.world].strokes + self.edits))
+
+
+@functools.lru_cache(maxsize=16)
+def _stages(first: Maze, strokes: tuple[Stroke, ...]) -> dict[int, Maze]:
+    """A stroke touches only its own cells, and a Maze is made once for each step, however many strokes it has."""
+    stages, cells = {0: first}, first.cells()
+    starts: tuple[int, ...] = tuple(first.holds(START).nonzero()[0].tolist())
+    for step, of_step in itertools.groupby(sorted(strokes, key=_STEP), _STEP):
+        for _, brush, amount, states in of_step:
             if brush == "start":  # there is one start, so painting it moves it
-                maze, cells = Maze(tuple(row.replace(START, FLOOR) for row in maze.rows), maze.rewards), cells[-1:]
-            maze = stages[step] = maze.painted(cells, BRUSHES[brush], amount if brush == "reward" else None)
-        return stages
+                for state in starts:
+                    cells[state] = (FLOOR, cells[state][1]) if cells[state][0] == START else cells[state]
+                starts = states = states[-1:]
+            for state in states:
+                cells[state] = (BRUSHES[brush] or cells[state][0], amount if brush == "reward" else None)
+        stages[step] = Maze.of_cells(cells, first.width)
+    return stages
 
 
 _generated = functools.lru_cache(maxsize=16)(generate_maze)

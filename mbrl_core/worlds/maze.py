@@ -1,7 +1,7 @@
 """A grid maze, and the MDP that it stands for. State = row * width + column, from the top left."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,8 @@ LEGEND = "S start, G goal, . floor, # wall, H hole, C cliff"
 ACTIONS = ("up", "right", "down", "left")
 MAX_SIDE = 1024
 CLIFF_REWARD = -100.0
+
+Cell = tuple[str, float | None]  # its symbol, and its reward if that is not the usual one
 
 _ROW_STEP = np.array([-1, 0, 1, 0], np.int32)
 _COLUMN_STEP = np.array([0, 1, 0, -1], np.int32)
@@ -69,6 +71,17 @@ class Maze:
         """What must be added before an agent can run here."""
         needs = {START: "start (S)", GOAL: "goal (G)"}
         return [name for symbol, name in needs.items() if not any(symbol in row for row in self.rows)]
+
+    def cells(self) -> list[Cell]:
+        """By state."""
+        rewards = {row * self.width + column: amount for row, column, amount in self.rewards}
+        return [(symbol, rewards.get(state)) for state, symbol in enumerate("".join(self.rows))]
+
+    @classmethod
+    def of_cells(cls, cells: Sequence[Cell], width: int) -> "Maze":
+        symbols = "".join([symbol for symbol, _ in cells])
+        rewards = [(*divmod(state, width), amount) for state, (_, amount) in enumerate(cells) if amount is not None]
+        return cls(tuple(symbols[first : first + width] for first in range(0, len(cells), width)), tuple(rewards))
 
     def painted(self, states: Iterable[int], symbol: str, reward: float | None = None) -> "Maze":
         """With these cells made `symbol`, or kept if that is "". They pay `reward`, or by default the usual."""

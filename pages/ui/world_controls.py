@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from mbrl_core.decoding import decoded
 from mbrl_core.experiments.maze_file import with_maze_file, write_maze_file
 from mbrl_core.experiments.scenario import MAX_SIDE, WorldSettings
 from mbrl_core.experiments.world_catalogue import GYMNASIUM
@@ -29,7 +30,7 @@ def maze_exchange(page: Page[Any]) -> None:
     settings: WorldSettings = page.settings
 
     def adopt(source: str | bytes) -> None:
-        text = source if isinstance(source, str) else source.decode("utf-8-sig")
+        text = source if isinstance(source, str) else decoded(source)
         page.visit.jump(with_maze_file(page.settings, text), None, plays=True)
 
     label = f"Paste a maze of up to {MAX_SIDE}x{MAX_SIDE}: {LEGEND}"

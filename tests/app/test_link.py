@@ -1,3 +1,5 @@
+import base64
+import zlib
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
@@ -70,6 +72,23 @@ def test_the_least_compressible_maze_fits_in_a_link():
     cells = np.random.default_rng(0).choice(list(".#HCSG"), (64, 64))
     settings = DynaSettings(world="custom", maze=mb.Maze(tuple(map("".join, cells))))
     assert len(address("dyna", settings, Playhead(10**5, 100))) < 4000
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        ("maze", "S.?\nreward" + " " * 490_000 + "x"),
+        ("maze", "S.?\nslip = " + "1" * 490_000 + "x"),
+        ("edits", "0~wall~" + "1" * 490_000 + "x~1"),
+        ("edits", "1" * 10**7),
+    ],
+    ids=["blanks", "slip", "digits", "too long"],
+)
+def test_a_short_link_that_unpacks_to_a_long_text_is_answered(key, text):
+    """In quadratic time each of the first three would take many minutes."""
+    packed = "*" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode()
+    settings, _, [problem], _ = read_link(DynaSettings(), {key: packed, "n": "7"})
+    assert (settings, problem.summary) == (DynaSettings(planning_steps=7), f"{key.title()} could not be used")
 
 
 def test_an_unknown_version_gives_the_default_view():

@@ -66,8 +66,44 @@ def test_a_note_that_only_looks_like_a_setting_stays_a_note():
         ("until step 5: (1, 1) is #", "line 2: the row"),
         ("until step 5: (0, 1) is ?", "line 2: the cell"),
         ("until step 5: (0, 0) is .", "one of several starts"),
+        ("slip = 0.3 or so", "line 2: write it as"),
+        ("slip = 0.3\nslip = 0.2", "line 3: an earlier line gives another slip"),
+        ("until step 5: (0, 1) was #", "line 2: write it as"),
+        ("until step 5: (0, 2) is . with reward x", "line 2: the reward must be a number"),
+        ("until step 5: (0, 2) is #\nuntil step 5: (0, 2) is H", "line 3: an earlier line"),
     ],
 )
 def test_a_line_that_cannot_be_used_is_refused(line, words):
     with pytest.raises(ValueError, match=words):
         with_maze_file(ELSEWHERE, f"SS.G\n{line}")
+
+
+@pytest.mark.parametrize(
+    "lines", ["slip = 0,3\nstep cost = 0,1", "Slip: 30%\nstep_cost\t=\t.1  # small", 'slip = 0.3,,\n"step cost = 0,1";']
+)
+def test_settings_as_people_type_them(lines):
+    settings = with_maze_file(ELSEWHERE, f"S.G\n{lines}")
+    assert (settings.slip, settings.step_cost) == (0.3, 0.1)
+
+
+def test_a_file_of_endless_changes_is_refused_at_the_first_too_many():
+    lines = [f"until step {step}: (0, 1) is #" for step in range(1, 50_000)]
+    with pytest.raises(ValueError, match="line 105: the world can change at 40 moments at most"):
+        with_maze_file(ELSEWHERE, str(mb.generate_maze(64, 64)) + "\n".join(lines))
+
+
+def test_strokes_apply_in_order_and_a_painted_start_moves():
+    settings = WorldSettings(world="custom", maze=mb.read_maze("SS..G\nreward (0, 0) = 2"))
+    for stroke in [(7, "start", 0, [3]), (0, "wall", 0, [1]), (0, "start", 0, [3, 2]), (7, "reward", 5, [1])]:
+        settings = settings.painted(*stroke)
+    assert settings.mazes() == {
+        0: mb.Maze((".#S.G",), ((0, 0, 2.0),)),
+        7: mb.Maze((".#.SG",), ((0, 0, 2.0), (0, 1, 5.0))),
+    }
+
+
+def test_a_maze_is_made_for_each_step_and_not_for_each_stroke(monkeypatch):
+    edits = tuple((cell % 2, "start", 0, (cell,)) for cell in range(500))
+    settings, made = WorldSettings(world="custom", maze=mb.generate_maze(64, 64), edits=edits), []
+    monkeypatch.setattr(mb.Maze, "__post_init__", lambda maze: made.append(maze))
+    assert list(settings.mazes().values()) == made
