@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from mbrl_core import checks
 from mbrl_core.chunks import Finisher, run_here
 from mbrl_core.columns import Columns
+from mbrl_core.decoding import decoded
 from mbrl_core.experiments.own_points import OwnPoints
 from mbrl_core.experiments.page_data import page_module
 from mbrl_core.settings import FORMAT_VERSIONS, Settings
@@ -74,13 +75,27 @@ class Saved(NamedTuple):
         return "\n".join([*lines, f"data = mb.experiment({arguments})  # a dict of columns", "print(mb.as_csv(data))"])
 
 
+class _RepeatedKeyError(Exception):
+    """`json` would keep the last value, and say nothing of the other."""
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    parts = dict(pairs)
+    for key, value in pairs:
+        if value is not parts[key] and value != parts[key]:
+            raise _RepeatedKeyError(key)
+    return parts
+
+
 def read_saved(content: bytes) -> Saved:
     if len(content) > _MOST_BYTES:
         raise ValueError(f"a saved experiment has at most {_MOST_BYTES // 10**6} MB")
     try:
-        parts = json.loads(content)
+        parts = json.loads(decoded(content), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise ValueError(f"it is not JSON: line {error.lineno}, column {error.colno}: {error.msg}") from None
+    except _RepeatedKeyError as error:
+        raise ValueError(f"it gives {reprlib.repr(error.args[0])} two values; keep one") from None
     except (ValueError, RecursionError):
         raise ValueError("it is not a JSON text file") from None
     if not isinstance(parts, dict) or parts.get("format") != _FORMAT:

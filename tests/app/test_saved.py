@@ -113,6 +113,7 @@ def test_any_file_gives_an_experiment_or_a_message(page, data):
         (lambda text: "{}", "not a saved experiment"),
         (lambda text: text + " " * 2 * 10**6, "at most 2 MB"),
         (lambda text: text.replace('"version": 2', '"version": 9'), "its version is 9"),
+        (lambda text: text.replace('"seeds"', '"seeds": 5, "seeds"'), "gives 'seeds' two values"),
         (lambda text: text.replace('"seeds"', '"seds"'), "no setting 'seds'"),
         (lambda text: text.replace('"seeds": 30', '"seeds": 0'), "seeds must be a whole number from 1"),
     ],
@@ -126,3 +127,8 @@ def test_a_bad_file_is_told_why(spoil, message):
 def test_a_file_that_notepad_saved_again_is_the_same(encoding):
     saved = Saved("compare", CompareSettings(seeds=3))
     assert read_saved(saved.json().replace("\n", "\r\n").encode(encoding)) == saved
+
+
+def test_a_name_typed_into_the_file_in_windows_1252_is_read():
+    saved = Saved("uncertainty", EnsembleSettings(tab="own"), None, OwnPoints((0.0, 1.0), (2.0, 3.0), ("Höhe", "€")))
+    assert read_saved(json.dumps(json.loads(saved.json()), ensure_ascii=False).encode("cp1252")) == saved
