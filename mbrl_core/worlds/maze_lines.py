@@ -147,16 +147,16 @@ def _could_be_row(text: str, row: str, absent: set[str]) -> bool:
 
     `absent` has the start's or the goal's symbol, if the drawing lacks it.
     """
-    text, row = text.strip()[:_LONGEST_LINE], row.strip()
+    text = text[:_LONGEST_LINE]
     if _is_markup(text):
         return False
+    if _is_mostly_cells(text, row):
+        return True
+    text, row = text.strip(), row.strip()
     if _holds_row(text, len(row)) or _holds_row(text[::-1], len(row)):
         return True
     cells = re.findall(rf"[^\s{_PADDING}]+", text)
     marks = "".join(cells)
-    known = sum(cell.upper() in SYMBOLS for cell in cells)
-    if len(cells) > 1 and 2 * known >= len(cells) and _separators(text) == _separators(row):
-        return True  # a sheet's row with a cell such as NaN in it
     if len(marks) == len(cells):
         return marks.upper() != "MAZE"
     if _has_words(text, absent):
@@ -166,8 +166,12 @@ def _could_be_row(text: str, row: str, absent: set[str]) -> bool:
     return len(text) == len(row) or has_repeated_cell or has_repeated_letter
 
 
-def _separators(text: str) -> list[str]:
-    return re.findall(f"[{SEPARATORS}]", text) or re.findall(" ", text)
+def _is_mostly_cells(text: str, row: str) -> bool:
+    """Whether it is parted as the row is, and only a few of its cells are words, such as NaN."""
+    separator = next((mark for mark in SEPARATORS if mark in row), None)
+    cells = [cell.strip(_PADDING).upper() for cell in text.split(separator)]
+    is_parted_alike = len(cells) == len(row.split(separator)) > (1 if separator else 2)
+    return is_parted_alike and 2 * sum(cell in SYMBOLS for cell in cells) >= sum(map(bool, cells))
 
 
 def _has_words(text: str, absent: set[str]) -> bool:
