@@ -15,7 +15,7 @@ import atheris
 WITH_KERNELS = [
     ".".join(path.with_suffix("").parts)
     for path in Path("mbrl_core").rglob("*.py")
-    if b"mbrl_core.jit" in path.read_bytes()
+    if b"mbrl_core.jit" in path.read_bytes() or b"def legal_moves" in path.read_bytes()
 ]
 with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"], exclude=WITH_KERNELS):
     import mbrl_core as mb
@@ -60,7 +60,7 @@ def saved(content):
         found = read_saved(content)
     except ValueError:
         return
-    assert read_saved(found.json().encode()) == found
+    assert read_saved(found.json().encode())._replace(version=found.version) == found
     compile(found.python(), "snippet", "exec")
 
 

@@ -25,10 +25,17 @@ def state_graph(mdp: MDP) -> nx.DiGraph:
 
 def distances(mdp: MDP) -> tuple[dict[int, int], dict[int, int]]:
     """The fewest steps from a start, if every slip is lucky: to stand in each state, and to end in each."""
-    graph = state_graph(mdp)
-    endings = [(state, to) for state, to, ends in graph.edges(data="ends") if ends]
-    graph.remove_edges_from(endings)
-    layers = enumerate(nx.bfs_layers(graph, mdp.start_states.tolist()))
-    standing = {state: steps for steps, layer in layers for state in layer}
-    arrivals = sorted(((standing[state] + 1, to) for state, to in endings if state in standing), reverse=True)
-    return standing, {to: steps for steps, to in arrivals}
+    # Breadth first on the arrays. Building a graph for each stage of a painted maze would hold a page for seconds.
+    pairs, slots = outcome_slots(check_mdp(mdp))
+    bounds = np.searchsorted(pairs, np.arange(mdp.n_states + 1) * mdp.n_actions).tolist()
+    next_states, ends = mdp.next_state[slots].tolist(), mdp.terminated[slots].tolist()
+    queue = mdp.start_states.tolist()
+    standing, endings = dict.fromkeys(queue, 0), dict[int, int]()
+    for state in queue:
+        for way in range(bounds[state], bounds[state + 1]):
+            if ends[way]:
+                endings.setdefault(next_states[way], standing[state] + 1)
+            elif next_states[way] not in standing:
+                standing[next_states[way]] = standing[state] + 1
+                queue.append(next_states[way])
+    return standing, endings
