@@ -15,6 +15,7 @@ from mbrl_core.experiments.comparison import compare
 from mbrl_core.experiments.pretrained import pretrained
 from mbrl_core.experiments.saved import experiment, open_experiment
 from mbrl_core.mdp import MDP
+from mbrl_core.number_table import read_table
 from mbrl_core.planning.minimax import minimax
 from mbrl_core.planning.planning_options import Planning
 from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
@@ -76,6 +77,7 @@ __all__ = [
     "pretrained",
     "read_maze",
     "read_sgf",
+    "read_table",
     "rollout",
     "state_graph",
     "value_iteration",

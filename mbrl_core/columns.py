@@ -37,3 +37,8 @@ def as_csv(table: Mapping[str, list[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(cell, row) for row in [table, *zip(*table.values(), strict=True)])
     return text.getvalue()
+
+
+def as_csv_file(table: Mapping[str, list[Any]]) -> bytes:
+    """With a byte order mark, without which Excel does not read a file as UTF-8."""
+    return as_csv(table).encode("utf-8-sig")

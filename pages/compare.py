@@ -2,7 +2,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from mbrl_core.columns import as_csv
+from mbrl_core.columns import as_csv_file
 from mbrl_core.experiments.compare_run import AXES, MEASURES, Sweep, episode_measure, run_comparison
 from mbrl_core.experiments.comparison import Summary
 from mbrl_core.experiments.scenario import scenario_of
@@ -81,7 +81,7 @@ def draw(result: Summary | Sweep, status: str) -> None:
         st.caption(f"{status}{result.account()}{unmet_change(result, changes)}{caution}")
         st.download_button(
             "Download CSV",
-            lambda: as_csv(result.table()),
+            lambda: as_csv_file(result.table()),
             "comparison.csv",
             "text/csv",
             "unpresented-csv",

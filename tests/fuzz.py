@@ -19,9 +19,9 @@ WITH_KERNELS = [
 ]
 with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"], exclude=WITH_KERNELS):
     import mbrl_core as mb
+    from mbrl_core.experiments.own_points import OwnTable
     from mbrl_core.experiments.page_data import PAGE_NAMES, page_module
     from mbrl_core.experiments.saved import read_saved
-    from mbrl_core.number_table import read_table
     from pages.ui.link import read_link, write_link
 
     DEFAULTS = {page: page_module(page).SETTINGS() for page in PAGE_NAMES}
@@ -43,9 +43,11 @@ def sgf(content):
 
 def table(content):
     with contextlib.suppress(ValueError):
-        found = read_table(content.decode())
+        found = mb.read_table(content)
+        assert not found.left_out.keys() & set(found.lines)
         for column in range(len(found.names)):
-            found.column(column)
+            assert len(found.column(column)) == len(found)
+        assert OwnTable.of(content).account
 
 
 def link(content):
@@ -67,7 +69,12 @@ def saved(content):
 SAMPLES = {
     maze: [b"Title\nS..#.\n.#.H.\n...#G\nreward (0, 2) = -0.5", b"S;;#\r\n#;;G", b'["S.", "#G"]', b"[[0, 1], [0, 0]]"],
     sgf: [b"(;GM[1]SZ[7]KM[5.5]HA[2]AB[aa][bb:cc]AW[ee]PL[W];W[dd];B[](;W[ab])(;W[tt]))"],
-    table: [b'Title\nx;"y (%)"\n1,5;2%\n\n1.250,5;-3e2\n', b"a,b\n1,2\n3,4\n", b"1 2\n3\t4\n"],
+    table: [
+        b'Title\nx;"y (%)"\n1,5;2%\n\n1.250,5;-3e2\n',
+        b"a,b\n1,2\n3,4\n",
+        b"1 2\n3\t4\n",
+        b'"t","y"\ns,mm\n"1",1 Jan 2020,$2.5\n"2",13/02/20 6:30 PM,NA\n"3",2020-03,(4)\nTotal,,3',
+    ],
     link: (SAVED / "links.txt").read_bytes().split(),
     saved: [path.read_bytes() for path in SAVED.glob("*.json")],
 }

@@ -103,7 +103,12 @@ class EnsembleSettings(Settings):
     def improved_since(self, version: int) -> str:
         if version > 1 or (self.tab == "plan" and self.model != "ensemble"):
             return ""
-        return "The ensemble now estimates the noise more steadily. Its mean and its epistemic band are as they were."
+        words = "The ensemble now estimates the noise more steadily. Its mean and its epistemic band are as they were."
+        # Generated points never call for a length as short as the viewer's own can.
+        has_own_points = self.tab == "own" or (self.tab == "four" and bool(self.added))
+        if has_own_points and CAPACITIES[self.capacity - 1].length is None:
+            words += " The Gaussian process can now choose a shorter length scale."
+        return words
 
     def unedited(self) -> "EnsembleSettings":
         """With the generated points alone, and all of them."""

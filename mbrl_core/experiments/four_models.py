@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from mbrl_core.chunks import Chunks
@@ -28,6 +29,7 @@ CONFIDENCES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.
 REGIONS = ("inside", "outside")
 LEAST_TO_HOLD_OUT = 20
 _HELD_OUT = 1000
+_DAY = 86_400_000  # milliseconds, which is what the models see of a date
 
 
 def model_of(name: str, s: EnsembleSettings, points: int) -> Any:
@@ -107,10 +109,19 @@ def four_models(s: EnsembleSettings) -> Chunks[Contest]:
     return _contest(Trial(data_of(s), held_out, STATES), s)
 
 
+def _grid_around(x: NDArray[Any]) -> NDArray[Any]:
+    """Of numbers or of dates, as x is. Many points can show a quick cycle, which needs a finer grid."""
+    has_dates, values = x.dtype.kind == "M", x.astype(float)
+    margin = 0.1 * (np.ptp(values) or (10 * _DAY if has_dates else abs(values[0])) or 1)
+    grid = np.linspace(values.min() - margin, values.max() + margin, np.clip(len(x), 240, 1000))
+    # Spreadsheets show a time badly if it has parts of a second.
+    return (grid.round(-3) if has_dates and margin > 60_000 else grid).astype(x.dtype)
+
+
 def four_models_on(given: tuple[OwnPoints, EnsembleSettings]) -> Chunks[Contest]:
     """Held out as "outside" are the lowest and highest twentieth by x, and as "inside" a random fifth of the rest."""
     points, s = given
-    x, y = np.array(points.x), np.array(points.y)
+    x, y = points.inputs, np.array(points.y)
     kept, held_out = np.argsort(x, kind="stable"), {}
     if s.hold_out and len(x) >= LEAST_TO_HOLD_OUT:
         low, middle, high = np.split(kept, [len(x) // 20, len(x) - len(x) // 20])
@@ -118,7 +129,4 @@ def four_models_on(given: tuple[OwnPoints, EnsembleSettings]) -> Chunks[Contest]
         held_out = {
             region: (x[rows], y[rows]) for region, rows in zip(REGIONS, (inside, np.append(low, high)), strict=True)
         }
-    margin = 0.1 * (np.ptp(x) or abs(x[0]) or 1)
-    return _contest(
-        Trial(Data(kept, x[kept], y[kept]), held_out, np.linspace(x.min() - margin, x.max() + margin, 240)), s
-    )
+    return _contest(Trial(Data(kept, x[kept], y[kept]), held_out, _grid_around(x)), s)

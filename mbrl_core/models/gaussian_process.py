@@ -5,6 +5,8 @@
 
 K is never built. A pivoted Cholesky factor F, with F F' = K / signal to ten places, usually needs only a few dozen
 columns, so time and memory grow in step with the points. Inputs and outputs are standardised first.
+
+Short lengths need hundreds of columns, so they are tried only while the data shows that one could be likelier.
 """
 
 import math
@@ -14,6 +16,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from mbrl_core import checks
@@ -22,6 +25,8 @@ from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_m
 
 _TOLERANCE, _MOST_COLUMNS = 1e-10, 500
 _LENGTHS = np.geomspace(8, 0.05, 23)
+_SHORT_LENGTHS = np.geomspace(0.05, 0.0005, 21)[1:]
+_MOST_PAIRS = 1000
 _NOISE_RATIOS = np.geomspace(1e-6, 1e3, 91)  # noise / signal
 
 
@@ -73,13 +78,53 @@ class _Fit:
         self.signal, self.noise = signals[best, outputs], signals[best, outputs] * ratios[best]
         self.anchors, self.corner = x[pivots], factor[pivots]
         self.weights, self.weight_variances = shrunk[best].T * projected, shrunk[best].T * self.noise
+        # An output that a long length fits with the least noise on the grid has nothing left to explain.
+        is_unexplained = (best > 0) | (length <= _LENGTHS[-1])
+        self.residuals = (y - factor @ (self.directions @ self.weights))[:, is_unexplained]
+        self.is_approximate = len(pivots) == _MOST_COLUMNS < len(x)
+
+
+class _Neighbours:
+    """Some of the distinct inputs, each paired with the one nearest to it."""
+
+    def __init__(self, x: Matrix) -> None:
+        order = np.lexsort(x.T)
+        distinct = order[np.append(True, np.diff(x[order], axis=0).any(axis=1))]
+        self.points = distinct[:: -(-len(distinct) // _MOST_PAIRS)]
+        distances, nearest = KDTree(x[distinct]).query(x[self.points], [min(2, len(distinct))])
+        self.nearest, self.spacing = distinct[nearest[:, 0]], distances.mean()
+
+    def are_alike(self, residuals: Matrix) -> bool:
+        """Noise is independent, so residuals that neighbours share are a pattern that the fit has missed."""
+        products = residuals[self.points] * residuals[self.nearest]
+        return bool((products.sum(axis=0) > 4 * np.sqrt(np.square(products).sum(axis=0))).any())
+
+
+def _fits(x: Matrix, y: Matrix, length: float | None, ratios: Any) -> Iterator[tuple[float, _Fit]]:
+    """The share done and the likeliest fit so far, from long lengths to short."""
+    best = fit = _Fit(x, y, length or _LENGTHS[0], ratios)
+    if length is None:
+        for done, each in enumerate(_LENGTHS[1:], 1):
+            yield 0.8 * done / len(_LENGTHS), best
+            best = max(best, fit := _Fit(x, y, each, ratios), key=lambda fit: fit.evidence)
+        neighbours, is_rising = _Neighbours(x), True
+        for done, each in enumerate(_SHORT_LENGTHS):
+            if each < neighbours.spacing or (fit.is_approximate and not is_rising):
+                break
+            # Only a missed pattern starts the search, or it would chase noise. Rising evidence keeps it going.
+            if not (done and fit is best) and not neighbours.are_alike(best.residuals):
+                break
+            yield 0.8 + 0.2 * done / len(_SHORT_LENGTHS), best
+            longer, fit = fit, _Fit(x, y, each, ratios)
+            best, is_rising = max(best, fit, key=lambda fit: fit.evidence), fit.evidence > longer.evidence
+    yield 1.0, best
 
 
 class GaussianProcess:
     """By default the marginal likelihood chooses the `length`, in standard deviations of x, and `noise_ratio`."""
 
     def __init__(self, length: float | None = None, noise_ratio: float | None = None) -> None:
-        self._lengths = _LENGTHS if length is None else [checks.number("length", length, 1e-6)]
+        self._length = None if length is None else checks.number("length", length, 1e-6)
         self._ratios = (
             _NOISE_RATIOS if noise_ratio is None else np.array([checks.number("noise_ratio", noise_ratio, 1e-9)])
         )
@@ -88,11 +133,9 @@ class GaussianProcess:
         """Yields the share done."""
         x, y = as_data(x, y)
         self.x_scale, self.y_scale = Scale.of(x), Scale.of(y)
-        for done, length in enumerate(self._lengths):
-            fit = _Fit(self.x_scale.standard(x), self.y_scale.standard(y), length, self._ratios)
-            if not done or fit.evidence > self._fit.evidence:
-                self._fit: _Fit = fit
-            yield (done + 1) / len(self._lengths)
+        for share, fit in _fits(self.x_scale.standard(x), self.y_scale.standard(y), self._length, self._ratios):
+            self._fit = fit
+            yield share
         self.length, self.signal, self.noise = self._fit.length, self._fit.signal, self._fit.noise
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> Self:

@@ -4,7 +4,7 @@ import itertools
 
 import streamlit as st
 
-from mbrl_core.experiments.own_points import OwnPoints, OwnTable, example_table
+from mbrl_core.experiments.own_points import MAX_ROWS, OwnPoints, OwnTable, example_table
 from pages.ui import widgets
 from pages.ui.paste_or_upload import attempt, paste_or_upload
 from pages.ui.tab_storage import keep_in_tab
@@ -24,7 +24,7 @@ def _replace(table: OwnTable | None) -> None:
 
 
 def _adopt(source: str | bytes) -> None:
-    _replace(OwnTable.of(source.decode() if isinstance(source, bytes) else source))
+    _replace(OwnTable.of(source))
 
 
 def _restore(packed: object) -> None:
@@ -73,19 +73,20 @@ def own_points() -> OwnPoints | None:
     table, is_own = _table(), bool(st.session_state.get(_TABLE))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.popover("Paste or upload", icon=":material/upload:", type="secondary" if is_own else "primary"):
-            label = "Paste from a spreadsheet, up to 10,000 rows"
+            label = f"Paste from a spreadsheet, up to {MAX_ROWS:,} rows"
             paste_or_upload("table", _adopt, label, "x\ty\n0.5\t12.1\n0.9\t14.8", "Or upload a CSV file")
         _column_menu(table, 0, "Input")
         _column_menu(table, 1, "Output")
         st.button("Remove my table", disabled=not is_own, on_click=_remove)
+    try:
+        points = table.points
+    except ValueError as error:
+        st.error(f"Those columns cannot be used: {as_text(str(error))}")
+        return None
     st.caption(
-        f"{len(table.cells.rows):,} rows. They are kept until you close this browser tab. A link does not carry them; "
+        f"{table.account} The table is kept until you close this browser tab. A link does not carry it; "
         "a file from Share does."
         if is_own
         else "These points are a made-up example. Paste or upload your own."
     )
-    try:
-        return table.points
-    except ValueError as error:
-        st.error(f"Those columns cannot be used: {as_text(str(error))}")
-        return None
+    return points

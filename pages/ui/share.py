@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from mbrl_core.columns import as_csv
+from mbrl_core.columns import as_csv_file
 from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.settings import Refusal
 from pages.ui import runner, widgets
@@ -64,11 +64,11 @@ def _teach(base: str, visit: Visit[Any], exhibit: Exhibit) -> None:
         _copyable(address(base, visit.settings, visit.playhead, Staging(is_quiz=True)))
 
 
-def _csv(saved: Saved) -> str:
+def _csv(saved: Saved) -> bytes:
     try:
-        return as_csv(saved.data(runner.finish))
+        return as_csv_file(saved.data(runner.finish))
     except Refusal as refusal:
-        return as_csv({"nothing was run": [str(refusal)]})
+        return as_csv_file({"nothing was run": [str(refusal)]})
 
 
 def _export(link: str, saved: Saved, exhibit: Exhibit) -> None:

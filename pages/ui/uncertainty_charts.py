@@ -48,6 +48,9 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
         shared.append(charts.points(x[::every], y[::every], "held out", charts.GREY, 5, "circle-open"))
         seen = np.append(seen, y)
     margin = 0.4 * (np.ptp(seen) or abs(seen[0]) or 1)
+    extent: dict[str, Any] = {"range": grid[[0, -1]].tolist()}
+    if grid.dtype.kind == "M":
+        extent |= {"range": grid[[0, -1]].astype(str).tolist(), "type": "date", "nticks": 5}
     for at, name in enumerate(MODELS):
         own = _belief_traces(grid, contest.predictions[name]) if name in contest.predictions else []
         tag, is_right, is_low = str(at + 1) * (at > 0), at % 2, at // 2
@@ -56,7 +59,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
         x_name, y_name = (html.escape(each[:40], quote=False) for each in names)
         across, up = [0.51 * is_right, 0.49 + 0.51 * is_right], [0.52 - 0.52 * is_low, 0.95 - 0.52 * is_low]
         layout[f"xaxis{tag}"] = charts.axis(
-            x_name * is_low, domain=across, anchor=f"y{tag}", range=grid[[0, -1]], showticklabels=bool(is_low)
+            x_name * is_low, domain=across, anchor=f"y{tag}", showticklabels=bool(is_low), **extent
         )
         layout[f"yaxis{tag}"] = charts.axis(
             y_name * (1 - is_right),

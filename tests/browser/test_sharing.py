@@ -75,7 +75,7 @@ def test_the_exports_of_an_animation(visit, tmp_path):
     viewer = visit("dyna?n=7&seed=3&at=900")
     viewer.open_panel("Share", "Export")
     assert Image.open(io.BytesIO(viewer.download("Picture as PNG"))).width >= 2400
-    assert viewer.download("Data as CSV").decode() == mb.as_csv(mb.experiment("dyna", {"n": 7, "seed": 3}))
+    assert viewer.download("Data as CSV") == mb.as_csv(mb.experiment("dyna", {"n": 7, "seed": 3})).encode("utf-8-sig")
     (tmp_path / "dyna.html").write_bytes(viewer.download("HTML page"))
     sentence = viewer.page.locator(".sentence").inner_text()
 

@@ -61,11 +61,14 @@ def test_a_tried_action_joins_the_data_and_ones_own_names_stay_text(visit):
     viewer.page.get_by_role("tab", name="Your own points").click()
     viewer.page.get_by_role("button", name="Paste or upload").click()
     rows = "\n".join(f"{x};{x * x},5" for x in range(30))
+    dated = "day,rain\n" + "\n".join(f"1 Jan {1990 + x},{x or 'NA'}" for x in range(30))
     for text, where, words in [
         (f"a;b\n{rows}\n7;oops", "[data-testid=stAlert]", "line 32, column 2 (b): oops"),
+        (dated, ".js-plotly-plot .x3tick", "1990"),
+        (dated + "\nBy Ann", "[data-testid=stCaptionContainer]:has-text('Left out')", "1 row of notes"),
         (f"Title\n<a href=x>in</a>;out\n{rows}", ".js-plotly-plot", "<a href=x>in</a>"),
     ]:
-        viewer.upload(text.encode(), "a.csv")
+        viewer.upload(text.encode("utf-16"), "a.csv")
         viewer.says(words, where)
 
 

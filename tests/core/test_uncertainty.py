@@ -12,10 +12,12 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 import mbrl_core as mb
 from mbrl_core.chunks import finished
+from mbrl_core.columns import as_csv_file
 from mbrl_core.experiments.best_action import pick, reward_model, rewards_seen
 from mbrl_core.experiments.ensemble_fit import EnsembleSettings, data_of
 from mbrl_core.experiments.four_models import CONFIDENCES, four_models, four_models_on, scores_of
 from mbrl_core.experiments.own_points import OwnPoints, OwnTable
+from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.models.regression import Prediction
 
 MODELS = [mb.GaussianNetwork, mb.LaplaceNetwork, mb.GaussianProcess]
@@ -42,6 +44,31 @@ def test_the_gaussian_process_finds_the_settings_that_scikit_learn_does():
     )
     found = np.log([ours.signal[0], ours.length, ours.noise[0]])
     assert theirs.log_marginal_likelihood(found) > theirs.log_marginal_likelihood_value_ - 0.3
+
+
+@pytest.mark.parametrize("years", [60, 100])
+@pytest.mark.parametrize("share", [0.8, 0.98])
+def test_the_gaussian_process_finds_a_yearly_cycle_on_a_long_trend(years, share):
+    generator, x = np.random.default_rng(0), np.arange(12 * years) / 12
+    truth = 315 + 0.8 * x + 0.012 * x**2 + 3 * np.sin(2 * np.pi * x)
+    y, kept = truth + 0.3 * generator.normal(size=len(x)), generator.random(len(x)) < share
+    guess = mb.GaussianProcess().fit(x[kept], y[kept]).predict(x[~kept])
+    assert np.sqrt(guess.aleatoric[0, 0]) == pytest.approx(0.3, abs=0.04)
+    assert np.median(np.abs(guess.mean[:, 0] - truth[~kept])) < 0.2
+
+
+@pytest.mark.parametrize("noise", [0, 0.2, 0.6])
+@pytest.mark.parametrize("points", [12, 30, 400])
+def test_generated_points_cost_the_gaussian_process_no_short_lengths(points, noise):
+    for seed, gap in enumerate([4, 4, 2, 0]):
+        _, x, y = data_of(EnsembleSettings(points=points, noise=noise, gap=gap, seed=seed))
+        assert len(list(mb.GaussianProcess().fitting(x, y))) == 23
+
+
+def test_an_old_link_hears_of_shorter_lengths_only_where_they_can_matter():
+    changed = [EnsembleSettings(tab="own"), EnsembleSettings(tab="four", added=((0, 1),))]
+    same = [EnsembleSettings(tab="own", capacity=2), EnsembleSettings(tab="four"), EnsembleSettings(added=((0, 1),))]
+    assert ["Gaussian process" in s.improved_since(1) for s in changed + same] == [True] * 2 + [False] * 3
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -135,6 +162,36 @@ def test_a_table_comes_back_from_the_browser_with_its_columns(source):
     assert (back.points.x, back.points.names) == (table.points.y, table.points.names[::-1])
 
 
+def test_every_row_is_used_or_accounted_for():
+    table = OwnTable.of('Rain\n"",x,y,z\n,s,mm,mm\n1,1,2,3\n2,?,4,5\n3,5,NA,7\n4,7,8,9\nBy Ann'.encode("utf-16"))
+    assert table.points == OwnPoints((1, 7), (2, 8), ("x", "y"))
+    assert table.account == (
+        "2 rows are used. Left out: 2 rows with a missing value (lines 5, 6); 1 row above the table (line 1); "
+        "1 row of units (line 3); 1 row of notes or totals (line 8)."
+    )
+    assert table.with_column(1, 3).account.startswith("3 rows are used. Left out: 1 row with a missing value (line 5);")
+    assert OwnTable.of("1,2\n3,4").account == "2 rows are used."
+    with pytest.raises(ValueError, match="fewer than 2 rows"):
+        _ = OwnTable.of("x,y\n1,2\n3,NA").points
+
+
+def test_dates_are_the_input_and_stay_dates_in_every_file():
+    table = OwnTable.of("id,rain,day\n1,2.5,1 Jan 2020\n2,3.5,11 Jan 2020\n3,1,21 Jan 2020")
+    points = table.with_column(1, 1).points
+    assert points == OwnPoints(("2020-01-01", "2020-01-11", "2020-01-21"), (2.5, 3.5, 1), ("day", "rain"))
+    saved = Saved("uncertainty", EnsembleSettings(tab="own", capacity=1), None, points)
+    assert OwnTable.unpacked(OwnTable.of(read_saved(saved.json().encode()).points).packed).points == points
+    assert mb.as_csv(saved.data()).splitlines()[1].startswith("One network,2019-12-30 00:00:00,")
+    with pytest.raises(ValueError, match="input but not the output"):
+        _ = table.with_column(1, 2).points
+    times = OwnTable.of("2020-01-01 00:00:00.25,1\n2020-01-01 00:00:01,2").points.x
+    assert times == ("2020-01-01T00:00:00.250", "2020-01-01T00:00:01.000")
+
+
+def test_a_csv_file_tells_excel_that_it_is_utf_8():
+    assert as_csv_file({"α": [0.5]}) == b"\xef\xbb\xbf" + mb.as_csv({"α": [0.5]}).encode()
+
+
 def packed(*parts):
     return base64.b64encode(zlib.compress(json.dumps(parts).encode())).decode()
 
@@ -146,6 +203,8 @@ DAMAGED = {
     "a part missing": (lambda: packed("1,2\n3,4", 0), "damaged"),
     "huge once unpacked": (lambda: packed(" " * 9_000_000, 0, 1), "too long"),
     "too many rows": (lambda: packed("1,2\n" * 10_001, 0, 1), "10,000 rows"),
+    "one row": (lambda: packed("x,y\n1,2", 0, 1), "from 2 to 10,000 rows"),
+    "no such day": (lambda: packed({"x": ["2020-02-30", "2020-03-01"], "y": [1, 2]}, 0, 1), "dates"),
     "no such column": (lambda: packed("1,2\n3,4", 0, 2), "column"),
     "a column that is no number": (lambda: packed("1,2\n3,4", "0", 1), "column"),
     "no points": (lambda: packed(None, 0, 1), "lists of numbers"),
