@@ -22,7 +22,7 @@ ROW_NAMES = "row names"  # the name given to the unnamed first column that R and
 
 _MOST_NOTES = 20  # below a table; a longer run of odd rows is data with bad cells
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average):?", re.I)
-_RULE = re.compile(r"[-:=+ ]*")  # under the names, in Markdown and in printed tables
+_RULE = re.compile(r"[-:=+ ]{3,}")  # under the names, in Markdown and in printed tables
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.{0,8}[°%²³^].{0,8}|[$€£1-]|[kMGcmµμunp]?(s|m|g|l|L|N|J|W|V|A|K|Hz|Pa|Ω|mol|eV|Wh|bar)(/.{1,8})?"
     r"|(?i:(sec(onds?)?|min(utes?)?|h|hours?|days?|years?|deg(rees)?|rad|ppm|rpm|mph|in|ft|lbs?|usd|eur|db)(/.{1,8})?)"
@@ -132,7 +132,7 @@ def _first_of_data(rows: list[Row], shape: _Shape) -> int:
     if 0 < len(data) - len(below) < min(4, len(below)):
         data = below  # the few numbers above a heading are its title
     first = data[0] if data else next(at for at, row in enumerate(rows) if shape.is_data(row) or row.has_values(2))
-    while first and not shape.is_remark(rows[first - 1]):
+    while first and not shape.is_remark(rows[first - 1]) and set(rows[first - 1].cells) != {"-"}:  # unitless
         first -= 1
     is_under_heading = first > 1 and shape.is_heading(rows[first - 2]) and rows[first - 1].has_values(1)
     return first - (is_under_heading and not _is_units(rows[first - 1]) and not rows[first - 1].is_comment)

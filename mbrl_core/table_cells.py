@@ -104,7 +104,7 @@ def numbers(cells: Sequence[str], mark: str, is_mark_known: bool) -> list[float]
 
 @functools.cache
 def _date_parser() -> Any:
-    from dateutil import parser
+    from dateutil import parser  # type: ignore[import-untyped]
 
     class ExcelYears(parser.parserinfo):
         def convertyear(self, year: int, century_specified: bool = False) -> int:

@@ -67,10 +67,14 @@ def _is_parted_by_spaces(rows: list[Row], full: list[Row]) -> bool:
 
 
 def _why_no_columns(tried: dict[str, list[Row]]) -> str:
+    if len(rows := tried[","]) < 2 and not any(re.search(r"\d", cell) for row in rows for cell in row.cells):
+        return "there is only a row of names" if rows else "the text is empty"
     for rows in tried.values():
         split = [row for row in rows if len(row.cells) > 1]
         if 2 * len(split) > len(rows) and (texts := list(filter(is_text, (row := split[len(split) // 2]).cells))):
             return f"on line {row.line}, {texts[0][:30]} is neither a number nor a date"
+    if any(row.has_values(1) and len(row.cells) > 1 for row in tried[","]):
+        return "only one column has any"
     return "part them with commas, semicolons, tabs or spaces"
 
 

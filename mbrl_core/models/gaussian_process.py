@@ -26,6 +26,7 @@ from mbrl_core.models.regression import Matrix, Prediction, Scale, as_data, as_m
 _TOLERANCE, _MOST_COLUMNS = 1e-10, 500
 _LENGTHS = np.geomspace(8, 0.05, 23)
 _SHORT_LENGTHS = np.geomspace(0.05, 0.0005, 21)[1:]
+_CLEAR_GAIN = 5.0  # in log evidence
 _MOST_PAIRS = 1000
 _NOISE_RATIOS = np.geomspace(1e-6, 1e3, 91)  # noise / signal
 
@@ -78,8 +79,7 @@ class _Fit:
         self.signal, self.noise = signals[best, outputs], signals[best, outputs] * ratios[best]
         self.anchors, self.corner = x[pivots], factor[pivots]
         self.weights, self.weight_variances = shrunk[best].T * projected, shrunk[best].T * self.noise
-        # An output that a long length fits with the least noise on the grid has nothing left to explain.
-        is_unexplained = (best > 0) | (length <= _LENGTHS[-1])
+        is_unexplained = best > 0  # an output with the least noise on the grid has nothing left to explain
         self.residuals = (y - factor @ (self.directions @ self.weights))[:, is_unexplained]
         self.is_approximate = len(pivots) == _MOST_COLUMNS < len(x)
 
@@ -100,23 +100,19 @@ class _Neighbours:
         return bool((products.sum(axis=0) > 4 * np.sqrt(np.square(products).sum(axis=0))).any())
 
 
-def _fits(x: Matrix, y: Matrix, length: float | None, ratios: Any) -> Iterator[tuple[float, _Fit]]:
+def _fits(x: Matrix, y: Matrix, ratios: Any) -> Iterator[tuple[float, _Fit]]:
     """The share done and the likeliest fit so far, from long lengths to short."""
-    best = fit = _Fit(x, y, length or _LENGTHS[0], ratios)
-    if length is None:
-        for done, each in enumerate(_LENGTHS[1:], 1):
-            yield 0.8 * done / len(_LENGTHS), best
-            best = max(best, fit := _Fit(x, y, each, ratios), key=lambda fit: fit.evidence)
-        neighbours, is_rising = _Neighbours(x), True
-        for done, each in enumerate(_SHORT_LENGTHS):
-            if each < neighbours.spacing or (fit.is_approximate and not is_rising):
+    best = fit = _Fit(x, y, _LENGTHS[0], ratios)
+    neighbours, gain = _Neighbours(x), 0.0
+    for done, length in enumerate([*_LENGTHS[1:], *_SHORT_LENGTHS], 1):
+        if done >= len(_LENGTHS):
+            # A slight gain at the shortest length comes from chasing noise.
+            is_promising = (fit is best and gain > _CLEAR_GAIN) or neighbours.are_alike(best.residuals)
+            if not is_promising or length < neighbours.spacing or (fit.is_approximate and gain < 0):
                 break
-            # Only a missed pattern starts the search, or it would chase noise. Rising evidence keeps it going.
-            if not (done and fit is best) and not neighbours.are_alike(best.residuals):
-                break
-            yield 0.8 + 0.2 * done / len(_SHORT_LENGTHS), best
-            longer, fit = fit, _Fit(x, y, each, ratios)
-            best, is_rising = max(best, fit, key=lambda fit: fit.evidence), fit.evidence > longer.evidence
+        yield done / (len(_LENGTHS) + len(_SHORT_LENGTHS)), best
+        longer, fit = fit, _Fit(x, y, length, ratios)
+        best, gain = max(best, fit, key=lambda each: each.evidence), fit.evidence - longer.evidence
     yield 1.0, best
 
 
@@ -133,7 +129,8 @@ class GaussianProcess:
         """Yields the share done."""
         x, y = as_data(x, y)
         self.x_scale, self.y_scale = Scale.of(x), Scale.of(y)
-        for share, fit in _fits(self.x_scale.standard(x), self.y_scale.standard(y), self._length, self._ratios):
+        x, y, ratios = self.x_scale.standard(x), self.y_scale.standard(y), self._ratios
+        for share, fit in [(1.0, _Fit(x, y, self._length, ratios))] if self._length else _fits(x, y, ratios):
             self._fit = fit
             yield share
         self.length, self.signal, self.noise = self._fit.length, self._fit.signal, self._fit.noise

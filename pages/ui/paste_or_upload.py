@@ -12,8 +12,6 @@ def attempt(noun: str, adopt: Callable[[Any], None], source: object) -> None:
     try:
         adopt(source)
         st.session_state[f"{noun}-problem"] = ""
-    except UnicodeDecodeError:
-        st.session_state[f"{noun}-problem"] = "the file is not UTF-8 text; save it as UTF-8, or paste it"
     except ValueError as error:
         st.session_state[f"{noun}-problem"] = str(error)
 

@@ -65,6 +65,7 @@ BODY = "1,2.5\n3,4.5\n5,6.5\n"
     [
         (f"x,y\ns,mm\n{BODY}", {2: "units"}),
         (f"Trial 3\nx,y\n[h],(furlongs)\n{BODY}", {1: "title", 3: "units"}),
+        (f"x,y\n-,-\n{BODY}", {2: "units"}),
         (f"x,y\n,m/s\n{BODY}", {2: "units"}),
         (f"Results, March\nx,y\n{BODY}", {1: "title"}),
         (f"Operator,Ann\nRate,100\nx,y\n{BODY}", {1: "title", 2: "title"}),
@@ -165,7 +166,9 @@ def test_dates_are_days_since_1970(cells, dates):
         (b"PK\3\4\0\0", "not a text file"),
         (None, "text or bytes"),
         ("1\n2\n3", "no two columns"),
-        ("", "no two columns"),
+        ("x,y\n1,\n2,", "only one column"),
+        ("x,y", "only a row of names"),
+        ("", "empty"),
     ],
 )
 def test_what_is_wrong_is_named(text, words):
