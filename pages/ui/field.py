@@ -9,6 +9,7 @@ import streamlit as st
 from mbrl_core.settings import Settings
 from pages.lessons.field_map import METHODS, Chart
 from pages.lessons.lecture import LECTURE
+from pages.ui.app_url import page_url
 from pages.ui.claims import text_of
 from pages.ui.contents import PAGES
 from pages.ui.link import VERSION, read_link
@@ -67,12 +68,12 @@ def draw_pages() -> None:
 
 
 def draw_lecture() -> None:
-    base, lines = (st.context.url or "").rstrip("/"), []
+    base, lines = page_url(""), []
     starts = itertools.accumulate((stop.minutes for stop in LECTURE), initial=0)
     for number, (start, stop) in enumerate(zip(starts, LECTURE, strict=False), 1):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"stop-{number}"):
             st.markdown(f":gray[{start}–{start + stop.minutes} min]", width=84)
             _link(stop.link, stop.title)
             st.markdown(task := text_of(stop.task))
-        lines.append(f"{number}. [{stop.title}]({base}/{stop.link}&v={VERSION}), {stop.minutes} minutes. {task}\n")
+        lines.append(f"{number}. [{stop.title}]({base}{stop.link}&v={VERSION}), {stop.minutes} minutes. {task}\n")
     st.download_button("Download the list as Markdown", "".join(lines), "lecture.md", on_click="ignore")

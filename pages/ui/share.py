@@ -10,6 +10,7 @@ from mbrl_core.columns import as_csv_file
 from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.settings import Refusal
 from pages.ui import runner, widgets
+from pages.ui.app_url import page_url
 from pages.ui.contents import PAGES
 from pages.ui.link import Reading, Staging, address
 from pages.ui.own_points import adopt_points
@@ -108,7 +109,7 @@ def draw_share(saved: Saved, visit: Visit[Any], exhibit: Exhibit) -> None:
     if exhibit.is_animated and visit.plays:
         st.caption("Pausing…")  # the player is about to say where it stopped
         return
-    base = st.context.url or ""
+    base = page_url(st.session_state["path"])
     link = address(base, visit.settings, visit.playhead, Staging(is_quiz=visit.staging.is_quiz))
     links, teach, export, file = st.tabs(["Link", "Teach", "Export", "Save or open"])
     with links:
