@@ -10,11 +10,13 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util, runtime
+from streamlit.web.server.starlette.starlette_app_utils import generate_xsrf_token_string
+from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from mbrl_core.experiments.warm_up import compile_kernels
@@ -39,18 +41,51 @@ def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
+def _uploading_session(scope: Scope) -> str | None:
+    """The session whose file this request puts or deletes."""
+    found = re.search(r"/_stcore/upload_file/([^/]+)/", scope["path"]) if scope["type"] == "http" else None
+    return found[1] if found else None
+
+
+def _is_from_own_page(headers: Headers) -> bool:
+    """The browser writes both headers, and no script can. Over plain HTTP it sends only Origin."""
+    if "sec-fetch-site" in headers:
+        return headers["sec-fetch-site"] == "same-origin"
+    return "host" in headers and headers.get("origin") in (f"http://{headers['host']}", f"https://{headers['host']}")
+
+
+def _uploads_without_cookies(app: ASGIApp) -> ASGIApp:
+    """In another site's frame, a browser withholds the cookies that hold Streamlit's XSRF token and name the replica.
+
+    The token proves that a request comes from our own page, so a request that proves this otherwise is given one.
+    Every other request meets Streamlit's check as it came.
+    """
+    # nginx can try the next replica after a 404, but not after Streamlit's 400.
+    elsewhere = PlainTextResponse("This server does not hold that session.", status_code=404)
+
+    async def vouching(scope: Scope, receive: Receive, send: Send) -> None:
+        if (session := _uploading_session(scope)) and _is_from_own_page(headers := MutableHeaders(scope=scope)):
+            if scope["method"] == "PUT" and not runtime.get_instance().is_active_session(session):
+                return await elsewhere(scope, receive, send)
+            headers["x-xsrftoken"] = token = generate_xsrf_token_string()
+            headers["cookie"] = f"{XSRF_COOKIE_NAME}={token}"
+        await app(scope, receive, send)
+
+    return vouching
+
+
 def _one_upload_each(app: ASGIApp) -> ASGIApp:
     """A page reads a file as soon as it comes, but Streamlit would keep any number until the session ends."""
 
     async def forgetful(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "PUT" and (found := re.search(r"/_stcore/upload_file/([^/]+)/", scope["path"])):
-            runtime.get_instance().uploaded_file_mgr.remove_session_files(found[1])
+        if scope.get("method") == "PUT" and (session := _uploading_session(scope)):
+            runtime.get_instance().uploaded_file_mgr.remove_session_files(session)
         await app(scope, receive, send)
 
     return forgetful
 
 
-MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_one_upload_each)]
+MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_uploads_without_cookies), Middleware(_one_upload_each)]
 
 
 def _give_back_memory() -> None:

@@ -2,6 +2,7 @@
 // The scene that is bundled with this file defines `mount`.
 /* global mount */
 import { Channel } from "./channel.js";
+import { allowCopying } from "./clipboard.js";
 import { element } from "./dom.js";
 import { useGlossary, watchTerms } from "./glossary.js";
 import { meetingPlace } from "./meeting.js";
@@ -11,6 +12,12 @@ import { Tour } from "./tour.js";
 const mounted = new WeakMap();
 const ADDRESS_MILLISECONDS = 350; // Safari refuses more than 100 writes in 30 seconds
 let pageData; // what a page sends once: the style sheet, the glossary and the tour
+
+/** A host that shows the app in a frame keeps its own address bar up to date from this message of Streamlit's. */
+function tellOuterPage(queryParams) {
+  if (window.parent === window) return;
+  window.parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, "*");
+}
 
 function keepAddress(channel) {
   const path = location.pathname;
@@ -23,7 +30,9 @@ function keepAddress(channel) {
     const query = new URLSearchParams([...Object.entries(channel.link), ...embedding]);
     const { step, part } = channel.describe();
     if (step !== undefined) query.set("at", part === null ? step : `${step}.${part}`);
-    history.replaceState(history.state, "", `${path}?${String(query).replaceAll("%7E", "~")}`);
+    const search = `?${String(query).replaceAll("%7E", "~")}`;
+    history.replaceState(history.state, "", path + search);
+    tellOuterPage(search);
     isDue = false;
     clearTimeout(timer);
     timer = setTimeout(() => {
@@ -110,5 +119,6 @@ function render({ parentElement, data, setStateValue }) {
 export default function offer({ data }) {
   [pageData] = readAnswer(data.slice());
   useGlossary(...pageData.glossary);
+  allowCopying();
   meetingPlace(pageData.name).offer(render);
 }
