@@ -5,9 +5,10 @@ RUN useradd --create-home --uid 1000 explorer
 WORKDIR /app
 COPY requirements.txt .
 # The CPU build goes first, since plain `torch` is several GB of CUDA.
-RUN pip install --no-cache-dir --index-url https://download.pytorch.org/whl/cpu "$(grep '^torch==' requirements.txt)" \
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+RUN pip install --no-cache-dir --no-deps --index-url "$TORCH_INDEX" "$(grep '^torch' requirements.txt)" \
     && pip install --no-cache-dir -r requirements.txt
-COPY app.py ./
+COPY app.py deploy/health_check.py ./
 COPY .streamlit .streamlit
 COPY mbrl_core mbrl_core
 COPY pages pages
@@ -21,6 +22,5 @@ ENV HOME=/home/explorer \
 RUN python -m mbrl_core.experiments.warm_up
 
 EXPOSE 8501
-HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "-c", \
-    "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/_stcore/health' % os.environ['STREAMLIT_SERVER_PORT'])"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "health_check.py"]
 CMD ["streamlit", "run", "app.py"]
