@@ -3,23 +3,18 @@
 import io
 import json
 import os
-import shutil
 import signal
-import subprocess
 
 import psutil
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from proxy import needs_nginx, nginx
 
 import mbrl_core as mb
-from benchmarks.browser import ROOT, RUN_APP, free_port, serve, wait_until_up
+from benchmarks.browser import ROOT, RUN_APP, serve
 
 VERSION_1 = ROOT / "tests/app/version-1"
 PAINTED = "dyna?n=7&seed=3&edits=40~wall~0~26&view=v&at=900.3"
-NGINX_PROGRAM = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin:{ROOT}/.venv/tools/bin")
-NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
-http {{ access_log off; {folders} {shipped} }}"""
 
 
 def test_a_shared_link_gives_the_same_picture_in_a_fresh_browser_after_a_restart(visit):
@@ -33,38 +28,23 @@ def test_a_shared_link_gives_the_same_picture_in_a_fresh_browser_after_a_restart
         assert visit(link, server.url, fresh={}).picture() == picture
 
 
-@pytest.mark.skipif(not NGINX_PROGRAM, reason="nginx is not installed")
+@needs_nginx
 def test_when_a_replica_is_killed_its_viewer_keeps_the_view(visit, tmp_path):
-    with serve(RUN_APP) as first, serve(RUN_APP) as second:
-        shipped, port = (ROOT / "deploy/nginx.conf").read_text(), free_port()
-        for theirs, ours in {
-            ":8501": f":{first.port}",
-            ":8502": f":{second.port}",
-            " 80;": f" 127.0.0.1:{port};",
-        }.items():
-            shipped = shipped.replace(theirs, ours)
-        folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (tmp_path / "nginx.conf").write_text(NGINX.format(folders=folders, shipped=shipped))
-        nginx = subprocess.Popen([NGINX_PROGRAM, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors.log"])
-        try:
-            wait_until_up(origin := f"http://127.0.0.1:{port}", nginx)
-            viewer = visit(PAINTED, origin, fresh={})
-            viewer.slider("Planning steps").fill("12")
-            viewer.slider("Timeline").fill("700")
-            viewer.wait_for_link(n="12", at="700")
-            link, picture = viewer.link(), viewer.picture()
-            [in_use] = [each for each in (first, second) if _is_connected(each)]
-            os.kill(in_use.pid, signal.SIGKILL)
-            viewer.until(lambda: _is_connected(second if in_use is first else first))
-            assert viewer.shared_link().endswith("&at=700")
-            assert (viewer.link(), viewer.picture()) == (link, picture)
-            viewer.slider("Planning steps").fill("13")
-            viewer.wait_for_link(n="13", at="700", seed="3")
-            viewer.open_panel("Share", "Save or open")
-            assert json.loads(viewer.download("Save as JSON"))["settings"]["n"] == 13
-        finally:
-            nginx.kill()
-            nginx.wait()
+    with serve(RUN_APP) as first, serve(RUN_APP) as second, nginx(tmp_path, [first.port, second.port]) as port:
+        viewer = visit(PAINTED, f"http://127.0.0.1:{port}", fresh={})
+        viewer.slider("Planning steps").fill("12")
+        viewer.slider("Timeline").fill("700")
+        viewer.wait_for_link(n="12", at="700")
+        link, picture = viewer.link(), viewer.picture()
+        [in_use] = [each for each in (first, second) if _is_connected(each)]
+        os.kill(in_use.pid, signal.SIGKILL)
+        viewer.until(lambda: _is_connected(second if in_use is first else first))
+        assert viewer.shared_link().endswith("&at=700")
+        assert (viewer.link(), viewer.picture()) == (link, picture)
+        viewer.slider("Planning steps").fill("13")
+        viewer.wait_for_link(n="13", at="700", seed="3")
+        viewer.open_panel("Share", "Save or open")
+        assert json.loads(viewer.download("Save as JSON"))["settings"]["n"] == 13
 
 
 def _is_connected(server):
