@@ -12,6 +12,7 @@ from mbrl_core.table_cells import is_text, is_value
 
 ROWS_TO_JUDGE = 300
 _CELLS_TO_JUDGE = 300
+_LINES_TO_JUDGE = 20_000  # with empty ones and comments
 _SEPARATORS = "\t;|, "  # in order of preference: the later ones also turn up inside cells
 
 
@@ -68,7 +69,7 @@ def _is_parted_by_spaces(rows: list[Row], full: list[Row]) -> bool:
 
 def _why_no_columns(tried: dict[str, list[Row]]) -> str:
     if len(rows := tried[","]) < 2 and not any(re.search(r"\d", cell) for row in rows for cell in row.cells):
-        return "there is only a row of names" if rows else "the text is empty"
+        return "there is only a row of names" if rows else "the text is empty, or has only comments"
     for rows in tried.values():
         split = [row for row in rows if len(row.cells) > 1]
         if 2 * len(split) > len(rows) and (texts := list(filter(is_text, (row := split[len(split) // 2]).cells))):
@@ -80,6 +81,7 @@ def _why_no_columns(tried: dict[str, list[Row]]) -> str:
 
 def separator_of(text: str) -> str:
     """The first under which rows hold two values, unless another gives twice as many such rows."""
+    text = "".join(itertools.islice(io.StringIO(text, newline=None), _LINES_TO_JUDGE))
     tried, scores = {}, collections.Counter[str]()
     for separator in _SEPARATORS:
         rows = (row for row in rows_of(text, separator, is_checked=False) if not row.is_comment)
