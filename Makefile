@@ -26,7 +26,7 @@ test:
 	$(WITH_TOOLS) $(BIN)/pytest -n 2 --dist worksteal
 
 claims: kernels
-	$(BIN)/pytest -n 2 --dist worksteal --all-seeds tests/app/test_claims.py
+	$(BIN)/pytest -n 2 --dist worksteal --all-seeds tests/experiments/test_claims.py
 
 # Once, rather than in every test process and server at the same time.
 kernels: .venv/installed-dev
@@ -36,8 +36,8 @@ lint: .venv/installed-dev node $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(WITH_TOOLS) $(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs pages tests/player
-	$(WITH_TOOLS) $(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'pages/**/*.js' 'tests/player/*.mjs'
+	$(WITH_TOOLS) $(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs mbrl_core tests/player
+	$(WITH_TOOLS) $(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'mbrl_core/**/*.js' 'tests/player/*.mjs'
 
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser

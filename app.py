@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.ui.contents import PAGES
-from pages.ui.server import MIDDLEWARE, lifespan
+from mbrl_core.experiments.contents import PAGES
+from pages.shell.server import MIDDLEWARE, lifespan
 
 
 def main() -> None:

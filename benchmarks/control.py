@@ -11,8 +11,8 @@ import numpy as np
 import mbrl_core as mb
 from benchmarks.measure import Row, on_all_cores
 from benchmarks.model_free import model_free_curve
-from mbrl_core.agents.control import episode_returns
-from mbrl_core.planning.mpc import Controller
+from mbrl_core.agents.control.pets import episode_returns
+from mbrl_core.planning.trajectory.mpc import Controller
 
 SEEDS, FRESH = range(5), range(10_000, 10_020)
 _SAC_STOPS = range(2000, 10_001, 500)

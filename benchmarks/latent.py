@@ -8,14 +8,14 @@ import numpy as np
 import mbrl_core as mb
 from benchmarks.control import marked
 from benchmarks.measure import Row, on_all_cores
-from mbrl_core.experiments.latent_episodes import random_episode
-from mbrl_core.experiments.latent_run import belief_widths
-from mbrl_core.experiments.latent_settings import shipped_course
-from mbrl_core.experiments.latent_survey import survey
-from mbrl_core.experiments.pixel_training import UPDATES, pixel_env
-from mbrl_core.experiments.pretrained import PIXEL_VARIANTS
-from mbrl_core.models.latent import LatentModel
-from mbrl_core.worlds.pixel_pendulum import is_hidden
+from mbrl_core.agents.control.pixel_training import UPDATES, pixel_env
+from mbrl_core.agents.pretrained import PIXEL_VARIANTS
+from mbrl_core.experiments.latent.episodes import random_episode
+from mbrl_core.experiments.latent.run import belief_widths
+from mbrl_core.experiments.latent.settings import shipped_course
+from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.models.dynamics.latent import LatentModel
+from mbrl_core.worlds.control.pixel_pendulum import is_hidden
 
 
 def widening(episodes: int) -> list[float]:

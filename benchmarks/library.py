@@ -29,8 +29,8 @@ import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds, milliseconds
 from benchmarks.search import open_spiels_bot, open_spiels_state
 from benchmarks.textbook import textbook_dyna_q
-from mbrl_core.agents.game_batch import random_opening
-from mbrl_core.experiments.pretrained import shipped
+from mbrl_core.agents.pretrained import shipped
+from mbrl_core.agents.self_play.game_batch import random_opening
 from mbrl_core.experiments.saved import Saved
 
 Call = Callable[[int], Any]  # of a seed

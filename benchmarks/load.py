@@ -16,8 +16,8 @@ import psutil
 from benchmarks.browser import RUN_APP, Server, serve
 from benchmarks.measure import Row
 from benchmarks.socket_viewer import SocketViewer, viewing
-from pages.ui.contents import PAGES
-from pages.ui.link import write_link
+from mbrl_core.experiments.contents import PAGES
+from mbrl_core.formats.link import write_link
 
 VIEWERS, SECONDS, PAUSE_SECONDS = 100, float(os.environ.get("LOAD_SECONDS", 600)), 10
 TRAINERS = ("alphazero?game=tic-tac-toe&moves=&tab=train", "control?task=pendulum")
@@ -125,7 +125,7 @@ async def _tour(server: Server) -> Row:
     """Every preset of every page, each run to its end."""
     peak = 0.0
     for path in PAGES:
-        for preset in importlib.import_module(f"pages.lessons.{path}").LESSON.presets:
+        for preset in importlib.import_module(f"mbrl_core.experiments.{path}.lesson").LESSON.presets:
             async with viewing(server.url, f"{path}?{urlencode(write_link(preset.settings))}") as viewer:
                 await viewer.until(lambda: viewer.answer)
                 await viewer.ask({}, resting=True)  # and scrolls to its charts

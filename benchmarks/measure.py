@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from mbrl_core.workers import usable_cores
+from mbrl_core.runtime.workers import usable_cores
 
 
 class Row(NamedTuple):

@@ -10,7 +10,7 @@ import pyspiel
 
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds, milliseconds
-from mbrl_core.experiments.arena import Match
+from mbrl_core.agents.arena import Match
 from mbrl_core.worlds.game import Game
 
 SIZES = (1000, 10_000, 100_000)

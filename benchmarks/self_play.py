@@ -14,13 +14,13 @@ import numpy as np
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds
 from benchmarks.search import open_spiels_move, open_spiels_state
-from mbrl_core.agents.game_batch import GameBatch, random_opening
-from mbrl_core.experiments.arena import Match
-from mbrl_core.experiments.pretrained import GAMES, shipped
-from mbrl_core.experiments.self_play_files import read_lineage
+from mbrl_core.agents.arena import Match
+from mbrl_core.agents.pretrained import GAMES, shipped
+from mbrl_core.agents.self_play.files import read_lineage
+from mbrl_core.agents.self_play.game_batch import GameBatch, random_opening
 from mbrl_core.models.policy_value import PolicyValueNetwork
-from mbrl_core.planning.puct import Guide, add_root_noise, grow_guided, open_roots
-from mbrl_core.planning.tree import root_visits
+from mbrl_core.planning.search.puct import Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.search.tree import root_visits
 from mbrl_core.worlds.game import OVER, legal_moves, play, position_after, sign
 
 _TREES, _SIMULATIONS = 256, 64

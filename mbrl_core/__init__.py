@@ -5,41 +5,41 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from mbrl_core.agents.learner import Learner
+from mbrl_core.agents.arena import arena
 from mbrl_core.agents.planner import Planner
-from mbrl_core.agents.recipe import Recipe
-from mbrl_core.agents.runs import dyna_q, learn
-from mbrl_core.columns import as_csv
-from mbrl_core.experiments.arena import arena
-from mbrl_core.experiments.comparison import compare
-from mbrl_core.experiments.pretrained import pretrained
+from mbrl_core.agents.pretrained import pretrained
+from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.tabular.compare import compare
+from mbrl_core.agents.tabular.learner import Learner
+from mbrl_core.agents.tabular.runs import dyna_q, learn
 from mbrl_core.experiments.saved import experiment, open_experiment
+from mbrl_core.formats.columns import as_csv
+from mbrl_core.formats.maze_text import read_maze
+from mbrl_core.formats.number_table import read_table
+from mbrl_core.formats.sgf import read_sgf
 from mbrl_core.mdp import MDP
-from mbrl_core.number_table import read_table
-from mbrl_core.planning.minimax import minimax
-from mbrl_core.planning.planning_options import Planning
-from mbrl_core.planning.policy_iteration import evaluate_policy, policy_iteration
-from mbrl_core.planning.rollout import rollout
-from mbrl_core.planning.search import mcts
-from mbrl_core.planning.value_iteration import value_iteration
-from mbrl_core.worlds.connect_four import ConnectFour
-from mbrl_core.worlds.go import Go
-from mbrl_core.worlds.gymnasium_table import from_gymnasium
-from mbrl_core.worlds.maze import DYNA_MAZE, Maze
-from mbrl_core.worlds.maze_generator import generate_maze
-from mbrl_core.worlds.maze_text import read_maze
-from mbrl_core.worlds.sgf import read_sgf
-from mbrl_core.worlds.state_graph import state_graph
-from mbrl_core.worlds.table_game import as_game
-from mbrl_core.worlds.tic_tac_toe import TicTacToe
+from mbrl_core.planning.dp.policy_iteration import evaluate_policy, policy_iteration
+from mbrl_core.planning.dp.value_iteration import value_iteration
+from mbrl_core.planning.search.minimax import minimax
+from mbrl_core.planning.search.rollout import rollout
+from mbrl_core.planning.search.search import mcts
+from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.worlds.games.connect_four import ConnectFour
+from mbrl_core.worlds.games.go import Go
+from mbrl_core.worlds.games.table_game import as_game
+from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
+from mbrl_core.worlds.tabular.gymnasium_table import from_gymnasium
+from mbrl_core.worlds.tabular.maze import DYNA_MAZE, Maze
+from mbrl_core.worlds.tabular.maze_generator import generate_maze
+from mbrl_core.worlds.tabular.state_graph import state_graph
 
 if TYPE_CHECKING:
-    from mbrl_core.agents.control import learn_control
-    from mbrl_core.agents.pixel_control import learn_from_pixels
-    from mbrl_core.experiments.self_play_training import alphazero, load_network
-    from mbrl_core.models.ensemble import BootstrapEnsemble, GaussianNetwork
-    from mbrl_core.models.gaussian_process import GaussianProcess
-    from mbrl_core.models.laplace import LaplaceNetwork
+    from mbrl_core.agents.control.pets import learn_control
+    from mbrl_core.agents.control.pixel_control import learn_from_pixels
+    from mbrl_core.agents.self_play.training import alphazero, load_network
+    from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
+    from mbrl_core.models.regression.gaussian_process import GaussianProcess
+    from mbrl_core.models.regression.laplace import LaplaceNetwork
 
 __all__ = [
     "DYNA_MAZE",
@@ -83,10 +83,12 @@ __all__ = [
     "value_iteration",
 ]
 
-gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.maze_env:MazeEnv")
-gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.river:RiverEnv", max_episode_steps=50)
+gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.tabular.maze_env:MazeEnv")
+gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.control.river:RiverEnv", max_episode_steps=50)
 gymnasium.register(
-    "mbrl/PixelPendulum-v0", entry_point="mbrl_core.worlds.pixel_pendulum:PixelPendulumEnv", max_episode_steps=200
+    "mbrl/PixelPendulum-v0",
+    entry_point="mbrl_core.worlds.control.pixel_pendulum:PixelPendulumEnv",
+    max_episode_steps=200,
 )
 
 # Importing torch takes over a second and 170 MB, and SciPy half a second, so they wait until one of these is asked for.

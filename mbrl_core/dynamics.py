@@ -1,7 +1,7 @@
 """What a planner needs of a continuous world, be it true, learned, or learned in a latent space.
 
 A state is a row of numbers. A model holds several at once, its particles: one for each member of an ensemble.
-An action is a row of numbers from -1 to 1 (see worlds/actions.py).
+An action is a row of numbers from -1 to 1 (see worlds/control/actions.py).
 """
 
 from typing import Any, NamedTuple, Protocol

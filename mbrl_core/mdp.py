@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.jit import index, inline
-from mbrl_core.streams import Stream, draw_weighted
+from mbrl_core.runtime.jit import index, inline
+from mbrl_core.runtime.streams import Stream, draw_weighted
 
 
 class Outcome(NamedTuple):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.jit import inline
+from mbrl_core.runtime.jit import inline
 
 Records = NDArray[Any]  # a structured array
 

@@ -1,1 +1,1 @@
-"""One script a page. What they share is in `ui`."""
+"""One script a page. What they share is in `shell`."""

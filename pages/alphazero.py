@@ -2,20 +2,20 @@ from typing import Any
 
 import streamlit as st
 
-from mbrl_core.experiments.alphazero_settings import own_runs
-from mbrl_core.experiments.guided_search import GuidedGame, Study, record_guided_game, record_guided_search, recovery
-from mbrl_core.experiments.search_parts import record_parts
-from mbrl_core.experiments.self_play_files import Lineage
-from mbrl_core.experiments.self_play_run import LiveTraining, recorded, train_live
+from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.experiments.alphazero.lesson import LESSON
+from mbrl_core.experiments.alphazero.parts import record_parts
+from mbrl_core.experiments.alphazero.search import GuidedGame, Study, record_guided_game, record_guided_search, recovery
+from mbrl_core.experiments.alphazero.settings import own_runs
+from mbrl_core.experiments.alphazero.training import LiveTraining, recorded, train_live
+from mbrl_core.formats.link import read_link, write_link
 from mbrl_core.settings import Refusal, SettingError
-from pages.lessons.alphazero import LESSON
-from pages.ui import widgets
-from pages.ui.alphazero_charts import draw_recovery, draw_training
-from pages.ui.game import GAME_ACTIONS, play_game
-from pages.ui.link import read_link, write_link
-from pages.ui.runner import stream
-from pages.ui.search_charts import draw_root_history
-from pages.ui.shell import Page
+from pages.shell.charts.alphazero import draw_recovery, draw_training
+from pages.shell.charts.search import draw_root_history
+from pages.shell.game import GAME_ACTIONS, play_game
+from pages.shell.inputs import widgets
+from pages.shell.page import Page
+from pages.shell.runner import stream
 
 MENU_ACTIONS = {
     "game": lambda settings, game: settings.changed(game=game, run=""),

@@ -2,20 +2,20 @@ from pathlib import Path
 
 import streamlit as st
 
-from mbrl_core.columns import as_csv_file
-from mbrl_core.experiments.compare_run import AXES, MEASURES, Sweep, episode_measure, run_comparison
-from mbrl_core.experiments.comparison import Summary
-from mbrl_core.experiments.scenario import scenario_of
-from pages.lessons.compare import LESSON
-from pages.ui import widgets
-from pages.ui.curve_charts import draw_curves, draw_sweep
-from pages.ui.learner_editor import learner_editor
-from pages.ui.runner import BEFORE, stream
-from pages.ui.shell import Page
-from pages.ui.world_controls import maze_exchange, planner_controls, world_controls
-from pages.ui.world_picture import draw_world
+from mbrl_core.agents.tabular.compare import Summary
+from mbrl_core.experiments.compare.lesson import LESSON
+from mbrl_core.experiments.compare.run import AXES, MEASURES, Sweep, episode_measure, run_comparison
+from mbrl_core.experiments.shared.tabular.scenario import scenario_of
+from mbrl_core.formats.columns import as_csv_file
+from pages.shell.charts.curves import draw_curves, draw_sweep
+from pages.shell.charts.world_picture import draw_world
+from pages.shell.inputs import widgets
+from pages.shell.inputs.learner_editor import learner_editor
+from pages.shell.inputs.world_controls import maze_exchange, planner_controls, world_controls
+from pages.shell.page import Page
+from pages.shell.runner import BEFORE, stream
 
-STYLE = Path(__file__).parent / "ui" / "compare.css"
+STYLE = Path(__file__).parent / "shell" / "compare.css"
 
 
 def more_settings() -> None:

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from mbrl_core.experiments.control_run import record_control
+from mbrl_core.experiments.control.lesson import LESSON
+from mbrl_core.experiments.control.run import record_control
 from mbrl_core.settings import Refusal
-from pages.lessons.control import LESSON
-from pages.ui.control_charts import draw_drift, draw_fit, draw_returns
-from pages.ui.shell import Page
+from pages.shell.charts.control import draw_drift, draw_fit, draw_returns
+from pages.shell.page import Page
 
 
 def view() -> None:

@@ -1,13 +1,13 @@
 import streamlit as st
 
-from mbrl_core.experiments.dyna_curves import LearningCurves, learning_curves
-from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-from mbrl_core.experiments.scenario import WorldSettings
-from pages.lessons.dyna import LESSON
-from pages.ui.curve_charts import draw_curves
-from pages.ui.runner import stream
-from pages.ui.shell import Page
-from pages.ui.world_controls import maze_exchange, planner_controls, world_controls
+from mbrl_core.experiments.dyna.curves import LearningCurves, learning_curves
+from mbrl_core.experiments.dyna.lesson import LESSON
+from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
+from mbrl_core.experiments.shared.tabular.scenario import WorldSettings
+from pages.shell.charts.curves import draw_curves
+from pages.shell.inputs.world_controls import maze_exchange, planner_controls, world_controls
+from pages.shell.page import Page
+from pages.shell.runner import stream
 
 
 def more_settings() -> None:

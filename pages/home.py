@@ -1,10 +1,10 @@
 import streamlit as st
 
-from mbrl_core.experiments.dyna_run import record_dyna
-from pages.lessons.field_map import CHARTS
-from pages.lessons.home import LESSON
-from pages.ui.field import draw_chart, draw_lecture, draw_pages
-from pages.ui.shell import Page
+from mbrl_core.experiments.dyna.run import record_dyna
+from mbrl_core.experiments.home.field_map import CHARTS
+from mbrl_core.experiments.home.lesson import LESSON
+from pages.shell.field import draw_chart, draw_lecture, draw_pages
+from pages.shell.page import Page
 
 
 def guide() -> None:

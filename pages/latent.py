@@ -1,6 +1,7 @@
 import streamlit as st
 
-from mbrl_core.experiments.latent_run import (
+from mbrl_core.experiments.latent.lesson import LESSON
+from mbrl_core.experiments.latent.run import (
     LIVE_UPDATES,
     DreamRecording,
     Lesson,
@@ -10,10 +11,9 @@ from mbrl_core.experiments.latent_run import (
     record_steering,
     train_pixels_live,
 )
-from mbrl_core.experiments.latent_survey import surveying
+from mbrl_core.experiments.latent.survey import surveying
 from mbrl_core.tape import Recording
-from pages.lessons.latent import LESSON
-from pages.ui.latent_charts import (
+from pages.shell.charts.latent import (
     draw_errors,
     draw_losses,
     draw_read_outs,
@@ -22,7 +22,7 @@ from pages.ui.latent_charts import (
     draw_space,
     show_point,
 )
-from pages.ui.shell import Page
+from pages.shell.page import Page
 
 
 def show(scene: str, sliders: list[str], recording: Recording | None = None) -> None:

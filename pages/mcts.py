@@ -1,15 +1,15 @@
 import streamlit as st
 
-from mbrl_core.experiments.game_run import record_game
-from mbrl_core.experiments.search_run import SearchRecording, record_search
-from mbrl_core.experiments.strength import VARIABLES, strength
-from mbrl_core.experiments.tree_export import MAX_EXPORTED_NODES
-from pages.lessons.mcts import LESSON
-from pages.ui.game import GAME_ACTIONS, play_game
-from pages.ui.position_controls import POSITION_ACTIONS, game_controls, position_exchange
-from pages.ui.runner import stream
-from pages.ui.search_charts import draw_root_history, draw_strength
-from pages.ui.shell import Page
+from mbrl_core.experiments.mcts.lesson import LESSON
+from mbrl_core.experiments.mcts.strength import VARIABLES, strength
+from mbrl_core.experiments.shared.search.game_run import record_game
+from mbrl_core.experiments.shared.search.run import SearchRecording, record_search
+from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES
+from pages.shell.charts.search import draw_root_history, draw_strength
+from pages.shell.game import GAME_ACTIONS, play_game
+from pages.shell.inputs.position_controls import POSITION_ACTIONS, game_controls, position_exchange
+from pages.shell.page import Page
+from pages.shell.runner import stream
 
 _WHAT_A_TAKES = {
     "mcts": "A takes the sliders, and all that is under More settings, Search.",

@@ -1,14 +1,14 @@
 import streamlit as st
 
-from mbrl_core.experiments.loop_run import record_loops
-from mbrl_core.experiments.model_run import ModelSettings, network_predictions, promises
-from mbrl_core.experiments.plan_run import PlanRecording, solve_both
-from mbrl_core.experiments.scenario import scenario_of
-from pages.lessons.models import LESSON
-from pages.ui.model_charts import draw_model_graph, draw_promises
-from pages.ui.runner import stream, when_ready
-from pages.ui.shell import Page
-from pages.ui.world_controls import maze_exchange, world_controls
+from mbrl_core.experiments.models.lesson import LESSON
+from mbrl_core.experiments.models.loops import record_loops
+from mbrl_core.experiments.models.planning import PlanRecording, solve_both
+from mbrl_core.experiments.models.run import ModelSettings, network_predictions, promises
+from mbrl_core.experiments.shared.tabular.scenario import scenario_of
+from pages.shell.charts.models import draw_model_graph, draw_promises
+from pages.shell.inputs.world_controls import maze_exchange, world_controls
+from pages.shell.page import Page
+from pages.shell.runner import stream, when_ready
 
 
 def more_settings() -> None:

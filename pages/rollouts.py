@@ -1,11 +1,11 @@
 import streamlit as st
 
-from mbrl_core.experiments.rollout_run import breadths, record_rollouts
-from pages.lessons.rollouts import LESSON
-from pages.ui.position_controls import POSITION_ACTIONS, game_controls, position_exchange
-from pages.ui.rollout_charts import draw_breadths, draw_estimates
-from pages.ui.runner import stream
-from pages.ui.shell import Page
+from mbrl_core.experiments.rollouts.lesson import LESSON
+from mbrl_core.experiments.rollouts.run import breadths, record_rollouts
+from pages.shell.charts.rollouts import draw_breadths, draw_estimates
+from pages.shell.inputs.position_controls import POSITION_ACTIONS, game_controls, position_exchange
+from pages.shell.page import Page
+from pages.shell.runner import stream
 
 
 def more_settings() -> None:

@@ -3,8 +3,15 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.experiments.best_action import ACTIONS, pick, reward_model, tries_with, true_reward, without_attitude
-from mbrl_core.experiments.ensemble_fit import (
+from mbrl_core.experiments.uncertainty.best_action import (
+    ACTIONS,
+    pick,
+    reward_model,
+    tries_with,
+    true_reward,
+    without_attitude,
+)
+from mbrl_core.experiments.uncertainty.ensemble_fit import (
     MAX_Y,
     STATES,
     VIEW_X,
@@ -16,13 +23,13 @@ from mbrl_core.experiments.ensemble_fit import (
     with_point,
     without_point,
 )
-from mbrl_core.experiments.four_models import four_models, four_models_on
-from pages.lessons.uncertainty import LESSON
-from pages.ui import widgets
-from pages.ui.ensemble_charts import draw_fit, furthest_member, show_readout
-from pages.ui.own_points import keep_points, own_points
-from pages.ui.shell import Page
-from pages.ui.uncertainty_charts import draw_calibration, draw_four, draw_pick, draw_tries
+from mbrl_core.experiments.uncertainty.four_models import four_models, four_models_on
+from mbrl_core.experiments.uncertainty.lesson import LESSON
+from pages.shell.charts.ensemble import draw_fit, furthest_member, show_readout
+from pages.shell.charts.uncertainty import draw_calibration, draw_four, draw_pick, draw_tries
+from pages.shell.inputs import widgets
+from pages.shell.inputs.own_points import keep_points, own_points
+from pages.shell.page import Page
 
 
 def clicked(

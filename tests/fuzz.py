@@ -15,14 +15,14 @@ import atheris
 WITH_KERNELS = [
     ".".join(path.with_suffix("").parts)
     for path in Path("mbrl_core").rglob("*.py")
-    if b"mbrl_core.jit" in path.read_bytes() or b"def legal_moves" in path.read_bytes()
+    if b"mbrl_core.runtime.jit" in path.read_bytes() or b"def legal_moves" in path.read_bytes()
 ]
 with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"], exclude=WITH_KERNELS):
     import mbrl_core as mb
-    from mbrl_core.experiments.own_points import OwnTable
-    from mbrl_core.experiments.page_data import PAGE_NAMES, page_module
     from mbrl_core.experiments.saved import read_saved
-    from pages.ui.link import read_link, write_link
+    from mbrl_core.experiments.topics import PAGE_NAMES, page_module
+    from mbrl_core.experiments.uncertainty.own_points import OwnTable
+    from mbrl_core.formats.link import read_link, write_link
 
     DEFAULTS = {page: page_module(page).SETTINGS() for page in PAGE_NAMES}
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.planning.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, growing, result_of
-from mbrl_core.planning.puct import Guide, growing_guided, open_roots
-from mbrl_core.planning.reuse import replant
-from mbrl_core.planning.rollout import POLICIES, estimating
-from mbrl_core.planning.search import MAX_GUIDED_SIMULATIONS, check_network
-from mbrl_core.planning.stretches import Work, completed
-from mbrl_core.planning.tree import Forest, plant
+from mbrl_core.planning.search.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, growing, result_of
+from mbrl_core.planning.search.puct import Guide, growing_guided, open_roots
+from mbrl_core.planning.search.reuse import replant
+from mbrl_core.planning.search.rollout import POLICIES, estimating
+from mbrl_core.planning.search.search import MAX_GUIDED_SIMULATIONS, check_network
+from mbrl_core.planning.search.tree import Forest, plant
+from mbrl_core.runtime.stretches import Work, completed
 from mbrl_core.worlds.game import Game, Position, legal_moves
 
 if TYPE_CHECKING:

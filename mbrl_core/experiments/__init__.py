@@ -1,1 +1,1 @@
-"""One file a question: settings go in, a record of results comes out."""
+"""One folder a topic: its settings, run, lesson, claims, export and scenes."""

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mbrl_core import checks
-from mbrl_core.chunks import Finisher, run_here
-from mbrl_core.columns import Columns
-from mbrl_core.decoding import decoded
-from mbrl_core.experiments.own_points import OwnPoints
-from mbrl_core.experiments.page_data import page_module
+from mbrl_core.experiments.topics import page_module
+from mbrl_core.experiments.uncertainty.own_points import OwnPoints
+from mbrl_core.formats.columns import Columns
+from mbrl_core.formats.decoding import decoded
+from mbrl_core.runtime.chunks import Finisher, run_here
 from mbrl_core.settings import FORMAT_VERSIONS, Settings
 from mbrl_core.tape import Playhead
 

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
-from mbrl_core.agents.game_batch import GameBatch, features_of
-from mbrl_core.chunks import Chunks, finished
-from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
-from mbrl_core.experiments.rollout_run import RolloutSettings, record_rollouts
+from mbrl_core.agents.self_play.game_batch import GameBatch, features_of
+from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
+from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.saved import experiment
-from mbrl_core.experiments.search_run import record_search
-from mbrl_core.experiments.search_settings import SearchPageSettings
-from mbrl_core.experiments.situation import GAMES, PositionSettings
-from mbrl_core.planning.minimax import solve
-from mbrl_core.planning.puct import Guide, grow_guided, open_roots
-from mbrl_core.planning.tree import plant
+from mbrl_core.experiments.shared.search.run import record_search
+from mbrl_core.experiments.shared.search.settings import SearchPageSettings
+from mbrl_core.experiments.shared.search.situation import GAMES, PositionSettings
+from mbrl_core.planning.search.minimax import solve
+from mbrl_core.planning.search.puct import Guide, grow_guided, open_roots
+from mbrl_core.planning.search.tree import plant
+from mbrl_core.runtime.chunks import Chunks, finished
 
 _compiling = threading.Event()
 is_compiling = _compiling.is_set  # as against loading what an earlier start compiled

@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from mbrl_core.worlds.features import n_features
 from mbrl_core.worlds.game import Features, Game
+from mbrl_core.worlds.games.features import n_features
 
 
 def game_signature(game: Any) -> str:

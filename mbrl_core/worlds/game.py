@@ -19,8 +19,8 @@ from numba.extending import overload_method
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.jit import OPTIONS, F, inline, kernel, uncached
-from mbrl_core.streams import Stream, draw_below, draw_weighted
+from mbrl_core.runtime.jit import OPTIONS, F, inline, kernel, uncached
+from mbrl_core.runtime.streams import Stream, draw_below, draw_weighted
 
 Position = NDArray[np.int64]
 Moves = NDArray[np.int32]  # scratch space, with room for every move

@@ -1,6 +1,6 @@
 import pytest
 
-from pages.ui.app_url import root_url
+from pages.shell.app_url import root_url
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 import mbrl_core as mb
-from mbrl_core.chunks import finished
-from mbrl_core.experiments.self_play_run import LiveTraining, train_live
+from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
+from mbrl_core.runtime.chunks import finished
 
 
 def test_a_guided_search_shows_the_networks_numbers(visit):

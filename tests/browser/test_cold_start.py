@@ -11,11 +11,11 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import ROOT, serve
-from pages.ui.contents import PAGES
+from mbrl_core.experiments.contents import PAGES
 
 
 def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit):
-    without_torch = "import sys; sys.modules['torch'] = None; from mbrl_core.launcher import main; main()"
+    without_torch = "import sys; sys.modules['torch'] = None; from mbrl_core.cli.serve import main; main()"
     assert importlib.util.find_spec("torch")
     with serve([sys.executable, "-c", without_torch]) as server:
         for path in ("dyna", "mcts"):

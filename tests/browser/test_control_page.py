@@ -4,11 +4,11 @@ import sys
 from playwright.sync_api import expect
 
 from benchmarks.browser import serve
-from mbrl_core.experiments.control_settings import ControlSettings
-from pages.ui.link import read_link
+from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.formats.link import read_link
 
 BROKEN = """
-from mbrl_core.worlds.river import RiverEnv
+from mbrl_core.worlds.control.river import RiverEnv
 
 class Broken(RiverEnv):
     def step(self, action):
@@ -18,7 +18,7 @@ class Broken(RiverEnv):
 
 def test_a_hosts_own_environment_is_offered_and_no_other(visit, tmp_path):
     (tmp_path / "broken.py").write_text(BROKEN)
-    launcher = [sys.executable, "-c", "from mbrl_core.launcher import main; main()"]
+    launcher = [sys.executable, "-c", "from mbrl_core.cli.serve import main; main()"]
     with serve([*launcher, "--env", "MountainCar-v0", "--env", f"{tmp_path}/broken.py:Broken"]) as server:
         viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server.url)
         viewer.says("Test episode")

@@ -1,7 +1,7 @@
 import numpy as np
 
-from mbrl_core.experiments.latent_run import BeliefRecording
-from mbrl_core.experiments.latent_settings import LatentSettings
+from mbrl_core.experiments.latent.run import BeliefRecording
+from mbrl_core.experiments.latent.settings import LatentSettings
 
 
 def test_the_loop_opens_where_the_viewer_clicks_and_earlier_stages_dream_worse(visit):

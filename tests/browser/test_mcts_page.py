@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import mbrl_core as mb
-from mbrl_core.chunks import finished
-from mbrl_core.experiments.search_run import record_search
-from mbrl_core.experiments.search_settings import SearchPageSettings
+from mbrl_core.experiments.shared.search.run import record_search
+from mbrl_core.experiments.shared.search.settings import SearchPageSettings
+from mbrl_core.runtime.chunks import finished
 
 _NOTE_CANVAS_TEXT = """() => {
   const { fillText } = CanvasRenderingContext2D.prototype;

@@ -13,7 +13,7 @@ from proxy import needs_nginx, nginx
 import mbrl_core as mb
 from benchmarks.browser import ROOT, RUN_APP, serve
 
-VERSION_1 = ROOT / "tests/app/version-1"
+VERSION_1 = ROOT / "tests/formats/version-1"
 PAINTED = "dyna?n=7&seed=3&edits=40~wall~0~26&view=v&at=900.3"
 
 

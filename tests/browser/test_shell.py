@@ -3,11 +3,12 @@ import importlib
 import pytest
 from playwright.sync_api import expect
 
-from mbrl_core.chunks import run_here
-from pages.lessons import compare, models
-from pages.ui.claims import claims_in
-from pages.ui.contents import PAGES
-from pages.ui.link import address
+from mbrl_core.experiments.compare import lesson as compare
+from mbrl_core.experiments.contents import PAGES
+from mbrl_core.experiments.models import lesson as models
+from mbrl_core.formats.link import address
+from mbrl_core.player.claims import claims_in
+from mbrl_core.runtime.chunks import run_here
 
 LAPTOPS, PHONE = [(1280, 720), (1366, 768)], (390, 800)
 
@@ -72,7 +73,7 @@ def test_every_preset_and_tab_opens_with_no_text_overlapping_on_a_laptop_and_fit
     for path in paths:
         viewer.page.set_viewport_size({"width": 1440, "height": 900})
         viewer.go_to(PAGES[path].title)
-        presets = importlib.import_module(f"pages.lessons.{path}").LESSON.presets
+        presets = importlib.import_module(f"mbrl_core.experiments.{path}.lesson").LESSON.presets
         assert 2 <= len(presets) <= 6
         for preset in presets[1:] + presets[:1]:
             viewer.preset(preset.name)

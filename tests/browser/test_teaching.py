@@ -5,7 +5,7 @@ import importlib
 from playwright.sync_api import expect
 
 from benchmarks.browser import ROOT
-from pages.ui.contents import PAGES
+from mbrl_core.experiments.contents import PAGES
 
 AXE = ROOT / "tests/tools/node_modules/axe-core/axe.min.js"
 # The player and its overlays are in shadow roots, and the glossary's terms are abbr elements. The rest is Streamlit's.
@@ -24,7 +24,7 @@ def test_each_page_fits_the_screen_has_a_whole_tour_and_passes_axe(visit):
         viewer.go_to(topic.title)
         box = viewer.page.locator(".player, .js-plotly-plot").first.bounding_box()
         assert box["y"] + box["height"] <= 900, "the picture and its controls need no scrolling"
-        cards = importlib.import_module(f"pages.lessons.{path}").LESSON.tour
+        cards = importlib.import_module(f"mbrl_core.experiments.{path}.lesson").LESSON.tour
         for card in cards:
             viewer.page.locator(card.target).first.wait_for()
         viewer.page.get_by_role("button", name="Tour").click()

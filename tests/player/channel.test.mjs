@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { Channel } from "../../pages/ui/player/channel.js";
+import { Channel } from "../../mbrl_core/player/js/channel.js";
 
 globalThis.reportError = (error) => assert.fail(error);
 

@@ -1,9 +1,9 @@
 // The readers of the Control and Latent pages' tapes. Each pose's first number says which row it is.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ControlMoment, roundsIn } from "../../pages/ui/player/control/moment.js";
-import { SIDE, drawFrame, frameOf, framesAt } from "../../pages/ui/player/latent/film.js";
-import { range } from "../../pages/ui/player/numbers.js";
+import { ControlMoment, roundsIn } from "../../mbrl_core/experiments/control/scenes/moment.js";
+import { SIDE, drawFrame, frameOf, framesAt } from "../../mbrl_core/experiments/latent/scenes/film.js";
+import { range } from "../../mbrl_core/player/js/numbers.js";
 
 function poses(count, first) {
   const u = range(count).map((row) => first + row);

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { readAnswer, readWindow, rowOf } from "../../pages/ui/player/packet.js";
+import { readAnswer, readWindow, rowOf } from "../../mbrl_core/player/js/packet.js";
 
 // The bytes come from the real writer, so the two ends cannot drift apart.
 const WRITER = `
 import sys
 import numpy as np
 from mbrl_core.tape import Window, table
-from pages.ui.player.packet import pack_answer, pack_window
+from mbrl_core.player.packet import pack_answer, pack_window
 
 rows = table(ended=np.array([True, False, True]), step=np.array([-1, 0, 2**31 - 1]), q=np.array([0.1, np.nan, -np.inf]))
 window = Window(3, 9, {"name": "α ≤ 1"}, {"empty": rows[:0], "rows": rows})

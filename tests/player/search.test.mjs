@@ -1,10 +1,16 @@
 // The readers of a search's tape, on a tape small enough to follow by hand.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { otherVisits } from "../../pages/ui/player/search/candidates.js";
-import { BACKUP, EXPANSION, SELECTION, SIMULATION, SearchMoment } from "../../pages/ui/player/search/moment.js";
-import { readSelection, writeSelection } from "../../pages/ui/player/search/selection.js";
-import { boardCaptions, searchSentence, whyNotWords } from "../../pages/ui/player/search/words.js";
+import { otherVisits } from "../../mbrl_core/experiments/shared/search/scenes/candidates.js";
+import {
+  BACKUP,
+  EXPANSION,
+  SELECTION,
+  SIMULATION,
+  SearchMoment,
+} from "../../mbrl_core/experiments/shared/search/scenes/moment.js";
+import { readSelection, writeSelection } from "../../mbrl_core/experiments/shared/search/scenes/selection.js";
+import { boardCaptions, searchSentence, whyNotWords } from "../../mbrl_core/experiments/shared/search/scenes/words.js";
 
 // Just enough of a document to read a sentence's text.
 globalThis.document = {

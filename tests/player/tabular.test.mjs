@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { range } from "../../pages/ui/player/numbers.js";
-import { readWindow } from "../../pages/ui/player/packet.js";
-import { AgentMoment, isWorthAsking, partsOfStep } from "../../pages/ui/player/tabular/moment.js";
-import { algorithmLines, litLines, sentence, updateQuestion } from "../../pages/ui/player/tabular/words.js";
+import { range } from "../../mbrl_core/player/js/numbers.js";
+import { readWindow } from "../../mbrl_core/player/js/packet.js";
+import { AgentMoment, isWorthAsking, partsOfStep } from "../../mbrl_core/experiments/dyna/scenes/moment.js";
+import { algorithmLines, litLines, sentence, updateQuestion } from "../../mbrl_core/experiments/dyna/scenes/words.js";
 
 const runs = JSON.parse(execFileSync(process.env.PYTHON ?? "python", ["-m", "tests.player.tabular_runs"]));
 for (const run of Object.values(runs)) run.tape = await readWindow(Buffer.from(run.window, "base64"));

@@ -3,11 +3,11 @@
 import base64
 import json
 
-from mbrl_core.agents.life import Until
-from mbrl_core.chunks import run_here
-from mbrl_core.experiments.dyna_run import DynaSettings, record_dyna
+from mbrl_core.agents.tabular.life import Until
+from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
 from mbrl_core.mdp import outcome_slots
-from pages.ui.player.packet import pack_window
+from mbrl_core.player.packet import pack_window
+from mbrl_core.runtime.chunks import run_here
 
 WALLED = {"planning_steps": 5, "alpha": 1, "edits": [(3500, "wall", 0, (17,))]}
 RUNS = {  # the settings, and the window's first and last step

@@ -1,0 +1,85 @@
+"""Which planner is stronger? Matches with colours alternating, and a score with its interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core import checks
+from mbrl_core.agents.planner import Planner, Seat
+from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.workers import Task, work_through
+from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
+from mbrl_core.worlds.games.checked_game import checked
+from mbrl_core.worlds.games.table_game import TableGame
+
+
+@dataclass(frozen=True)
+class Match:
+    results: NDArray[
+        np.float64
+    ]  # for the first-named planner: 1, 0 or -1. It has the first player's side in even games.
+    records: list[list[int]]  # each game's moves
+
+    @property
+    def score(self) -> float:
+        """A draw counts as half a win."""
+        return float(self.results.mean() + 1) / 2
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%. Draws make it a little wider than it need be."""
+        games, z = len(self.results), 1.959964
+        middle = self.score + z**2 / (2 * games)
+        half = z * (self.score * (1 - self.score) / games + z**2 / (4 * games**2)) ** 0.5
+        return (middle - half) / (1 + z**2 / games), (middle + half) / (1 + z**2 / games)
+
+
+def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int, opening: int, match: Match) -> Task:
+    """Two games in a row share their random opening, with the sides swapped."""
+    luck, side = np.random.default_rng([seed, number // 2]), number % 2
+    seats = [Seat(game, planner, np.random.default_rng([seed, number, at + 1])) for at, planner in enumerate(planners)]
+    position, total = game.start(), 0.0
+    decisions: list[int] = []
+    while (player := int(game.player(position))) != OVER:
+        if player == CHANCE:
+            move = draw_chance(game, position, luck)
+        elif len(decisions) < opening:
+            move = int(luck.choice(legal_moves(game, position)))
+        else:
+            move = yield from seats[player ^ side].choosing(position, decisions)
+        decisions += [move] * (player != CHANCE)
+        match.records[number].append(move)
+        total += play(game, position, move)
+        yield
+    match.results[number] = np.sign(sign(side) * total)
+
+
+def playing(game: Game, first: Planner, second: Planner, games: int, seed: int, opening_moves: int) -> Chunks[Match]:
+    """Yields the share done, and the match so far."""
+    match = Match(np.zeros(games), [[] for _ in range(games)])
+
+    def task(number: int) -> Task:
+        with checked(game) as (rules, _):
+            yield from _play(rules, (first, second), number, seed, opening_moves, match)
+
+    for finished in work_through([task(number) for number in range(games)]):
+        yield finished / games, Match(match.results[:finished], match.records[:finished]) if finished else None
+
+
+def arena(
+    game: Game, first: Planner, second: Planner, games: int = 100, seed: int = 0, opening_moves: int = 0
+) -> Match:
+    """Every game has seeds and trees of its own. The first `opening_moves` of each are random."""
+    if isinstance(check_game(game), TableGame):
+        raise ValueError("game must have two players")
+    planners = (
+        checks.instance(name, each, Planner, "a Planner") for name, each in (("first", first), ("second", second))
+    )
+    games, opening_moves = (
+        checks.whole_number("games", games, 1, 100_000),
+        checks.whole_number("opening_moves", opening_moves, 0, 1000),
+    )
+    *_, (_, match) = playing(game, next(planners), next(planners), games, checks.seed(seed), opening_moves)
+    assert match
+    return match

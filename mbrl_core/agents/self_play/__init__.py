@@ -1,0 +1,1 @@
+"""AlphaGo Zero's training."""

@@ -1,0 +1,74 @@
+"""Many games of two players, advanced together."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.planning.search.mcts import move_odds
+from mbrl_core.planning.search.tree import Forest, plant
+from mbrl_core.runtime.jit import kernel
+from mbrl_core.worlds.game import OVER, Features, Game, Position, compiled_for, legal_moves, play
+from mbrl_core.worlds.games.features import n_features
+
+Numbers = NDArray[np.int64]
+
+
+@kernel
+def _play_each(game: Any, positions: Numbers, numbers: Numbers, moves: Numbers, totals: Any, players: Numbers) -> None:
+    for row in range(len(numbers)):
+        totals[numbers[row]] += game.play(positions[numbers[row]], moves[row])
+        players[numbers[row]] = game.player(positions[numbers[row]])
+
+
+@kernel
+def _observe_each(game: Any, positions: Numbers, features: Features) -> None:
+    for row in range(len(positions)):
+        game.observe(positions[row], features[row])
+
+
+def features_of(game: Game, positions: Numbers) -> Features:
+    features = np.zeros((len(positions), n_features(game)), np.float32)
+    compiled_for(game, _observe_each)(game, positions, features)
+    return features
+
+
+def random_opening(game: Game, length: int, generator: np.random.Generator) -> tuple[Position, list[int]]:
+    """It stops short of a move that would end the game."""
+    position, moves = np.array(game.start(), np.int64), []
+    for luck in generator.random(length):
+        legal, after = legal_moves(game, position), position.copy()
+        play(game, after, move := legal[int(luck * len(legal))])
+        if game.player(after) == OVER:
+            break
+        position = after
+        moves.append(move)
+    return position, moves
+
+
+def draw_moves(visits: Numbers, temperature: float, generator: np.random.Generator) -> Numbers:
+    """One for each row of visits."""
+    running = move_odds(visits, temperature).cumsum(axis=1)
+    return (running <= generator.random((len(visits), 1)) * running[:, -1:]).sum(axis=1)
+
+
+class GameBatch:
+    def __init__(self, game: Game, openings: list[tuple[Position, list[int]]]) -> None:
+        self.game = game
+        self.positions = np.array([position for position, _ in openings])
+        self.records = [list(moves) for _, moves in openings]
+        self.players = np.array([game.player(position) for position in self.positions], np.int64)
+        self.totals = np.zeros(len(openings))  # the first player's reward so far
+
+    @property
+    def unfinished(self) -> Numbers:
+        return np.flatnonzero(self.players != OVER)
+
+    def planted(self, numbers: Numbers, simulations: int, generator: np.random.Generator) -> Forest:
+        seeds = generator.integers(2**63, size=len(numbers)).tolist()
+        return plant(self.game, self.positions[numbers], seeds, simulations, self.game.n_moves)
+
+    def play(self, numbers: Numbers, moves: Numbers) -> None:
+        compiled_for(self.game, _play_each)(self.game, self.positions, numbers, moves, self.totals, self.players)
+        for number, move in zip(numbers.tolist(), moves.tolist(), strict=True):
+            self.records[number].append(move)

@@ -1,0 +1,58 @@
+"""The gate: a challenger replaces the champion only by scoring over 55% against it. A draw is half a point.
+
+Games come in pairs that share a random opening and swap sides. There is no noise, and no tree is shared.
+
+Where good play draws, a better network can never reach 55%, and learning would stall. So when a quarter of the games
+or more are drawn, the pairs that ended level are set aside and the rest are scored.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, random_opening
+from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.planning.search.puct import Evaluator, Guide, growing_guided, open_roots
+from mbrl_core.planning.search.tree import root_visits
+from mbrl_core.worlds.game import Game
+
+PASS_MARK, DRAWISH = 0.55, 0.25
+
+
+class Verdict(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
+    set_aside: int  # games
+    score: float
+
+    @property
+    def passed(self) -> bool:
+        return self.score > PASS_MARK
+
+
+def verdict_on(results: NDArray[np.float64]) -> Verdict:
+    """`results` are the challenger's, as (pairs, 2)."""
+    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
+    scored = results[results.sum(axis=1) != 0] if draws >= DRAWISH * results.size else results
+    score = (scored.sum() + scored.size) / (2 * scored.size) if scored.size else 0.5
+    return Verdict(wins, draws, losses, results.size - scored.size, float(score))
+
+
+def gate_match(
+    game: Game, challenger: Evaluator, champion: Evaluator, recipe: Recipe, pairs: int, generator: np.random.Generator
+) -> Generator[None, None, tuple[NDArray[np.float64], GameBatch]]:
+    """Pauses after each simulation. The challenger is the first player in the even games."""
+    lengths = generator.integers(recipe.gate_opening, size=pairs) + 1
+    openings = [random_opening(game, length, generator) for length in lengths]
+    batch = GameBatch(game, [opening for opening in openings for _ in range(2)])
+    challengers_side = np.arange(2 * pairs) % 2
+    while len(batch.unfinished):
+        for guide, side in ((Guide(challenger), challengers_side), (Guide(champion), 1 - challengers_side)):
+            if len(numbers := np.flatnonzero(batch.players == side)):
+                forest = open_roots(batch.planted(numbers, recipe.gate_simulations, generator), game, guide)
+                forest = yield from growing_guided(forest, game, guide, recipe.c, recipe.gate_simulations)
+                batch.play(numbers, draw_moves(root_visits(forest), 0, generator))
+    return np.sign(batch.totals).reshape(pairs, 2) * [1, -1], batch

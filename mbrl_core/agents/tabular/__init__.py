@@ -1,0 +1,1 @@
+"""Agents that keep their values in a table."""

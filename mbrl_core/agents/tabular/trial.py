@@ -1,0 +1,180 @@
+"""One run of one agent, which can stop at any step and go on.
+
+Kernels do the stepping. Between their stretches Python swaps the world, refits a network or solves the model.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from mbrl_core import checks
+from mbrl_core.agents.tabular.agent import DYNA_Q, new_agent
+from mbrl_core.agents.tabular.dyna_q import run_dyna, run_plain_dyna_q
+from mbrl_core.agents.tabular.learner import SOLVERS, Learner
+from mbrl_core.agents.tabular.life import (
+    CLOCK,
+    MARK,
+    NEVER,
+    UNDECIDED,
+    Life,
+    Until,
+    current_state,
+    default_episode_limit,
+    finish_step,
+    take_action,
+)
+from mbrl_core.agents.tabular.prioritized_sweeping import empty_agenda, run_prioritized_sweeping
+from mbrl_core.agents.tabular.reinforce import EPISODE_STEP, run_reinforce
+from mbrl_core.agents.tabular.tape import NO_TAPE, AgentTape
+from mbrl_core.mdp import MDP
+from mbrl_core.planning.dp.policy_iteration import policy_iteration
+from mbrl_core.planning.dp.value_iteration import value_iteration
+from mbrl_core.runtime.stopwatch import Stopwatch
+from mbrl_core.runtime.streams import new_streams
+from mbrl_core.tape import Records
+from mbrl_core.worlds.tabular.changing import ChangingWorld
+
+STEPS_PER_SOLVE = 20
+_UPDATES_PER_STRETCH = 5_000_000  # a few hundredths of a second; Ctrl-C and cancelling are heard between
+
+
+class Logbook(NamedTuple):
+    """What a run keeps of its own course."""
+
+    marks: int
+    max_episode_steps: int | None = None
+    steps_per_mark: int = 0  # 0 marks each episode's end
+    last_step: int = NEVER
+
+
+class Trial:
+    """The part that is the same for every agent."""
+
+    def __init__(self, world: ChangingWorld, seed: int, logbook: Logbook) -> None:
+        self.world, self.seed = world, seed
+        self.acting, self.planning, chance = new_streams(seed, 3)
+        limit = logbook.max_episode_steps or default_episode_limit(world.stages[0])
+        marks = np.zeros(logbook.marks, MARK)
+        self.life = Life(np.zeros(1, CLOCK), marks, logbook.steps_per_mark, logbook.last_step, limit, chance)
+        self.timings = [(0, 0, 0.0)]  # after each stretch: real steps, those plus updates, and processor time
+
+    @property
+    def steps(self) -> int:
+        return self.timings[-1][0]
+
+    @property
+    def marks(self) -> Records:
+        return self.life.marks[: self.life.clock[0]["marks"]]
+
+    def has_reached(self, until: Until) -> bool:
+        return self.steps >= until.steps or self.life.clock[0]["episodes"] >= until.episodes
+
+    def run(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
+        while not self.has_reached(until):
+            self.run_a_while(until, tape)
+
+    def run_a_while(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
+        """One bounded stretch, within one stage of the world."""
+        stopwatch, stage, clock = Stopwatch(), self.world.stage_at(self.steps), self.life.clock[0]
+        mdp = self.world.stages[stage]
+        if stage and self.steps == self.world.steps[stage] and mdp.is_dead_end(int(clock["state"])):
+            clock["state"], clock["action"] = mdp.start_states[0], UNDECIDED  # a wall was put on the agent
+        self._run_stretch(
+            mdp, Until(min(until.steps, self.world.next_change(self.steps) or NEVER), until.episodes), tape
+        )
+        steps, seconds = int(clock["steps"]), self.timings[-1][2] + stopwatch.seconds()
+        self.timings.append((steps, steps + int(clock["updates"]), seconds))
+
+    def _run_stretch(self, mdp: MDP, until: Until, tape: AgentTape) -> None:
+        raise NotImplementedError
+
+
+class LearnerTrial(Trial):
+    def __init__(self, world: ChangingWorld, learner: Learner, seed: int, logbook: Logbook) -> None:
+        super().__init__(world, seed, logbook)
+        self.learner = learner
+        self.agent = new_agent(learner, world.stages[0], world.room, self.acting, self.planning)
+        self._memory: tuple[Any, ...] = ()
+        if learner.planner == "sweeping":
+            self._memory = (empty_agenda(self.agent.model.mdp),)
+        if learner.rule == "reinforce":
+            self._memory = (np.empty(self.life.max_episode_steps, EPISODE_STEP),)
+        # An expected update visits every outcome, and a sweeping one every predecessor too.
+        is_swept = learner.planner == "sweeping"
+        cost = (int(world.room.max()) if learner.expected or is_swept else 1) * (8 if is_swept else 1)
+        self._stretch_steps = _UPDATES_PER_STRETCH // (cost * (learner.planning_steps + 5)) + 1
+        self._next_fit = NEVER
+        if learner.model == "neural":
+            from mbrl_core.models.tabular.neural_table import NeuralModel
+
+            self._network, self._next_fit = NeuralModel(world.stages[0], seed), STEPS_PER_SOLVE
+            self.agent = self.agent._replace(planning_steps=0)  # until there is a fit to plan with
+
+    def _run_stretch(self, mdp: MDP, until: Until, tape: AgentTape) -> None:
+        learner, steps = self.learner, self.steps
+        if learner.model == "true":
+            is_new, self.agent = self.agent.planned is not mdp, self.agent._replace(planned=mdp)
+        elif is_new := steps == self._next_fit:
+            # Each fit costs thousands of updates, so they grow rarer as the data grows.
+            planned, self._next_fit = self._network.fit(self.agent.model, steps=40), steps + max(20, steps // 4)
+            self.agent = self.agent._replace(planned=planned, planning_steps=learner.planning_steps)
+        pause = min(self._next_fit, steps + self._stretch_steps)
+        if learner.planner in SOLVERS:
+            if learner.model in ("last", "counts"):
+                is_new, pause = steps % STEPS_PER_SOLVE == 0, (steps // STEPS_PER_SOLVE + 1) * STEPS_PER_SOLVE
+            if is_new:
+                self._solve()
+        self._kernel(tape)(
+            mdp, self.agent, self.life, Until(min(until.steps, pause), until.episodes), tape, *self._memory
+        )
+
+    def _solve(self) -> None:
+        solver = value_iteration if self.learner.planner == "value-iteration" else policy_iteration
+        solution = solver(self.agent.planned, self.learner.gamma, tolerance=1e-6)
+        self.agent.q[:] = solution.q
+        self.life.clock["updates"] += solution.sweeps * np.count_nonzero(self.agent.planned.n_outcomes)
+
+    def _kernel(self, tape: AgentTape) -> Callable[..., None]:
+        if self.learner.planner == "sweeping":
+            return run_prioritized_sweeping
+        if self.learner.rule == "reinforce":
+            return run_reinforce
+        is_plain = self.agent.method == DYNA_Q and self.agent.q.shape[1] == 4 and tape is NO_TAPE
+        return run_plain_dyna_q if is_plain else run_dyna
+
+
+class PlainAgent(Protocol):
+    """An agent written in ordinary Python."""
+
+    def act(self, state: int) -> int: ...
+
+    def learn(self, state: int, action: int, reward: float, next_state: int, terminated: bool) -> int | None:
+        """May return how many updates it made; by default that is 1."""
+
+
+AgentMaker = Callable[[int, int, np.random.Generator], PlainAgent]  # from the numbers of states and actions
+
+
+class PlainTrial(Trial):
+    """The same world, clock and marks, with the kernels' pieces running as the plain Python that they are."""
+
+    def __init__(self, world: ChangingWorld, make_agent: AgentMaker, seed: int, logbook: Logbook) -> None:
+        super().__init__(world, seed, logbook)
+        self.agent = make_agent(*world.stages[0][:2], np.random.default_rng(seed))
+
+    def _run_stretch(self, mdp: MDP, until: Until, tape: AgentTape) -> None:
+        for _ in range(min(until.steps - self.steps, 200)):
+            if self.life.clock[0]["episodes"] >= until.episodes:
+                return
+            with np.errstate(over="ignore"):  # the random streams wrap round on purpose
+                state = int(current_state(self.life, mdp))
+            action = checks.whole_number("the action from act()", self.agent.act(state), 0, mdp.n_actions - 1)
+            with np.errstate(over="ignore"):
+                real = take_action(self.life, mdp, action, 0, tape)
+            updates = self.agent.learn(state, action, float(real.reward), int(real.next_state), bool(real.terminated))
+            finish_step(
+                self.life,
+                real,
+                1 if updates is None else checks.whole_number("the count from learn()", updates, 0, NEVER),
+            )

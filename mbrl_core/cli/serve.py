@@ -1,0 +1,55 @@
+"""The `mbrl-explorer` command."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+
+def app_script() -> Path:
+    """A wheel carries the app inside the package; in a checkout it lies beside it."""
+    package = Path(__file__).parents[1]
+    return package / "_app" / "app.py" if (package / "_app").is_dir() else package.parent / "app.py"
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["train"]:
+        from mbrl_core.cli.train import train
+
+        return train(sys.argv[2:])
+    parser = argparse.ArgumentParser(
+        "mbrl-explorer",
+        description="Start the app. Any other flag goes to `streamlit run`.",
+        epilog="To train a network: mbrl-explorer train --help",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--runs", metavar="FOLDER", help="offer the networks trained into this folder (default: runs)")
+    parser.add_argument(
+        "--env",
+        action="append",
+        default=[],
+        help="offer this environment on /control: a Gymnasium id, module:id, or file.py:ClassName; may be repeated",
+    )
+    ours, others = parser.parse_known_args()
+    if ours.runs:
+        os.environ["MBRL_RUNS"] = ours.runs
+    if ours.env:
+        os.environ["MBRL_ENVS"] = "\n".join(ours.env)
+        os.environ.setdefault("OMP_NUM_THREADS", "1")  # as the server would, but torch is about to be imported
+        from mbrl_core.agents.control.pets import check_env
+        from mbrl_core.experiments.control.views import make_own
+        from mbrl_core.worlds.control.env_calls import EnvError
+
+        names = [reference.rpartition(":")[2] for reference in dict.fromkeys(ours.env)]
+        for reference in ours.env:
+            if names.count(name := reference.rpartition(":")[2]) > 1:
+                parser.error(f"two environments are called {name}, and the menu and links need a name for each")
+            try:
+                check_env(make_own(reference))
+            except EnvError as error:
+                parser.error(str(error.__cause__))
+            except ValueError as error:
+                parser.error(f"{reference}: {error}")
+    from streamlit.web import cli
+
+    cli.main(["run", str(app_script()), *others], prog_name="streamlit")

@@ -1,0 +1,136 @@
+"""`mbrl-explorer train`."""
+
+import argparse
+import dataclasses
+import os
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from mbrl_core.agents.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder
+from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for
+from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.experiments.shared.own_code import load_own
+from mbrl_core.worlds.game import check_game
+
+T = TypeVar("T")
+
+_STAGE_SPANS = {"": (0.0, 0.0), "self-play": (0.0, 0.7), "learn": (0.7, 0.25), "gate": (0.95, 0.05)}
+_BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "mbrl-explorer train",
+        description="Train by self-play, or from pixels. The same command resumes a stopped game.",
+    )
+    parser.add_argument(
+        "game", help=f"{', '.join([*NAMED_GAMES, *PIXEL_NAMES])}, or your own game as file.py:ClassName"
+    )
+    parser.add_argument(
+        "--out", default="runs/", metavar="PATH", help="a file or a folder; default: runs/GAME.safetensors"
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    recipe = parser.add_argument_group("the recipe; each game has its own defaults")
+    for field in dataclasses.fields(Recipe):
+        recipe.add_argument(f"--{field.name.replace('_', '-')}", type=type(field.default), metavar="N")
+    return parser
+
+
+def _output_path(out: str, game: str) -> Path:
+    """A new file gets the suffix by which the app finds it."""
+    path = Path(out)
+    if path.is_dir() or out.endswith(("/", os.sep)) or path.resolve() == runs_folder().resolve():
+        return path / f"{game.rpartition(':')[2].lower()}{RUN_SUFFIX}"
+    return path if path.suffix == RUN_SUFFIX or path.exists() else path.with_name(path.name + RUN_SUFFIX)
+
+
+def _how_to_open(path: Path) -> str:
+    if path.suffix != RUN_SUFFIX:
+        return f"The app offers only files whose names end in {RUN_SUFFIX}."
+    is_usual = path.parent.resolve() == runs_folder().resolve()
+    command = shlex.join(["mbrl-explorer", *([] if is_usual else ["--runs", str(path.parent)])])
+    return f"To use it, run `{command}` and choose {path.stem} under More settings on /alphazero."
+
+
+def _until_interrupted(chunks: Iterator[T]) -> Iterator[T]:
+    """Ctrl-C takes effect between two chunks, and a second one kills at once."""
+    is_pressed = threading.Event()
+
+    def hear(*_: object) -> None:
+        is_pressed.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    usual = signal.signal(signal.SIGINT, hear)
+    try:
+        for chunk in chunks:
+            yield chunk
+            if is_pressed.is_set():
+                raise KeyboardInterrupt
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _self_play(options: argparse.Namespace, path: Path) -> None:
+    from mbrl_core.agents.self_play.training import training
+
+    if options.game not in NAMED_GAMES and ":" not in options.game:
+        raise ValueError(
+            f"game must be one of {', '.join([*NAMED_GAMES, *PIXEL_NAMES])} or file.py:Name, not {options.game}"
+        )
+    game = NAMED_GAMES.get(options.game) or load_own(options.game)
+    game = check_game(game() if callable(game) else game)
+    given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
+    recipe = dataclasses.replace(recipe_for(game), **given)
+    states = _until_interrupted(training(game, recipe, options.seed, path))
+    done = len(next(states).lineage.log)
+    print(f"Going on after generation {done}." if done else f"Training {game} from nothing.", flush=True)
+    with tqdm(total=max(recipe.generations, done), initial=done, bar_format=_BAR, smoothing=0) as bar:
+        for lineage, stage, share in states:
+            start, span = _STAGE_SPANS[stage]
+            bar.set_description_str(stage and f"generation {len(lineage.log) + 1}: {stage}", refresh=False)
+            bar.update(min(len(lineage.log) + start + span * share, bar.total - 1e-9) - bar.n)
+            if not stage:
+                line = lineage.log[-1]
+                bar.write(
+                    f"Generation {len(lineage.log)}: policy loss {line.policy_loss:.3f}, value loss "
+                    f"{line.value_loss:.3f}, gate {line.verdict.score:.1%}{', new champion' * line.verdict.passed}"
+                )
+                sys.stdout.flush()
+
+
+def _pixels(options: argparse.Namespace, path: Path) -> None:
+    from mbrl_core.agents.control.pixel_training import pixel_training, write_course
+    from mbrl_core.runtime.torch_threads import one_thread
+
+    if any(getattr(options, name) is not None for name in vars(Recipe())):
+        raise ValueError("the recipe's options are for games")
+    if path.exists():
+        raise ValueError(f"{path} exists; remove it, or name another with --out")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with one_thread(), tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
+        for share, course in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
+            bar.update(min(share, 1 - 1e-9) - bar.n)
+            if course and share == 1:
+                write_course(path, course)
+
+
+def train(arguments: list[str]) -> None:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    try:
+        path = _output_path(options.out, options.game)
+        (_pixels if options.game in PIXEL_NAMES else _self_play)(options, path)
+    except (ValueError, OSError) as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(130, "Stopped. For a game, the same command goes on from the last finished generation.\n")
+    print(f"Wrote {path}")
+    if options.game not in PIXEL_NAMES:
+        print(_how_to_open(path))

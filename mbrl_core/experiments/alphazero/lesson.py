@@ -1,0 +1,158 @@
+"""AlphaGo Zero."""
+
+from mbrl_core.experiments.alphazero import claims as checks
+from mbrl_core.experiments.alphazero.search import Study, record_guided_search
+from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
+from mbrl_core.experiments.shared import sources
+from mbrl_core.player.claims import Claim, Prose
+from mbrl_core.player.lesson import PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
+from mbrl_core.tape import Playhead
+
+BASE = AlphaZeroSettings()
+FOUR = BASE.changed(game="connect-four")
+GO = BASE.changed(game="go-5", step_by="iteration")
+_PRESETS = [
+    Preset(
+        "Search corrects the prior",
+        (
+            Claim(
+                "The policy head is sure of column 2, and the search overrules it.", checks.search_overrules_column_2
+            ),
+            "Self-play learns from such corrections.",
+        ),
+        FOUR.changed(moves=(3, 3, 3, 3, 3, 0)),
+    ),
+    Preset(
+        "Wrong prior",
+        (
+            Claim(
+                "The three winning moves are left 1% of the prior, and the search still ends by playing one.",
+                checks.search_finds_a_hidden_win,
+            ),
+            "How long does that take?",
+        ),
+        BASE.changed(moves=(0, 1), hide=True, left=0.01, simulations=500, step_by="iteration", speed="4"),
+        Playhead(1),
+    ),
+    Preset(
+        "Narrow and deep",
+        Claim(
+            "Turn the policy head off, and the tree on the right grows at least twice as wide, and less deep.",
+            checks.policy_head_narrows_and_deepens,
+        ),
+        FOUR.changed(moves=(3, 3, 2, 4), tab="parts"),
+        plays=False,
+        invites=["policy"],
+    ),
+    Preset(
+        "Go: the centre",
+        (
+            Claim("Self-play alone has moved nearly all of the prior to the centre.", checks.centre_is_learned),
+            "Drag Generation back to see when it did.",
+        ),
+        GO,
+        Playhead(200),
+        plays=False,
+        invites=["generation"],
+    ),
+    Preset(
+        "Learn from nothing",
+        (
+            "Tic-tac-toe is being learned now, from random weights.",
+            Claim(
+                "By the end, the policy head's move is optimal in over 95% of positions.",
+                checks.policy_head_learns_to_play,
+                is_slow=True,
+            ),
+        ),
+        BASE.changed(tab="train"),
+    ),
+]
+
+_TOUR = [
+    Card(
+        PICTURE,
+        "Prior, then search",
+        "One board shows the network's prior, and the other where the search has spent its visits. A wide edge in "
+        "the tree has a large prior.",
+    ),
+    Card(
+        PANEL,
+        "The prior weights the bonus",
+        Claim("A move with a small prior gets a small U, and may never be tried.", checks.small_priors_go_untried),
+    ),
+    Card(
+        control("policy"),
+        "Take it away",
+        (
+            "Without the policy head every move has the same prior.",
+            Claim("The tree then grows wider near its root.", checks.visits_spread_without_the_policy_head),
+        ),
+    ),
+    Card(
+        control("generation"),
+        "Go back in its training",
+        (
+            Claim("Generation 0 has random weights, and nearly even priors.", checks.generation_0_is_nearly_even),
+            "All that it knows later comes from playing itself.",
+        ),
+    ),
+    Card(TABS, "And more", "Weigh each part against plain search, train a network from nothing, and then play it."),
+    TRY_NEXT,
+]
+
+_EXERCISES = [
+    Exercise(
+        "In this Connect Four position the policy head is sure of its move. Does the search play that move?",
+        ["Yes, the prior steers it there", "No, it overrules the prior"],
+        "No, it overrules the prior",
+        _PRESETS[0].settings,
+        record_guided_search,
+        checks.overruled,
+        Playhead(200),
+        Study.of,
+    ),
+    Exercise(
+        "The winning moves are left 1% of the prior between them. How many simulations until one is the most visited?",
+        ["Under 50", "From 50 to 500", "More than 500"],
+        "From 50 to 500",
+        _PRESETS[1].settings,
+        record_guided_search,
+        checks.recovery,
+        None,
+        Study.of,
+    ),
+    Exercise(
+        "An empty 5x5 Go board has 26 legal moves. How many get even one of 200 simulations?",
+        ["Five at most", "From 6 to 25", "All of them"],
+        "Five at most",
+        _PRESETS[3].settings,
+        record_guided_search,
+        checks.moves_tried,
+        Playhead(200),
+        Study.of,
+    ),
+]
+
+_NOTES: list[Prose] = [
+    "**It is the Tree search page's search, changed in two places.** The bonus is weighted by the policy head's "
+    "prior, and the value head's guess stands where the rollout stood. Click a board to play a move.",
+    (
+        Claim("**A move with a small prior may never be tried.**", checks.small_priors_go_untried, GO),
+        Claim("That makes the tree narrow and deep.", checks.policy_head_narrows_and_deepens, _PRESETS[2].settings),
+        "Edge width shows P.",
+    ),
+    (
+        "**The move played is the most visited one,** which need not be the prior's favourite.",
+        Claim(
+            "Visits are usually a better policy than the prior that steered them.", checks.visits_beat_the_prior, BASE
+        ),
+        "Self-play teaches them back to the network.",
+    ),
+    "**The Network menu names the network in use.** The shipped ones were trained beforehand, by self-play alone, and "
+    "the Train tab has their logs. It also trains one for tic-tac-toe while you watch.",
+    "**The Go network sees no earlier boards,** where AlphaGo Zero saw seven. Of the past it is told only which "
+    "points are legal, which shows a ko, and whether the last move was a pass. Komi is 7.5.",
+]
+
+LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.ALPHAGO_ZERO])

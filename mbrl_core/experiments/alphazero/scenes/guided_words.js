@@ -1,0 +1,90 @@
+// What is said about a search that a network guides.
+import { tinted } from "../../../player/js/dom.js";
+import { figures, fixed, percent, whole } from "../../../player/js/numbers.js";
+import { formula } from "../../../player/js/drawing/panels.js";
+import { EXPANSION, PHASES, SELECTION, SIMULATION } from "../../shared/search/scenes/moment.js";
+import { lineWords, moveBy, playerName, resultWords, searchSentence } from "../../shared/search/scenes/words.js";
+
+export function puctLines({ guided: { usesPolicy, trust } }) {
+  const priors = usesPolicy ? "the policy head gives each P" : "every P is equal";
+  const value =
+    trust === 1
+      ? "the value head replaces the rollout"
+      : trust === 0
+        ? "a rollout gives the value"
+        : `the value is ${percent(trust)} value head, ${percent(1 - trust)} rollout`;
+  return [
+    [
+      "selection",
+      "1",
+      "Selection: descend by the highest Q + U, where U\u00a0=\u00a0c\u00a0P\u00a0√N(s)\u00a0/\u00a0(1\u00a0+\u00a0N(s,a))",
+    ],
+    ["expansion", "2", "Expansion: give the leaf an edge for every move"],
+    ["simulation", "3", `Evaluation: ${priors}, and ${value}`],
+    ["backup", "4", "Backup: add that value to N and Q on the path, each for the player who moved"],
+  ];
+}
+
+/** The network's view of this iteration's leaf, for the player to move there. Null where the game is over. */
+export function leafVerdict(moment) {
+  if (!moment.evaluation) return null;
+  const player = moment.nodes.player[moment.leaf];
+  const [value, rollout] = [moment.evaluation.value, moment.evaluation.rollout].map((each) => (player ? -each : each));
+  return { name: playerName(moment, player), value, rollout, blend: -moment.gains.at(-1).gain };
+}
+
+function evaluationWords(moment, { name, value, rollout, blend }) {
+  const { usesPolicy, trust } = moment.facts.guided;
+  const favourite = moment.children[moment.leaf].reduce((a, b) =>
+    moment.nodes.prior[b] > moment.nodes.prior[a] ? b : a,
+  );
+  const policy = usesPolicy
+    ? ` The policy head favours ${moment.facts.moveNames[moment.nodes.move[favourite]]}, at ${percent(moment.nodes.prior[favourite])}.`
+    : "";
+  const [head, played] = [`the value head says ${fixed(value, 2, "+")}`, `a rollout gives ${fixed(rollout, 0, "+")}`];
+  if (trust === 1) return `with no rollout, ${head} for ${name}, who moves next.${policy}`;
+  return `for ${name}, who moves next, ${trust ? `${head} and ${played}: ${fixed(blend, 2, "+")} together` : played}.${policy}`;
+}
+
+export function guidedSentence(moment) {
+  const { phase, path, leaf, facts } = moment;
+  if (!facts.legal.length) return searchSentence(moment);
+  const opening = facts.guided.usesPolicy ? "The network has given the root its priors" : "The policy head is off";
+  if (!path.length) return `${opening}, and no move has a visit yet.`;
+  const verdict = leafVerdict(moment);
+  const worth = verdict ? `${fixed(verdict.blend, 2, "+")} for ${verdict.name}` : resultWords(moment);
+  if (phase === null) return `Iteration ${whole(moment.step)} went ${lineWords(moment, path)}, and found ${worth}.`;
+  const lead = tinted(PHASES[phase], `${moment.phaseName.replace(/^./, (first) => first.toUpperCase())}: `);
+  const words = {
+    [SELECTION]: () =>
+      `the highest Q + U leads ${lineWords(moment, path)}, ${verdict ? "which has not been evaluated yet" : "where the game is over"}.`,
+    [EXPANSION]: () =>
+      verdict
+        ? `all ${moment.children[leaf].length} of its moves get an edge at once, each with N = 0 and Q = 0.`
+        : "the game is over here, so nothing can be added.",
+    [SIMULATION]: () =>
+      verdict ? evaluationWords(moment, verdict) : `the rules say ${worth}, so nothing needs to be estimated.`,
+  };
+  return [lead, words[phase]?.() ?? `${worth} goes into each mean on the path, and its sign turns at each level.`];
+}
+
+export function puctArithmetic(moment, { node, value, visits, bonus, score, c }) {
+  const parentVisits = Math.max(moment.visitsBefore(moment.nodes.parent[node]), 1);
+  const q = ["Q", fixed(value, 3), "accent"];
+  return formula(
+    `PUCT score of ${moveBy(moment, node)} (${moment.path.includes(node) ? "selected" : "not selected"} in this iteration)`,
+    [
+      ["score", fixed(score, 3), "ink"],
+      ["="],
+      q,
+      ["+"],
+      ["c", figures(c), "reward"],
+      ["× P", `× ${figures(moment.nodes.prior[node], 3)}`, "imagined"],
+      ["× √N(s) / (1 + N(s,a))", `× √${whole(parentVisits)} / (1 + ${whole(visits)})`, "reward"],
+      ["="],
+      q,
+      ["+"],
+      ["U", fixed(bonus, 3), "reward"],
+    ],
+  );
+}

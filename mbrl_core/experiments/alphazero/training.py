@@ -1,0 +1,157 @@
+"""Self-play as it happens, or as a run's log recorded it."""
+
+import dataclasses
+import functools
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.agents.self_play.gate import PASS_MARK
+from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.training import training
+from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings, GuidedSettings
+from mbrl_core.experiments.shared.search.situation import PositionSettings, situation_of
+from mbrl_core.models.policy_value import PolicyValueNetwork
+from mbrl_core.planning.search.minimax import solve
+from mbrl_core.planning.search.puct import Guide, grow_guided, open_roots
+from mbrl_core.planning.search.tree import plant, root_edges, root_visits
+from mbrl_core.runtime.chunks import Chunks, Finisher
+from mbrl_core.tape import Playhead, Recording, Window, table
+from mbrl_core.worlds.game import legal_moves, play
+from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
+
+MARKING_SIMULATIONS = 16
+_GAME = TicTacToe()
+
+
+@functools.cache
+def exam() -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Every tic-tac-toe position in which some move is a mistake, and which of its moves are optimal."""
+    waiting, answers = [_GAME.start()], {}
+    for position in waiting:
+        if (key := tuple(position.tolist())) in answers or not legal_moves(_GAME, position):
+            continue
+        answers[key] = solve(_GAME, position, 10**6) or {}
+        for move in answers[key]:
+            waiting.append(position.copy())
+            play(_GAME, waiting[-1], move)
+    hard = {key: values for key, values in answers.items() if len(set(values.values())) > 1}
+    optimal = [[values.get(move) == max(values.values()) for move in range(9)] for values in hard.values()]
+    return np.array(list(hard)), np.array(optimal)
+
+
+@functools.lru_cache(maxsize=16)
+def optimal_shares(network: PolicyValueNetwork) -> tuple[float, float]:
+    """Of the policy head's first choice, and of a short search's."""
+    (positions, optimal), guide = exam(), Guide(network)
+    forest = open_roots(plant(_GAME, positions, list(range(len(positions))), MARKING_SIMULATIONS, 9), _GAME, guide)
+    (trees, edges), priors = root_edges(forest), np.zeros(optimal.shape)
+    priors[trees, forest.nodes["move"][edges]] = forest.nodes["prior"][edges]
+    visits = root_visits(grow_guided(forest, _GAME, guide, 2**0.5, MARKING_SIMULATIONS))
+    alone, searched = (float(optimal[np.arange(len(optimal)), by.argmax(axis=1)].mean()) for by in (priors, visits))
+    return alone, searched
+
+
+def _replayed(start: PositionSettings, moves: list[int]) -> tuple[list[int], float]:
+    """Every board of a game, one after another, and its result."""
+    world, position = start.world_and_start()
+    cells, reward = range(world.shape[0] * world.shape[1]), 0.0
+    stones = [0] * len(cells)
+    for move in moves:
+        reward += play(world, position, move)
+        stones += [world.stone(position, cell) for cell in cells]
+    return stones, reward
+
+
+class SelfPlayRecording(Recording):
+    """Step g is generation g, and its parts are the three stages. `shares` start at generation 0, where known."""
+
+    def __init__(self, lineage: Lineage, s: GuidedSettings, shares: list[tuple[float, float]]) -> None:
+        self.lineage, self.start, self.shares, self.length = lineage, s.position, shares, len(lineage.log)
+        self._menus = s.menus()
+        self.is_growing = bool(shares) and self.length < lineage.recipe.generations
+
+    def opening(self) -> Playhead:
+        return Playhead(1, 0)
+
+    def window(self, first: int, last: int) -> Window:
+        start, lines, n_boards = self.start, [], 0
+        boards: list[int] = []
+        log, window, champion = self.lineage.log, self.lineage.recipe.window, 0
+        for generation, line in enumerate(log, 1):
+            samples = []
+            for moves in line.samples if start else []:
+                stones, reward = _replayed(cast(PositionSettings, start), moves)
+                samples.append({"first": n_boards, "length": len(moves), "reward": reward})
+                boards, n_boards = boards + stones, n_boards + len(moves) + 1
+            verdict, replayed = line.verdict, log[max(generation - window, 0) : generation]
+            scored = verdict.wins + verdict.draws + verdict.losses - verdict.set_aside
+            gate = {"passed": verdict.passed, "scored": scored, "points": round(2 * verdict.score * scored) / 2}
+            champions = [champion, champion := generation if verdict.passed else champion]  # before and after the gate
+            in_window = {"positions": sum(each.positions for each in replayed), "generations": len(replayed)}
+            lines.append(
+                line._asdict()
+                | {"samples": samples, "verdict": verdict._asdict() | gate, "champions": champions, "window": in_window}
+            )
+        facts = {"log": lines, "shares": self.shares, "recipe": vars(self.lineage.recipe), "passMark": PASS_MARK}
+        game = situation_of(start).game_facts() if start else {}
+        return Window(
+            first, last, game | facts | {"menus": self._menus}, {"boards": table(stone=np.array(boards, np.uint8))}
+        )
+
+
+@functools.lru_cache(maxsize=8)
+def _recorded(lineage: Lineage, game: str, run: str) -> SelfPlayRecording:
+    return SelfPlayRecording(lineage, GuidedSettings(game=game, run=run), [])
+
+
+def recorded(s: GuidedSettings) -> SelfPlayRecording:
+    return _recorded(s.lineage, s.game, s.run)
+
+
+class LiveTraining(NamedTuple):
+    """All that decides the network that is trained on the page."""
+
+    games: int
+    simulations: int
+    seed: int
+
+    @classmethod
+    def of(cls, s: AlphaZeroSettings) -> "LiveTraining":
+        return cls(s.games, s.thought, s.seed)
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(_finished(self))
+
+
+@functools.lru_cache(maxsize=32)
+def _finished(live: LiveTraining) -> list[SelfPlayRecording]:
+    """Holds a run once it has ended. Searches go by their network, so every tab must be given the same one."""
+    return []
+
+
+def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
+    if not (kept := _finished(live)):
+        recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
+        shares: list[tuple[float, float]] = []
+        recording, s = None, GuidedSettings(network="trained")
+        for lineage, stage, _ in training(_GAME, recipe, live.seed, None, threads=1):
+            if not stage:
+                shares = [*shares, optimal_shares(lineage.champion)]
+                recording = SelfPlayRecording(lineage, s, shares) if lineage.log else None
+            if recording and not recording.is_growing:
+                kept.append(recording)
+            else:
+                yield len(lineage.log) / recipe.generations, recording
+    yield 1.0, kept[0]
+
+
+def lineage_of(s: AlphaZeroSettings, finish: Finisher) -> Lineage:
+    """The networks that these settings name. One that is trained here is trained again if it is no longer held."""
+    if not s.trains_live:
+        return s.lineage
+    live = LiveTraining.of(s)
+    return (kept[0] if (kept := _finished(live)) else finish(train_live, live)).lineage

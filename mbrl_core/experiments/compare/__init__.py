@@ -1,0 +1,1 @@
+"""When is a model worth it?"""

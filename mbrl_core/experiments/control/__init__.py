@@ -1,0 +1,1 @@
+"""How few real steps does it take to control a system?"""

@@ -1,0 +1,28 @@
+"""Every real step: those learned from, and then the test episode."""
+
+import numpy as np
+import torch
+
+from mbrl_core.experiments.control.run import record_control
+from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.formats.columns import Columns, columns_of
+from mbrl_core.runtime.chunks import Finisher
+from mbrl_core.settings import Refusal
+
+SETTINGS = ControlSettings
+
+
+def data(s: ControlSettings, finish: Finisher) -> Columns:
+    run = finish(record_control, s)
+    if run.failure:
+        raise Refusal(run.failure)
+    steps, numbers = run.steps, np.arange(1, run.length + 1)
+    actions = run.tape.actions.in_units(torch.from_numpy(steps.action)).numpy()
+    return columns_of(
+        step=numbers,
+        episode=steps.is_first.cumsum(),
+        is_test=(numbers > run.real_steps).astype(int),
+        **{f"observation_{at}": column for at, column in enumerate(steps.observation.T)},
+        **{f"action_{at}": column for at, column in zip(run.tape.actions.labels, actions.T, strict=True)},
+        reward=steps.reward,
+    )

@@ -1,0 +1,66 @@
+"""The Control page's settings."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.planning.trajectory.attitude import ATTITUDE, KAPPA
+from mbrl_core.planning.trajectory.options import PLANNERS, Planning
+from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting
+
+_OPEN_LOOP_ROUNDS = 8  # at least: one plan has to do, with no later search to improve on it
+
+
+@dataclass(frozen=True)
+class ControlSettings(Settings):
+    task: str = setting("pendulum", Choice("task", "Task", {key: view.title for key, view in VIEWS.items()}))
+    real_steps: int = setting(
+        200, Integer("steps", "Real steps", 25, 1000, (25, 50, 75, 100, 150, 200, 300, 500, 1000))
+    )
+    aggregate: bool = setting(True, Flag("aggregate", "Learn from the planner's own steps"))
+    replan: bool = setting(True, Flag("replan", "Replan at every step"))
+    ensemble: bool = setting(True, Flag("ensemble", "Plan with an ensemble"))
+    members: int = setting(5, Integer("members", "Ensemble size", 2, 10, symbol="K"))
+    attitude: str = setting("expected", ATTITUDE)
+    kappa: float = setting(1.0, KAPPA)
+    hidden: int = setting(
+        32,
+        Integer(
+            "hidden", "Network width", 1, 256, (2, 4, 6, 8, 16, 32, 64, 128, 256), help="Units in each of two layers."
+        ),
+    )
+    dynamics: str = setting(
+        "learned", Choice("dynamics", "Dynamics", {"learned": "learned", "true": "true: the ceiling"})
+    )
+    reward: str = setting("given", Choice("reward", "Reward", {"given": "given", "learned": "learned"}))
+    planner: str = setting("cem", Choice("planner", "Planner", PLANNERS))
+    horizon: int = setting(
+        20, Integer("horizon", "Horizon", 2, 50, symbol="H", help="How many steps each plan looks ahead.")
+    )
+    plans: int = setting(64, Integer("plans", "Plans a round", 16, 256, (16, 32, 64, 128, 256)))
+    rounds: int = setting(3, Integer("rounds", "Rounds", 1, 8))
+    seed: int = setting(0, SEED)
+    what_if: int = view_setting(-1, Integer("whatif", "What if", -1, 8))
+    truth: bool = view_setting(False, Flag("truth", "True error"))
+    sizes: bool = view_setting(False, Flag("sizes", "Compare model sizes"))
+    step_by: str = view_setting("step", Choice("by", "Step by", {"round": "round", "step": "step"}))
+    speed: str = view_setting("1", SPEED)
+
+    def changed(self, **changes: Any) -> Self:
+        task = changes.get("task", self.task)
+        is_new = task != self.task and task in VIEWS
+        return self.replace(**({"real_steps": VIEWS[task].real_steps, "what_if": -1} if is_new else {}) | changes)
+
+    @property
+    def particles(self) -> int:
+        """How many trajectories are imagined for each plan."""
+        return self.members if self.ensemble and self.dynamics == "learned" else 1
+
+    @property
+    def planning(self) -> Planning:
+        horizon, rounds = (
+            (self.horizon, self.rounds)
+            if self.replan
+            else (VIEWS[self.task].longest_plan, max(self.rounds, _OPEN_LOOP_ROUNDS))
+        )
+        return Planning(self.planner, horizon, self.plans, rounds, self.replan, self.attitude, self.kappa)

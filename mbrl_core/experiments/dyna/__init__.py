@@ -1,0 +1,1 @@
+"""How does imagined experience speed up learning?"""

@@ -1,0 +1,24 @@
+"""Each agent's finished episodes."""
+
+from mbrl_core.agents.tabular.runs import gains
+from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
+from mbrl_core.formats.columns import Columns, columns_of, joined
+from mbrl_core.runtime.chunks import Finisher
+
+SETTINGS = DynaSettings
+
+
+def data(s: DynaSettings, finish: Finisher) -> Columns:
+    run = finish(record_dyna, s)
+    return joined(
+        columns_of(
+            agent=number,
+            learner=learner.name,
+            episode=marks["episodes"],
+            episode_steps=gains(marks["steps"]),
+            episode_reward=gains(marks["reward"]),
+            steps=marks["steps"],
+            updates=marks["updates"],
+        )
+        for number, (learner, marks) in enumerate(zip(run.learners, run.marks, strict=False), 1)
+    )

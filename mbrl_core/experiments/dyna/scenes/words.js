@@ -1,0 +1,220 @@
+// What is said about a tabular agent's moment.
+import { tinted } from "../../../player/js/dom.js";
+import { counted, figures, signed, whole } from "../../../player/js/numbers.js";
+import { formula } from "../../../player/js/drawing/panels.js";
+import { stateName } from "../../shared/tabular/scenes/names.js";
+import { isImagined } from "./moment.js";
+
+const UPDATE = "Q(S,A) ← Q(S,A) + α[R + γ max Q(S′,·) − Q(S,A)]";
+const EXPECTED_UPDATE = "Q(S,A) ← the model's mean of R + γ max Q(S′,·)";
+const ACT = ["act", "1", "Take an ε-greedy A in S; observe R, S′"];
+
+export function algorithmLines({ planner, model, expected }) {
+  const remember = model === "counts" ? "Count R, S′ in Model(S,A)" : "Model(S,A) ← R, S′";
+  if (planner === "sweeping")
+    return [
+      ACT,
+      ["model", "2", `${remember}; queue S, A if its error > θ`],
+      ["loop", "3", "Repeat n times, while the queue is not empty:"],
+      ["recall", "", "S, A ← the first in the queue", true],
+      ["plan", "", expected ? EXPECTED_UPDATE : UPDATE, true],
+      ["queue", "", "queue each move into S whose error > θ", true],
+    ];
+  const hasBonus = planner === "dyna-plus";
+  return [
+    ACT,
+    ["direct", "2", UPDATE],
+    ["model", "3", remember],
+    ["loop", "4", "Repeat n times:"],
+    ["recall", "", `pick a ${hasBonus ? "visited S and any A" : "tried S, A"}; R, S′ ← Model(S,A)`, true],
+    ["plan", "", hasBonus ? "update Q(S,A) as in 2, with R + κ√τ for R" : UPDATE, true],
+  ];
+}
+
+export function litLines(moment) {
+  const planning = Object.fromEntries(
+    moment.planned.length ? ["loop", "recall", "plan", "queue"].map((id) => [id, "imagined"]) : [],
+  );
+  if (!moment.real) return {};
+  if (moment.part === null) return { act: "real", direct: "real", model: "real", ...planning };
+  if (!moment.current) return moment.part === 0 ? { act: "real" } : {};
+  if (moment.current === moment.written) return { model: "real" };
+  return moment.current.source === "direct" ? { direct: "real" } : planning;
+}
+
+const qName = (world, { state, action }) => `Q(${stateName(world, state)}, ${world.actions[action]})`;
+
+function moveWords(world, row) {
+  const place = stateName(world, row.next_state);
+  const arrival = row.next_state === row.state ? "stays put" : `reaches ${place}`;
+  const where = row.fell
+    ? `${row.slipped ? "slips sideways" : "falls"} off the cliff and goes back to ${place}`
+    : `${row.slipped ? "slips sideways and " : ""}${arrival}`;
+  const reward = row.reward ? tinted("reward", `reward ${signed(row.reward)}`) : "reward 0";
+  return [
+    `${world.actions[row.action]} from ${stateName(world, row.state)} ${where}, `,
+    reward,
+    row.terminated ? ", and the episode ends" : "",
+  ];
+}
+
+function changeWords(world, update) {
+  if (update.new === update.old) return `${qName(world, update)} stays at ${figures(update.old)}`;
+  return `${qName(world, update)} ${update.new > update.old ? "rises" : "falls"} to ${figures(update.new)}`;
+}
+
+const CHOICES = {
+  greedy: "It has the highest Q here.",
+  tied: "The best actions tie, so it picked one at random.",
+  exploring: "It is exploring at random.",
+};
+
+/** An update's move, from the real step or the model's entry, as those also say whether it slipped or fell. */
+const moveOf = (moment, update) => (isImagined(update) ? (moment.entryOf(update) ?? update) : moment.real);
+
+function modelWords(moment) {
+  const { current, world, learner } = moment;
+  if (learner.model !== "counts") return ["it remembers that ", moveWords(world, current), "."];
+  const pair = moment.pairOf(current);
+  const [tries, stale] = [moment.tries[pair], moment.staleTries.get(pair)];
+  return [
+    `in ${whole(current.count)} of ${tries === 1 ? "1 try" : `${whole(tries)} tries`}, `,
+    moveWords(world, current),
+    ".",
+    stale ? ` It keeps ${counted(stale, "count")} of what can no longer happen.` : "",
+  ];
+}
+
+function stepSummary({ planned, learner }) {
+  if (!learner.planning_steps) return "With n = 0 it does no planning.";
+  if (!planned.length) return "The queue is empty, so there is nothing to plan.";
+  const changed = planned.filter((update) => update.new !== update.old).length;
+  return [
+    tinted("imagined", "Planning "),
+    `made ${counted(planned.length, "update")}; ${changed ? whole(changed) : "none"} changed a value.`,
+  ];
+}
+
+function planningWords(moment) {
+  const { current, world, learner } = moment;
+  const number = moment.stepUpdates.filter(isImagined).length;
+  const lead = tinted(
+    "imagined",
+    `Planning update ${number} of ${learner.planner === "sweeping" ? "at most " : ""}${learner.planning_steps}: `,
+  );
+  const says = moment.entryOf(current) ? "the model says " : "never tried, so it assumes ";
+  const source =
+    current.source === "expected"
+      ? "averaging over the model's outcomes, "
+      : [says, moveWords(world, moveOf(moment, current)), ". "];
+  return [lead, source, `${changeWords(world, current)}.`];
+}
+
+export function sentence(moment) {
+  const { real, current, part, world } = moment;
+  if (!real) return "The agent knows nothing yet: every Q-value is 0 and its model is empty.";
+  const move = [
+    real.was_moved > 0 && "Its cell was painted over, so it is back at the start. ",
+    tinted("real", "Real step: "),
+    moveWords(world, real),
+    ". ",
+  ];
+  if (part === null) return [move, stepSummary(moment)];
+  if (!current)
+    return part === 0 ? [move, CHOICES[real.choice]] : "This agent has finished the step; the other is still planning.";
+  const queued = moment.stepPriorities.filter((row) => row.part === part && row.priority > 0).length;
+  const queueing = queued ? ` It queues ${counted(queued, "move")}.` : "";
+  if (current === moment.written) return [tinted("real", "Model update: "), modelWords(moment), queueing];
+  if (current.source === "direct")
+    return [tinted("real", "Direct update: "), `from the real step, ${changeWords(world, current)}.`];
+  return [planningWords(moment), queueing];
+}
+
+/** `best` is Q* for this pair, if it is on show. */
+export function arithmetic({ world, learner }, update, lead, best) {
+  const colour = update.source === "direct" ? "real" : "imagined";
+  const origin = { direct: "the real move", sampled: "an imagined move", expected: "the model's average" }[
+    update.source
+  ];
+  const truth = best === undefined ? "" : `. Q* is ${figures(best)}, so the error is ${signed(update.new - best)}`;
+  const caption = [
+    `${lead} `,
+    tinted(colour, qName(world, update)),
+    `, from ${origin} at step ${whole(update.step)}${truth}`,
+  ];
+  const mean = update.source === "expected" ? "mean " : "";
+  const target = [
+    [`${mean}R`, figures(update.reward), "reward"],
+    ...(update.bonus ? [["+"], ["κ√τ", figures(update.bonus), "reward"]] : []),
+    ["+"],
+    ["γ", figures(learner.gamma)],
+    ["×"],
+    [update.terminated && !mean ? "0 at the end" : `${mean}max Q(S′,·)`, figures(update.next_value), "accent"],
+  ];
+  const [result, old] = [
+    [
+      ["Q(S,A)", figures(update.new), colour],
+      ["←", "="],
+    ],
+    ["Q(S,A)", figures(update.old), colour],
+  ];
+  if (mean) return formula(caption, [...result, ...target]);
+  return formula(caption, [
+    ...result,
+    old,
+    ["+"],
+    ["α", figures(learner.alpha)],
+    ["× ["],
+    ...target,
+    ["−"],
+    old,
+    ["]"],
+  ]);
+}
+
+export function updateQuestion(moment, namesAgent) {
+  const { world, learner, featured: update } = moment;
+  const lead = isImagined(update) ? tinted("imagined", "Planning update. ") : tinted("real", "Direct update. ");
+  const next = figures(update.next_value);
+  const says = moment.entryOf(update) ? "The model says that " : "It has never tried this, so it assumes that ";
+  const given =
+    update.source === "expected"
+      ? [
+          "It is an expected update, with no step size. Over the model's outcomes the mean reward is ",
+          `${figures(update.reward)}, and the mean of the best Q after them is ${next}. With γ = ${learner.gamma}, `,
+        ]
+      : [
+          isImagined(update) ? says : "Going ",
+          moveWords(world, moveOf(moment, update)),
+          update.bonus ? `, and the bonus is ${figures(update.bonus)}.` : ".",
+          update.terminated ? "" : ` The best Q there is ${next}.`,
+          ` With α = ${learner.alpha} and γ = ${learner.gamma}, `,
+        ];
+  return [
+    namesAgent && `${learner.label}: `,
+    lead,
+    given,
+    tinted("ink", `what does ${qName(world, update)} become`),
+    `? It is ${figures(update.old)} now.`,
+  ];
+}
+
+/** What to call the featured update. */
+export function featuredLead({ part, stepUpdates }) {
+  if (part !== null) return "Updating";
+  if (stepUpdates.every((update) => update.new === update.old)) return "No value changed. For example,";
+  return stepUpdates.length === 1 ? "This step's update:" : "One of this step's updates:";
+}
+
+export function neverUpdated({ world, nActions }, pair, best) {
+  const name = qName(world, { state: Math.floor(pair / nActions), action: pair % nActions });
+  return formula(
+    `${name} has never been updated, so it is still 0.${best === undefined ? "" : ` Q* is ${figures(best)}.`}`,
+    [],
+  );
+}
+
+export function hint({ isPaintable }) {
+  const painting = isPaintable ? " Click the real world to paint it." : "";
+  return formula(`Point at any value, or any row of the model, to see its last update.${painting}`, []);
+}

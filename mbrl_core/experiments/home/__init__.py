@@ -1,0 +1,1 @@
+"""The start page: a race, the map of the field and a lecture."""

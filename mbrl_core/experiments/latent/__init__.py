@@ -1,0 +1,1 @@
+"""How do you plan from pixels?"""

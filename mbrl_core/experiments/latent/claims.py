@@ -1,0 +1,160 @@
+"""The checks behind the Latent page's sentences, and the judges of its exercises. Errors are a frame's squared ones."""
+
+from bisect import bisect
+
+import numpy as np
+
+from mbrl_core.experiments.latent.episodes import random_episode
+from mbrl_core.experiments.latent.run import (
+    BeliefRecording,
+    DreamRecording,
+    Lesson,
+    record_belief,
+    record_dream,
+    record_steering,
+    train_pixels_live,
+)
+from mbrl_core.experiments.latent.settings import LatentSettings
+from mbrl_core.experiments.latent.survey import Survey, surveying
+from mbrl_core.player.claims import Finding
+from mbrl_core.player.lesson import Verdict
+from mbrl_core.runtime.chunks import Finisher
+
+EARLY_STAGE = 500
+_SOON, _LATE = slice(1, 11), slice(-30, None)  # of the steps since the last frame seen
+
+
+def dreams_follow_then_drift(s: LatentSettings, finish: Finisher) -> Finding:
+    run = finish(record_dream, s)
+    soon, late, frozen = run.dream_errors[_SOON].mean(), run.dream_errors[_LATE].mean(), run.frozen_errors[_SOON].mean()
+    return Finding(
+        soon < frozen and late > 1.5 * soon,
+        f"The dreams' squared error is {soon:.1f} over their first 10 steps, where the last frame seen has "
+        f"{frozen:.1f}, and {late:.1f} over their last 30.",
+    )
+
+
+def dreams_drift_apart(s: LatentSettings, finish: Finisher) -> Finding:
+    variance = (finish(record_dream, s).imagined / 255).var(axis=1).sum(axis=1)
+    soon, late = variance[1:6].mean(), variance[_LATE].mean()
+    evidence = f"Their frames' variance is {soon:.1f} over the first 5 steps, and {late:.1f} over the last 30."
+    return Finding(late > 2 * soon, evidence)
+
+
+def planner_lifts_the_rod(s: LatentSettings, finish: Finisher) -> Finding:
+    planned, random = (finish(record_dream, each).episode for each in (s, s.changed(planned=False)))
+    angle, by_chance = (np.degrees(np.abs(each.states[_LATE, 0])).mean() for each in (planned, random))
+    return Finding(
+        angle < 0.9 * by_chance,
+        f"Over the last 30 steps the rod averages {angle:.0f}° from upright, against {by_chance:.0f}° with random "
+        "torques from the same start.",
+    )
+
+
+def dreams_do_not_balance(s: LatentSettings, finish: Finisher) -> Finding:
+    run = finish(record_dream, s)
+    dreamt, real = run.dreamt_rewards[_LATE].mean(), run.real_rewards[_LATE].mean()
+    evidence = f"Over the last 30 steps the dreams' mean reward is {dreamt:z.1f}, and the real one {real:z.1f}."
+    return Finding(dreamt < -2, f"{evidence.replace('-', '−')} Upright and still is 0.")
+
+
+def dream_obeys_the_torque(s: LatentSettings, finish: Finisher) -> Finding:
+    """Each dream must be nearer to the real rod that got its torques than to the one that got the opposite ones."""
+    windows = [finish(record_steering, s.replace(steered=(torque,) * 10)).window(1, 10) for torque in (2, -2)]
+    real, dream = (np.array([each.tables[name]["pixel"] / 255 for each in windows]) for name in ("real", "dream"))
+    own, opposite = (np.square(dream - each).sum(axis=1) / 10 for each in (real, real[::-1]))
+    return Finding(
+        (own < opposite / 2).all(),
+        f"With a torque held for 10 steps, the dream's squared error is {own.mean():.1f} against the real rod, and "
+        f"{opposite.mean():.1f} against one that was turned the other way.",
+    )
+
+
+def _angle_stds(run: BeliefRecording) -> tuple[float, float] | None:
+    """The medians in sight and behind the screen, in degrees, if the rod was in both. Two frames settle a belief."""
+    steps = run.tables["steps"][2:]
+    seen, hidden = (np.degrees(steps["angleSpread"][steps["hidden"] == each]) for each in (False, True))
+    return (float(np.median(seen)), float(np.median(hidden))) if len(seen) and len(hidden) else None
+
+
+_NEVER_CROSSES = "In this episode the rod never crosses the screen's edge."
+
+
+def std_when_hidden(run: BeliefRecording) -> Verdict:
+    if not (stds := _angle_stds(run)):
+        return Verdict(1, _NEVER_CROSSES)
+    seen, hidden = stds
+    evidence = f"The angle's median standard deviation is {seen:.1f}° in sight, and {hidden:.1f}° behind the screen."
+    return Verdict(bisect([0.8, 1.25], hidden / seen), evidence)
+
+
+def belief_widens(s: LatentSettings, finish: Finisher) -> Finding:
+    verdict = std_when_hidden(finish(record_belief, s))
+    return Finding(verdict.option == 2, verdict.evidence)
+
+
+def belief_narrows_again(s: LatentSettings, finish: Finisher) -> Finding:
+    steps = finish(record_belief, s).tables["steps"]
+    hidden, std = steps["hidden"], np.degrees(steps["angleSpread"])
+    exits = [at for at in np.flatnonzero(hidden[:-4]) if not hidden[at + 1 : at + 5].any()]
+    if not exits:
+        return Finding(False, "In this episode the rod never comes out from behind the screen for four frames.")
+    last, later = std[exits].mean(), std[np.add(exits, 4)].mean()
+    evidence = f"The angle's standard deviation is {last:.1f}° at the last hidden frame, and {later:.1f}° four later."
+    return Finding(later < 0.9 * last, evidence)
+
+
+def ball_is_left_out(s: LatentSettings, finish: Finisher) -> Finding:
+    """The plain episode of the same seed has the same rod, so what differs from it is the ball."""
+    redrawn = finish(record_dream, s).redrawn
+    real, plain = (random_episode(each, s.seed).frames.reshape(redrawn.shape) for each in (s.variant, "plain"))
+    rod, ball = (redrawn[where].sum() / real[where].sum() for where in (plain > 127, (plain == 0) & (real > 127)))
+    evidence = f"The filtered frames keep {rod:.0%} of the rod's brightness, and {ball:.0%} of the ball's."
+    return Finding(rod > 0.75 and ball < 0.25, evidence)
+
+
+def frames_are_learned_first(s: LatentSettings, finish: Finisher) -> Finding:
+    """Both losses start from the same untrained decoder, so they are held to one level."""
+    updates, filtered, multi_step = finish(train_pixels_live, Lesson(s.variant, s.latents, s.seed)).losses.T[:3]
+    level = filtered[0] / 4
+    first, later = (updates[loss < level].min(initial=np.inf) for loss in (filtered, multi_step))
+    when = [f"after {each:.0f} updates" if each < np.inf else "not at all" for each in (first, later)]
+    evidence = f"The filtered frames' loss falls below {level:.0f} {when[0]}, and the multi-step loss {when[1]}."
+    return Finding(1.5 * first < later, evidence)
+
+
+def one_frame_is_too_few(s: LatentSettings, finish: Finisher) -> Finding:
+    one, several = (finish(record_dream, each).dream_errors[_SOON].mean() for each in (s.changed(close=0), s))
+    evidence = f"Over 10 steps the dreams' error is {one:.1f} after one frame, and {several:.1f} after {s.close + 1}."
+    return Finding(one > 2 * several, evidence)
+
+
+def early_stage_only_redraws(s: LatentSettings, finish: Finisher) -> Finding:
+    early, last = (finish(record_dream, each) for each in (s.changed(stage=EARLY_STAGE), s))
+    filtered, dreamt, trained = (
+        early.filtered_errors.mean(),
+        *(each.dream_errors[1:16].mean() for each in (early, last)),
+    )
+    return Finding(
+        filtered < dreamt / 4 and trained < dreamt,
+        f"After {EARLY_STAGE} updates the error is {filtered:.1f} for a filtered frame and {dreamt:.1f} for a dream's. "
+        f"By the end a dream's is {trained:.1f}.",
+    )
+
+
+def velocity_in_a_frame(found: Survey) -> Verdict:
+    frame, belief = (max(each.explained, 0) for each in (found.from_frame, found.from_belief))
+    evidence = f"One frame explains {frame:.0%} of the velocity's variance, and the belief {belief:.0%}."
+    return Verdict(bisect([0.2, 0.7], frame), evidence)
+
+
+def only_the_belief_has_the_velocity(s: LatentSettings, finish: Finisher) -> Finding:
+    found = finish(surveying, (s.model, s.variant))
+    verdict = velocity_in_a_frame(found)
+    return Finding(verdict.option == 0 and found.from_belief.explained > 0.8, verdict.evidence)
+
+
+def dream_or_freeze(run: DreamRecording) -> Verdict:
+    dreamt, frozen = run.dream_errors[1:16].mean(), run.frozen_errors[1:16].mean()
+    evidence = f"A frame's squared error averages {dreamt:.1f} for the dreams, and {frozen:.1f} for the frozen frame."
+    return Verdict(int(frozen < dreamt), evidence)

@@ -1,0 +1,41 @@
+"""Real against dreamt rewards; the belief's spread; the latent points; or the losses."""
+
+import numpy as np
+
+from mbrl_core.experiments.latent.run import Lesson, record_belief, record_dream, record_steering, train_pixels_live
+from mbrl_core.experiments.latent.settings import LatentSettings
+from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.formats.columns import Columns, columns_of
+from mbrl_core.models.dynamics.latent_training import Losses
+from mbrl_core.runtime.chunks import Finisher
+
+SETTINGS = LatentSettings
+
+
+def data(s: LatentSettings, finish: Finisher) -> Columns:
+    if s.tab == "dream":
+        dream = finish(record_dream, s)
+        return columns_of(
+            step=np.arange(s.close, dream.length) + 1,
+            real_reward=dream.real_rewards[s.close :],
+            **{f"dream_{at}_reward": column for at, column in enumerate(dream.dreamt_rewards.T, 1)},
+        )
+    if s.tab == "steer":
+        steps = finish(record_steering, s).steps
+        return columns_of(torque=steps["torque"], real_reward=steps["reward"], dream_reward=steps["dreamt"])
+    if s.tab == "belief":
+        steps = finish(record_belief, s).tables["steps"]
+        return columns_of(
+            step=np.arange(len(steps)),
+            angle=steps["angle"],
+            velocity=steps["velocity"],
+            is_hidden=steps["hidden"].astype(int),
+            angle_spread=steps["angleSpread"],
+            velocity_spread=steps["velocitySpread"],
+        )
+    if s.tab == "space":
+        found = survey(s.model, s.variant)
+        latents = {f"latent_{at}": column for at, column in enumerate(found.means.T)}
+        return columns_of(angle=found.states[:, 0], velocity=found.states[:, 1], **latents)
+    updates, *losses = finish(train_pixels_live, Lesson(s.variant, s.latents, s.seed)).losses.T
+    return columns_of(update=updates.astype(int), **dict(zip(Losses._fields, losses, strict=True)))

@@ -1,0 +1,153 @@
+"""Latent models."""
+
+from mbrl_core.experiments.latent import claims as checks
+from mbrl_core.experiments.latent.run import record_belief, record_dream
+from mbrl_core.experiments.latent.settings import LatentSettings
+from mbrl_core.experiments.latent.survey import surveying
+from mbrl_core.experiments.shared import sources
+from mbrl_core.player.claims import Claim, Prose
+from mbrl_core.player.lesson import PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
+from mbrl_core.tape import Playhead
+
+BASE = LatentSettings()
+_PRESETS = [
+    Preset(
+        "Eyes closed",
+        (
+            f"Open-loop prediction: after step {BASE.close} the model gets only the torques.",
+            Claim("Its dreams follow the real rod at first, and then drift away.", checks.dreams_follow_then_drift),
+        ),
+        BASE,
+    ),
+    Preset(
+        "Swing up from pixels",
+        (
+            Claim(
+                "The Control page's planner, run on latent numbers, gets the rod higher than random torques do.",
+                checks.planner_lifts_the_rod,
+            ),
+            Claim("Given no frames, its dreams topple.", checks.dreams_do_not_balance),
+        ),
+        BASE.changed(planned=True, close=20),
+        Playhead(0),
+    ),
+    Preset(
+        "Drive the dream",
+        (
+            "Use the arrow keys or the buttons. The dream gets your torques, and no frames.",
+            Claim("Hold one for ten steps, and it turns as the real rod does.", checks.dream_obeys_the_torque),
+        ),
+        BASE.changed(tab="steer"),
+        invites=["steered"],
+    ),
+    Preset(
+        "Behind the screen",
+        (
+            "Gusts strike behind the screen.",
+            Claim("The belief about the angle widens there.", checks.belief_widens),
+            Claim("It narrows when the rod is seen again.", checks.belief_narrows_again),
+        ),
+        BASE.changed(variant="screen", tab="belief"),
+    ),
+    Preset(
+        "A distractor",
+        (
+            "The ball has nothing to do with the torques or the reward.",
+            Claim("This small model redraws the rod, and leaves the ball out.", checks.ball_is_left_out),
+        ),
+        BASE.changed(variant="distractor"),
+    ),
+    Preset(
+        "Learn from nothing",
+        (
+            "A model is trained while you watch.",
+            Claim(
+                "Its filtered frames sharpen first, and its dreams later.",
+                checks.frames_are_learned_first,
+                is_slow=True,
+            ),
+        ),
+        BASE.changed(tab="train"),
+        Playhead(14),
+        plays=False,
+    ),
+]
+
+_TOUR = [
+    Card(
+        PICTURE,
+        "Filtering, and dreaming",
+        "The model encodes each frame into a few latent numbers, and draws it again from them. A dream is an open-loop "
+        "prediction: it has only those numbers and the torques.",
+    ),
+    Card(
+        control("close"),
+        "Give it fewer frames",
+        (
+            "One frame cannot show the velocity.",
+            Claim("Drag this to 0, and the dreams go wrong much sooner.", checks.one_frame_is_too_few),
+        ),
+    ),
+    Card(
+        control("stage"),
+        "Earlier in its training",
+        Claim(
+            f"After {checks.EARLY_STAGE} updates it redraws frames well, but its dreams still have much to learn.",
+            checks.early_stage_only_redraws,
+        ),
+    ),
+    Card(TABS, "And more", "Steer a dream by hand, look inside the latent space, or train a model now."),
+    TRY_NEXT,
+]
+
+_EXERCISES = [
+    Exercise(
+        "The model gets no frames after step 8. Over the next 15 steps, which is nearer to the real frames?",
+        ["Its dreams", "The last frame that it saw, frozen"],
+        "Its dreams",
+        BASE,
+        record_dream,
+        checks.dream_or_freeze,
+        Playhead(23),
+    ),
+    Exercise(
+        "How much of the pendulum's velocity can be read from a single frame?",
+        ["Almost none", "About half", "Nearly all"],
+        "Almost none",
+        BASE.changed(tab="belief"),
+        surveying,
+        checks.velocity_in_a_frame,
+        None,
+        lambda s: (s.model, s.variant),
+    ),
+    Exercise(
+        "The rod swings behind a screen, where gusts strike. What does the belief about its angle do?",
+        ["It narrows", "It stays as it was", "It widens"],
+        "It widens",
+        _PRESETS[3].settings,
+        record_belief,
+        checks.std_when_hidden,
+    ),
+]
+
+_NOTES: list[Prose] = [
+    (
+        "**A frame is large, and still leaves something out.** Its 1,024 numbers show the angle but no motion, which "
+        "is partial observability.",
+        Claim(
+            "The velocity cannot be read from one frame, but it can from the belief, which carries the earlier ones.",
+            checks.only_the_belief_has_the_velocity,
+        ),
+    ),
+    "**The four parts learn together,** from frames, actions and rewards alone. The errors in frames and rewards, "
+    "with the KL divergence of the encoder's belief from the dynamics' prediction, are a weighted form of the "
+    "negative ELBO. A multi-step loss is added to it. Nothing says what the latent numbers should mean.",
+    (
+        "**Each dream samples its own noise.**",
+        Claim("So dreams with the same start and the same torques drift apart.", checks.dreams_drift_apart),
+    ),
+    f"**Apart from the Train tab, the model was trained beforehand,** on {BASE.course.real_steps:,} real steps. It "
+    "filters, dreams and plans now, on episodes that it has never seen.",
+]
+
+LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PLANET, sources.WORLD_MODELS])

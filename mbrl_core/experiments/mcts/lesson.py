@@ -1,0 +1,182 @@
+"""Monte Carlo tree search."""
+
+from mbrl_core.experiments.mcts import claims as checks
+from mbrl_core.experiments.shared import sources
+from mbrl_core.experiments.shared.search.run import record_search
+from mbrl_core.experiments.shared.search.settings import SearchPageSettings
+from mbrl_core.experiments.shared.search.tables import DRAWN_NODES
+from mbrl_core.player.claims import Claim, Prose
+from mbrl_core.player.lesson import BOX, PANEL, PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
+from mbrl_core.tape import Playhead
+
+BASE = SearchPageSettings()
+_PRESETS = [
+    Preset(
+        "Block or lose",
+        (
+            "X threatens the top row, and the search knows only the rules.",
+            Claim("Its visits gather on the block.", checks.visits_gather_on_the_block),
+        ),
+        BASE.replace(moves=(0, 4, 1)),
+    ),
+    Preset(
+        "Connect Four",
+        (
+            "Red has two in a row with room on both sides.",
+            Claim("The search starts from its last turn's tree,", checks.starts_from_the_last_turn),
+            Claim("and blocks one end.", checks.blocks_an_open_end),
+        ),
+        BASE.changed(game="connect-four", moves=(3, 3, 2), simulations=2000, reuse=True),
+    ),
+    Preset(
+        "Deep or broad",
+        Claim(
+            "With the same 2,000 simulations, a small constant digs deep under one move, and a large one spreads out.",
+            checks.small_constant_digs_deep,
+        ),
+        BASE.changed(game="connect-four", simulations=2000, versus=True, c=0.3, step_by="iteration"),
+        Playhead(2000),
+        plays=False,
+    ),
+    Preset(
+        "Go: a ko",
+        Claim(
+            "White may not retake at the cross. Press Forget history, and the same stones allow it.",
+            checks.only_history_forbids_the_retake,
+        ),
+        BASE.changed(game="go", komi=0.5, moves=(6, 7, 10, 13, 16, 17, 0, 11, 12), simulations=1000),
+    ),
+    Preset(
+        "Three steps on ice",
+        (
+            Claim("Chance nodes draw each outcome by its probability.", checks.outcomes_follow_their_probabilities),
+            Claim("This near the goal, the best Q closes in on the exact value.", checks.best_q_nears_the_exact_value),
+        ),
+        BASE.changed(game="table", world="frozen-lake", state=14, horizon=3, simulations=100_000, truth=True),
+        Playhead(99_000, 0),
+    ),
+    Preset(
+        "Where UCT is slow",
+        Claim(
+            "From FrozenLake's start, Q stays far below the exact values that dynamic programming gives.",
+            checks.q_stays_far_below_exact,
+        ),
+        BASE.changed(game="table", world="frozen-lake", simulations=100_000, truth=True, step_by="iteration"),
+        Playhead(100_000),
+        plays=False,
+    ),
+]
+
+_TOUR = [
+    Card(
+        PICTURE,
+        "The search tree",
+        "The root is the position on the board. Nodes are drawn larger as they get visits, and a bluer one is better "
+        "for whoever moved there. Click the board to play a move.",
+    ),
+    Card(
+        BOX,
+        "Four phases",
+        "Monte Carlo tree search (MCTS) repeats these four phases. The lit line is the one on show.",
+    ),
+    Card(
+        PANEL,
+        "Why it went there",
+        Claim(
+            "Each choice takes the highest score: the mean result Q, plus a bonus for few visits.",
+            checks.choices_take_the_highest_score,
+        ),
+    ),
+    Card(
+        control("c"),
+        "Drag this",
+        Claim(
+            "A small constant trusts the first results and digs deep. A large one spreads its visits over the moves.",
+            checks.small_constant_digs_deep,
+            _PRESETS[2].settings,
+        ),
+    ),
+    Card(TABS, "Then play it", "Take it on yourself, or match two planners in the arena."),
+    TRY_NEXT,
+]
+
+_EXERCISES = [
+    Exercise(
+        "X threatens the top row, and O has six moves. What share of 300 simulations goes to the most visited one?",
+        ["About a sixth", "About half", "Well over half"],
+        "Well over half",
+        _PRESETS[0].settings,
+        record_search,
+        checks.judge_favourite,
+        Playhead(300),
+    ),
+    Exercise(
+        "Two searches get 2,000 simulations each. Which puts more of them into a single first move?",
+        ["c = 0.3", "c = 3"],
+        "c = 0.3",
+        _PRESETS[2].settings,
+        record_search,
+        checks.judge_narrower,
+        Playhead(2000),
+    ),
+    Exercise(
+        "FrozenLake has 16 states. After 100,000 simulations from its start, how near is the best Q to the exact "
+        "value?",
+        ["Under half of it", "From half to 90%", "Over 90%"],
+        "Under half of it",
+        _PRESETS[5].settings,
+        record_search,
+        checks.judge_share_of_exact,
+        Playhead(100_000),
+    ),
+]
+
+_NOTES: list[Prose] = [
+    (
+        "**Q is a mean return for whoever made that move.** So each player simply picks the highest score.",
+        Claim("In a game, a result changes sign at each level on its way up.", checks.results_change_sign),
+    ),
+    (
+        Claim(
+            "**The bonus shrinks when a move is visited, and creeps up while the others are.**",
+            checks.bonus_falls_with_visits,
+        ),
+        "In a maze it is scaled by half the range of the returns seen, or by 1 while they are all 0.",
+        Claim(
+            "So c means the same however large the rewards are.",
+            checks.constant_ignores_the_rewards_size,
+            BASE.changed(game="table", world="lake", simulations=5000),
+        ),
+    ),
+    (
+        Claim("**The tree grows where play looks best.**", checks.tree_grows_under_the_best_move),
+        "The heavy line is the most visited one. The ring on the board marks the move that the finished search plays, "
+        "and Why not gives its reason.",
+    ),
+    (
+        "**A tree shares nothing between branches.**",
+        Claim(
+            "Where many paths meet in a few states, as on ice, dynamic programming is far better.",
+            checks.tree_repeats_what_a_table_shares,
+            _PRESETS[5].settings,
+        ),
+    ),
+    (
+        "**Small triangles mark folded branches.** Click a node to open it, or zoom in and drag.",
+        Claim(
+            f"A large tree keeps about {DRAWN_NODES:,} of its most visited nodes for drawing, but every number counts "
+            "all the simulations.",
+            checks.undrawn_nodes_still_count,
+            _PRESETS[5].settings,
+        ),
+    ),
+]
+
+_QUIZ = Preset(
+    "Make the choices yourself",
+    "Each is hidden until you have entered it.",
+    BASE.replace(moves=(0, 4, 1)),
+    Playhead(8, 3),
+)
+
+LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.UCT, sources.textbook("section 8.11")], _QUIZ)

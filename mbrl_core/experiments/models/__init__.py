@@ -1,0 +1,1 @@
+"""What does the agent believe, and what happens when it trusts that?"""

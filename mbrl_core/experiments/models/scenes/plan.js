@@ -1,0 +1,234 @@
+// Dynamic programming on the true world and on a learned model, and what each model predicts for one action.
+import { settingSegments } from "../../../player/js/controls.js";
+import { element, fill, tinted, whenChanged } from "../../../player/js/dom.js";
+import { figures, signed, whole, percent } from "../../../player/js/numbers.js";
+import { algorithmBox, barList, formula, storyPanel } from "../../../player/js/drawing/panels.js";
+import { Player } from "../../../player/js/player.js";
+import { arrange, arrangedHeight, arrowMark, drawKey } from "../../shared/tabular/scenes/arrange.js";
+import { isOpen, paintState, paintTerrain, paintUnknown, terrainLook } from "../../shared/tabular/scenes/cells.js";
+import { stateName } from "../../shared/tabular/scenes/names.js";
+import { Grid } from "../../shared/tabular/scenes/grid.js";
+
+const EXPECTATION = "Σ p(s′,r | s,a) [r + γ V(s′)]";
+const SOLVERS = {
+  "value-iteration": [
+    "Value iteration, until nothing changes",
+    [["max", "", `In each state: V(s) ← max over a of ${EXPECTATION}`]],
+  ],
+  "policy-iteration": [
+    "Policy iteration, until nothing changes",
+    [
+      ["evaluate", "1", `Evaluate: V(s) ← ${EXPECTATION} with a = π(s), for up to 20 sweeps`],
+      ["improve", "2", "Improve: π(s) ← the best action under V"],
+    ],
+  ],
+};
+const DOINGS = {
+  max: "each state takes its best action's value",
+  evaluate: "each state takes the value of its policy's action",
+  improve: "each state switches to its best action",
+};
+
+function predictionRows({ predictions, world, plannedWith }) {
+  const outcomes = new Map();
+  for (const [column, listed] of Object.entries(predictions)) {
+    for (const [probability, next, reward, ends] of listed ?? []) {
+      const name = `${stateName(world, next)}${ends ? " end" : ""}, ${signed(reward)}`;
+      outcomes.set(name, { ...outcomes.get(name), [column]: probability });
+    }
+  }
+  const row = (marks, name, text) => {
+    const cells = Object.keys(predictions).map((column) =>
+      element(column === plannedWith[1] ? "span.used" : "span", {}, text(column)),
+    );
+    return element(`div.row${marks}`, {}, element("span", {}, name), cells);
+  };
+  const cell = (probabilities) => (column) =>
+    probabilities[column]
+      ? percent(probabilities[column])
+      : !predictions[column]
+        ? "…"
+        : predictions[column].length
+          ? "–"
+          : "?";
+  return [
+    row(".head", "next state, reward", (column) => column),
+    [...outcomes].map(([name, probabilities]) => row("", name, cell(probabilities))),
+  ];
+}
+
+class PlanScene {
+  grids = [new Grid("actions", "True world"), new Grid("actions", "Model")];
+
+  constructor(player) {
+    this.player = player;
+    this.story = storyPanel(player);
+    this.box = algorithmBox();
+    [this.promise, this.predictions] = [element("section.card"), element("section.card.grows.predictions")];
+    fill(player.side, this.box.node, this.promise, this.predictions);
+    fill(
+      player.tools,
+      ["model", "solver"].map((key) => settingSegments(player.channel, key)),
+    );
+    player.body.classList.add("has-toolbar");
+    this.open = whenChanged((facts) => this.#open(facts));
+    this.explain = whenChanged((tape, step) => this.#explain(tape, step));
+  }
+
+  hasOneUnit = true;
+  partsIn = () => 1;
+  seconds = (tape, { step }) => (step < 15 ? 0.6 : 0.15);
+  narrowHeight = (width) => arrangedHeight(2, this.facts.world, width);
+
+  show(tape, { step }) {
+    this.open(tape.facts);
+    this.explain(tape, step);
+    return `Sweep ${whole(step)} of ${whole(this.player.length)}`;
+  }
+
+  #open(facts) {
+    this.facts = facts;
+    const {
+      world,
+      state,
+      action,
+      sides: [truth, learned],
+    } = facts;
+    this.box.write(...SOLVERS[facts.solver]);
+    const bars = [
+      ["the plan promises", learned.promised, "imagined", true],
+      ["it really gets", learned.earned, "real"],
+      ["the best possible", truth.earned, "soft"],
+    ];
+    const title = element("h2", {}, "Return from the start", element("span.aside", {}, "once planning ends"));
+    fill(
+      this.promise,
+      title,
+      barList(bars.map(([label, value, ...style]) => [label, value, figures(value), ...style])),
+    );
+    const [head, rows] = predictionRows(facts);
+    const isTried = (facts.tried[state] >> action) & 1;
+    const untried = `Never tried. The tables know nothing, and planning on them takes it to be worth ${figures(facts.untried)}. The network guesses.`;
+    fill(
+      this.predictions,
+      element("h2", {}, `What follows ${world.actions[action]} from ${stateName(world, state)}?`),
+      head,
+      element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Predictions" }, rows, [
+        !isTried && element("p.note", {}, untried),
+        element("p.note", {}, "Click a side of any cell to ask about that action."),
+      ]),
+    );
+  }
+
+  #explain(tape, step) {
+    const { world, sides } = tape.facts;
+    const frame = (column, length) => column.subarray((step - tape.first) * length, (step - tape.first + 1) * length);
+    this.frames = sides.map(({ kinds, sweeps }, side) => {
+      const { v, policy } = tape.tables[`values${side}`];
+      return {
+        v: frame(v, world.cells.length),
+        policy: frame(policy, world.cells.length),
+        kind: kinds[step - tape.first],
+        isSweeping: step > 0 && step <= sweeps,
+        isDone: step >= sweeps,
+      };
+    });
+    this.isSigned = tape.isSigned ??= sides.some((_, side) =>
+      tape.tables[`values${side}`].v.some((value) => value < 0),
+    );
+    const [truth, learned] = this.frames;
+    const [q, [state]] = ["q", "state"].map((column) => frame(tape.tables.worked[column], world.actions.length));
+    this.workedState = step ? state : null;
+    const lit = ({ kind, isSweeping }, colour) => isSweeping && { [kind]: colour };
+    this.box.light({ ...lit(truth, "real"), ...lit(learned, "imagined") });
+    const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
+    const [inWorld, inModel] = [tinted("real", "the real world"), tinted("imagined", "the model")];
+    if (step === 0) this.story.say("Every value starts at 0. The planner takes no real step: it only asks its model.");
+    else if (doing(truth) === doing(learned))
+      this.story.say("On ", inWorld, " and on ", inModel, ` alike, ${doing(truth)}.`);
+    else this.story.say("On ", inWorld, ` ${doing(truth)}; on `, inModel, ` ${doing(learned)}.`);
+
+    const options = world.actions
+      .flatMap((name, action) => [
+        [name, figures(q[action]), action === learned.policy[state] && "imagined"],
+        [",", ","],
+      ])
+      .slice(0, -1);
+    const [chosen, value] = [world.actions[learned.policy[state]], ["V", figures(learned.v[state]), "imagined"]];
+    const terms = {
+      max: [value, ["= max ("], ...options, [")"]],
+      evaluate: [value, ["="], [`its policy's action, ${chosen}`, figures(q[learned.policy[state]]), "imagined"]],
+      improve: [["π", chosen, "imagined"], ["= argmax ("], ...options, [")"]],
+    }[learned.kind];
+    const caption = `In the model, the ringed state ${stateName(world, state)} weighs an action by ${EXPECTATION}. In the real world its value is now ${figures(truth.v[state])}.`;
+    this.story.work(step ? formula(caption, terms) : []);
+  }
+
+  pointer(event, place) {
+    const found = this.grids[0].find(place) ?? this.grids[1].find(place);
+    const isChoice = found && isOpen(this.facts.world, found.state);
+    this.player.canvas.style.cursor = isChoice ? "pointer" : "";
+    if (isChoice && event.type === "pointerup") this.player.channel.set("pair", found.pair);
+  }
+
+  draw(pen, width, height) {
+    const { facts, grids } = this;
+    const styles = [{ stroke: pen.palette.real }, { stroke: pen.palette.imagined, dashed: true }];
+    arrange(grids, facts.world, width, height);
+    grids.forEach((grid, side) => {
+      this.#drawValues(pen, grid, side);
+      grid.title(
+        pen,
+        side ? `Planning on the model: ${facts.modelLabel.toLowerCase()}` : "Planning on the real world",
+        this.frames[side].isDone && "settled",
+      );
+      if (side && this.workedState !== null) grid.outline(pen, this.workedState, null, { stroke: pen.palette.ink });
+      if (!side) grid.number(pen);
+      grid.side(pen, facts.state, facts.action, styles[side]);
+      for (const [probability, next] of facts.predictions[facts.plannedWith[side]] ?? []) {
+        grid.move(
+          pen,
+          { state: facts.state, action: facts.action, next_state: next },
+          { ...styles[side], from: 0.5, width: 1.2 + 3.5 * probability },
+        );
+      }
+    });
+    const marks = [
+      ["what follows", arrowMark(pen, styles[0])],
+      ["predicted", arrowMark(pen, styles[1])],
+      ["policy", arrowMark(pen, { stroke: pen.palette.ink })],
+    ];
+    marks.push(["never tried", (x, y) => pen.disc(x + 16, y, 5, { fill: pen.palette.fog, stroke: pen.palette.soft })]);
+    drawKey(pen, grids, width, marks, { title: "value", size: facts.scale, isSigned: this.isSigned });
+  }
+
+  #drawValues(pen, grid, side) {
+    const [{ world, scale, tried, model }, { v, policy }] = [this.facts, this.frames[side]];
+    const triedAt = (state) => (side ? tried[state] : -1);
+    const look = (state) =>
+      isOpen(world, state)
+        ? `${v[state].toPrecision(2)} ${policy[state]} ${triedAt(state)} ${terrainLook(world, state)}`
+        : terrainLook(world, state);
+    grid.draw(pen, [scale, model], look, (cellPen, state, size) => {
+      if (!isOpen(world, state)) return paintTerrain(cellPen, size, world, state);
+      if (!triedAt(state) && model !== "neural" && !v[state]) return paintUnknown(cellPen, size);
+      paintState(cellPen, size, v[state], scale, {
+        isNumbered: size >= 40,
+        actions: v[state] ? [grid.shapes[policy[state]]] : [],
+        isGraph: Boolean(world.slots),
+      });
+      if (size < 30) return;
+      const label = world.cells[state] === "S" ? "S" : world.rewards[state] && signed(world.rewards[state]);
+      if (label) cellPen.text(label, 4, 10, { size: 12, weight: 700, align: "left", halo: cellPen.palette.page });
+      grid.shapes.forEach(({ direction }, action) => {
+        if ((triedAt(state) >> action) & 1) return;
+        cellPen.disc(...direction.map((part) => (size * (1 + part)) / 2), 5, {
+          fill: cellPen.palette.fog,
+          stroke: cellPen.palette.soft,
+        });
+      });
+    });
+  }
+}
+
+export const mount = (root, channel, moved) => new Player(root, channel, moved, PlanScene);

@@ -1,0 +1,1 @@
+"""Can random play choose a good move?"""

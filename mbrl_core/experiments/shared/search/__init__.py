@@ -1,0 +1,1 @@
+"""Positions, searches and games, as the pages show them."""

@@ -1,0 +1,157 @@
+"""Why did the search go there? One search, or two with different constants, phase by phase."""
+
+import zlib
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.experiments.shared.search.events import depth_of, ending_words
+from mbrl_core.experiments.shared.search.paused_search import PausedSearch, search_at
+from mbrl_core.experiments.shared.search.searches import RolloutSearch, Search
+from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
+from mbrl_core.experiments.shared.search.tables import search_tables
+from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
+from mbrl_core.experiments.shared.search.words import q_text, why_not_answers
+from mbrl_core.planning.search.tape import new_search_tape
+from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.settings import Refusal
+from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
+
+MAX_ROLLOUT_MOVES = 200_000_000  # of one search: its simulations times the longest game
+_MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 2_000_000, 12_000
+_RESULTS = {-1: "loses", 0: "draws", 1: "wins"}
+
+
+class Outcome(NamedTuple):
+    """A finished search, without its tree."""
+
+    action: int
+    iterations: NDArray[np.int64]  # at which the root was looked at; the last is the end
+    visits: NDArray[np.int64]  # (looks, moves)
+    values: NDArray[np.float64]
+    priors: NDArray[np.float64]  # (moves,)
+    final: str = "visits"  # the rule that chose the action
+    temperature: float = 1.0
+
+    def facts(self) -> dict[str, Any]:
+        columns = {"visits": self.visits[-1], "values": self.values[-1], "priors": self.priors}
+        return {"move": self.action} | {name: column.tolist() for name, column in columns.items()}
+
+
+def searching(search: Search, looks: int, done: float, share: float) -> Generator[tuple[float, None], None, Outcome]:
+    """Yields the progress of a job of which `done` came before and this search is `share`."""
+    simulations, cost = search.simulations, search.cost
+    if simulations * cost > MAX_ROLLOUT_MOVES:
+        raise Refusal(f"Rollouts are long here, so the limit is {MAX_ROLLOUT_MOVES // cost:,} simulations.")
+    stops = np.union1d(
+        np.geomspace(simulations, 1, looks).round(), np.arange(simulations, 0, -_MOVES_PER_CHUNK // cost)
+    )
+    forest, seen = search.planted(simulations), []
+    inherited = int(forest.nodes["visits"][0])
+    for stop in stops.astype(int).tolist():
+        forest = search.grown(forest, inherited + stop)
+        found = search.result(forest)
+        seen.append((found.visits, found.values))
+        if stop * cost > _MOVES_PER_CHUNK:
+            yield done + share * stop / simulations, None
+    visits, values = map(np.array, zip(*seen, strict=True))
+    return Outcome(found.action, stops.astype(int), visits, values, found.priors, found.final, found.temperature)
+
+
+class SearchRecording(Recording):
+    def __init__(self, lanes: Sequence[Search], outcomes: list[Outcome], wants_truth: bool) -> None:
+        self.here, self.lanes, self.outcomes = lanes[0].here, lanes, outcomes
+        self.length = lanes[0].simulations if outcomes else 0
+        self.truth, self._wants_truth = self.here.truth if wants_truth else None, wants_truth
+
+    def opening(self) -> Playhead:
+        """Late enough that selection has had real choices to make."""
+        return Playhead(min(self.length, max(45, 3 * len(self.here.legal))), 0)
+
+    def bounds(self, step: int) -> tuple[int, int]:
+        longest = self.here.rules.max_length + self.here.rules.n_moves
+        return even_bounds(step, min(_MOVES_PER_WINDOW // longest, 250) // len(self.lanes), self.length)
+
+    def window(self, first: int, last: int) -> Window:
+        tables = {
+            f"{name}{at}": rows
+            for at, search in enumerate(self.lanes)
+            for name, rows in self._tables(search, first, last).items()
+        }
+        here = self.here
+        facts = {
+            "lanes": [search.facts() for search in self.lanes],
+            "results": [outcome.facts() | {"answers": why_not_answers(here, outcome)} for outcome in self.outcomes],
+            "simulations": self.length,
+            "endings": ending_words(here),
+            "offBoard": here.off_board_moves,
+            "positionTag": self.position_tag,
+            "truth": self._truth_words(),
+            "lacksTruth": self._wants_truth and bool(here.legal) and self.truth is None,
+        }
+        place = here.game_facts() | here.position_facts()
+        return Window(first, last, place | self.lanes[0].facts() | facts, tables)
+
+    @property
+    def position_tag(self) -> str:
+        """Links keep it beside a selected node, whose moves would mean something else in another position."""
+        here = self.here
+        position = (
+            here.title,
+            here.picture and here.picture["cells"],
+            here.stones,
+            int(here.world.player(here.position)),
+        )
+        return f"{zlib.crc32(repr(position).encode()):08x}"
+
+    def _truth_words(self) -> dict[int, str] | None:
+        if self.truth is None:
+            return None
+        return {
+            move: q_text(self.here, value, 3) if self.here.picture else _RESULTS[round(value)]
+            for move, value in self.truth.items()
+        }
+
+    def approach(self, first: int) -> Iterator[float]:
+        stride = max(_MOVES_PER_CHUNK // self.lanes[0].cost, 1)
+        for search in self.lanes if first > stride else []:
+            with search_at(search, first - 1) as paused:
+                while paused.done + stride < first:
+                    paused.run_to(paused.done + stride)
+                    yield paused.done / first
+
+    def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
+        tape = new_search_tape(self.here.rules, last - first + 1)
+        with search_at(search, first - 1) as paused:
+            keyframe = paused.run_to(first - 1).nodes[: paused.forest.n_nodes[0]].copy()
+            forest = paused.run_to(last, tape)
+            tables = search_tables(self.here, forest, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
+        if len(self.lanes) > 1:
+            # The tree's depth before the window and after each iteration, since the deepest node may not be drawn.
+            depths = np.unique(tables["backups"]["iteration"], return_counts=True)[1] - 1
+            tables["depths"] = table(deepest=np.maximum.accumulate(np.append(depth_of(keyframe), depths)))
+        return tables
+
+    @property
+    def exports_whole_tree(self) -> bool:
+        return self.length <= MAX_EXPORTED_NODES
+
+    def node_link_json(self) -> str:
+        """Of the first search."""
+        forest = PausedSearch(self.lanes[0]).run_to(self.length)
+        return node_link_json(self.here, forest, self.exports_whole_tree, self.outcomes[0].action)
+
+
+def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:
+    outcomes = []
+    for at, lane in enumerate(lanes if lanes[0].here.legal else []):
+        outcomes.append((yield from searching(lane, 40, at / len(lanes), 1 / len(lanes))))
+    yield 1.0, SearchRecording(lanes, outcomes, wants_truth)
+
+
+def record_search(settings: SearchPageSettings) -> Chunks[SearchRecording]:
+    first = settings.as_only(SearchSettings)
+    lanes = [first, *[first.replace(c=settings.other_c)] * settings.versus]
+    return record_searches([RolloutSearch(lane) for lane in lanes], settings.truth)

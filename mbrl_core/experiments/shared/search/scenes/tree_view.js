@@ -1,0 +1,311 @@
+// Draws a laid-out tree, and lets the viewer move about in it.
+import { clamp, figures, fixed, short } from "../../../../player/js/numbers.js";
+import { density, isInside, Pen } from "../../../../player/js/drawing/pen.js";
+import { GLYPHS } from "../../tabular/scenes/cells.js";
+import { boardFrame, drawBoard } from "./board.js";
+import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
+import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree } from "./tree_layout.js";
+
+const GUTTER = 46; // on the left, saying whose viewpoint each row takes
+const MOST_ZOOM = 32;
+
+export class TreeView {
+  zoom = 1; // widens the rows, which makes room for more and larger nodes
+  folded = new Set(); // by node id, which outlasts a window
+  #pan = null; // null while the view follows the search
+  #offset = { x: 0, y: 0 };
+  #layer = document.createElement("canvas");
+  #key = [];
+
+  reset() {
+    Object.assign(this, { zoom: 1, folded: new Set() });
+    this.#pan = null;
+  }
+
+  panBy(across, down) {
+    this.#pan = { x: (this.#pan ?? this.#offset).x - across, y: (this.#pan ?? this.#offset).y - down };
+  }
+
+  zoomBy(factor, aboutX = this.room.x + this.room.width / 2) {
+    const [zoom, anchor] = [clamp(this.zoom * factor, 1, MOST_ZOOM), aboutX - this.room.x - GUTTER];
+    this.#pan = { x: ((this.#offset.x + anchor) * zoom) / this.zoom - anchor, y: this.#offset.y };
+    this.zoom = zoom;
+  }
+
+  toggleFold(id) {
+    this.folded = new Set(this.folded);
+    if (!this.folded.delete(id)) this.folded.add(id);
+  }
+
+  /** The node nearest a point, if one is within a finger's reach. */
+  find({ x, y }) {
+    let [found, nearest] = [null, 8];
+    for (const spot of this.layout.spots.values()) {
+      const [spotX, spotY] = this.#onCanvas(spot);
+      const distance = Math.max(Math.abs(spotX - x), Math.abs(spotY - y)) - spot.size / 2;
+      if (distance < nearest) [found, nearest] = [spot.node, distance];
+    }
+    return found;
+  }
+
+  #onCanvas(spot) {
+    return [this.room.x + GUTTER + spot.x - this.#offset.x, this.room.y + spot.y - this.#offset.y];
+  }
+
+  /** `lit` is how many nodes of the path the animation has got through. */
+  draw(pen, room, moment, lit, hovered, selected) {
+    this.room = room;
+    const isInTree = selected !== null && moment.visits[selected] > 0;
+    const width = room.width - GUTTER;
+    const key = [
+      moment,
+      this.zoom,
+      this.folded,
+      selected,
+      room.width,
+      room.height,
+      pen.palette,
+      density.pixels,
+      this.#pan,
+      document.fonts.status,
+    ];
+    if (key.some((part, at) => part !== this.#key[at])) {
+      this.#key = key;
+      const path = moment.phase === null ? [] : moment.reached;
+      const lines = [
+        moment.bestLine,
+        moment.step === moment.facts.simulations && moment.result ? [0, moment.playedNode] : [],
+        path,
+        isInTree ? [...moment.lineTo(selected), ...moment.bestLineFrom(selected).slice(1)] : [],
+      ];
+      this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
+      const newest =
+        moment.facts.guided &&
+        moment.phase > SELECTION &&
+        moment.children[moment.leaf]?.find((node) => this.layout.spots.has(node));
+      const centre =
+        this.layout.spots.get(isInTree ? selected : newest || (path.at(-1) ?? 0)) ?? this.layout.spots.get(0);
+      const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
+      this.#offset = {
+        x: clamp(wanted.x, 0, width * (this.zoom - 1)),
+        y: clamp(wanted.y, 0, Math.max(this.layout.height - room.height, 0)),
+      };
+      this.#paintLayer(pen, moment, selected);
+    }
+    pen.context.drawImage(
+      this.#layer,
+      room.x,
+      room.y,
+      this.#layer.width / density.pixels,
+      this.#layer.height / density.pixels,
+    );
+    if (pen.targets) this.#listTargets(pen, moment);
+    pen.context.save();
+    pen.context.beginPath();
+    pen.context.rect(room.x + GUTTER - 6, room.y, width + 6, room.height);
+    pen.context.clip();
+    this.#drawIteration(pen, moment, lit);
+    for (const node of [isInTree ? selected : null, hovered])
+      this.#ring(pen, node, { stroke: pen.palette.ink, width: 1.5 }, 4.5);
+    pen.context.restore();
+  }
+
+  #listTargets(pen, moment) {
+    for (const spot of this.layout.spots.values()) {
+      const [x, y] = this.#onCanvas(spot);
+      if (isInside(this.room, { x, y })) pen.targets.push({ x, y, name: `Node at depth ${moment.depth[spot.node]}` });
+    }
+  }
+
+  /** The tree itself changes once a phase at most, so it is painted once and reused by every frame. */
+  #paintLayer({ palette, font }, moment, selected) {
+    const { room } = this;
+    Object.assign(this.#layer, {
+      width: Math.round(room.width * density.pixels),
+      height: Math.round(room.height * density.pixels),
+    });
+    const pen = new Pen(this.#layer.getContext("2d"), palette, font);
+    pen.context.setTransform(density.pixels, 0, 0, density.pixels, -room.x * density.pixels, -room.y * density.pixels);
+    const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
+    const spots = [...this.layout.spots.values()].filter(
+      (spot) => isNear(spot) || (spot.parent && isNear(spot.parent)),
+    );
+    this.#drawEdges(
+      pen,
+      moment,
+      spots.filter((spot) => spot.parent),
+    );
+    if (selected > 0 && moment.visits[selected]) {
+      for (const node of moment.bestLineFrom(selected))
+        this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
+    }
+    for (const spot of spots) this.#drawNode(pen, moment, spot);
+
+    pen.box(room.x, room.y, GUTTER - 6, room.height, { fill: palette.page });
+    for (const [spot] of this.layout.rows.slice(1)) {
+      const y = this.#onCanvas(spot)[1] - spot.size / 2;
+      pen.text("Q for", room.x + 2, y + 6, { size: 11, colour: palette.soft, align: "left" });
+      pen.text(moment.viewpointOf(spot.node), room.x + 2, y + 19, { size: 12, weight: 650, align: "left" });
+    }
+    const key = [
+      moment.nodes.inherited[0] && "green rim: reused",
+      moment.facts.guided && "edge width: prior",
+      moment.nodes.isChance.includes(1) && "round: chance moves next",
+    ];
+    key.filter(Boolean).forEach((words, at) => {
+      const [right, y, width] = [room.x + room.width, room.y + 9 + 14 * at, 5.6 * words.length + 6];
+      pen.box(right - width, y - 9, width, 16, { fill: palette.page }); // a deep tree scrolls under it
+      pen.text(words, right - 2, y, { size: 12, colour: palette.soft, align: "right", fit: width - 4 });
+    });
+    const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
+    if (below) {
+      const [right, bottom] = [room.x + room.width, room.y + room.height];
+      const style = { size: 12, colour: palette.soft, align: "right", fit: 126 };
+      pen.box(right - 132, bottom - 17, 132, 17, { fill: palette.page });
+      pen.text(`${below} deeper: drag to see ↓`, right - 2, bottom - 8, style);
+    }
+  }
+
+  #drawEdges(pen, moment, spots) {
+    const { palette } = pen;
+    const thin = { stroke: palette.soft, width: 0.7, alpha: 0.45 };
+    const isUnjudged = (node) => moment.phase === EXPANSION && moment.nodes.parent[node] === moment.leaf;
+    const byPrior = (node) => 0.7 + 8 * (isUnjudged(node) ? 0 : moment.nodes.prior[node]);
+    if (moment.facts.guided)
+      for (const { node } of spots)
+        this.#edge(pen, node, { stroke: palette.imagined, width: byPrior(node), alpha: 0.5 });
+    else {
+      pen.context.beginPath();
+      for (const spot of spots) this.#traceEdge(pen, spot);
+      pen.paint(thin);
+    }
+    for (const node of moment.bestLine.slice(1)) this.#edge(pen, node, { stroke: palette.ink, width: 2.2 });
+  }
+
+  #traceEdge({ context }, spot) {
+    const [[fromX, parentY], [toX, y]] = [this.#onCanvas(spot.parent), this.#onCanvas(spot)];
+    const fromY = parentY - spot.parent.size / 2 + heightOf(spot.parent);
+    const [bendY, toY] = [Math.max(parentY + spot.parent.rowBottom - spot.parent.y, fromY), y - spot.size / 2];
+    context.moveTo(fromX, fromY);
+    context.lineTo(fromX, bendY);
+    context.bezierCurveTo(fromX, (bendY + toY) / 2, toX, (bendY + toY) / 2, toX, toY);
+  }
+
+  #edge(pen, node, style) {
+    const spot = this.layout.spots.get(node);
+    if (!spot?.parent) return;
+    pen.context.beginPath();
+    this.#traceEdge(pen, spot);
+    pen.paint(style);
+  }
+
+  #ring(pen, node, style, margin = 2.5) {
+    const spot = this.layout.spots.get(node);
+    if (!spot) return;
+    const [[x, y], side] = [this.#onCanvas(spot), spot.size + 2 * margin];
+    pen.box(x - side / 2, y - side / 2, side, side, { radius: Math.min(side / 4, 8), ...style });
+  }
+
+  #drawNode(pen, moment, spot) {
+    const { palette } = pen;
+    const { node, size } = spot;
+    const [x, y] = this.#onCanvas(spot);
+    const hasValue = node > 0 && moment.visits[node] > 0;
+    const fill = hasValue ? palette.shade(moment.level(moment.value[node])).fill : palette.fog;
+    const isChance = moment.nodes.isChance[node];
+    const rim = moment.nodes.inherited[node]
+      ? { stroke: palette.real, width: 2 }
+      : { stroke: palette.soft, width: 0.6 };
+    pen.box(x - size / 2, y - size / 2, size, size, {
+      fill,
+      ...rim,
+      radius: isChance ? size / 2 : Math.min(size / 4, 6),
+    });
+    if (isChance) {
+      const colour = palette.shade(moment.level(moment.value[node])).text;
+      if (size >= 14)
+        pen.text(GLYPHS[moment.facts.moveNames[moment.nodes.move[node]]], x, y, {
+          size: size / 2,
+          weight: 700,
+          colour,
+        });
+    } else if (size >= SMALLEST_BOARD) {
+      const inner = size - (size >= 36 ? 8 : 6);
+      const frame = boardFrame(moment.facts, moment.board(node), x - inner / 2, y - inner / 2, inner);
+      drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
+    }
+    if (spot.label && (moment.visits[node] || node !== moment.leaf)) {
+      const isBeside = spot.label === "beside";
+      const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 11];
+      const style = { size: 11, align: isBeside ? "left" : "center", fit: isBeside ? LABEL_WIDTH - 4 : size + 4 };
+      pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
+      if (hasValue)
+        pen.text(
+          `Q ${moment.facts.world ? figures(moment.value[node], 2) : fixed(moment.value[node], 2, "+")}`,
+          labelX,
+          labelY + 11,
+          { ...style, colour: palette.soft },
+        );
+    }
+    if (spot.foldedVisits > 0) {
+      const top = y - size / 2 + heightOf(spot) + 1.5;
+      const reach = Math.min(size / 2, 4);
+      pen.path(
+        [
+          [x, top],
+          [x + reach, top + 1.5 * reach],
+          [x - reach, top + 1.5 * reach],
+        ],
+        { fill: palette.soft, alpha: 0.7 },
+      );
+    }
+  }
+
+  #drawIteration(pen, moment, lit) {
+    const { palette } = pen;
+    const { phase, path, leaf } = moment;
+    if (!path.length) return;
+    const colour = palette[PHASES[phase ?? BACKUP]];
+    const mark = (node, stroke) => this.#ring(pen, node, { stroke, width: 2.5 });
+    if (phase === null || phase === BACKUP) {
+      for (const { node, gain } of moment.gains.slice(-lit)) {
+        this.#edge(pen, node, { stroke: colour, width: 3 });
+        mark(node, colour);
+        if (node > 0 && phase === BACKUP)
+          this.#badge(pen, node, (gain > 0 ? "+" : "") + figures(gain, 2), palette.shade(moment.level(gain)));
+      }
+      return;
+    }
+    const chosen = path.slice(0, phase === SELECTION ? lit : path.length - moment.grew);
+    chosen.forEach((node, depth) => {
+      if (phase === SELECTION && depth > 0) {
+        for (const rival of moment.choices[depth - 1] ?? [])
+          this.#edge(pen, rival.node, { stroke: colour, width: 1, alpha: 0.6 });
+      }
+      this.#edge(pen, node, { stroke: palette.selection, width: 3.5 });
+      mark(node, palette.selection);
+    });
+    if (phase !== SELECTION && moment.grew) {
+      this.#edge(pen, leaf, { stroke: palette.expansion, width: 3.5 });
+      mark(leaf, palette.expansion);
+      if (phase === EXPANSION && (moment.facts.guided || moment.expandsToLeaf))
+        this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
+    }
+    if (phase === SIMULATION && (moment.rollout.length || moment.evaluation)) {
+      this.#ring(pen, leaf, { stroke: colour, width: 2.5, dashed: true }, 6.5);
+      this.#badge(pen, leaf, moment.facts.guided?.trust ? "network" : "rollout", { fill: colour, text: palette.page });
+    }
+  }
+
+  #badge(pen, node, words, { fill, text }) {
+    const spot = this.layout.spots.get(node);
+    if (!spot) return;
+    const [[x, y], width] = [this.#onCanvas(spot), 14 + 5.5 * words.length];
+    const [left, top] = [
+      Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1),
+      y - spot.size / 2 - 11,
+    ];
+    pen.box(left, top, width, 18, { fill, stroke: pen.palette.ink, width: 0.8, radius: 9 });
+    pen.text(words, left + width / 2, top + 9.5, { size: 12, weight: 700, colour: text });
+  }
+}

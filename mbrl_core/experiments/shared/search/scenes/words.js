@@ -1,0 +1,209 @@
+// What is said about a search's moment.
+import { element, tinted } from "../../../../player/js/dom.js";
+import { counted, figures, fixed, percent, signed, whole } from "../../../../player/js/numbers.js";
+import { formula } from "../../../../player/js/drawing/panels.js";
+import { PLAYER_NAMES } from "./board.js";
+import { PHASES } from "./moment.js";
+import { endingWords } from "./position.js";
+
+export function uctLines({ world, expandsAll, rolloutPolicy }) {
+  return [
+    [
+      "selection",
+      "1",
+      `Selection: descend by the highest Q + c √(ln(N(s)) / N(s,a))${world ? "; chance draws by probability" : " until a move is untried"}`,
+    ],
+    [
+      "expansion",
+      "2",
+      expandsAll ? "Expansion: add every move, and step into one" : "Expansion: add one untried move as a leaf",
+    ],
+    ["simulation", "3", `Simulation: play ${rolloutPolicy === "random" ? "at random" : "by the heuristic"} to the end`],
+    [
+      "backup",
+      "4",
+      world
+        ? "Backup: up the path, G ← R + γG; add 1 to N, and average G into Q"
+        : "Backup: on the path, add 1 to N and average the result into Q, for the player who moved",
+    ],
+  ];
+}
+
+export const playerName = (moment, player) => PLAYER_NAMES[moment.facts.game][player];
+export const valueText = ({ world }, value, places = 2) => (world ? figures(value, places) : fixed(value, places));
+
+export function moveName(moment, node) {
+  return moment.isOutcome(node) ? moment.stateName(node) : moment.facts.moveNames[moment.nodes.move[node]];
+}
+
+function slipWords(moment, node) {
+  const state = moment.stateName(node);
+  return state === moment.stateName(moment.nodes.parent[node]) ? `a slip that stays at ${state}` : `a slip to ${state}`;
+}
+
+/** A model that keeps one outcome for each action may have kept a slip, with no chance node to show it. */
+export function moveBy(moment, node) {
+  const name = moveName(moment, node);
+  if (!moment.facts.world) return `${playerName(moment, moment.moverOf(node))} ${name}`;
+  if (!moment.nodes.isSlip[node]) return name;
+  return moment.isOutcome(node) ? slipWords(moment, node) : `${name} (${slipWords(moment, node)})`;
+}
+
+export function lineWords(moment, nodes) {
+  const names = nodes.slice(1).map((node) => moveBy(moment, node));
+  return (names.length > 7 ? [...names.slice(0, 4), "…", ...names.slice(-2)] : names).join(" → ");
+}
+
+export function resultWords(moment) {
+  if (moment.facts.world) return `a return of ${figures(moment.gains.at(-1).gain)}`;
+  const { winner } = moment.outline;
+  return winner < 0 ? "a draw" : `a win for ${playerName(moment, winner)}`;
+}
+
+function selectionWords(moment) {
+  const { reached, leaf } = moment;
+  if (reached.length < 2) return "the root still has an untried move, so there is nothing to choose.";
+  const deciders = `the highest scores${reached.some((node) => moment.isOutcome(node)) ? " and chance" : ""}`;
+  const way = `${deciders} lead ${lineWords(moment, reached)}`;
+  if (!moment.grew) return `${way}, where ${moment.endingOf(leaf)}.`;
+  if (!moment.expandsToLeaf) return `${way}, which has no visits yet and so an infinite score.`;
+  return `${way}, where ${moment.isOutcome(leaf) ? "chance draws an outcome that is not in the tree" : "a move is still untried"}.`;
+}
+
+function expansionWords(moment) {
+  const { leaf, nodes, facts } = moment;
+  const move = moveBy(moment, leaf);
+  if (!moment.grew) return `${moment.endingOf(leaf)}, so nothing can be added.`;
+  if (moment.isOutcome(leaf))
+    return `chance draws ${move}, which has probability ${percent(nodes.prior[leaf])}. It joins the tree as a new leaf.`;
+  if (!moment.expandsToLeaf)
+    return `${move} was added with its siblings, so nothing is added now. It gets its first visit.`;
+  if (!facts.expandsAll) return `${move} was untried, and joins the tree as a new leaf.`;
+  return `every move from here joins the tree, and the search steps into ${move}.`;
+}
+
+function simulationWords(moment) {
+  const [ending, result] = [moment.facts.endings[moment.outline.ending], resultWords(moment)];
+  if (!moment.rollout.length) return `${ending}, so there is no rollout. This counts as ${result}.`;
+  if (!moment.facts.world) return `a rollout from the new leaf gave ${result}.`;
+  return `a rollout from the new leaf goes on until ${ending}. With the move into the leaf, that is ${result}.`;
+}
+
+function backupWords(moment) {
+  if (moment.facts.world)
+    return `${resultWords(moment)} travels up. Each step adds its reward and discounts the rest, and the root's move gets ${figures(moment.gains[1].gain)}.`;
+  const isDraw = moment.outline.winner < 0;
+  return `${resultWords(moment)} counts ${isDraw ? "0 for both players" : "+1 for the winner's moves and −1 for the loser's, so the sign turns at each level"}.`;
+}
+
+function iterationWords(moment) {
+  const went = `Iteration ${whole(moment.step)} went ${lineWords(moment, moment.path)}`;
+  if (!moment.facts.world) return `${went}, and it ended in ${resultWords(moment)}.`;
+  const ending = moment.facts.endings[moment.outline.ending];
+  return `${went}. It stops when ${ending}, and the root's move gets ${figures(moment.gains[1].gain)}.`;
+}
+
+export function searchSentence(moment) {
+  const { phase, path, facts } = moment;
+  if (!facts.legal.length)
+    return `${endingWords(facts, facts)}, so there is nothing to search. Undo a move, or start again.`;
+  const inherited = moment.nodes.inherited[0];
+  if (!path.length)
+    return inherited
+      ? `The tree begins with the ${counted(inherited, "visit")} that the last turn's search gave this position.`
+      : "The tree is only its root, the position on the board. Click the board to change it.";
+  if (phase === null) return iterationWords(moment);
+  const lead = tinted(PHASES[phase], `${PHASES[phase][0].toUpperCase()}${PHASES[phase].slice(1)}: `);
+  return [lead, [selectionWords, expansionWords, simulationWords, backupWords][phase](moment)];
+}
+
+/** Python's answer. It is about the finished search, wherever the playhead is. */
+export function whyNotWords(moment, move) {
+  const [heading, reason] = moment.result.answers[move];
+  return [moment.facts.lanes.length > 1 && `With c = ${moment.c}: `, tinted("ink", `${heading} `), reason];
+}
+
+/** Under the root's board: the move that is played, and whatever keeps the board's N from adding up to the iterations. */
+export function boardCaptions(moment) {
+  const { facts, nodes } = moment;
+  const reused = moment.children[0].reduce((sum, child) => sum + nodes.inherited[child], 0);
+  const asides = [
+    ...facts.offBoard.map((move) => `${facts.moveNames[move]}: N ${whole(moment.visits[moment.nodeAt([move])] ?? 0)}`),
+    ...(reused ? [`${counted(reused, "visit")} reused`] : []),
+  ];
+  return [`plays ${facts.moveNames[moment.result.move]} at iteration ${whole(facts.simulations)}`, asides.join("; ")];
+}
+
+export function choiceQuestion(moment) {
+  const { facts, nodes } = moment;
+  const candidates = moment.choices[0].toSorted((a, b) => nodes.move[a.node] - nodes.move[b.node]);
+  const best = candidates.find(({ node }) => node === moment.path[1]);
+  const words = [
+    `Iteration ${whole(moment.step)} takes the highest Q + c √(ln(N(s)) / N(s,a)), with `,
+    `c = ${figures(best.c)}${facts.world ? " after scaling" : ""} and N(s) = ${whole(moment.visitsBefore(0))}. `,
+    tinted("ink", "Which move will it try from the root?"),
+  ];
+  const options = candidates.map(({ node, visits, value, score }) => [
+    [element("b", {}, moveName(moment, node)), ` N ${whole(visits)}, Q ${valueText(facts, value, 3)}`],
+    score === best.score,
+    moveName(moment, node),
+  ]);
+  return { words, options };
+}
+
+export function scoreArithmetic(moment, candidate) {
+  const parentVisits = moment.visitsBefore(moment.nodes.parent[candidate.node]);
+  const caption = `UCB score of ${moveBy(moment, candidate.node)} (${moment.path.includes(candidate.node) ? "selected" : "not selected"} in this iteration)`;
+  if (!candidate.visits) return formula(`${caption}: infinite, as it has never been visited.`, []);
+  const [q, number] = [
+    ["Q", valueText(moment.facts, candidate.value, 3), "accent"],
+    (value) => valueText(moment.facts, value, 3),
+  ];
+  return formula(caption, [
+    ["score", number(candidate.score), "ink"],
+    ["="],
+    q,
+    ["+"],
+    [moment.facts.world ? "c × scale" : "c", figures(candidate.c), "reward"],
+    ["× √( ln(N(s)) / N(s,a) )", `× √( ln(${whole(parentVisits)}) / ${whole(candidate.visits)} )`, "reward"],
+    ["="],
+    q,
+    ["+"],
+    ["bonus", number(candidate.bonus), "reward"],
+  ]);
+}
+
+export function backupArithmetic(moment, { node, gain, visits, value, before }) {
+  const old = ["Q", valueText(moment.facts, before.value, 3), "accent"];
+  return formula(`New mean of ${moveBy(moment, node)}, for ${moment.viewpointOf(node)}`, [
+    ["Q", valueText(moment.facts, value, 3), "accent"],
+    ["←", "="],
+    old,
+    ["+ ("],
+    [moment.facts.guided ? "value" : "result", signed(gain), "backup"],
+    ["−"],
+    old,
+    [") /"],
+    ["N", whole(visits)],
+  ]);
+}
+
+export function nodeArithmetic(moment, node) {
+  const [visits, inherited] = [moment.visits[node], moment.nodes.inherited[node]];
+  const legacy = inherited ? `, ${whole(inherited)} of them from the last turn` : "";
+  if (node === 0 || visits === 0)
+    return formula(
+      node ? "This node has no visits yet." : `The root has had ${counted(visits, "visit")}${legacy}.`,
+      [],
+    );
+  const total = moment.value[node] * visits;
+  return formula(`${lineWords(moment, moment.lineTo(node))}: ${counted(visits, "visit")}${legacy}`, [
+    [`Q for ${moment.viewpointOf(node)}`, valueText(moment.facts, moment.value[node], 3), "accent"],
+    ["="],
+    moment.facts.world || moment.facts.guided
+      ? [moment.facts.world ? "sum of returns" : "sum of values", figures(total), "backup"]
+      : ["wins − losses", whole(Math.round(total) || 0), "backup"],
+    ["/"],
+    ["N", whole(visits)],
+  ]);
+}

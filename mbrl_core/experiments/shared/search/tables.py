@@ -1,0 +1,108 @@
+"""Turn a searched tree and its tape into tables that can be drawn by someone who does not know the rules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.experiments.shared.search.events import iteration_columns, node_columns
+from mbrl_core.experiments.shared.search.situation import Situation
+from mbrl_core.planning.search.tape import SearchTape
+from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree_graph import least_visits_among, parents_of
+from mbrl_core.runtime.jit import kernel
+from mbrl_core.tape import Records, table
+from mbrl_core.worlds.game import BoardGame, copy_position
+
+DRAWN_NODES = 2500  # the most visited, besides those that the window itself touches
+
+Rows = NDArray[np.int64]
+Boards = NDArray[np.uint8]
+
+
+@kernel
+def _replay(game: Any, sources: Rows, targets: Rows, moves: Rows, positions: Rows, boards: Boards) -> None:
+    """For each row, copy one position onto another, play the row's move there if it has one, and draw its board."""
+    for row in range(len(moves)):
+        position = positions[targets[row]]
+        if sources[row] != targets[row]:
+            copy_position(positions[sources[row]], position)
+        if moves[row] >= 0:
+            game.play(position, moves[row])
+        for cell in range(boards.shape[1]):
+            boards[row, cell] = game.stone(position, cell)
+
+
+def replay_boards(game: BoardGame, sources: Rows, targets: Rows, moves: NDArray[Any], positions: Rows) -> Boards:
+    """The board after each row of `_replay`. `positions` are left as the last row that wrote each left them."""
+    boards = np.zeros((len(moves), game.shape[0] * game.shape[1]), np.uint8)
+    _replay(game, sources, targets, moves.astype(np.int64), positions, boards)
+    return boards
+
+
+def rollout_changes(game: BoardGame, rollouts: Records, positions: Rows, boards: Boards, starts: Rows) -> Records:
+    """The cells that each move changes. `starts` gives the row in which each move's rollout began."""
+    is_first, scratch = np.diff(rollouts["iteration"], prepend=0) > 0, np.full(len(rollouts), len(positions))
+    after = replay_boards(
+        game, np.where(is_first, starts, scratch), scratch, rollouts["move"], np.vstack([positions, positions[:1]])
+    )
+    rows, cells = np.nonzero(after != np.where(is_first[:, None], boards[starts], np.roll(after, 1, axis=0)))
+    return table(rollout=rows, cell=cells, stone=after[rows, cells])
+
+
+def _drawn_nodes(nodes: Records, parents: Rows, tape: SearchTape, with_unvisited: bool) -> Rows:
+    """A parent has more visits than any child, so whatever is kept hangs together."""
+    on_a_path = np.zeros(len(nodes), np.bool_)
+    on_a_path[0] = on_a_path[tape.backups.written()["node"]] = True
+    is_drawn = (nodes["visits"] >= least_visits_among(nodes, DRAWN_NODES)) | on_a_path
+    is_drawn |= on_a_path[parents] if with_unvisited else False
+    is_drawn[tape.candidates.written()["node"]] = True
+    return np.flatnonzero(is_drawn)
+
+
+def _at(records: Records, rows: Rows) -> Records:
+    """With zeros for the nodes that did not exist yet."""
+    found = np.zeros(len(rows), records.dtype)
+    found[rows < len(records)] = records[rows[rows < len(records)]]
+    return found
+
+
+def search_tables(
+    here: Situation, forest: Forest, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
+) -> dict[str, Records]:
+    """`inherited` and `keyframe` are the nodes before the search and before the tape. Tables name a node by its row."""
+    game, nodes = here.rules, forest.nodes[: forest.n_nodes[0]]
+    all_parents = parents_of(nodes)
+    drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
+    candidates, rollouts, backups, evaluations = (log.written().copy() for log in tape)
+    for rows in (candidates, rollouts, backups, evaluations):
+        rows["iteration"] -= inherited["visits"][0]
+    candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
+    parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(forest.root_positions[0], (len(drawn), 1))
+    boards = replay_boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
+    iterations, leaf_rows = np.unique(backups["iteration"], return_index=True)  # a leaf is backed up first
+    leaves, runs = backups["node"][leaf_rows].astype(np.int64), iterations.searchsorted(rollouts["iteration"])
+    last_positions = positions[leaves]
+    replay_boards(game, runs, runs, rollouts["move"], last_positions)
+    start = _at(keyframe, drawn)
+    return {
+        "nodes": table(
+            id=drawn,
+            parent=parents,
+            move=nodes["move"][drawn],
+            player=nodes["player"][drawn],
+            prior=nodes["prior"][drawn],
+            reward=nodes["reward"][drawn],
+            visits=start["visits"],
+            value=start["value"],
+            inherited=_at(inherited, drawn)["visits"],
+            **node_columns(here, nodes, drawn, parents, positions),
+        ),
+        "iterations": table(**iteration_columns(here, nodes[drawn], parents, candidates, backups, last_positions)),
+        "boards": table(stone=boards.ravel()),
+        "candidates": candidates,
+        "rollouts": rollouts,
+        "changes": rollout_changes(game, rollouts, positions, boards, leaves[runs]),
+        "backups": backups,
+        "evaluations": evaluations,
+    }

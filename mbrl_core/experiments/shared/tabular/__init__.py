@@ -1,0 +1,1 @@
+"""The tabular worlds that the pages offer."""

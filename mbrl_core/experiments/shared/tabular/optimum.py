@@ -1,0 +1,25 @@
+"""The truth to hold a learner against."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.experiments.shared.tabular.scenario import Scenario
+from mbrl_core.planning.dp.value_iteration import value_iteration
+
+
+@functools.lru_cache(maxsize=64)
+def optimal_values(scenario: Scenario, stage: int, gamma: float) -> tuple[NDArray[np.float64] | None, float]:
+    """Q*, or None if it does not settle quickly, and the size of value that the colour scale should span."""
+    mdp = scenario.boards[stage].mdp
+    try:
+        best = value_iteration(mdp, gamma, tolerance=1e-7, max_sweeps=3000) if mdp else None
+    except ValueError:
+        best = None
+    if best is None or not best.v.any():
+        return best.q if best else None, 1.0
+    size = np.abs(best.v).max()
+    return best.q, next(
+        float(nice) for nice in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(size)) if nice >= size
+    )

@@ -1,0 +1,1 @@
+"""Does the model know what it doesn't know?"""

@@ -1,0 +1,69 @@
+"""A planner takes the best action under a learned reward. What was promised, and what does it really get?"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mbrl_core.experiments.uncertainty.ensemble_fit import MAX_POINTS, STATES, Curve, Data, EnsembleSettings, data_of
+from mbrl_core.experiments.uncertainty.four_models import fitting, model_of
+from mbrl_core.models.regression.prediction import Prediction
+from mbrl_core.planning.trajectory.attitude import worth
+from mbrl_core.runtime.chunks import Chunks
+
+ACTIONS = STATES
+
+
+def true_reward(action: Curve) -> Curve:
+    """A fair hill on the left, the best one in the middle, and a cliff past the right-hand end of the data."""
+
+    def hill(at: float, width: float) -> Curve:
+        return np.exp(-(((action - at) / width) ** 2))
+
+    return 0.7 * hill(-2.0, 0.8) + 1.4 * hill(0.1, 0.6) + 0.5 * hill(3.0, 1.0) - 2.5 * hill(3.6, 0.3)
+
+
+def rewards_seen(s: EnsembleSettings) -> Data:
+    """The first data lies where the other tabs' does. The actions tried come after it."""
+    first = data_of(s.unedited())
+    ids, x = (
+        np.append(first.ids, MAX_POINTS + np.arange(len(s.tried))),
+        np.append(first.x, [each for each, _ in s.tried]),
+    )
+    errors = np.random.default_rng([s.seed, 2]).normal(size=ids.max() + 1)[ids]
+    return Data(ids, x, true_reward(x) + s.noise * errors)
+
+
+class Belief(NamedTuple):
+    data: Data
+    prediction: Prediction  # at ACTIONS
+
+
+def without_attitude(s: EnsembleSettings) -> EnsembleSettings:
+    """What decides the model, so that the planner's own settings cause no new fit."""
+    return s.replace(attitude=EnsembleSettings.attitude, kappa=EnsembleSettings.kappa)
+
+
+def reward_model(s: EnsembleSettings) -> Chunks[Belief]:
+    data = rewards_seen(s)
+    for share in fitting(s.model, model := model_of(s.model, s, len(data.x)), data):
+        yield share, None
+    yield 1.0, Belief(data, model.predict(ACTIONS))
+
+
+class Pick(NamedTuple):
+    worths: Curve  # of each of the ACTIONS, to the planner
+    action: float
+    promised: float  # the model's mean there
+    real: float  # the true mean there
+
+
+def pick(belief: Belief, attitude: str, kappa: float) -> Pick:
+    """Only ignorance counts: no action can explore its noise away."""
+    mean = belief.prediction.mean[:, 0]
+    worths = worth(mean, np.sqrt(belief.prediction.epistemic[:, 0]), attitude, kappa)
+    best = worths.argmax()
+    return Pick(worths, round(float(ACTIONS[best]), 2), float(mean[best]), float(true_reward(ACTIONS)[best]))
+
+
+def tries_with(s: EnsembleSettings, chosen: Pick) -> tuple[tuple[float, float], ...]:
+    return (*s.tried, (chosen.action, round(chosen.promised, 3)))

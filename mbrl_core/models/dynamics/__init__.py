@@ -1,0 +1,1 @@
+"""Models of continuous and latent dynamics."""

@@ -1,0 +1,1 @@
+"""Regression that says how sure it is."""

@@ -1,0 +1,1 @@
+"""Rollouts, tree search and minimax."""

@@ -1,0 +1,54 @@
+"""Keep the part of a search tree that the game has moved into."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.planning.search.tree import NODE, Forest, plant
+from mbrl_core.runtime.jit import kernel
+from mbrl_core.tape import Records
+from mbrl_core.worlds.game import CHANCE, Game, Position, play
+
+
+def _node_at(forest: Forest, game: Game, moves: list[int], position: Position) -> int | None:
+    """A model may number an action's outcomes otherwise than the world does, so those go by where they lead."""
+    node, here, actions = 0, forest.root_positions[0].copy(), iter(moves)
+    while (is_chance := game.player(here) == CHANCE) or (wanted := next(actions, None)) is not None:
+        for offset, move in enumerate(forest.children(node)["move"].tolist()):
+            if is_chance or move == wanted:
+                after = here.copy()
+                play(game, after, move)
+                if not is_chance or np.array_equal(after, position):
+                    node, here = int(forest.nodes["first_child"][node]) + offset, after
+                    break
+        else:
+            return None
+    return node if np.array_equal(here, position) and forest.nodes["visits"][node] else None
+
+
+@kernel
+def _copy_subtrees(source: Records, tops: NDArray[np.int64], nodes: Records) -> int:
+    """Breadth first, so that the copy is its own queue. Returns its size."""
+    for tree in range(len(tops)):
+        nodes[tree] = source[tops[tree]]
+    at, size = 0, len(tops)
+    while at < size:
+        parent = nodes[at]
+        for offset in range(parent["n_children"]):
+            nodes[size + offset] = source[parent["first_child"] + offset]
+        parent["first_child"] = size
+        at, size = at + 1, size + parent["n_children"]
+    return size
+
+
+def with_subtrees(bare: Forest, searched: Forest, tops: NDArray[np.int64]) -> Forest:
+    """Tree t of `bare` takes over all that `searched` knew from node tops[t] down."""
+    nodes = np.zeros(searched.n_nodes[0] + len(bare.nodes), NODE)
+    return bare._replace(nodes=nodes, n_nodes=np.array([_copy_subtrees(searched.nodes, tops, nodes)]))
+
+
+def replant(forest: Forest, game: Game, moves: list[int], position: Position, seed: int, simulations: int) -> Forest:
+    """A tree for `position`, which the players' `moves` have led to, holding all that `forest` knew below it."""
+    fresh, node = plant(game, [position], [seed], simulations), _node_at(forest, game, moves, position)
+    if node is None:
+        return fresh
+    return with_subtrees(fresh, forest, np.array([node]))._replace(return_bounds=forest.return_bounds.copy())

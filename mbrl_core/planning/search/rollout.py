@@ -1,0 +1,145 @@
+"""The rollout algorithm (Sutton and Barto 8.10).
+
+    For each legal move:
+        Repeat: make the move, then follow the rollout policy to the end
+        Its value is the mean of those returns
+    Play the move with the highest value.
+
+More rollouts converge to the rollout policy's action values, not to the optimal ones.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core import checks
+from mbrl_core.planning.search.tape import NO_TAPE, note_rollout_move
+from mbrl_core.runtime.jit import inline, kernel
+from mbrl_core.runtime.streams import Stream, draw_below, new_streams
+from mbrl_core.runtime.stretches import Work, completed, first_stretch, stretches
+from mbrl_core.tape import Log
+from mbrl_core.worlds.game import (
+    CHANCE,
+    OVER,
+    Game,
+    Moves,
+    Position,
+    compiled_for,
+    copy_position,
+    decision_after,
+    legal_moves,
+    sign,
+)
+from mbrl_core.worlds.games.checked_game import checked
+
+POLICIES = {"random": "Random", "heuristic": "Heuristic"}
+MAX_ROLLOUTS = 10_000_000  # for all the moves together
+
+
+@inline
+def roll_out(
+    game: Any,
+    position: Position,
+    is_guided: bool,
+    moves: Moves,
+    odds: NDArray[np.float64],
+    stream: Stream,
+    log: Log,
+    label: int,
+) -> float:
+    """Play to the end, and return the first player's discounted return."""
+    total, weight = 0.0, 1.0
+    while game.player(position) != OVER:
+        if is_guided and game.player(position) != CHANCE:
+            move = np.int64(moves[draw_below(stream, game.sensible_moves(position, moves))])
+        else:
+            move = np.int64(game.random_move(position, moves, odds, stream))
+        note_rollout_move(log, label, int(move))
+        total += weight * game.play(position, move)
+        if game.player(position) != CHANCE:
+            weight *= game.discount()
+    return total
+
+
+@kernel
+def _fan_out(
+    game: Any,
+    positions: NDArray[np.int64],
+    firsts: Moves,
+    is_guided: bool,
+    streams: NDArray[np.uint64],
+    scratch: tuple[Moves, NDArray[np.float64]],
+    log: Log,
+    returns: NDArray[np.float64],
+    stretch: tuple[int, int],
+) -> None:
+    """Rollouts are numbered row by row through `returns`."""
+    root, position = positions[0], positions[1]
+    round_, column = divmod(stretch[0], len(firsts))
+    for label in range(stretch[0] + 1, stretch[1] + 1):
+        copy_position(root, position)
+        note_rollout_move(log, label, firsts[column])
+        reward = game.play(position, np.int64(firsts[column]))
+        weight = 1.0 if game.player(position) == CHANCE else game.discount()
+        rest = roll_out(game, position, is_guided, scratch[0], scratch[1], streams[round_], log, label)
+        returns[round_, column] = sign(game.player(root)) * (reward + weight * rest)
+        round_, column = (round_, column + 1) if column + 1 < len(firsts) else (round_ + 1, 0)
+
+
+def _rolling_out(
+    game: Game, position: Position, policy: str, seed: int, rounds: range, log: Log = NO_TAPE.rollouts
+) -> Work[NDArray[np.float64]]:
+    firsts, positions = np.array(legal_moves(game, position), np.int32), np.array([position] * 2)
+    returns, streams = np.empty((len(rounds), len(firsts))), new_streams(seed, rounds.stop)[rounds.start :]
+    scratch, fan_out = (np.zeros(game.n_moves, np.int32), np.zeros(game.n_moves)), compiled_for(game, _fan_out)
+    for stretch in stretches(returns.size, first_stretch(game, game.max_length)):
+        if stretch[0]:
+            yield
+        fan_out(game, positions, firsts, policy == "heuristic", streams, scratch, log, returns, stretch)
+    return returns
+
+
+def rollout_returns(
+    game: Game, position: Position, policy: str, seed: int, rounds: range, log: Log = NO_TAPE.rollouts
+) -> NDArray[np.float64]:
+    """(rounds, legal moves), for the player to move. Each round has its own stream, so any can be run alone."""
+    return completed(_rolling_out(game, position, policy, seed, rounds, log))
+
+
+@dataclass(frozen=True)
+class RolloutResult:
+    action: int  # the move with the highest value; ties fall at random
+    values: NDArray[np.float64]  # by move, for the player to move; 0 for an illegal move
+    errors: NDArray[np.float64]  # their standard errors
+
+
+def best_move(legal: list[int], means: NDArray[np.float64], seed: int) -> int:
+    """The move with the highest mean return. Ties fall at random."""
+    best = np.flatnonzero(means == means.max())
+    return legal[best[np.random.default_rng(seed).integers(len(best))]]
+
+
+def estimating(game: Game, position: Position, rollouts: int, policy: str, seed: int) -> Work[RolloutResult]:
+    returns = yield from _rolling_out(game, position, policy, seed, range(rollouts))
+    legal, (values, errors) = legal_moves(game, position), np.zeros((2, game.n_moves))
+    values[legal], errors[legal] = returns.mean(axis=0), returns.std(axis=0) / np.sqrt(max(rollouts - 1, 1))
+    return RolloutResult(best_move(legal, values[legal], seed), values, errors)
+
+
+def rollout(
+    game: Game,
+    moves: Iterable[int] = (),
+    rollouts: int = 100,
+    policy: str = "random",
+    seed: int = 0,
+    start: Position | None = None,
+) -> RolloutResult:
+    """Estimate each legal move by so many rollouts."""
+    with checked(game, start) as (game, start):
+        position = decision_after(game, moves, start)
+        rollouts = checks.whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS // game.n_moves)
+        policy, seed = checks.one_of("policy", policy, POLICIES), checks.seed(seed)
+        return completed(estimating(game, position, rollouts, policy, seed))

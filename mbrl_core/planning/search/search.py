@@ -1,0 +1,71 @@
+"""One search of one position, by rollouts or by a network."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mbrl_core import checks
+from mbrl_core.planning.search.mcts import (
+    EXPANSIONS,
+    FINAL_MOVES,
+    MAX_SIMULATIONS,
+    SearchResult,
+    Tactics,
+    grow,
+    result_of,
+)
+from mbrl_core.planning.search.puct import Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.search.rollout import POLICIES
+from mbrl_core.planning.search.tree import plant
+from mbrl_core.worlds.game import Game, Position, decision_after
+from mbrl_core.worlds.games.checked_game import checked, unchecked
+
+if TYPE_CHECKING:
+    from mbrl_core.models.policy_value import PolicyValueNetwork
+
+MAX_GUIDED_SIMULATIONS = 1_000_000
+
+
+def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
+    if not hasattr(network, "check_plays"):
+        raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
+    network.check_plays(unchecked(game))
+    return network
+
+
+def mcts(
+    game: Game,
+    moves: Iterable[int] = (),
+    simulations: int = 1000,
+    c: float = 2**0.5,
+    seed: int = 0,
+    *,
+    rollout: str = "random",
+    expand: str = "one",
+    final: str = "visits",
+    temperature: float = 1.0,
+    start: Position | None = None,
+    network: "PolicyValueNetwork | None" = None,
+    noise: float = 0.0,
+) -> SearchResult:
+    """Search the position that `moves` lead to: by UCT, or with a `network` by PUCT."""
+    most = MAX_SIMULATIONS if network is None else MAX_GUIDED_SIMULATIONS
+    simulations, seed = checks.whole_number("simulations", simulations, 1, most), checks.seed(seed)
+    tactics = Tactics(
+        checks.number("c", c, 0),
+        checks.one_of("expand", expand, EXPANSIONS) == "all",
+        checks.one_of("rollout", rollout, POLICIES) == "heuristic",
+    )
+    final, temperature = checks.one_of("final", final, FINAL_MOVES), checks.number("temperature", temperature, 0)
+    if checks.number("noise", noise, 0) and network is None:
+        raise ValueError("noise is mixed into a network's priors, so it needs a network")
+    with checked(game, start) as (game, start):
+        forest = plant(game, [decision_after(game, moves, start)], [seed], simulations)
+        if network is None:
+            return result_of(grow(forest, game, tactics, simulations), 0, final, temperature)
+        guide = Guide(check_network(network, game))
+        forest = open_roots(forest, game, guide)
+        if noise:
+            add_root_noise(forest, noise, np.random.default_rng(seed))
+        return result_of(grow_guided(forest, game, guide, tactics.c, simulations), 0, final, temperature)

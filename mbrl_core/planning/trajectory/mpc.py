@@ -1,0 +1,79 @@
+"""Model predictive control.
+
+At each step:
+    Update the belief with the observation
+    Search for the plan that the model scores highest, starting from what is left of the last one
+    Take its first action
+"""
+
+from typing import Any, cast
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from torch import Tensor
+
+from mbrl_core.dynamics import Model
+from mbrl_core.planning.trajectory.attitude import worth
+from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.planning.trajectory.shooting import SEARCHES, Found
+from mbrl_core.runtime.torch_threads import one_thread
+from mbrl_core.worlds.control.actions import Actions
+
+
+class Controller:
+    """Until it has a model it acts at random, and keeps to each draw for `hold` steps."""
+
+    def __init__(
+        self,
+        model: Model | None,
+        observations: spaces.Space[Any],
+        actions: Actions,
+        planning: Planning,
+        seed: int,
+        hold: int = 1,
+    ) -> None:
+        self.model, self.actions, self.planning, self._hold = model, actions, planning, hold
+        self._shape, self._generator = observations.shape, torch.Generator().manual_seed(seed)
+        self.reset()
+
+    def reset(self) -> None:
+        """Call it at the start of each episode."""
+        self.belief: Tensor | None = None
+        self.action: Tensor | None = None  # the last one, in a model's form
+        self.found: Found | None = None  # the last search
+        self.age = 0  # how many actions of its plan have been taken
+
+    @torch.no_grad()
+    @one_thread()
+    def act(self, observation: Any) -> Any:
+        if np.shape(observation) != self._shape or not np.isfinite(observation).all():
+            raise ValueError(f"observation must be finite numbers of shape {self._shape}, not {observation!r:.60}")
+        if self.model is None:
+            is_due = self.action is None or self.age % self._hold == 0
+            chosen = (
+                2 * torch.rand(self.actions.size, generator=self._generator) - 1
+                if is_due
+                else cast(Tensor, self.action)
+            )
+        else:
+            self.belief = self.model.believe(self.belief, self.action, observation)
+            if self.found is None or self.planning.replan or self.age == self.planning.horizon:
+                self.found, self.age = self._search(self.model, self.belief), 0
+            chosen = self.found.plan[self.age]
+        self.action, self.age = self.actions.definite(chosen), self.age + 1
+        return self.actions.for_env(self.action)
+
+    def _search(self, model: Model, belief: Tensor) -> Found:
+        p = self.planning
+
+        def score(plans: Tensor) -> Tensor:
+            returns = model.imagine(belief, self.actions.blended(plans), self._generator).returns()
+            mean = returns.mean(0)
+            return worth(mean, ((returns - mean).square().mean(0) + 1e-30).sqrt(), p.attitude, p.kappa)
+
+        guess = torch.zeros(p.horizon, self.actions.size)
+        if self.found:
+            guess[: p.horizon - self.age] = self.found.plan[self.age :]
+        with torch.inference_mode(p.planner != "gradient"):
+            return SEARCHES[p.planner](score, guess, p.plans, p.rounds, self._generator)

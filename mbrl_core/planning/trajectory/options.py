@@ -1,0 +1,28 @@
+"""How a controller plans. Apart from the controller, so that naming these does not load torch."""
+
+from dataclasses import dataclass
+
+from mbrl_core import checks
+from mbrl_core.planning.trajectory.attitude import ATTITUDES
+
+PLANNERS = {"cem": "Cross-entropy", "shooting": "Random shooting", "gradient": "Gradient ascent"}
+
+
+@dataclass(frozen=True)
+class Planning:
+    planner: str = "cem"
+    horizon: int = 20
+    plans: int = 64  # in each round
+    rounds: int = 3
+    replan: bool = True  # at every step; if not, each plan is run to its end with closed eyes
+    attitude: str = "expected"
+    kappa: float = 1.0
+
+    def __post_init__(self) -> None:
+        checks.one_of("planner", self.planner, PLANNERS)
+        checks.whole_number("horizon", self.horizon, 1, 1000)
+        checks.whole_number("plans", self.plans, 2, 10_000)
+        checks.whole_number("rounds", self.rounds, 1, 100)
+        checks.instance("replan", self.replan, bool, "True or False")
+        checks.one_of("attitude", self.attitude, ATTITUDES)
+        checks.number("kappa", self.kappa, 0)

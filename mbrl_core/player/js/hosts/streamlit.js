@@ -1,0 +1,124 @@
+// All that ties the player to Streamlit: the component's life cycle, the address bar and the page's own buttons.
+// The scene that is bundled with this file defines `mount`.
+/* global mount */
+import { Channel } from "../channel.js";
+import { allowCopying } from "./clipboard.js";
+import { element } from "../dom.js";
+import { useGlossary, watchTerms } from "../glossary.js";
+import { meetingPlace } from "./meeting.js";
+import { readAnswer } from "../packet.js";
+import { Tour } from "../tour.js";
+
+const mounted = new WeakMap();
+const ADDRESS_MILLISECONDS = 350; // Safari refuses more than 100 writes in 30 seconds
+let pageData; // what a page sends once: the style sheet, the glossary and the tour
+
+/** A host that shows the app in a frame keeps its own address bar up to date from this message of Streamlit's. */
+function tellOuterPage(queryParams) {
+  if (window.parent === window) return;
+  window.parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, "*");
+}
+
+function keepAddress(channel) {
+  const path = location.pathname;
+  let timer = 0;
+  let isDue = false;
+  const write = (isUrgent) => {
+    if (timer && isUrgent !== true) return void (isDue = true);
+    if (location.pathname !== path || channel.look === "plain" || channel.isClosed) return;
+    const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
+    const query = new URLSearchParams([...Object.entries(channel.link), ...embedding]);
+    const { step, part } = channel.describe();
+    if (step !== undefined) query.set("at", part === null ? step : `${step}.${part}`);
+    const search = `?${String(query).replaceAll("%7E", "~")}`;
+    history.replaceState(history.state, "", path + search);
+    tellOuterPage(search);
+    isDue = false;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      timer = 0;
+      if (isDue) write();
+    }, ADDRESS_MILLISECONDS);
+  };
+  return write;
+}
+
+/** Another server knows nothing of this visit. Left alone, Streamlit would give it the address that was first opened. */
+function outlastServer(channel, view, writeAddress) {
+  const app = document.querySelector("[data-test-connection-state]");
+  let wasConnected = true;
+  const watcher = new MutationObserver(() => {
+    const isConnected = app.dataset.testConnectionState === "CONNECTED";
+    if (wasConnected && !isConnected) {
+      view.pause?.();
+      writeAddress(true);
+      dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read the address bar
+    }
+    if (isConnected && !wasConnected) channel.repeat();
+    wasConnected = isConnected;
+  });
+  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  return watcher;
+}
+
+/** Loading Plotly would hold up the picture for most of a second, so charts wait until they come into view. */
+function askForCharts(channel, root, signal) {
+  const check = () => {
+    if (channel.wantsCharts || !root.querySelector(".transport")) return;
+    if (innerHeight - root.getBoundingClientRect().bottom < 60) return;
+    channel.wantsCharts = true;
+    channel.rest();
+  };
+  channel.listeners.push(() => requestAnimationFrame(check));
+  for (const type of ["scroll", "resize"]) addEventListener(type, check, { capture: true, signal });
+}
+
+function hearButtons(channel, view, tour, signal) {
+  const name = location.pathname.split("/").at(-1) || "dyna";
+  const actions = {
+    tour: () => tour.start(pageData.tour),
+    share: () => (view.pause?.(), channel.rest()),
+    "save-picture": async () => element("a", { href: await view.picture(), download: `${name}.png` }).click(),
+  };
+  const hear = ({ target }) => {
+    for (const [key, act] of Object.entries(actions)) if (target.closest(`.st-key-${key} button`)) act();
+  };
+  document.addEventListener("click", hear, { capture: true, signal });
+}
+
+function open(shadow) {
+  const [channel, root, listening] = [new Channel(), element("div.root"), new AbortController()];
+  const style = element("style", {}, pageData.style);
+  shadow.append(style, root);
+  const writeAddress = keepAddress(channel);
+  const view = mount(root, channel, writeAddress);
+  const [tour, watcher] = [new Tour(root, pageData.style), outlastServer(channel, view, writeAddress)];
+  // Panels open outside the app's own element, where nothing else says whether the theme is dark.
+  channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
+  hearButtons(channel, view, tour, listening.signal);
+  askForCharts(channel, root, listening.signal);
+  watchTerms(root, pageData.style, listening.signal);
+  const close = () => {
+    for (const part of [view, channel, tour]) part.close();
+    for (const node of [style, root]) node.remove();
+    listening.abort();
+    watcher.disconnect();
+    mounted.delete(shadow);
+  };
+  return { channel, close };
+}
+
+function render({ parentElement, data, setStateValue }) {
+  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement));
+  const { channel, close } = mounted.get(parentElement);
+  channel.send = (request) => setStateValue("request", { ...request, charts: channel.wantsCharts });
+  channel.receive(data.slice());
+  return close;
+}
+
+export default function offer({ data }) {
+  [pageData] = readAnswer(data.slice());
+  useGlossary(...pageData.glossary);
+  allowCopying();
+  meetingPlace(pageData.name).offer(render);
+}

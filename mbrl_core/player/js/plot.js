@@ -1,0 +1,75 @@
+// Main sliders for a page whose picture is a Plotly chart, and clicks on that chart.
+// Plotly reports clicks only on its points, and here the empty space counts too.
+import { applyLook, mainSliders } from "./controls.js";
+import { element, fill } from "./dom.js";
+import { applyPalette } from "./drawing/palette.js";
+import { PICTURE_PIXELS, isInside } from "./drawing/pen.js";
+
+const REACH_PIXELS = 9;
+
+function dataAddress(blob) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.readAsDataURL(blob);
+  });
+}
+
+/** The page's @font-face rules that a drawing names, each with its file written into it. */
+async function embeddedFonts(svg) {
+  const isOurs = (sheet) => !sheet.href || new URL(sheet.href).origin === location.origin; // others cannot be read
+  const family = (rule) => rule.style.getPropertyValue("font-family").replaceAll('"', "");
+  const rules = [...document.styleSheets].filter(isOurs).flatMap((sheet) => [...sheet.cssRules]);
+  const embedded = async ({ cssText, parentStyleSheet }) => {
+    const [, file] = cssText.match(/url\("(.+?)"\)/);
+    const response = await fetch(new URL(file, parentStyleSheet.href ?? location.href));
+    return cssText.replace(file, await dataAddress(await response.blob()));
+  };
+  const faces = rules.filter((rule) => rule instanceof CSSFontFaceRule && svg.includes(family(rule)));
+  return (await Promise.all(faces.map(embedded))).join("\n");
+}
+
+/**
+ * As a PNG's address. Plotly lays its text out in the page's font, which an image cannot reach. Drawn in a wider one,
+ * the words would overlap and be cut short, so the font goes into the image.
+ */
+async function chartPicture(chart) {
+  const { width, height } = chart.getBoundingClientRect();
+  const svg = await globalThis.Plotly.toImage(chart, { format: "svg", width, height, imageDataOnly: true });
+  const whole = svg.replace(/<\/svg>$/, `<style>${await embeddedFonts(svg)}</style></svg>`);
+  const image = element("img", { src: await dataAddress(new Blob([whole], { type: "image/svg+xml" })) });
+  await image.decode();
+  const canvas = element("canvas", { width: PICTURE_PIXELS, height: Math.round((PICTURE_PIXELS * height) / width) });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
+}
+
+export function mount(root, channel) {
+  fill(root, mainSliders(channel));
+  channel.listeners.push(() => (applyPalette(root), applyLook(root, channel.look)));
+  let pressed = null;
+  let area = null; // within its chart, as last seen: while Plotly redraws it is missing, and a click must still count
+  const press = (event) => {
+    const chart = event.button === 0 && event.target.closest?.(".st-key-clickable");
+    pressed = null;
+    if (!chart) return;
+    const frame = chart.getBoundingClientRect();
+    const drawn = chart.querySelector(".xy .nsewdrag")?.getBoundingClientRect();
+    if (drawn?.width) area = new DOMRect(drawn.x - frame.x, drawn.y - frame.y, drawn.width, drawn.height);
+    if (!area) return;
+    const box = new DOMRect(frame.x + area.x, frame.y + area.y, area.width, area.height);
+    pressed = { box, x: event.clientX, y: event.clientY };
+  };
+  const release = ({ clientX: x, clientY: y, shiftKey }) => {
+    if (!pressed || Math.hypot(x - pressed.x, y - pressed.y) > REACH_PIXELS || !isInside(pressed.box, { x, y })) return;
+    const { left, bottom, width, height } = pressed.box;
+    pressed = null;
+    const place = [(x - left) / width, (bottom - y) / height];
+    channel.act("click", ...place, REACH_PIXELS / width, REACH_PIXELS / height, shiftKey);
+  };
+  const listening = new AbortController();
+  document.addEventListener("pointerdown", press, { capture: true, signal: listening.signal });
+  document.addEventListener("pointerup", release, { capture: true, signal: listening.signal });
+  const picture = () => chartPicture(document.querySelector(".js-plotly-plot"));
+  return { picture, close: () => listening.abort() };
+}

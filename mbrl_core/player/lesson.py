@@ -1,0 +1,86 @@
+"""What a page teaches with. pages/lessons/ has one of these for each page."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Generic, NamedTuple
+
+from mbrl_core.formats.link import S
+from mbrl_core.player.claims import Claim, Finding, Prose
+from mbrl_core.runtime.chunks import Experiment, Finisher
+from mbrl_core.tape import Playhead
+
+
+@dataclass(frozen=True)
+class Preset(Generic[S]):
+    name: str
+    watch: Prose  # its question, and what to look at
+    settings: S
+    playhead: Playhead | None = None  # by default, the run's own opening moment
+    plays: bool = True
+    invites: Sequence[str] = ()  # the settings that its words ask the viewer to change, so the words must stay
+
+    def is_on_show(self, settings: S) -> bool:
+        """On any seed and in any view, except that another tab is another topic."""
+        names = {each.name for each in fields(settings) if each.compare or each.name == "tab"} - {"seed", *self.invites}
+        return all(getattr(settings, name) == getattr(self.settings, name) for name in names)
+
+
+class Card(NamedTuple):
+    """One stop of the tour. It is left out while its control is not on show."""
+
+    target: str  # a CSS selector, in the page or the player
+    title: str
+    words: Prose
+
+
+PICTURE, TRANSPORT, STORY, BOX, PANEL = ".stage", ".transport", ".story", ".algorithm", ".card.grows"
+CHART, PRESETS, TABS = ".js-plotly-plot", ".st-key-preset", ".st-key-tabs [role=tablist]"
+TRY_NEXT = Card(
+    ".st-key-actions",
+    "Now predict",
+    "Exercises asks three questions that the run itself answers. Share gives a link to this exact moment.",
+)
+
+
+def control(key: str) -> str:
+    """The player's slider, menu or button for the setting with this key."""
+    return f'[data-key="{key}"]'
+
+
+class Verdict(NamedTuple):
+    option: int
+    evidence: str  # with the run's own numbers
+
+
+@dataclass(frozen=True)
+class Exercise(Generic[S]):
+    """`judge` reads the answer off the experiment's result, or gives None if it cannot yet."""
+
+    question: str
+    options: Sequence[str]
+    usual: str  # the option that the exercise is meant to teach, which is its claim
+    settings: S
+    experiment: Experiment[Any]
+    judge: Callable[[Any], Verdict | None]
+    playhead: Playhead | None = None
+    argument: Callable[[S], Hashable] = lambda settings: settings  # what the experiment takes
+    is_slow: bool = False  # as for a claim
+
+    @property
+    def claim(self) -> Claim:
+        def check(settings: S, finish: Finisher) -> Finding:
+            verdict = self.judge(finish(self.experiment, self.argument(settings)))
+            assert verdict, "a finished run has an answer"
+            return Finding(self.options[verdict.option] == self.usual, verdict.evidence)
+
+        return Claim(f"{self.question} {self.usual}.", check, is_slow=self.is_slow)
+
+
+@dataclass(frozen=True)
+class Lesson(Generic[S]):
+    presets: Sequence[Preset[S]]  # the first is the default view
+    tour: Sequence[Card]
+    exercises: Sequence[Exercise[S]]
+    notes: Sequence[Prose]  # Markdown, one for each bullet
+    sources: Sequence[str]
+    quiz: Preset[S] | None = None  # a good moment for hiding each next step until the student has entered it

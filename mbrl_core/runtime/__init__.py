@@ -1,0 +1,1 @@
+"""What every experiment runs on: the compiler, random streams, progress, threads and the job pool."""

@@ -1,0 +1,1 @@
+"""Board games, and an MDP played as one."""

@@ -1,0 +1,1 @@
+"""Mazes, and Gymnasium's tables."""

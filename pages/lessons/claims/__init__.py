@@ -1,1 +1,0 @@
-"""The checks behind each lesson's sentences, and the judges of its exercises."""

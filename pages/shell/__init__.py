@@ -1,0 +1,1 @@
+"""All that only Streamlit needs."""

@@ -1,0 +1,1 @@
+"""Charts, as Streamlit shows them."""

@@ -1,0 +1,110 @@
+"""Return against real steps, beside recorded curves, and a model's error against the horizon."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+
+from mbrl_core.experiments import control
+from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
+from mbrl_core.experiments.control.run import MARKED_EPISODES
+from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.experiments.control.tape import ControlRecording
+from pages.shell.charts import figures as charts
+
+RECORDED = Path(control.__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
+_STYLES = {
+    "learned": ("model, reward learned", charts.PURPLE, "dashdot"),
+    "small": ("small model", charts.PINK, "longdash"),
+    "large": ("large model", charts.GREY, "solid"),
+    "medium": ("medium model", charts.BLUE, "dash"),
+    "SAC": ("SAC, model-free", charts.ORANGE, "dot"),
+    "PPO": ("PPO, model-free", charts.ORANGE, "dot"),
+}
+
+
+def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> None:
+    recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
+    task = recorded["tasks"].get(s.task, {"curves": {}})
+    by_size = s.sizes and "small" in task["curves"]
+    left_out = () if by_size else ("small", "medium", "large")
+    traces, ends = [], [25, 1000]
+    for name, curve in task["curves"].items():
+        if name not in left_out:
+            label, colour, dash = _STYLES[name]
+            label += f" ({recorded['widths'][name]} wide)" if name in recorded["widths"] else ""
+            traces.append(charts.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash, 2))
+            ends += curve["steps"]
+    if "ceiling" in task:
+        traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
+    live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
+    traces.append(
+        charts.line(
+            list(live),
+            list(live.values()),
+            f"this run, reward {'given' if run.is_reward_given else 'learned'}",
+            charts.GREEN,
+            width=3.5,
+            mode="lines+markers",
+        )
+    )
+    y_axis = charts.axis("Mean return", hoverformat=",.1f")
+    x_axis = charts.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
+    charts.show("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
+    st.caption(
+        "Still evaluating this run. " * (not is_last)
+        + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."
+        + (
+            f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
+            " Stable-Baselines3's. It is not given the reward function, so the fair match for it is the learned reward."
+            " Its line ends where its recording does."
+            if task["curves"]
+            else ""
+        )
+    )
+
+
+def draw_drift(run: ControlRecording) -> None:
+    if run.is_growing or not run.real_steps:
+        st.caption("It comes with the test episode." if run.real_steps else "No model is learned here.")
+        return
+    fresh, seen = (drift_along(run.models[run.real_steps], run.steps, first) for first in (run.real_steps, 0))
+    lines = [
+        (fresh.error, "error, test episode", charts.ORANGE, "solid"),
+        (seen.error, "error, first training episode", charts.GREY, "dot"),
+    ]
+    lines += [(fresh.disagreement, "disagreement", charts.PURPLE, "dash")] * bool(fresh.disagreement.any())
+    traces = [charts.line(np.arange(1, len(y) + 1), y, name, colour, dash) for y, name, colour, dash in lines]
+    y_axis = charts.log_axis(
+        "Distance from the real observation", np.concatenate([y for y, *_ in lines]), hoverformat=".3~r"
+    )
+    charts.show("drift", traces, 400, xaxis=charts.axis("Steps ahead"), yaxis=y_axis)
+    st.caption(
+        "The last model is given the real actions, and runs on from its own predictions. In the test episode its error "
+        f"is {error_text(fresh.error[0])} after one step, and {error_text(fresh.error[-1])} after {len(fresh.error)}."
+    )
+
+
+def draw_fit(run: ControlRecording) -> None:
+    times = [time for time in run.models if 0 < time < run.length]
+    if not times:
+        st.caption("There is no learned model yet.")
+        return
+    seen, later = (
+        [one_step_error(run.models[time], run.steps, rows(time)) for time in times]
+        for rows in (slice, lambda time: slice(time, None))
+    )
+    traces = [
+        charts.line(times, later, "on the steps that came later", charts.ORANGE, mode="lines+markers"),
+        charts.line(times, seen, "on its training data", charts.GREY, "dot", mode="lines+markers"),
+    ]
+    y_axis = charts.log_axis("One step's error", [*seen, *later, 0.001, 1], hoverformat=".3~r", range=[-3.5, 0.3])
+    charts.show(
+        "fit", traces, 400, xaxis=charts.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
+    )
+    st.caption(
+        f"The model of {times[-1]:,} steps errs by {error_text(seen[-1])} on its training data, and by "
+        f"{error_text(later[-1])} on later steps. A high training error is underfitting. A wide gap is overfitting, or "
+        "distribution shift."
+    )

@@ -1,0 +1,146 @@
+"""Learning curves and sweeps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mbrl_core.agents.tabular.compare import Summary
+from mbrl_core.bands import Band
+from mbrl_core.experiments.compare.run import AXES, MEASURES, SWEEPS, Sweep
+from pages.shell.charts import figures as charts
+
+_AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}
+_MOST_NOISY_POINTS = 100
+
+
+def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, object]:
+    if not is_logarithmic:
+        return charts.axis(title, hoverformat=",.4~r")
+    means = np.concatenate([band.mean for band in bands])
+    return charts.log_axis(title, means, hoverformat=",.4~r")
+
+
+def _past_the_first_episodes(axis: dict[str, Any], bands: list[Band]) -> dict[str, Any]:
+    """Their huge losses would flatten all that follows."""
+    later = np.concatenate([band.mean[len(band.mean) // 8 :] for band in bands])
+    if (floor := later.min() - np.ptp(later)) <= min(band.mean.min() for band in bands) or not np.ptp(later):
+        return axis
+    title = axis["title"] | {"text": f"{axis['title']['text']} (it starts lower)"}
+    return axis | {"range": [floor, later.max() + 0.15 * np.ptp(later)], "title": title}
+
+
+def _kept_positive(band: Band) -> Band:
+    """With few seeds an interval can reach below 0, where a logarithmic axis has no place for it."""
+    return band._replace(low=np.maximum(band.low, band.mean / 10))
+
+
+def _measured(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_]) -> NDArray[np.float64]:
+    return np.where(is_cut_off, np.nan, values)
+
+
+def _measured_curve(
+    x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, number: int
+) -> list[charts.Trace]:
+    """The line and its band break wherever a point was cut off."""
+    area, line = charts.mean_with_band(x, band._replace(mean=_measured(band.mean, is_cut_off)), name, number)
+    if not is_cut_off.any():
+        return [area, line]
+    pieces = np.split(np.arange(len(x)), np.flatnonzero(np.diff(is_cut_off)) + 1)
+    stretches = [piece for piece in pieces if not is_cut_off[piece[0]]]
+    for axis, (there, back) in {"x": (x, x), "y": (band.high, band.low)}.items():
+        area[axis] = np.concatenate([[], *([*there[at], *back[at[::-1]], np.nan] for at in stretches)])
+    is_alone = np.isin(np.arange(len(x)), [at[0] for at in stretches if len(at) == 1])
+    return [area, line | {"mode": "lines+markers", "marker": {"size": 5 * is_alone, "line": {"width": 0}}}]
+
+
+def _cut_off_marks(
+    places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]], is_lower_bound: bool
+) -> list[charts.Trace]:
+    """Hollow marks for each learner's cut-off points, and one entry in the legend for them all."""
+    meaning = "cut off: the true value is higher" if is_lower_bound else "cut off unfinished"
+    look = {"symbol": "triangle-up-open" if is_lower_bound else "circle-open", "size": 8, "line": {"width": 1.5}}
+
+    def marks(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> charts.Trace:
+        return charts.points(x, y, name, colour, **more) | {"marker": look | {"color": colour}}
+
+    traces = [
+        marks(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
+        for (name, (x, y)), (colour, _) in zip(places.items(), charts.SERIES, strict=False)
+        if len(x)
+    ]
+    return traces and [*traces, marks([np.nan], [np.nan], meaning, charts.GREY)]
+
+
+def _smoothing(summary: Summary, measure: str) -> int:
+    """How many episodes to a point. Hundreds of noisy rewards would make one solid scribble."""
+    if measure != "reward_per_episode" or any(summary.is_cut_off(name).any() for name in summary.columns):
+        return 1
+    return -(-max(len(columns[measure]) for columns in summary.columns.values()) // _MOST_NOISY_POINTS)
+
+
+def _block_means(values: NDArray[Any], size: int) -> NDArray[np.float64]:
+    blocks = np.arange(len(values)) // size
+    return np.bincount(blocks, values) / np.bincount(blocks)
+
+
+def draw_curves(
+    summary: Summary,
+    cost: str,
+    measure: str,
+    height: charts.Height,
+    changes: Sequence[int] = (),
+    shortest: int | None = None,
+) -> None:
+    is_logarithmic, traces, bands, cut_offs = measure == "steps_per_episode", [], [], {}
+    size = _smoothing(summary, measure)
+    for number, (name, columns) in enumerate(summary.columns.items()):
+        x, *parts = (_block_means(columns[key], size) for key in (cost, measure, f"{measure}_low", f"{measure}_high"))
+        bands.append(band := Band(*parts))
+        shown, is_cut_off = _kept_positive(band) if is_logarithmic else band, summary.is_cut_off(name)[::size]
+        traces += _measured_curve(x, shown, is_cut_off, name, number)
+        cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
+    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
+    costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
+    if shortest and is_logarithmic:
+        traces.append(charts.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", charts.GREY, "dot", 1.5))
+        bands.append(Band(*np.full((3, 1), shortest)))
+    y_axis = _y_axis(MEASURES[measure] + f", smoothed over {size}" * (size > 1), bands, is_logarithmic)
+    is_wide = cost in ("updates", "seconds")  # learners differ by orders of magnitude in these
+    charts.show(
+        "curves",
+        traces,
+        height,
+        xaxis=charts.log_axis(_AXIS_TITLES[cost], costs) if is_wide else charts.axis(_AXIS_TITLES[cost]),
+        yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
+        shapes=[
+            charts.marker_at(step, "the world changes" * (step == changes[0])) for step in changes if cost == "steps"
+        ],
+        hovermode="x unified" if not is_wide else "closest",
+    )
+
+
+def draw_sweep(sweep: Sweep, score: str, height: charts.Height) -> None:
+    is_cost = score in AXES
+    is_logarithmic = is_cost or score == "steps_per_episode"
+    bands = [sweep.band(name, score) for name in sweep.scores]
+    places, traces, cut_offs = np.arange(len(sweep.values)), [], {}
+    for number, (name, band) in enumerate(zip(sweep.scores, bands, strict=True)):
+        shown = _kept_positive(band) if is_logarithmic else band
+        spread = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
+        x = places + (number if sweep.setting == "none" else 0)
+        y = _measured(band.mean, is_cut_off := sweep.is_cut_off(name))
+        traces.append(charts.line(x, y, name, *charts.SERIES[number], mode="lines+markers", error_y=spread))
+        cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
+    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
+    labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
+    title = (
+        f"{_AXIS_TITLES[score]} until solved"
+        if is_cost
+        else MEASURES[score] + ", mean of the run" * (score != "total_reward")
+    )
+    x_axis = charts.axis(
+        SWEEPS[sweep.setting][0] if sweep.setting != "none" else "", tickvals=np.arange(len(labels)), ticktext=labels
+    )
+    charts.show("curves", traces, height, xaxis=x_axis, yaxis=_y_axis(title, bands, is_logarithmic))

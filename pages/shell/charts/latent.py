@@ -1,0 +1,215 @@
+"""A latent model's errors, rewards, space, read-outs and losses."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+import torch
+from numpy.typing import NDArray
+
+from mbrl_core.agents.control.pixel_training import Course
+from mbrl_core.experiments import latent
+from mbrl_core.experiments.latent.episodes import pictures
+from mbrl_core.experiments.latent.run import LIVE_UPDATES, DreamRecording
+from mbrl_core.experiments.latent.survey import Survey
+from mbrl_core.models.dynamics.latent import LatentModel
+from pages.shell.charts import figures as charts
+
+RECORDED_SIZES = Path(latent.__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
+_ROUND = [[0, charts.PURPLE], [0.25, charts.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, charts.PURPLE]]
+_SEEN = [f"Latent direction that follows the {rank} change in the frames" for rank in ("largest", "second largest")]
+_AXES = {
+    "seen": _SEEN,
+    "pushed": [_SEEN[0], "The direction in which a torque pushes"],
+    "main": ["Principal component 1", "Principal component 2"],
+}
+_REWARD_RANGE = (-17.5, 1.5)
+_SIGNED = [[0, charts.ORANGE], [0.5, "#b9bfcc"], [1, charts.BLUE]]
+
+
+def baselines_compared(survey: Survey) -> str:
+    dream, *baselines = survey.errors.values()
+    ahead = int((dream < np.min(baselines, axis=0)).sum())
+    share = f"all {ahead}" if ahead == len(dream) else f"{ahead or 'none'} of these {len(dream)}"
+    return f"The dream beats both baselines at {share} horizons."
+
+
+def draw_errors(survey: Survey) -> None:
+    styles = [
+        ("dream", charts.PURPLE, "solid"),
+        ("repeat the last frame", charts.GREY, "dash"),
+        ("the mean frame", charts.ORANGE, "dot"),
+    ]
+    traces = [
+        charts.line(np.arange(1, len(y) + 1), y, *style)
+        for y, style in zip(survey.errors.values(), styles, strict=True)
+    ]
+    charts.show(
+        "errors",
+        traces,
+        320,
+        xaxis=charts.axis("Steps of open-loop prediction"),
+        yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+    )
+    st.caption(
+        "Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1. "
+        + baselines_compared(survey)
+    )
+
+
+def draw_rewards(run: DreamRecording) -> None:
+    x = np.arange(len(run.real_rewards))
+    traces = [
+        charts.line(x, run.real_rewards, "real", charts.GREEN),
+        charts.line(x, run.believed_rewards, "predicted, filtering", charts.BLUE, "dot", 2),
+        *(
+            charts.line(x[run.close :], y, "in the dreams", charts.PURPLE, "dash", 1.5, showlegend=not at)
+            for at, y in enumerate(run.dreamt_rewards.T)
+        ),
+    ]
+    y_axis = charts.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
+    charts.show(
+        "rewards",
+        traces,
+        320,
+        xaxis=charts.axis("Step"),
+        yaxis=y_axis,
+        shapes=[charts.marker_at(run.close, "open loop")],
+    )
+    filtered, dreamt = (each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.dreamt_rewards))
+    misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, dreamt)]
+    drawn = np.append(run.believed_rewards, dreamt)
+    st.caption(
+        f"After step {run.close} the predictions miss by {misses[0]:.2f} on average when filtering, and by "
+        f"{misses[1]:.2f} in the dreams. "
+        + "Some lie off the chart. " * bool((drawn.clip(*_REWARD_RANGE) != drawn).any())
+        + "The planner scores plans by predicted rewards alone, and never decodes a frame."
+    )
+
+
+def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
+    is_angle, (x, y) = colour == "angle", survey.views[view]
+    values, reach = (np.degrees(survey.states[:, 0]), 180) if is_angle else (survey.states[:, 1], 8)
+    bar = {
+        "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
+        "thickness": 12,
+    }
+    cloud = charts.points(
+        x,
+        y,
+        "beliefs",
+        values,
+        8,
+        hovertemplate="%{marker.color:.1f}<extra></extra>",
+        unselected={"marker": {"opacity": 1}},
+    )
+    cloud["marker"] |= {"colorscale": _ROUND if is_angle else _SIGNED, "cmin": -reach, "cmax": reach, "colorbar": bar}
+    ring = charts.points(
+        x[[point]],
+        y[[point]],
+        "",
+        charts.PINK,
+        20,
+        "circle-open",
+        hoverinfo="skip",
+        unselected={"marker": {"opacity": 1}},
+    )
+    ring["marker"]["line"] = {"width": 3}
+
+    def picked() -> None:
+        for each in st.session_state["space"].selection.points[:1]:
+            choose(each["point_index"])
+
+    x_axis, y_axis = map(charts.axis, _AXES[view])
+    charts.show(
+        "space",
+        [cloud, ring],
+        590,
+        picked,
+        xaxis=x_axis,
+        yaxis=y_axis,
+        showlegend=False,
+        hovermode="closest",
+        dragmode=False,
+    )
+
+
+def show_point(survey: Survey, model: LatentModel, point: int) -> None:
+    films = (
+        pictures(model, torch.from_numpy(survey.means[point])),
+        (255 * survey.frames[point]).round().astype(np.uint8),
+    )
+    for column, film, words in zip(
+        st.columns(2, wrap=False), films, ("Decoded from the point", "The real frame"), strict=True
+    ):
+        column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
+    angle, velocity = survey.states[point]
+    st.markdown(
+        f"The true angle was **{np.degrees(angle):z.0f}°** and the velocity **{velocity:z.1f}**.".replace("-", "−")
+    )
+
+
+def draw_read_outs(survey: Survey) -> None:
+    cases = [
+        ("One frame's encoding", survey.from_frame, charts.ORANGE),
+        ("The filtered belief", survey.from_belief, charts.PURPLE),
+    ]
+    for column, (name, read_out, colour) in zip(st.columns(2, gap="large"), cases, strict=True):
+        with column:
+            st.markdown(f"**{name}** explains **{max(read_out.explained, 0):.0%}** of the velocity's variance.")
+            traces = [
+                charts.line([-8, 8], [-8, 8], "", charts.GREY, "dot", 1),
+                charts.points(survey.states[:, 1], read_out.guesses, "", colour, 4),
+            ]
+            x_axis, y_axis = (charts.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
+            charts.show(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+    st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
+
+
+def draw_losses(course: Course, updates: int) -> None:
+    x, *losses = course.losses.T
+    names = ("frame, filtered", "frame, multi-step", "reward", "KL")
+    traces = [charts.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, charts.SERIES, strict=False)]
+    charts.show(
+        "losses",
+        traces,
+        320,
+        xaxis=charts.axis("Update", range=[0, updates]),
+        yaxis=charts.log_axis("Loss for one step", losses, hoverformat=".3~r"),
+    )
+    done = max(course.stages)
+    progress = f"Still training: {done} of {updates} updates" if done < updates else f"This run: {updates} updates"
+    st.caption(f"{progress}, on {course.real_steps:,} random steps.")
+
+
+def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
+    """The best size, against the true state's two numbers and against the largest."""
+    by_size = dict(zip(sizes, errors, strict=True))
+    best = min(by_size, key=by_size.__getitem__)
+    others = " and ".join(f"{by_size[size]:.3f} with {size}" for size in (2, sizes[-1]) if size != best)
+    return f"At 15 steps the error is least with {best} numbers: {by_size[best]:.3f}, against {others}."
+
+
+def draw_sizes(survey: Survey | None, latents: int) -> None:
+    """There is no survey until the training has ended."""
+    recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
+    x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
+    traces = [
+        charts.line(x, errors[:, 0], "1 step ahead", charts.BLUE, "dash", mode="lines+markers"),
+        charts.line(x, errors[:, 1], "15 steps ahead", charts.PURPLE, mode="lines+markers"),
+    ]
+    if survey:
+        traces.append(
+            charts.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", charts.GREEN, 12, "diamond")
+        )
+    x_axis = charts.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
+    charts.show(
+        "sizes", traces, 320, xaxis=x_axis, yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f")
+    )
+    st.caption(
+        f"The lines are **recorded**: medians of {len(recorded['errors'])} runs of {LIVE_UPDATES} updates, on plain "
+        f"frames. The true state is two numbers. {sizes_compared(x, errors[:, 1])} "
+        + (f"This run has {survey.errors['dream'][14]:.3f}." if survey else "This run joins them once it has ended.")
+    )

@@ -1,0 +1,76 @@
+"""How rollout estimates converge, and how fast each game's tree grows."""
+
+import numpy as np
+import streamlit as st
+
+from mbrl_core.bands import Band
+from mbrl_core.experiments.rollouts.run import Breadth, RolloutRecording
+from pages.shell.charts import figures as charts
+
+
+def draw_estimates(run: RolloutRecording) -> None:
+    if not run.length:
+        st.caption("The game is over, so there is no move to weigh.")
+        return
+    x, traces = np.unique(np.geomspace(min(5, run.length), run.length, 80).round().astype(int)), []
+    leaders = charts.leaders(run.means[-1])
+    bands = Band(*(part[:, leaders] for part in run.estimates(x - 1)))
+    moves = [run.here.legal[at] for at in leaders]
+    limits = [run.ladder.limits[move] for move in moves] if run.ladder else []
+    for number, move in enumerate(moves):
+        mean, low, high = (part[:, number] for part in bands)
+        name, (colour, dash) = run.here.move_names[move], charts.SERIES[number]
+        traces.append(charts.band(x, low, high, colour, 0.08, legendgroup=name))  # faint, as they all overlap
+        traces.append(charts.line(x, mean, name, colour, dash, legendgroup=name))
+    for number, value in enumerate(limits):
+        limit = charts.line(x[[0, -1]], [value] * 2, "limit", charts.SERIES[number][0], "dot", 1)
+        traces.append(limit | {"showlegend": False, "hoverinfo": "skip"})
+    # Where large returns are rare, the first intervals are so wide that they would flatten everything else.
+    late = 2 * len(x) // 3
+    in_view = np.concatenate([bands.mean, bands.low[late:], bands.high[late:], limits], axis=None)
+    margin = 0.08 * (np.ptp(in_view) or abs(in_view[0]) or 1)
+    low, high = in_view.min() - margin, in_view.max() + margin
+    charts.show(
+        "estimates",
+        traces,
+        xaxis=charts.log_axis("Rollouts a move", x),
+        yaxis=charts.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e"),
+    )
+    which = (
+        "Each move" if len(moves) == len(run.here.legal) else f"The best {len(moves)} of {len(run.here.legal)} moves"
+    )
+    st.caption(
+        f"{which}, with 95% intervals."
+        + " The widest run off the chart." * bool(bands.low.min() < low or bands.high.max() > high)
+        + " Thin dotted lines are the exact limits." * bool(limits)
+    )
+
+
+def draw_breadths(games: dict[str, Breadth], status: str) -> None:
+    names = ["A search here, at most", *games]
+    digits = [6, *(game.depth * np.log10(game.branching) for game in games.values())]
+    labels = ["10<sup>6</sup> nodes"] + [
+        f"{game.branching:.3g}<sup>{game.depth:.3g}</sup> ≈ 10<sup>{power:.0f}</sup>"
+        for game, power in zip(games.values(), digits[1:], strict=True)
+    ]
+    marker = {"color": [charts.PURPLE] + [charts.GREY] * len(games)}
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": names,
+        "x": digits,
+        "text": labels,
+        "textposition": "outside",
+        "textfont": {"size": 15},
+        "cliponaxis": False,
+        "marker": marker,
+    }
+    x_axis, y_axis = (
+        charts.axis("Number of digits", range=[0, 520]),
+        charts.axis("", autorange="reversed", showgrid=False),
+    )
+    charts.show("breadths", [bars], xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+    st.caption(
+        f"{status}Branching to the power of depth counts games, not positions. It is measured by random play for the "
+        "games here, and quoted from Silver et al. (2016) for chess and 19x19 Go."
+    )

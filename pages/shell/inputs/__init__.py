@@ -1,0 +1,1 @@
+"""Widgets, pasting and uploads."""

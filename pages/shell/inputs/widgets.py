@@ -1,0 +1,89 @@
+"""The Streamlit widget for each kind of setting."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from mbrl_core.player.visit import Visit
+from mbrl_core.settings import Choice, Flag, Integer, Kind, Number
+
+_LONGEST_SLIDER = 1000
+_numbers = itertools.count()
+
+T = TypeVar("T")
+
+
+def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show a value that is kept elsewhere, and report a new one.
+
+    A browser that has not yet heard of a preset would report its old values as changes, so each edition of the settings
+    has new widgets.
+    """
+    key = f"{key}-{st.session_state['edition']}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+@dataclass
+class _Made:
+    key: str
+    default: Any
+    value: Any  # as the browser last reported it
+
+
+def lasting(name: str, value: Any, change: Callable[[Any], None], draw: Callable[..., T]) -> T:
+    """Draw a widget whose quick clicks must all count, and which must never report a click that was not made.
+
+    The browser reports every widget at every rerun, so a value that it has not yet been sent would come back as a
+    click on the old one. Hence the widget's value is never set: where it is wrong, a new widget takes its place. The
+    one before stays, unseen, for a click that was on its way. Pressing a pill that is chosen counts as choosing it.
+    """
+    state = st.session_state
+    made: list[_Made] = state.setdefault(f"made-{name}", [])
+    if not made or state.get(made[-1].key, made[-1].default) != value:
+        made[:] = [*made[-1:], _Made(f"{name}-{next(_numbers)}", value, value)]
+
+    def show(widget: _Made) -> T:
+        def hear() -> None:
+            chosen, widget.value = state[widget.key] or widget.value, state[widget.key]
+            change(chosen)
+
+        return draw(key=widget.key, default=widget.default, on_change=hear)
+
+    shown = show(made[-1])
+    with st.container(key=f"unseen-{name}"):
+        for widget in made[:-1]:
+            show(widget)
+    return shown
+
+
+def bound(visit: Visit[Any], name: str) -> dict[str, Any]:
+    key = f"{type(visit.settings).__name__}-{name}"
+    return showing(key, getattr(visit.settings, name), lambda value: visit.set(**{name: value}))
+
+
+def control(visit: Visit[Any], name: str) -> None:
+    widget(visit.settings.kinds()[name], bound(visit, name))
+
+
+def widget(kind: Kind, binding: dict[str, Any]) -> None:
+    label, common = f"{kind.label} {kind.symbol}".strip(), {"help": kind.help or None, **binding}
+    match kind:
+        case Choice():
+            st.selectbox(label, kind.options, format_func=kind.options.__getitem__, **common)
+        case Flag():
+            st.toggle(label, **common)
+        case Integer() | Number() if kind.stops:
+            stops = sorted({*kind.stops, st.session_state[binding["key"]]})
+            st.select_slider(label, stops, format_func="{:,g}".format, **common)
+        case Integer() if kind.high - kind.low > _LONGEST_SLIDER:
+            st.number_input(label, kind.low, kind.high, **common)
+        case Integer():
+            st.slider(label, kind.low, kind.high, **common)
+        case Number():
+            st.slider(label, float(kind.low), float(kind.high), step=float(kind.step), **common)
+        case _:
+            raise TypeError(f"{kind.key} has no widget")

@@ -1,0 +1,56 @@
+import http.client
+import socket
+import sys
+
+import pytest
+
+from benchmarks.browser import ROOT, serve
+
+# The real app, except that any attempt to reach past loopback is written down and stopped before it is made.
+WATCHED = """
+import sys
+def watch(event, arguments):
+    address = arguments[1] if event == "socket.connect" else arguments[:2] if event == "socket.getaddrinfo" else None
+    if address and address[0] not in ("127.0.0.1", "localhost"):
+        open({log!r}, "a").write(repr(address))
+        raise OSError("stopped by the test")
+sys.addaudithook(watch)
+from mbrl_core.cli.serve import main
+main()
+"""
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+def status(server, path, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    connection.request("GET", path, headers=headers)
+    return connection.getresponse().status
+
+
+def test_by_default_it_is_for_this_machine_only(tmp_path):
+    log = tmp_path / "attempts"
+    with serve([sys.executable, "-c", WATCHED.format(log=str(log))], ROOT) as server:
+        assert status(server, "/", Host=f"localhost:{server.port}") == 200
+        assert status(server, "/_stcore/stream", **UPGRADE) == 101
+        assert status(server, "/", Host="class.example") == 403
+        assert status(server, "/_stcore/stream", Host="class.example", **UPGRADE) == 403
+        assert status(server, "/_stcore/stream", Origin="http://class.example", **UPGRADE) == 403
+        # Another loopback address would answer if the server listened on every interface.
+        with pytest.raises(OSError, match=r"refused|timed out"):
+            socket.create_connection(("127.0.0.2", server.port), timeout=2)
+    assert not log.exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "environment"),
+    [(["--server.allowedHosts", "*"], {}), ([], {"STREAMLIT_SERVER_ALLOWED_HOSTS": "class.example 127.0.0.1"})],
+)
+def test_hosting_is_a_choice(tmp_path, flags, environment):
+    command = [sys.executable, "-c", WATCHED.format(log=str(tmp_path / "attempts")), *flags]
+    with serve(command, ROOT, environment) as server:
+        assert status(server, "/", Host="class.example") == 200
