@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mbrl_core.experiments.contents import PAGES
+from pages.shell.line import ROUTES
 from pages.shell.server import MIDDLEWARE, lifespan
 
 
@@ -12,4 +13,4 @@ def main() -> None:
     st.navigation([home, *topics], position="top").run()
 
 
-app = st.App(main, lifespan=lifespan, middleware=MIDDLEWARE)
+app = st.App(main, lifespan=lifespan, routes=ROUTES, middleware=MIDDLEWARE)

@@ -65,12 +65,12 @@ def _cold_start(profile: BrowserContext) -> Iterator[Row]:
         bare = statistics.median(_start(profile, RUN_BARE, BARE_FOLDER, cache, ".js-plotly-plot")[0] for _ in range(3))
         against = f"bare app {bare:.1f} s"
         text, picture, done = _start(
-            profile, RUN_APP, ROOT, cache, ".st-key-field a", ".transport", "!.st-key-compiling p"
+            profile, RUN_APP, ROOT, cache, ".st-key-field a", ".transport", "!.run-status:not([hidden]) p"
         )
         yield Row("Empty kernel cache: the first page", f"{text:.1f} s", against, text / bare, "<= 2")
         yield Row("… its animation", f"{picture:.1f} s; every kernel {done:.0f} s", against, picture / bare)
         compiled = set(Path(cache).rglob("*"))
-        picture, _ = _start(profile, RUN_APP, ROOT, cache, ".transport", "!.st-key-compiling p")
+        picture, _ = _start(profile, RUN_APP, ROOT, cache, ".transport", "!.run-status:not([hidden]) p")
         yield Row("After a restart: the animation", f"{picture:.1f} s", against, picture / bare, "<= 2")
         yield Row("… files compiled", "", "", len(set(Path(cache).rglob("*")) - compiled), "<= 0")
 
@@ -118,7 +118,7 @@ def rows() -> Iterator[Row]:
                     f"largest message {max(tab.received) / 1e6:.2f} MB",
                     "",
                     rate,
-                    ">= 10",
+                    ">= 15" if path.startswith("alphazero") else ">= 30",
                 )
             for path in PLAYBACK:
                 tab = Tab(profile, f"{server.url}/{path}")

@@ -1,4 +1,4 @@
-"""A viewer without a browser. It speaks Streamlit's websocket protocol as the page and its player do."""
+"""A viewer without a browser. It speaks to Streamlit as the page does, and to its session as the player does."""
 
 import asyncio
 import contextlib
@@ -8,37 +8,56 @@ import struct
 import time
 from collections.abc import AsyncIterator, Callable
 from typing import Any
+from urllib.parse import urlencode
 
 import websockets
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 300
 _REST_SECONDS = 0.3  # as in the player's channel.js
 
 
+def _header(packet: bytes) -> dict[str, Any]:
+    header: dict[str, Any] = json.loads(packet[4 : 4 + struct.unpack_from("<I", packet)[0]])
+    return header
+
+
+def _connect(url: str) -> Any:
+    return websockets.connect(url.replace("http", "ws", 1), max_size=None, proxy=None, open_timeout=_PATIENCE_SECONDS)
+
+
 class SocketViewer:
-    def __init__(self, socket: Any, url: str) -> None:
-        self.address, _, self.query = url.partition("?")
+    def __init__(self, stream: Any, tasks: asyncio.TaskGroup, origin: str, path: str) -> None:
+        self._stream, self._tasks, self._origin = stream, tasks, origin
+        self._path, _, self._query = path.partition("?")
         self.answer: dict[str, Any] = {}  # the player's last
         self.errors: list[str] = []
-        self.words: list[str] = []  # of the last run: its prose, notices and progress bars
-        self.is_idle = False  # the last run has ended, and nothing is being polled
-        self._socket, self._page, self._player, self._request = socket, "", "", dict[str, Any]()
-        self._cached: dict[str, ForwardMsg] = {}
-        self._polls: dict[str, asyncio.Task[None]] = {}
+        self.words: list[str] = []  # of the script's last run: its prose and notices
+        self.files: list[str] = []  # that have arrived
+        self._is_laid_out, self._status = False, None
+        self._line: Any = None
+        self._page = self._player = self._share = ""
+        self._is_sharing = False
         self._numbers, self._news = itertools.count(), asyncio.Event()
+        self._listeners = [tasks.create_task(self._hear_streamlit())]
 
-    async def rerun(self, fragment: str = "") -> None:
-        message = BackMsg()
+    @property
+    def is_idle(self) -> bool:
+        return self._is_laid_out and bool(self.answer) and not self._status
+
+    async def rerun(self, outdated: str = "") -> None:
+        message, self._is_laid_out = BackMsg(), False
         state = message.rerun_script
-        state.page_name, state.query_string = self.address.rpartition("/")[2], self.query
-        state.fragment_id, state.is_auto_rerun, state.context_info.url = fragment, bool(fragment), self.address
-        state.page_script_hash = self._page
-        state.cached_message_hashes.extend(list(self._cached)[-8:])
-        if self._request:
-            state.widget_states.widgets.add(id=self._player, json_value=json.dumps({"request": self._request}))
-        await self._socket.send(message.SerializeToString())
+        state.page_name, state.query_string, state.page_script_hash = self._path, self._query, self._page
+        state.context_info.url = f"{self._origin}/{self._path}"
+        if self._share:
+            state.widget_states.widgets.add(id=self._share, bool_value=self._is_sharing)
+        if outdated:
+            events = json.dumps([{"event": "outdated", "value": outdated}])
+            state.widget_states.widgets.add(id=_make_trigger_id(self._player, "events"), json_trigger_value=events)
+        await self._stream.send(message.SerializeToString())
 
     async def until(self, condition: Callable[[], Any]) -> None:
         async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -46,78 +65,90 @@ class SocketViewer:
                 self._news.clear()
                 await self._news.wait()
 
-    async def ask(self, changes: dict[str, Any], resting: bool) -> None:
-        self._request = {"id": str(next(self._numbers)), "visit": self.answer["visit"], "actions": []}
-        self._request |= {"changes": changes, "resting": resting, "charts": True}
+    async def ask(self, changes: dict[str, Any], resting: bool, *actions: list[str]) -> None:
+        request = {"id": str(next(self._numbers)), "visit": self.answer["visit"], "actions": actions}
+        request |= {"changes": changes, "resting": resting, "charts": True}
         if seek := self.answer.get("seek"):
-            self._request |= {"seek": seek["id"], "step": seek["step"], "part": seek["part"], "wanted": seek["step"]}
-            self._request |= {"plays": False, "holds": "" if changes else self.answer["run"]}
-        await self.rerun()
-        await self.until(lambda: self.answer["answered"] == self._request["id"])
+            request |= {"seek": seek["id"], "step": seek["step"], "part": seek["part"], "wanted": seek["step"]}
+            request |= {"plays": False, "holds": "" if changes else self.answer["run"]}
+        await self._line.send(json.dumps(request))
+        await self.until(lambda: self.answer["answered"] == request["id"])
 
     async def change(self, **changes: Any) -> float:
         """The seconds until the new picture has arrived: the player's window, or a chart of the new settings."""
-        began = time.perf_counter()
+        began, link, self.words = time.perf_counter(), self.answer["link"], []
         await self.ask(changes, resting=False)
-        if "run" not in self.answer:
+        if "run" not in self.answer and self.answer["link"] != link:
             await self.until(lambda: any("confidence" in each and "Before" not in each for each in self.words))
         taken = time.perf_counter() - began
         await asyncio.sleep(_REST_SECONDS - taken)
         await self.ask({}, resting=True)
         return taken
 
-    async def listen(self) -> None:
-        async for data in self._socket:
+    async def save(self) -> None:
+        """Opens Share, saves the experiment as JSON, and waits for the file."""
+        count, self._is_sharing = len(self.files), True
+        await self.ask({}, resting=True)
+        await self.rerun()
+        await self.until(lambda: "Save as JSON" in self.words)
+        await self.ask({}, True, ["download", f"{self._path}.json"])
+        await self.until(lambda: len(self.files) > count)
+        self._is_sharing = False
+        await self.rerun()
+
+    def close(self) -> None:
+        for listener in self._listeners:
+            listener.cancel()
+
+    async def _hear_streamlit(self) -> None:
+        async for data in self._stream:
             message = ForwardMsg.FromString(data)
-            message = self._cached[message.ref_hash] if message.ref_hash else message
-            if message.metadata.cacheable:
-                self._cached[message.hash] = self._cached.pop(message.hash, message)
-                self._cached = dict(list(self._cached.items())[-16:])
-            self._read(message)
+            match message.WhichOneof("type"):
+                case "new_session":
+                    self.words = []
+                case "navigation":
+                    self._page = message.navigation.page_script_hash
+                case "script_finished":
+                    self._is_laid_out = message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+                case "delta" if message.delta.add_block.popover.label == "Share":
+                    self._share = message.delta.add_block.popover.id
+                case "delta":
+                    self._read_element(message.delta.new_element)
             self._news.set()
 
-    def stop_polling(self) -> None:
-        while self._polls:
-            self._polls.popitem()[1].cancel()
-
-    def _read(self, message: ForwardMsg) -> None:
-        match message.WhichOneof("type"):
-            case "new_session" if not message.metadata.run.fragment_ids:
-                self.words, self.is_idle = [], False
-                self.stop_polling()
-            case "navigation":
-                self._page = message.navigation.page_script_hash
-            case "script_finished" if not message.metadata.run.fragment_ids:
-                self.is_idle = message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY and not self._polls
-            case "auto_rerun" if message.auto_rerun.fragment_id not in self._polls:
-                self._polls[message.auto_rerun.fragment_id] = asyncio.create_task(self._poll(message.auto_rerun))
-            case "delta":
-                self._read_element(message.delta.new_element)
-
     def _read_element(self, element: Any) -> None:
-        self.words += filter(None, [element.markdown.body, element.alert.body, element.progress.text])
-        if element.HasField("exception") or element.HasField("alert"):
+        self.words += filter(None, [element.markdown.body, element.alert.body, element.button.label])
+        if element.HasField("exception") or element.alert.format in (element.alert.ERROR, element.alert.WARNING):
             self.errors.append(element.exception.message or element.alert.body)
-        if (packet := element.bidi_component.bytes) and not element.bidi_component.component_name.endswith("_code"):
-            self._player = element.bidi_component.id
-            self.answer = json.loads(packet[4 : 4 + struct.unpack_from("<I", packet)[0]])
+        component = element.bidi_component
+        if component.component_name == "mbrl" and "token" in (facts := _header(component.bytes)) and not self._player:
+            self._player = component.id
+            self._listeners.append(self._tasks.create_task(self._hear_session(facts)))
 
-    async def _poll(self, asked: Any) -> None:
-        while True:
-            await asyncio.sleep(asked.interval)
-            await self.rerun(asked.fragment_id)
+    async def _hear_session(self, facts: dict[str, Any]) -> None:
+        query = urlencode({key: facts[key] for key in ("token", "scene")})
+        async with _connect(f"{self._origin}/player/line?{query}") as self._line:
+            async for packet in self._line:
+                match _header(packet):
+                    case {"link": _} as answer:
+                        self.answer = answer
+                    case {"outdated": part}:
+                        await self.rerun(part)
+                    case {"file": name}:
+                        self.files.append(name)
+                    case {"problem": words}:
+                        self.errors.append(words)
+                    case {"status": status}:
+                        self._status = status
+                self._news.set()
 
 
 @contextlib.asynccontextmanager
 async def viewing(origin: str, path: str) -> AsyncIterator[SocketViewer]:
-    stream = f"{origin.replace('http', 'ws')}/_stcore/stream"
-    connection = websockets.connect(stream, max_size=None, proxy=None, open_timeout=_PATIENCE_SECONDS)
-    async with connection as socket, asyncio.TaskGroup() as tasks:
-        viewer = SocketViewer(socket, f"{origin}/{path}")
-        listening = tasks.create_task(viewer.listen())
+    async with _connect(f"{origin}/_stcore/stream") as stream, asyncio.TaskGroup() as tasks:
+        viewer = SocketViewer(stream, tasks, origin, path)
         try:
             await viewer.rerun()
             yield viewer
         finally:
-            listening.cancel()
-            viewer.stop_polling()
+            viewer.close()

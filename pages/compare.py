@@ -3,17 +3,18 @@ from pathlib import Path
 import streamlit as st
 
 from mbrl_core.agents.tabular.compare import Summary
-from mbrl_core.experiments.compare.lesson import LESSON
 from mbrl_core.experiments.compare.run import AXES, MEASURES, Sweep, episode_measure, run_comparison
+from mbrl_core.experiments.compare.topic import TOPIC
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.formats.columns import as_csv_file
+from mbrl_core.player.runs import Runs
 from pages.shell.charts.curves import draw_curves, draw_sweep
 from pages.shell.charts.world_picture import draw_world
 from pages.shell.inputs import widgets
+from pages.shell.inputs.downloads import download_button
 from pages.shell.inputs.learner_editor import learner_editor
 from pages.shell.inputs.world_controls import maze_exchange, planner_controls, world_controls
-from pages.shell.page import Page
-from pages.shell.runner import BEFORE, stream
+from pages.shell.page import BEFORE, Page
 
 STYLE = Path(__file__).parent / "shell" / "compare.css"
 
@@ -33,7 +34,7 @@ def choose(name: str, labels: dict[str, str], usual: str = "") -> str:
     """A view that this kind of run does not have gives way to the usual one, or else to the first that it has."""
     if not labels:
         return ""
-    value = next(each for each in (getattr(page.settings, name), usual, *labels) if each in labels)
+    value = next(each for each in (getattr(page.visit.settings, name), usual, *labels) if each in labels)
     binding = widgets.showing(name, value, lambda chosen: page.visit.set(**{name: chosen}))
     label = page.settings.kinds()[name].label
     st.segmented_control(
@@ -58,9 +59,11 @@ def unmet_change(result: Summary | Sweep, changes: list[int]) -> str:
     return f" On average, {who} finished before the change at step {changes[-1]:,}." * bool(early)
 
 
+def finished_table(runs: Runs) -> bytes:
+    return as_csv_file(TOPIC.data(page.visit.settings, runs.result))
+
+
 def draw(result: Summary | Sweep, status: str) -> None:
-    if page.settings is not settings_drawn:
-        st.rerun()  # a button here reruns only this part, and the link must hear of it too
     scores = (
         {*next(iter(result.scores.values()))} if isinstance(result, Sweep) else {*next(iter(result.columns.values()))}
     )
@@ -79,33 +82,25 @@ def draw(result: Summary | Sweep, status: str) -> None:
         is_misleading = measure == "steps_per_episode" != suited and status != BEFORE
         caution = " In this world a short episode need not be a good one." * is_misleading
         st.caption(f"{status}{result.account()}{unmet_change(result, changes)}{caution}")
-        st.download_button(
-            "Download CSV",
-            lambda: as_csv_file(result.table()),
-            "comparison.csv",
-            "text/csv",
-            "unpresented-csv",
-            on_click="ignore",
-            size="small",
-        )
+        if not page.is_presented:
+            download_button(page.host, "Download CSV", "comparison.csv", finished_table, size="small")
 
 
 def view() -> None:
     picture, side = page.picture_and_side(3, 1)
     with picture:
-        page.play("plot", [name for name in ("seeds", "epsilon", "gamma") if name != page.settings.sweep])
+        page.play()
         with st.container(horizontal=True, key="comparison"):
             chart, world = st.container(gap="xsmall"), st.container(key="world")
         with world:
             draw_world(page.settings, page.settings.sweep)
         with chart:
-            stream(run_comparison, page.settings, draw)
+            page.stream(run_comparison, page.settings, draw)
     with side:
         learner_editor(page.visit)
     page.notes()
 
 
-page = Page("compare", LESSON)
+page = Page(TOPIC)
 st.html(STYLE)
-settings_drawn = page.settings
 page.draw(view, more_settings)

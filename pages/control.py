@@ -1,17 +1,15 @@
 import streamlit as st
 
-from mbrl_core.experiments.control.lesson import LESSON
 from mbrl_core.experiments.control.run import record_control
-from mbrl_core.settings import Refusal
+from mbrl_core.experiments.control.topic import TOPIC
 from pages.shell.charts.control import draw_drift, draw_fit, draw_returns
 from pages.shell.page import Page
 
 
 def view() -> None:
-    run, is_last = page.so_far(record_control, s)
-    if run.failure:
-        raise Refusal(run.failure)
-    page.play("control", sliders, run)
+    page.play()
+    s = page.settled
+    run, is_last = page.runs.so_far(record_control, s)
     by_size = s.sizes and s.task == "pendulum"
     returns, drift = st.columns([3, 2], gap="large")
     with returns:
@@ -25,12 +23,11 @@ def view() -> None:
     page.notes()
 
 
-page = Page("control", LESSON)
-s = page.settings
-of_model = "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa"
-horizon, is_learned = ["horizon"] * s.replan, s.dynamics == "learned"
-sliders = ["real_steps", *horizon, of_model] if is_learned else [*horizon, "plans", "rounds"]
-# The player has a menu for the dynamics too, but it is gone when the true ones are refused.
-others = [*["hidden"] * is_learned, *["members"] * (s.particles > 1), "plans", "rounds", "dynamics", "seed"]
-# A refusal leaves the menu of tasks too, as another task is the only way out of one that fails.
-page.draw(view, lambda: page.control(*others), "task", *sliders)
+def more_settings() -> None:
+    s = page.settings
+    page.control(*["hidden"] * (s.dynamics == "learned"), *["members"] * (s.particles > 1), "plans", "rounds")
+    page.control("dynamics", "seed")  # the player's own menu for the dynamics is gone when the true ones are refused
+
+
+page = Page(TOPIC)
+page.draw(view, more_settings)

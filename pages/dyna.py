@@ -1,13 +1,11 @@
 import streamlit as st
 
 from mbrl_core.experiments.dyna.curves import LearningCurves, learning_curves
-from mbrl_core.experiments.dyna.lesson import LESSON
-from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
+from mbrl_core.experiments.dyna.topic import TOPIC
 from mbrl_core.experiments.shared.tabular.scenario import WorldSettings
 from pages.shell.charts.curves import draw_curves
 from pages.shell.inputs.world_controls import maze_exchange, planner_controls, world_controls
 from pages.shell.page import Page
-from pages.shell.runner import stream
 
 
 def more_settings() -> None:
@@ -31,12 +29,11 @@ def draw_learning(curves: LearningCurves, status: str) -> None:
 
 
 def view() -> None:
-    others = ["alpha", "gamma"] if page.settings.rival == "none" else ["rival_planning_steps", "alpha"]
-    page.play("dyna", ["planning_steps", *others], page.wait_for(record_dyna, page.settings))
+    page.play()
     chart, prose = st.columns([3, 2], gap="large")
     with chart:
         st.header("Learning curve", anchor=False)
-        stream(learning_curves, page.settled, draw_learning)
+        page.stream(learning_curves, page.settled, draw_learning)
         with st.container(horizontal=True):
             page.link_to("models", "Study this world's models →", WorldSettings)
             page.link_to("compare", "Compare learners in it →", WorldSettings, "episodes")
@@ -44,5 +41,5 @@ def view() -> None:
         page.notes()
 
 
-page = Page("dyna", LESSON, {"paint": DynaSettings.painted, "undo": DynaSettings.undone})
-page.draw(view, more_settings, "planning_steps")
+page = Page(TOPIC)
+page.draw(view, more_settings)

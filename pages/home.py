@@ -1,8 +1,7 @@
 import streamlit as st
 
-from mbrl_core.experiments.dyna.run import record_dyna
 from mbrl_core.experiments.home.field_map import CHARTS
-from mbrl_core.experiments.home.lesson import LESSON
+from mbrl_core.experiments.home.topic import TOPIC
 from pages.shell.field import draw_chart, draw_lecture, draw_pages
 from pages.shell.page import Page
 
@@ -19,12 +18,10 @@ def guide() -> None:
 
 
 def view() -> None:
-    picture = st.container(key="race")
-    if not page.is_presented:
-        guide()  # first, as the very first start must compile the race
-    with picture:
-        page.play("dyna", ["planning_steps"], page.wait_for(record_dyna, page.settings))
+    with st.container(key="race"):
+        page.play()
+    guide()
 
 
-page = Page("", LESSON)
-page.draw(view, None)
+page = Page(TOPIC)
+page.draw(view)

@@ -1,18 +1,12 @@
 import streamlit as st
 
-from mbrl_core.experiments.latent.lesson import LESSON
 from mbrl_core.experiments.latent.run import (
     LIVE_UPDATES,
     DreamRecording,
-    Lesson,
-    dream_of,
-    record_belief,
     record_dream,
-    record_steering,
-    train_pixels_live,
 )
 from mbrl_core.experiments.latent.survey import surveying
-from mbrl_core.tape import Recording
+from mbrl_core.experiments.latent.topic import TOPIC, training_of
 from pages.shell.charts.latent import (
     draw_errors,
     draw_losses,
@@ -25,33 +19,24 @@ from pages.shell.charts.latent import (
 from pages.shell.page import Page
 
 
-def show(scene: str, sliders: list[str], recording: Recording | None = None) -> None:
-    stages = list(page.settings.course.stages)
-    page.play(scene, [*["stage"] * (len(stages) > 1), *sliders], recording, stage=stages)
-
-
 def dream() -> None:
-    show("dream", ["close"], page.wait_for(record_dream, page.settings))
-    settled: DreamRecording = page.wait_for(record_dream, page.settled)
+    page.play()
+    settled: DreamRecording = page.runs.result(record_dream, page.settled)
     errors, rewards = st.columns(2, gap="large")
     with errors:
         st.header("Error against horizon", anchor=False)
-        draw_errors(page.wait_for(surveying, (settled.model, page.settled.variant)))
+        draw_errors(page.runs.result(surveying, (settled.model, page.settled.variant)))
     with rewards:
         st.header("Predicted against real reward", anchor=False)
         draw_rewards(settled)
 
 
-def steer() -> None:
-    show("steer", ["close"], page.wait_for(record_steering, page.settings))
-
-
 def space() -> None:
     s, (picture, side) = page.settings, page.picture_and_side(9, 4)
-    found = page.wait_for(surveying, (s.model, s.variant))
-    point = min(s.point, len(found.means) - 1)
     with picture:
-        show("plot", ["point"])
+        page.play()
+        found = page.runs.result(surveying, (s.model, s.variant))
+        point = min(s.point, len(found.means) - 1)
         draw_space(found, s.view, s.colour, point, lambda chosen: page.visit.set(point=chosen))
     with side:
         page.buttons("view")
@@ -64,30 +49,30 @@ def space() -> None:
 
 
 def belief() -> None:
-    show("belief", [], page.wait_for(record_belief, page.settings))
+    page.play()
     st.header("One frame cannot tell the velocity", anchor=False)
-    draw_read_outs(page.wait_for(surveying, (page.settled.model, page.settled.variant)))
+    draw_read_outs(page.runs.result(surveying, (page.settled.model, page.settled.variant)))
 
 
 def train() -> None:
-    s = page.settings
-    course, is_last = page.so_far(train_pixels_live, Lesson(s.variant, s.latents, s.seed))
-    run = dream_of(course, s.close, s.seed)
-    page.play("dream", ["latents", "close"], run, f"live{max(course.stages)}")
+    page.play()
+    course, is_last = training_of(s := page.settled, page.runs)
     losses, sizes = st.columns(2, gap="large")
     with losses:
         st.header("The losses", anchor=False)
         draw_losses(course, LIVE_UPDATES)
     with sizes:
         st.header("Quality against latent size", anchor=False)
-        draw_sizes(page.wait_for(surveying, (run.model, s.variant)) if is_last else None, s.latents)
+        draw_sizes(
+            page.runs.result(surveying, (course.stages[max(course.stages)], s.variant)) if is_last else None, s.latents
+        )
 
 
 def view() -> None:
     with page.tab():
-        {"dream": dream, "steer": steer, "space": space, "belief": belief, "train": train}[page.settings.tab]()
+        {"dream": dream, "steer": page.play, "space": space, "belief": belief, "train": train}[page.settings.tab]()
     page.notes()
 
 
-page = Page("latent", LESSON)
+page = Page(TOPIC)
 page.draw(view, lambda: page.control("variant", "planned", "seed"))

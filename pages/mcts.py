@@ -1,15 +1,13 @@
 import streamlit as st
 
-from mbrl_core.experiments.mcts.lesson import LESSON
 from mbrl_core.experiments.mcts.strength import VARIABLES, strength
-from mbrl_core.experiments.shared.search.game_run import record_game
+from mbrl_core.experiments.mcts.topic import TOPIC
 from mbrl_core.experiments.shared.search.run import SearchRecording, record_search
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES
 from pages.shell.charts.search import draw_root_history, draw_strength
-from pages.shell.game import GAME_ACTIONS, play_game
-from pages.shell.inputs.position_controls import POSITION_ACTIONS, game_controls, position_exchange
+from pages.shell.inputs.downloads import download_button
+from pages.shell.inputs.position_controls import game_controls, position_exchange
 from pages.shell.page import Page
-from pages.shell.runner import stream
 
 _WHAT_A_TAKES = {
     "mcts": "A takes the sliders, and all that is under More settings, Search.",
@@ -32,7 +30,9 @@ def more_settings() -> None:
 
 def offer_tree(search: SearchRecording) -> None:
     label = f"Download the {'first ' * (len(search.lanes) > 1)}tree as NetworkX node-link JSON"
-    st.download_button(label, search.node_link_json, "tree.json", "application/json", on_click="ignore")
+    download_button(
+        page.host, label, "tree.json", lambda runs: runs.result(record_search, page.visit.settings).node_link_json()
+    )
     if not search.exports_whole_tree:
         st.caption(
             f"After so many simulations the file keeps only the most visited nodes, {MAX_EXPORTED_NODES:,} at most. "
@@ -41,29 +41,23 @@ def offer_tree(search: SearchRecording) -> None:
 
 
 def understand() -> None:
-    sliders = ["c", *["other_c"] * page.settings.versus, "simulations"]
-    page.play("search", sliders, page.wait_for(record_search, page.settings))
+    page.play()
     chart, prose = st.columns([3, 2], gap="large")
     with chart:
         st.header("The root's moves, as the search goes on", anchor=False)
-        draw_root_history(search := page.wait_for(record_search, page.settled))
+        draw_root_history(search := page.runs.result(record_search, page.settled))
         if search.outcomes:
             offer_tree(search)
     with prose:
         page.notes()
 
 
-def play() -> None:
-    play_game(page, lambda settings: page.wait_for(record_game, settings), ["c", "simulations"])
-
-
 def arena() -> None:
     s = page.settings
     picture, side = page.picture_and_side(5, 2)
     with picture:
-        sliders = [{"budget": "simulations", "c": "c"}[variable] for variable in VARIABLES[s.method]]
-        page.play("plot", ["game", *sliders, "games"])
-        stream(strength, s.replace(moves=()), draw_strength)
+        page.play()
+        page.stream(strength, s.replace(moves=()), draw_strength)
     with side:
         with st.container(border=True, gap="xsmall"):
             page.control("method", *["vary"] * (len(VARIABLES[s.method]) > 1))
@@ -76,8 +70,8 @@ def arena() -> None:
 
 def view() -> None:
     with page.tab():
-        {"understand": understand, "play": play, "arena": arena}[page.settings.tab]()
+        {"understand": understand, "play": page.play, "arena": arena}[page.settings.tab]()
 
 
-page = Page("mcts", LESSON, POSITION_ACTIONS | GAME_ACTIONS)
-page.draw(view, more_settings, "c", "simulations")
+page = Page(TOPIC)
+page.draw(view, more_settings)

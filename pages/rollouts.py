@@ -1,11 +1,10 @@
 import streamlit as st
 
-from mbrl_core.experiments.rollouts.lesson import LESSON
 from mbrl_core.experiments.rollouts.run import breadths, record_rollouts
+from mbrl_core.experiments.rollouts.topic import TOPIC
 from pages.shell.charts.rollouts import draw_breadths, draw_estimates
-from pages.shell.inputs.position_controls import POSITION_ACTIONS, game_controls, position_exchange
+from pages.shell.inputs.position_controls import game_controls, position_exchange
 from pages.shell.page import Page
-from pages.shell.runner import stream
 
 
 def more_settings() -> None:
@@ -18,16 +17,16 @@ def more_settings() -> None:
 
 
 def view() -> None:
-    page.play("rollouts", ["rounds"], page.wait_for(record_rollouts, page.settings))
+    page.play()
     estimates, panel = st.columns(2, gap="large")
     with estimates:
         st.header("The estimates converge", anchor=False)
-        draw_estimates(page.wait_for(record_rollouts, page.settled))
+        draw_estimates(page.runs.result(record_rollouts, page.settled))
     with panel:
         st.header("Why search must be selective", anchor=False)
-        stream(breadths, None, draw_breadths)
+        page.stream(breadths, None, draw_breadths)
     page.notes()
 
 
-page = Page("rollouts", LESSON, POSITION_ACTIONS)
-page.draw(view, more_settings, "rounds")
+page = Page(TOPIC)
+page.draw(view, more_settings)

@@ -1,5 +1,3 @@
-from collections.abc import Callable
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -18,32 +16,17 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
     EnsembleSettings,
     fit_ensemble,
     true_dynamics,
-    view_height,
     with_measurement,
     with_point,
     without_point,
 )
 from mbrl_core.experiments.uncertainty.four_models import four_models, four_models_on
-from mbrl_core.experiments.uncertainty.lesson import LESSON
+from mbrl_core.experiments.uncertainty.topic import TOPIC
 from pages.shell.charts.ensemble import draw_fit, furthest_member, show_readout
 from pages.shell.charts.uncertainty import draw_calibration, draw_four, draw_pick, draw_tries
 from pages.shell.inputs import widgets
 from pages.shell.inputs.own_points import keep_points, own_points
 from pages.shell.page import Page
-
-
-def clicked(
-    settings: EnsembleSettings, across: float, up: float, reach_x: float, reach_y: float, is_exact: bool = False
-) -> EnsembleSettings:
-    """The numbers are shares of the plot's width and height."""
-    x, y = (2 * across - 1) * VIEW_X, (2 * up - 1) * view_height(settings)
-    removed = without_point(settings, x, y, 2 * VIEW_X * reach_x, 2 * view_height(settings) * reach_y)
-    return removed or (with_point(settings, x, y) if is_exact else with_measurement(settings, x))
-
-
-def change(edit: Callable[[EnsembleSettings], EnsembleSettings]) -> None:
-    page.visit.update(edit)
-    page.visit.settled = page.settings
 
 
 def type_a_point() -> None:
@@ -56,17 +39,15 @@ def type_a_point() -> None:
 
     with st.form("typed-point", border=False):
         st.number_input("State s", -VIEW_X, VIEW_X, 0.0, 0.1, key="typed-x")
-        st.form_submit_button("Measure the world there", on_click=change, args=(measure,))
+        st.form_submit_button("Measure the world there", on_click=page.visit.update, args=(measure,))
         st.number_input("Next state s′", -MAX_Y, MAX_Y, 0.0, 0.1, key="typed-y")
-        st.form_submit_button("Place this exact point, or remove it", on_click=change, args=(place,))
+        st.form_submit_button("Place this exact point, or remove it", on_click=page.visit.update, args=(place,))
 
 
 def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
     with picture:
-        # The sliders are answered after the fit, so a drag never starts a second fit beside the first.
-        fitted = page.wait_for(fit_ensemble, s)
-        page.play("plot", ["members", "points", "noise"])
+        fitted = page.runs.result(fit_ensemble, s)
         draw_fit(fitted, s)
     with side:
         show_readout(fitted, s)
@@ -77,7 +58,12 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
         with st.container(horizontal=True):
             with st.popover("Or type one"):
                 type_a_point()
-            st.button("Undo my points", disabled=s == s.unedited(), on_click=change, args=(EnsembleSettings.unedited,))
+            st.button(
+                "Undo my points",
+                disabled=s == s.unedited(),
+                on_click=page.visit.update,
+                args=(EnsembleSettings.unedited,),
+            )
         st.selectbox(
             "Show a member's resample",
             range(s.members + 1),
@@ -90,9 +76,8 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
 
 
 def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
-    contest, _ = page.so_far(four_models, page.settings)
+    contest, _ = page.runs.so_far(four_models, page.settings)
     with picture:
-        page.play("plot", ["capacity", "points", "gap"])
         draw_four(contest, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None)
     with side:
         draw_calibration(contest, "inside the data, and in the gap or past the ends")
@@ -101,8 +86,7 @@ def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
 def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     with picture:
         points = own_points()
-        contest = points and page.so_far(four_models_on, (points, page.settings))[0]
-        page.play("plot", ["capacity", "members"])
+        contest = points and page.runs.so_far(four_models_on, (points, page.settings))[0]
         if points and contest:
             draw_four(contest, points.names, None)
             with side:
@@ -112,10 +96,9 @@ def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
 
 def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
-    belief = page.wait_for(reward_model, without_attitude(s))
+    belief = page.runs.result(reward_model, without_attitude(s))
     chosen = pick(belief, s.attitude, s.kappa)
     with picture:
-        page.play("plot", ["capacity", "points", *["kappa"] * (s.attitude != "expected")])
         draw_pick(belief, chosen, s)
     with side:
         page.control("model")
@@ -146,9 +129,12 @@ def view() -> None:
     keep_points()
     with page.tab():
         tabs = {"ensemble": ensemble, "four": four, "plan": plan, "own": own}
-        tabs[page.settings.tab](*page.picture_and_side(9, 4))
+        picture, side = page.picture_and_side(9, 4)
+        with picture:
+            page.play()
+        tabs[page.settings.tab](picture, side)
     page.notes()
 
 
-page = Page("uncertainty", LESSON, {"click": clicked})
-page.draw(view, more_settings, "capacity")
+page = Page(TOPIC)
+page.draw(view, more_settings)

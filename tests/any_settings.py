@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from mbrl_core.experiments.shared.tabular.scenario import MazeText
-from mbrl_core.experiments.topics import page_module
+from mbrl_core.experiments.topics import topic_of
 from mbrl_core.settings import Choice, Flag, Group, Integer, Many, Number, Packed, SettingError, Text
 
 
@@ -32,7 +32,7 @@ def values_of(kind):
 
 @st.composite
 def settings_of(draw, page):
-    settings = page_module(page).SETTINGS()
+    settings = type(topic_of(page).opening_settings)()
     for name, kind in settings.kinds().items():
         try:
             settings = settings.changed(**{name: draw(values_of(kind))})

@@ -19,14 +19,15 @@ WITH_KERNELS = [
 ]
 with atheris.instrument_imports(include=["mbrl_core", "pages", "sgfmill"], exclude=WITH_KERNELS):
     import mbrl_core as mb
+    from mbrl_core.experiments.contents import PAGES
     from mbrl_core.experiments.saved import read_saved
-    from mbrl_core.experiments.topics import PAGE_NAMES, page_module
+    from mbrl_core.experiments.topics import topic_of
     from mbrl_core.experiments.uncertainty.own_points import OwnTable
     from mbrl_core.formats.link import read_link, write_link
 
-    DEFAULTS = {page: page_module(page).SETTINGS() for page in PAGE_NAMES}
+    DEFAULTS = {page: type(topic_of(page).opening_settings)() for page in PAGES}
 
-SAVED = Path(__file__).parent / "app" / "version-1"
+SAVED = Path(__file__).parent / "formats" / "version-1"
 
 
 def maze(content):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Topic(NamedTuple):
+class Entry(NamedTuple):
     path: str  # links rely on it
     title: str
     question: str
@@ -14,64 +14,64 @@ class Topic(NamedTuple):
         return f"pages/{self.path}.py"
 
 
-HOME = Topic(
+HOME = Entry(
     "",
     "See model-based reinforcement learning work",
     "Why think before acting?",
     "Two agents get the same maze and seed. One also learns a model, and plans with it between real steps.",
 )
 PAGES = {
-    topic.path: topic
-    for topic in [
-        Topic(
+    entry.path: entry
+    for entry in [
+        Entry(
             "dyna",
             "Dyna",
             "How does imagined experience speed up learning?",
             "An agent in a maze learns a model, and samples it between real steps to update its values.",
         ),
-        Topic(
+        Entry(
             "models",
             "Models",
             "What does the agent believe, and what happens when it trusts that?",
             "See what each model predicts, and what a plan made with it is really worth.",
         ),
-        Topic(
+        Entry(
             "compare",
             "Compare",
             "When is a model worth it?",
             "Learners with and without models race over many seeds, by real steps, updates or time.",
         ),
-        Topic(
+        Entry(
             "rollouts",
             "Rollouts",
             "Can random play choose a good move?",
             "Try each move, play on blindly to the end, and take the one that did best on average.",
         ),
-        Topic(
+        Entry(
             "mcts",
             "Tree search",
             "Why did the search go there?",
             "Monte Carlo tree search grows a game tree one phase at a time, with the score behind each choice.",
         ),
-        Topic(
+        Entry(
             "alphazero",
             "AlphaGo Zero",
             "What do the networks add to search?",
             "A policy head steers the search, a value head replaces the rollouts, and self-play trains both.",
         ),
-        Topic(
+        Entry(
             "uncertainty",
             "Uncertainty",
             "Does the model know what it doesn't know?",
             "Four kinds of model say how sure they are, and a planner finds out whether to believe them.",
         ),
-        Topic(
+        Entry(
             "control",
             "Control",
             "How few real steps does it take to control a system?",
             "Learn the dynamics from a few seconds of experience, and plan with what was learned.",
         ),
-        Topic(
+        Entry(
             "latent",
             "Latent",
             "How do you plan from pixels?",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mbrl_core import checks
-from mbrl_core.experiments.topics import page_module
+from mbrl_core.experiments.topics import topic_of
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints
 from mbrl_core.formats.columns import Columns
 from mbrl_core.formats.decoding import decoded
@@ -30,7 +30,7 @@ class Saved(NamedTuple):
 
     @classmethod
     def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None) -> "Saved":
-        settings_type = page_module(page).SETTINGS
+        settings_type = type(topic_of(page).opening_settings)
         fields = {kind.key: (name, kind) for name, kind in settings_type.kinds().items()}
         changes = {}
         for key, value in checks.instance("settings", values, dict, "a dict").items():
@@ -44,7 +44,7 @@ class Saved(NamedTuple):
         return cls(page, settings_type().changed(**changes), playhead, own)
 
     def data(self, finish: Finisher = run_here) -> Columns:
-        columns: Columns = page_module(self.page).data(self.settings, finish, *filter(None, [self.points]))
+        columns: Columns = topic_of(self.page).data(self.settings, finish, *filter(None, [self.points]))
         return columns
 
     def json(self) -> str:

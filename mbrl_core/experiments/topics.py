@@ -1,13 +1,15 @@
-"""The numbers behind each page's picture. A module here has the page's `SETTINGS` class, and its `data`."""
+"""Each page's topic, by name."""
 
 import importlib
-from types import ModuleType
+from typing import Any
 
 from mbrl_core import checks
+from mbrl_core.experiments.contents import PAGES
+from mbrl_core.player.topic import Topic
 
-PAGE_NAMES = ("dyna", "models", "compare", "rollouts", "mcts", "alphazero", "uncertainty", "control", "latent")
 
-
-def page_module(page: str) -> ModuleType:
+def topic_of(page: str) -> Topic[Any]:
     """Imported on demand, since some bring torch with them."""
-    return importlib.import_module(f"{__package__}.{checks.one_of('page', page, PAGE_NAMES)}.export")
+    folder = checks.one_of("page", page, tuple(PAGES))
+    topic: Topic[Any] = importlib.import_module(f"{__package__}.{folder}.topic").TOPIC
+    return topic

@@ -1,6 +1,6 @@
 """A sentence that says what will happen is a claim, and it carries the check that a run must pass.
 
-tests/experiments/test_claims.py runs every check over ten seeds. The page runs a preset's checks on the viewer's own seed.
+A test runs every check over ten seeds, and the page runs a preset's checks on the viewer's own seed.
 """
 
 from collections.abc import Callable, Sequence

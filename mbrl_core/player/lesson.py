@@ -1,4 +1,4 @@
-"""What a page teaches with. pages/lessons/ has one of these for each page."""
+"""What a page teaches with. Each topic's lesson.py has one of these."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields

@@ -7,25 +7,29 @@ import string
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.io
 
-from mbrl_core.experiments.contents import Topic
 from mbrl_core.formats.link import Staging
+from mbrl_core.player.answer import Showing, packed_window
 from mbrl_core.player.bundle import STYLE, bundle
 from mbrl_core.player.glossary import glossary_for
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Finisher, Progress
 from mbrl_core.tape import Playhead, Recording
-from pages.shell import runner
-from pages.shell.player import Showing, packed_window
 
 _MOST_BYTES, _MOST_SECONDS = 12_000_000, 20.0
 _TEMPLATE = string.Template(Path(__file__).with_name("offline.html").read_text(encoding="utf-8"))
 
 
-def _page(topic: Topic, link: str, note: str, body: str) -> str:
-    words = {"title": topic.title, "question": topic.question, "link": link, "note": note}
+class Header(NamedTuple):
+    title: str
+    question: str
+    link: str  # to the live page
+
+
+def _page(header: Header, note: str, body: str) -> str:
+    words = header._asdict() | {"note": note}
     return _TEMPLATE.substitute({name: html.escape(text) for name, text in words.items()}, body=body)
 
 
@@ -40,18 +44,19 @@ def _windows(place: tuple[Recording, int]) -> Chunks[Sequence[tuple[int, int, by
         for _, result in packed_window((recording, *bounds)):
             packed = result or b""
             seconds += time.monotonic() - began
-            yield min(size / _MOST_BYTES, 1), None
+            yield Progress(min(size / _MOST_BYTES, 1))
             began = time.monotonic()
         first, last, size = min(first, bounds[0]), max(last, bounds[1]), size + len(packed)
         windows.append((*bounds, packed))
-    yield 1.0, sorted(windows)
+    yield Progress(1.0, sorted(windows))
 
 
-def animation_page(topic: Topic, showing: Showing, playhead: Playhead | None, is_quiz: bool, link: str) -> str:
-    assert showing.recording
-    length = showing.recording.length
+def animation_page(header: Header, showing: Showing, playhead: Playhead | None, is_quiz: bool, finish: Finisher) -> str:
+    recording = showing.playback.recording
+    assert recording
+    length = recording.length
     start = playhead if playhead and playhead.step <= length else Playhead(length)
-    windows = runner.finish(_windows, (showing.recording, start.step))
+    windows = finish(_windows, (recording, start.step))
     first, last = windows[0][0], windows[-1][1]
     answer = showing.answer(Staging(is_quiz=is_quiz), start, 1, not is_quiz)
     content = {
@@ -62,14 +67,14 @@ def animation_page(topic: Topic, showing: Showing, playhead: Playhead | None, is
         "style": STYLE,
     }
     data = json.dumps(content).replace("<", "\\u003c")  # so that no text can end the script
-    script = bundle(showing.scene, "offline")
+    script = bundle(showing.scene.name, "offline")
     body = f'<script type="application/json" id="run">{data}</script>\n<script type="module">{script}</script>'
     part = f" It holds steps {first:,} to {last:,} of {length:,}." * ((first, last) != (0, length))
-    unfinished = " The run was stopped before its end." * showing.recording.is_growing
-    return _page(topic, link, f"A recording of one run.{part}{unfinished}", body)
+    unfinished = " The run was stopped before its end." * recording.is_growing
+    return _page(header, f"A recording of one run.{part}{unfinished}", body)
 
 
-def chart_page(topic: Topic, chart: dict[str, Any], link: str) -> str:
+def chart_page(header: Header, chart: dict[str, Any]) -> str:
     figure = chart | {"layout": chart["layout"] | {"template": plotly.io.templates["plotly_white"].to_plotly_json()}}
     body = plotly.io.to_html(figure, {"displaylogo": False}, full_html=False, default_height="80vh", validate=False)
-    return _page(topic, link, "A recording of one chart.", body)
+    return _page(header, "A recording of one chart.", body)

@@ -1,16 +1,17 @@
 """One viewer's stay on one page. It holds nothing that the page's link could not rebuild."""
 
+import collections
 import itertools
 import secrets
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from mbrl_core.formats.link import UNSTAGED, Problem, Reading, S, Staging, parse_texts
 from mbrl_core.tape import Playhead
 
-NO_PLAYER = "no-player"
 _seek_numbers = itertools.count(time.time_ns() // 10**6)  # never the same after a restart
 
 
@@ -23,7 +24,6 @@ class Visit(Generic[S]):
     seek: int = 0  # changes when the player must jump to the playhead
     wanted_step: int | None = None  # whose window the player needs, if not the playhead's
     held_run: str = ""  # the run of which the player already holds that window
-    player: str = NO_PLAYER  # the key of the player that is mounted
     has_jumped: bool = False  # since the player was last answered
     edition: int = 0  # changes when a preset, an exercise or a file replaces all the settings
     answered: str = ""  # the player's last request
@@ -33,6 +33,8 @@ class Visit(Generic[S]):
     wants_charts: bool = False  # those below the player
     # A browser repeats its last request to a new server, which must know it for another visit's.
     name: str = field(default_factory=lambda: secrets.token_hex(8))
+    downloads: collections.deque[str] = field(default_factory=lambda: collections.deque(maxlen=16))  # asked for
+    lock: Any = field(default_factory=threading.RLock)  # the player and its host change a visit from different threads
 
     @classmethod
     def from_link(cls, reading: Reading[S], version: int) -> "Visit[S]":
@@ -42,28 +44,37 @@ class Visit(Generic[S]):
             visit.upgrade_notice = f"This was saved with an earlier release. {improvement}"
         return visit
 
-    def jump(self, settings: S, playhead: Playhead | None, plays: bool, problems: Sequence[Problem] = ()) -> None:
-        self.settings = self.settled = settings
-        self.upgrade_notice = ""
-        self.problems, self.has_jumped, self.edition = list(problems), True, next(_seek_numbers)
-        self.send_player_to(playhead, plays)
+    def jump(
+        self,
+        settings: S,
+        playhead: Playhead | None,
+        plays: bool,
+        problems: Sequence[Problem] = (),
+        staging: Staging | None = None,
+    ) -> None:
+        with self.lock:
+            self.settings = self.settled = settings
+            self.upgrade_notice, self.staging = "", staging or self.staging
+            self.problems, self.has_jumped, self.edition = list(problems), True, next(_seek_numbers)
+            self.send_player_to(playhead, plays)
 
     def send_player_to(self, playhead: Playhead | None, plays: bool) -> None:
         self.playhead, self.plays, self.seek = playhead, plays, next(_seek_numbers)
         self.wanted_step, self.held_run = None, ""
 
-    def update(self, change: Callable[[S], S]) -> None:
+    def update(self, change: Callable[[S], S], settles: bool = True) -> None:
         """A change that is refused loses nothing."""
-        try:
-            self.settings, self.problems = change(self.settings), []
-        except ValueError as error:
-            self.problems = [Problem("That change was not made", str(error))]
+        with self.lock:
+            try:
+                self.settings, self.problems = change(self.settings), []
+            except ValueError as error:
+                self.problems = [Problem("That change was not made", str(error))]
+            self.settled = self.settings if settles else self.settled
 
     def set(self, **changes: Any) -> None:
         self.update(lambda settings: settings.changed(**changes))
-        self.settled = self.settings
 
-    def hear(self, request: Any, actions: dict[str, Callable[..., S]]) -> None:
+    def hear(self, request: Any, actions: Mapping[str, Callable[..., S]]) -> None:
         """Take in a request from the player, once. It comes from the browser, so nothing in it is trusted."""
         match request:
             case {"id": str(name), "changes": dict(texts), "actions": list(asked), "resting": bool(resting)}:
@@ -74,7 +85,7 @@ class Visit(Generic[S]):
         self.answered, self.wants_charts = name, self.wants_charts or request.get("charts") is True
         if texts:
             values, problems = parse_texts(type(self.settings), {key: str(text) for key, text in texts.items()})
-            self.update(lambda settings: settings.changed(**values))
+            self.update(lambda settings: settings.changed(**values), settles=False)
             self.problems += problems
         for action in asked[:100]:
             self._act(action, actions)
@@ -83,13 +94,15 @@ class Visit(Generic[S]):
         if resting:
             self.settled = self.settings
 
-    def _act(self, action: Any, actions: dict[str, Callable[..., S]]) -> None:
+    def _act(self, action: Any, actions: Mapping[str, Callable[..., S]]) -> None:
         match action:
             case ["end-quiz"]:
                 self.staging = self.staging.replace(is_quiz=False)
+            case ["download", str(name)]:
+                self.downloads.append(name)
             case [str(name), *arguments] if name in actions:
                 try:
-                    self.update(lambda settings: actions[name](settings, *arguments))
+                    self.update(lambda settings: actions[name](settings, *arguments), settles=False)
                 except (TypeError, ArithmeticError):
                     self.problems = [Problem("The page sent something that could not be used", name)]
 

@@ -1,12 +1,24 @@
-"""Slow work is a generator. After each bounded chunk it yields the share done, and its result so far or None."""
+"""Slow work is a generator, which yields a `Progress` after each bounded chunk.
+
+An experiment's last progress holds its result. A step within one is a `Work`, which returns its value, so that a loop
+reads `model = yield from fit(data)`.
+"""
 
 import collections
 import os
-from collections.abc import Callable, Iterator
-from typing import Any, Protocol, TypeVar, cast
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 R = TypeVar("R")
+
+
+class Progress(NamedTuple, Generic[R]):
+    share: float  # of the work, from 0 to 1
+    result: R | None = None  # so far
+
+
 Chunks = Iterator[tuple[float, R | None]]
+Work = Generator[Progress[Any], None, R]
 Experiment = Callable[[Any], Chunks[R]]
 
 MOST_SECONDS = float(os.environ.get("MBRL_SECONDS", 300))  # of processor time, for one of a page's experiments
@@ -25,3 +37,21 @@ def finished(chunks: Chunks[R]) -> R:
 
 def run_here(experiment: Experiment[R], settings: Any, /) -> R:
     return finished(experiment(settings))
+
+
+def completed(work: Work[R]) -> R:
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            return cast(R, end.value)
+
+
+def between(start: float, end: float, work: Work[R]) -> Work[R]:
+    """For a step that is this stretch of a larger work."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as stop:
+            return cast(R, stop.value)
+        yield progress._replace(share=start + progress.share * (end - start))

@@ -34,8 +34,11 @@ def cache_folder() -> Path | None:
     package = Path(__file__).parents[1]
     for path in sorted(package.rglob("*.py")):
         source = path.read_bytes()
-        # No kernel imports an experiment, so only one with a kernel of its own can change compiled code.
-        if not path.is_relative_to(package / "experiments") or b"mbrl_core.runtime.jit" in source:
+        # No kernel imports from the upper layers, so a file there counts only if it has a kernel of its own.
+        if (
+            path.relative_to(package).parts[0] not in ("cli", "experiments", "player")
+            or b"mbrl_core.runtime.jit" in source
+        ):
             digest.update(source)
     base = numba.config.CACHE_DIR or platformdirs.user_cache_dir("mbrl-explorer")
     folder = Path(base, digest.hexdigest()[:16])

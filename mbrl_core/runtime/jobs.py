@@ -9,10 +9,9 @@ import collections
 import functools
 import itertools
 import threading
-import time
 import weakref
 from collections.abc import Hashable
-from typing import Any, Generic
+from typing import Any, Generic, Protocol
 
 from mbrl_core.runtime.chunks import MOST_SECONDS, Experiment, R
 from mbrl_core.runtime.stopwatch import Stopwatch
@@ -20,8 +19,15 @@ from mbrl_core.runtime.workers import usable_cores
 from mbrl_core.settings import Refusal
 
 _TIERS = (0.25, 2.0, 20.0)  # processor seconds; below the first a job is quick, and past it heavy
-_ABANDONED_SECONDS = 5.0
 _KEPT_UNWATCHED = 48
+
+
+class Watcher(Protocol):
+    def is_present(self) -> bool:
+        """A job with no watcher present is given up."""
+
+    def hear(self, is_urgent: bool) -> None:
+        """Called after each chunk. News of a first or last result, or of a shorter queue, is urgent."""
 
 
 class Job(Generic[R]):
@@ -32,7 +38,7 @@ class Job(Generic[R]):
         self.result: R | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
-        self.watchers: dict[Hashable, float] = {}  # when each last looked
+        self.watchers: set[Watcher] = set()
         self._pool, self._start = pool, functools.partial(experiment, settings)
         self.rewind()
 
@@ -45,14 +51,18 @@ class Job(Generic[R]):
         """In the queue of heavy jobs, from 1; or 0 if it is not waiting there."""
         return self._pool.place_of(self)
 
-    def watch(self, viewer: Hashable) -> None:
+    def watch(self, viewer: Watcher) -> None:
         self._pool.watch(self, viewer)
 
-    def leave(self, viewer: Hashable) -> None:
-        self.watchers.pop(viewer, None)
+    def leave(self, viewer: Watcher) -> None:
+        self.watchers.discard(viewer)
 
     def is_watched(self) -> bool:
-        return time.monotonic() - max(list(self.watchers.values()), default=-_ABANDONED_SECONDS) < _ABANDONED_SECONDS
+        return any(watcher.is_present() for watcher in list(self.watchers))
+
+    def tell(self, is_urgent: bool) -> None:
+        for watcher in list(self.watchers):
+            watcher.hear(is_urgent)
 
     def rewind(self) -> None:
         """Frees what it holds, such as a search's whole tree. Its result so far stays on show until it catches up."""
@@ -100,11 +110,11 @@ class Pool:
                 self._recent.append(job)
         return job
 
-    def watch(self, job: Job[Any], viewer: Hashable) -> None:
+    def watch(self, job: Job[Any], viewer: Watcher) -> None:
         with self._changed:
             if job.finished.is_set():
                 return
-            job.watchers[viewer] = time.monotonic()
+            job.watchers.add(viewer)
             if job not in self._tickets:
                 self._tickets[job] = next(self._next_ticket)
                 self._changed.notify_all()
@@ -121,6 +131,7 @@ class Pool:
     def _next(self, is_heavy: bool) -> Job[Any] | None:
         for job in [job for job in self._tickets if job not in self._running and not job.is_watched()]:
             del self._tickets[job]
+            job.watchers.clear()
             job.rewind()
             job.seconds = 0.0
         return next((job for job in self._line(is_heavy) if job not in self._running), None)
@@ -134,7 +145,7 @@ class Pool:
             job = self._changed.wait_for(lambda: self._next(is_heavy))
             assert job
             self._running.add(job)
-        tier = job.tier
+        tier, had_result = job.tier, job.result is not None
         job.work()
         with self._changed:
             self._running.remove(job)
@@ -145,3 +156,9 @@ class Pool:
                 if sum(other.tier == job.tier for other in self._tickets) > 3 * self._heavy_threads:
                     job.rewind()
                 self._changed.notify_all()
+            queue = self._line(is_heavy=True) if is_heavy and job.finished.is_set() else []
+        job.tell(job.finished.is_set() or (job.result is not None and not had_result))
+        if job.finished.is_set():
+            job.watchers.clear()  # the job is kept for the next to ask, and must not keep its viewers
+        for waiting in queue:
+            waiting.tell(is_urgent=True)

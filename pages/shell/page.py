@@ -1,42 +1,37 @@
-"""The frame round every page: its title, presets, notices, settings, player, exercises and Share button."""
+"""What a page's script lays out with: the frame, the player, controls, charts that grow, and downloads."""
 
 import functools
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, Generic, cast
+from typing import Generic, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mbrl_core.experiments.contents import HOME, PAGES
-from mbrl_core.experiments.saved import Saved
-from mbrl_core.formats.link import S, Staging, read_link, version_of, write_link
+from mbrl_core.formats.link import S, write_link
 from mbrl_core.player.claims import text_of
 from mbrl_core.player.glossary import glossary_for
-from mbrl_core.player.lesson import Lesson, Preset
-from mbrl_core.player.offline import animation_page, chart_page
-from mbrl_core.player.visit import NO_PLAYER, Visit
+from mbrl_core.player.topic import CHART, Topic
 from mbrl_core.runtime.chunks import Experiment, R
 from mbrl_core.settings import Choice, Refusal, Settings
-from mbrl_core.tape import Recording
-from pages.shell import runner
-from pages.shell.charts import figures as charts
+from pages.shell import component, plotting
 from pages.shell.exercises import draw_exercises
 from pages.shell.explaining import explained
-from pages.shell.field import idea_of
+from pages.shell.heading import draw_heading
+from pages.shell.host import Host
 from pages.shell.inputs import widgets
-from pages.shell.inputs.own_points import uploaded_points
 from pages.shell.other_seeds import exceptions_to
-from pages.shell.player import Showing, mount_player
-from pages.shell.share import Exhibit, draw_share, follow_reopened_file
-from pages.shell.text import as_text
+from pages.shell.share import draw_share, follow_reopened_file
+
+BEFORE = "Still running. Before the change: "
 
 _ICON = str(Path(__file__).with_name("icon.svg"))
 _STYLE, _PRESENTER_STYLE = (
     f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
     for name in ("shell.css", "presenter.css")
 )
-_NOTHING = Exhibit([])
+_QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
 
 
 class _PictureDrawn(Exception):
@@ -44,175 +39,101 @@ class _PictureDrawn(Exception):
 
 
 class Page(Generic[S]):
-    """`actions` are what the player may ask for besides a new value."""
+    """The player may change the visit while the script runs, so `settings` and `settled` are as its run began."""
 
-    def __init__(self, path: str, lesson: Lesson[S], actions: dict[str, Callable[..., S]] | None = None) -> None:
-        self.path, self.topic, self.lesson = path, PAGES.get(path, HOME), lesson
-        st.set_page_config(f"{self.topic.title} · MBRL Explorer" if path else "MBRL Explorer", _ICON, "wide")
-        follow_reopened_file(path)
-        self.visit = self._arrive()
-        self.visit.hear(st.session_state.get(self.visit.player, {}).get("request"), actions or {})
-        self.is_presented = st.session_state["is-presented"] = self.visit.staging.is_presented
-        self._exhibit = _NOTHING
-        self._preset: Preset[S] | None = None
-        st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
+    settings: S
+    settled: S
 
-    def _arrive(self) -> Visit[S]:
-        """A page that is come back to without a link is as it was left."""
-        state, query = st.session_state, st.query_params
-        is_new_page, state["path"] = state.get("path") != self.path, self.path
-        if (is_new_page and query) or f"visit-{self.path}" not in state:
-            reading = read_link(self.lesson.presets[0].settings, query)
-            state[f"visit-{self.path}"] = Visit.from_link(reading, version_of(query))
-        visit: Visit[S] = state[f"visit-{self.path}"]
-        if is_new_page:
-            visit.player = NO_PLAYER
-        if state.get("edition") != visit.edition:
+    def __init__(self, topic: Topic[S]) -> None:
+        title = PAGES.get(topic.path, HOME).title
+        st.set_page_config(f"{title} · MBRL Explorer" if topic.path else "MBRL Explorer", _ICON, "wide")
+        follow_reopened_file(topic.path)
+        self.topic, self.host = topic, Host.of(topic)
+        self.visit, self.runs = self.host.visit, self.host.runs
+
+    def draw(self, view: Callable[[], None], more_settings: Callable[[], None] | None = None) -> None:
+        """The whole page."""
+        visit, state = self.visit, st.session_state
+        widgets.hear_lasting()
+        with self.host.laying_out():
             state["edition"] = visit.edition
-            runner.leave_all()  # an earlier result would stay up under labels that are not its own
-        return visit
+            self.settings, self.settled, self._failure = visit.settings, visit.settled, self.host.session.failure
+            self.scene = self.host.session.scene_of(self.settings)
+            self.is_presented = state["is-presented"] = visit.staging.is_presented
+            self.host.notify()  # a preset or a widget may have changed the picture
+            st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
+            heading = draw_heading(self.topic, visit, self.settings, bool(more_settings))
+            plotting.begin_page()
+            # A panel is drawn only while it is open, so that a slider does not wait for widgets that nobody sees.
+            if more_settings and heading.more and heading.more.open:
+                with heading.more:
+                    more_settings()
+            self.host.shows_playhead = bool(heading.share and heading.share.open)
+            try:
+                view()
+            except Refusal as refusal:
+                st.info(str(refusal))
+            except _PictureDrawn:
+                pass
+            if heading.exercises and heading.exercises.open:
+                with heading.exercises:
+                    draw_exercises(self.topic, visit, self.runs)
+            if self.host.shows_playhead:
+                with heading.share:
+                    draw_share(self.host, self.scene)
+            for line in exceptions_to(heading.preset, self.settings, self.runs) if heading.preset else ():
+                heading.notices.info(line, icon=":material/casino:")
 
-    @property
-    def settings(self) -> S:
-        return self.visit.settings
+    def play(self) -> None:
+        """Show the main sliders and, unless the picture is a chart, the scene and its transport bar."""
+        path, name = self.topic.path, self.scene.name
+        key, tour = f"player-{path}-{name}", self.topic.lesson.tour
 
-    @property
-    def settled(self) -> S:
-        return self.visit.settled
+        def draw_again() -> None:
+            if st.session_state.get(key, {}).get("outdated") == "chart" and self.host.streamed:
+                st.rerun("growing-chart")
 
-    def draw(self, view: Callable[[], None], more_settings: Callable[[], None] | None, *sliders: str) -> None:
-        """The whole page. `sliders` stay on show if the view is refused, so that the viewer can ask for less."""
-        # A panel is drawn only while it is open, so that a slider does not wait for widgets that nobody sees.
-        more, exercises, share = self._heading(has_more=bool(more_settings))
-        is_open = bool(more and more.open)
-        was_open, st.session_state["more-was-open"] = st.session_state.get("more-was-open"), is_open
-
-        def fill_panel() -> None:
-            with more:
-                cast(Callable[[], None], more_settings)()
-
-        if is_open and not was_open:
-            fill_panel()
-        try:
-            view()
-        except Refusal as refusal:
-            if self._exhibit is _NOTHING:
-                self.play("plot", sliders)
-            st.info(str(refusal))
-        except _PictureDrawn:
-            pass
-        if is_open and was_open:  # it is on show already, so the picture has gone first
-            fill_panel()
-        if exercises and exercises.open:
-            with exercises:
-                draw_exercises(self.path, self.lesson, self.visit)
-        if share and share.open:
-            with share:
-                self._share()
-        if self._preset:
-            with st.container(key="unseen-checks"):
-                for line in exceptions_to(self._preset, self.settings):
-                    self._notices.info(line, icon=":material/casino:")
-
-    def _heading(self, has_more: bool) -> tuple[Any, Any, Any]:
-        more = exercises = share = None
-        panel = functools.partial(st.popover, on_change="rerun")
-        words = idea_of(self.path, self.lesson.presets[0].settings, self.settings) or self.topic.summary
-        with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-            st.title(self.topic.question if self.is_presented else self.topic.title, anchor=False, width="content")
-            if self.is_presented:
-                st.space("stretch")
-                st.button("Leave presenter mode", on_click=self._leave_presenter_mode, type="tertiary")
-            else:
-                if len(self.lesson.presets) > 1 and (active := self._choose_preset()):
-                    self._preset, words = active, text_of(active.watch)
-                more = panel("More settings", icon=":material/tune:", key=f"more-{self.path}") if has_more else None
-                with st.container(horizontal=True, key="actions", width="content", gap="xsmall"):
-                    st.button("Tour", key="tour", icon=":material/explore:")  # the player hears this one itself
-                    if self.lesson.exercises:
-                        exercises = panel("Exercises", icon=":material/quiz:", key="exercises")
-                    share = panel("Share", icon=":material/share:", key="share")
-        with st.container(key="lead"):
-            st.markdown(explained(f"**{self.topic.question}** {words}"), unsafe_allow_html=True)
-        # Reserved, since an element that appears above the player would restart it.
-        notices = self._notices = st.container(key="notices")
-        with st.container(key="status"):
-            # Two, since the browser fails if a wait replaces the place that a live run is still writing to.
-            self._status, self._live_status = st.empty(), st.empty()
-        with st.container(key="compiling"):
-            runner.tell_of_compiling()
-        if self.visit.problems:
-            lines = [f"{problem.summary}: {as_text(problem.detail)}" for problem in self.visit.problems[:12]]
-            notices.warning("  \n".join(lines), icon=":material/warning:")
-        if self.visit.upgrade_notice:
-            notices.info(self.visit.upgrade_notice, icon=":material/history:")
-        charts.begin_page()
-        runner.begin_page()
-        return more, exercises, share
-
-    def _leave_presenter_mode(self) -> None:
-        self.visit.staging = self.visit.staging.replace(is_presented=False)
-        st.session_state["share"] = False
-
-    def _choose_preset(self) -> Preset[S] | None:
-        by_name = {preset.name: preset for preset in self.lesson.presets}
-        active = next((each for each in by_name.values() if each.is_on_show(self.settings)), None)
-
-        def choose(name: str) -> None:
-            self.visit.jump(by_name[name].settings, by_name[name].playhead, by_name[name].plays)
-            self.visit.staging = Staging()
-
-        pills = functools.partial(
-            st.pills, "Presets", by_name, label_visibility="collapsed", width="stretch", wrap=False
-        )
-        with st.container(key="preset"):
-            widgets.lasting(f"pills-{self.path}", active and active.name, choose, pills)
-        return active
-
-    def _share(self) -> None:
-        points = uploaded_points() if self.path == "uncertainty" else None
-        exhibit, playhead = self._exhibit, self.visit.playhead if self._exhibit.is_animated else None
-        if not exhibit.is_animated and (chart := charts.first_shown()):
-            exhibit = exhibit._replace(
-                html=functools.partial(chart_page, self.topic, chart), is_whole=runner.is_whole()
-            )
-        draw_share(Saved(self.path or "dyna", self.settings, playhead, points), self.visit, exhibit)
-
-    def play(
-        self,
-        scene: str,
-        sliders: Sequence[str],
-        recording: Recording | None = None,
-        variant: str = "",
-        **stops: Sequence[float],
-    ) -> None:
-        """Show the main sliders and, given a recording, its scene and transport bar. `stops` replace a slider's own.
-
-        `variant` must change with anything but the settings that changes the recording.
-        """
-        keys = [self.settings.kinds()[name].key for name in sliders]
-        st.session_state["main-sliders"] = sliders
-        showing = Showing(self.path, scene, self.settings, keys, recording, variant, stops)
-        mount_player(showing, self.visit, self.lesson.tour, self._status)
-        moment = self.visit.playhead, self.visit.staging.is_quiz
-        offline = functools.partial(animation_page, self.topic, showing, *moment) if recording else None
-        self._exhibit = Exhibit(keys, offline, bool(recording), scene in ("dyna", "search"), runner.is_whole())
-        charts.hold_back(bool(recording) and not self.visit.wants_charts)
-        if recording and self.is_presented:
+        facts = {"token": self.host.token, "scene": name, "glossary": glossary_for(path)}
+        cards = [card._asdict() | {"words": text_of(card.words)} for card in tour]
+        component.mount(name, key, facts | {"tour": cards}, on_outdated_change=draw_again)
+        if self._failure:
+            raise self._failure.with_traceback(None) if isinstance(self._failure, Refusal) else self._failure
+        plotting.hold_back(name != CHART and not self.visit.wants_charts)
+        if name != CHART and self.is_presented:
             raise _PictureDrawn
 
-    def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
-        """For a picture that grows as the experiment goes on. Also says whether that has ended."""
-        return runner.so_far(experiment, settings, self._live_status)
+    def stream(self, experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
+        """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up.
 
-    def wait_for(self, experiment: Experiment[R], settings: Hashable) -> R:
-        """For what the page cannot be drawn without. The picture before it stays up meanwhile."""
-        return runner.wait_for(experiment, settings, self._status)
+        `draw` also gets the words with which its caption should begin. A page has at most one such chart.
+        """
+        host, state, key = self.host, st.session_state, f"streamed-{experiment.__name__}"
+        host.streamed, is_first = experiment, [True]
+
+        @st.fragment(key="growing-chart")
+        def show() -> None:
+            with host.laying_out(is_whole=False):
+                edition, shown = state.get(key, (None, None))
+                try:
+                    result, is_last = self.runs.within(_QUICK_SECONDS * is_first[0], experiment, settings)
+                except Refusal as refusal:
+                    st.info(str(refusal))
+                    return
+                if is_last and not is_first[0] and host.shows_playhead:
+                    st.rerun()  # Share now has the whole chart to offer
+                is_first[0] = False
+                # After a preset, an earlier result would stand under labels that are not its own.
+                shown = result or (shown if edition == self.visit.edition else None)
+                state[key] = self.visit.edition, shown
+                if shown is not None:
+                    draw(shown, "" if is_last else "Still running. So far: " if result else BEFORE)
+
+        show()
 
     def control(self, *names: str) -> None:
         """Those that are main sliders just now are left out."""
         for name in names:
-            if name not in st.session_state.get("main-sliders", ()):
+            if name not in self.scene.sliders:
                 widgets.control(self.visit, name)
 
     def buttons(self, name: str) -> None:
@@ -230,8 +151,8 @@ class Page(Generic[S]):
             self.visit.set(tab=keys[labels.index(label)])
 
         with st.container(key="tabs"):
-            tabs = widgets.lasting(f"tabs-{self.path}", options[current], choose, functools.partial(st.tabs, labels))
-        return tabs[keys.index(current)]
+            draw = functools.partial(st.tabs, labels, on_change="rerun")
+            return widgets.lasting(f"tabs-{self.topic.path}", options[current], choose, draw)[keys.index(current)]
 
     def picture_and_side(self, *widths: int) -> tuple[DeltaGenerator, DeltaGenerator]:
         """For a page whose picture is a chart."""
@@ -245,11 +166,11 @@ class Page(Generic[S]):
         if self.is_presented:
             return
         st.header(heading, anchor=False)
-        bullets = "\n".join(f"- {text_of(note)}" for note in self.lesson.notes)
+        bullets = "\n".join(f"- {text_of(note)}" for note in self.topic.lesson.notes)
         st.markdown(explained(bullets), unsafe_allow_html=True)
-        st.caption("  \n".join(self.lesson.sources))
+        st.caption("  \n".join(self.topic.lesson.sources))
         if (glossary := st.expander("Glossary", key="glossary", on_change="rerun")).open:
-            symbols, terms = glossary_for(self.path)
+            symbols, terms = glossary_for(self.topic.path)
             glossary.markdown("  \n".join(f"**{name}** {meaning}" for name, meaning in (symbols | terms).items()))
 
     def link_to(self, path: str, label: str, base: type[Settings], *keys: str) -> None:

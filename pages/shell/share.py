@@ -1,35 +1,30 @@
 """The Share button's panel: a link to this moment, and every way of taking it elsewhere."""
 
 import html
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
-from mbrl_core.experiments.contents import PAGES
+from mbrl_core.experiments.contents import HOME, PAGES
 from mbrl_core.experiments.saved import Saved, read_saved
+from mbrl_core.experiments.topics import topic_of
+from mbrl_core.experiments.uncertainty.own_points import OwnPoints
 from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.formats.link import Reading, Staging, address
+from mbrl_core.player.answer import Showing, offered_controls, slider_keys
+from mbrl_core.player.offline import Header, animation_page, chart_page
+from mbrl_core.player.runs import Runs
+from mbrl_core.player.topic import CHART, Scene
 from mbrl_core.player.visit import Visit
-from mbrl_core.settings import Refusal
-from pages.shell import runner
+from pages.shell import plotting
 from pages.shell.app_url import page_url
+from pages.shell.host import Host
 from pages.shell.inputs import widgets
-from pages.shell.inputs.own_points import adopt_points
+from pages.shell.inputs.downloads import download_button
+from pages.shell.inputs.own_points import adopt_points, uploaded_points
 from pages.shell.inputs.paste_or_upload import upload
-from pages.shell.player import offered_controls
 
 LONGEST_LINK = 8000  # what nginx, Apache and most others take by default
-
-
-class Exhibit(NamedTuple):
-    """The picture on show."""
-
-    sliders: Sequence[str]  # their keys
-    html: Callable[[str], str] | None = None  # makes the offline page, given a link back to the live one
-    is_animated: bool = False
-    can_quiz: bool = False
-    is_whole: bool = True  # its run has ended
 
 
 def _copyable(text: str) -> None:
@@ -49,44 +44,60 @@ def _link(link: str, saved: Saved) -> None:
     _copyable(f'<iframe src="{source}" title="MBRL Explorer" width="100%" height="860" allow="fullscreen"></iframe>')
 
 
-def _teach(base: str, visit: Visit[Any], exhibit: Exhibit) -> None:
+def _teach(base: str, visit: Visit[Any], scene: Scene) -> None:
     def choose(keys: list[str]) -> None:
         visit.staging = visit.staging.replace(controls=keys)
 
-    offered = offered_controls(visit.settings, exhibit.sliders)
-    chosen = [key for key in visit.staging.controls_or(exhibit.sliders) if key in offered]
+    offered = offered_controls(visit.settings, scene)
+    chosen = [key for key in visit.staging.controls_or(slider_keys(visit.settings, scene)) if key in offered]
     staging = visit.staging.replace(is_presented=True, controls=tuple(chosen))
     st.markdown("**Presenter mode** has large type, the picture, and only the controls that you choose.")
     binding = widgets.showing("presented-controls", chosen, choose)
     st.multiselect("Controls", offered, format_func=offered.__getitem__, placeholder="None", **binding)
     _copyable(address(base, visit.settings, visit.playhead, staging))
     st.button("Present now", type="primary", on_click=lambda: setattr(visit, "staging", staging))
-    if exhibit.can_quiz:
+    if scene.can_quiz:
         st.markdown("**An exercise link** hides each next update or choice until the student has entered it.")
         _copyable(address(base, visit.settings, visit.playhead, Staging(is_quiz=True)))
 
 
-def _csv(saved: Saved) -> bytes:
-    try:
-        return as_csv_file(saved.data(runner.finish))
-    except Refusal as refusal:
-        return as_csv_file({"nothing was run": [str(refusal)]})
+def _saved(host: Host[Any], points: OwnPoints | None) -> Saved:
+    visit = host.visit
+    playhead = None if host.session.scene_of(visit.settings).name == CHART else visit.playhead
+    return Saved(host.session.topic.path or "dyna", visit.settings, playhead, points)
 
 
-def _export(link: str, saved: Saved, exhibit: Exhibit) -> None:
-    if not (make_page := exhibit.html):
+def _link_to(base: str, visit: Visit[Any]) -> str:
+    return address(base, visit.settings, visit.playhead, Staging(is_quiz=visit.staging.is_quiz))
+
+
+def _export(base: str, host: Host[Any], scene: Scene, points: OwnPoints | None) -> None:
+    """Each file is of the settings at the time of the press, which may be newer than this panel."""
+    topic, visit, chart = host.session.topic, host.visit, plotting.first_shown() if scene.name == CHART else None
+    if scene.name == CHART and not chart:
         st.caption("There is no picture to export.")
         return
+
+    def html_page(runs: Runs) -> str:
+        entry, s = PAGES.get(topic.path, HOME), visit.settings
+        header, now = Header(entry.title, entry.question, _link_to(base, visit)), topic.scene(s)
+        if chart:
+            return chart_page(header, chart)
+        showing = Showing(topic.path, s, now, now.playback(runs))
+        return animation_page(header, showing, visit.playhead, visit.staging.is_quiz, runs.result)
+
+    saved, is_waiting = _saved(host, points), bool(chart) and not host.runs.is_whole
     with st.container(horizontal=True):
-        file = f"{saved.page}.html", "text/html"
-        st.download_button(
-            "HTML page", lambda: make_page(link), *file, on_click="ignore", disabled=not exhibit.is_whole
-        )
+        download_button(host, "HTML page", f"{saved.page}.html", html_page, disabled=is_waiting)
         st.button("Picture as PNG", key="save-picture")  # the player hears this one itself
-        st.download_button("Data as CSV", lambda: _csv(saved), f"{saved.page}.csv", "text/csv", on_click="ignore")
-    what = "plays this run" if exhibit.is_animated else "shows this chart"
-    waiting = " **It will be ready when the run has ended.**" * (not exhibit.is_whole)
-    st.caption(f"The HTML page is one file that {what} with no server or network.{waiting}")
+        download_button(
+            host, "Data as CSV", f"{saved.page}.csv", lambda runs: as_csv_file(_saved(host, points).data(runs.result))
+        )
+    what = "shows this chart" if chart else "plays this run"
+    when = (
+        "**It will be ready when the run has ended.**" if is_waiting else "A slow run is finished first." * (not chart)
+    )
+    st.caption(f"The HTML page is one file that {what} with no server or network. {when}")
     st.markdown("**Copy as Python.** It prints the same numbers as the CSV.")
     st.code(saved.python(), "python", height=260)
 
@@ -94,7 +105,7 @@ def _export(link: str, saved: Saved, exhibit: Exhibit) -> None:
 def _reopen(content: bytes) -> None:
     saved = read_saved(content)
     reading = Reading(saved.settings, saved.playhead, [])
-    st.session_state[f"visit-{saved.page}"] = Visit.from_link(reading, saved.version)
+    st.session_state[f"host-{saved.page}"] = Host(topic_of(saved.page), Visit.from_link(reading, saved.version))
     if saved.points:
         adopt_points(saved.points)
     st.session_state["share"], st.session_state["reopened"] = False, saved.page
@@ -106,19 +117,19 @@ def follow_reopened_file(path: str) -> None:
         st.switch_page(PAGES[page].script)
 
 
-def draw_share(saved: Saved, visit: Visit[Any], exhibit: Exhibit) -> None:
-    if exhibit.is_animated and visit.plays:
+def draw_share(host: Host[Any], scene: Scene) -> None:
+    visit, points = host.visit, uploaded_points() if host.session.topic.path == "uncertainty" else None
+    if scene.name != CHART and visit.plays:
         st.caption("Pausing…")  # the player is about to say where it stopped
         return
-    base = page_url(st.session_state["path"])
-    link = address(base, visit.settings, visit.playhead, Staging(is_quiz=visit.staging.is_quiz))
+    base, saved = page_url(host.session.topic.path), _saved(host, points)
     links, teach, export, file = st.tabs(["Link", "Teach", "Export", "Save or open"])
     with links:
-        _link(link, saved)
+        _link(_link_to(base, visit), saved)
     with teach:
-        _teach(base, visit, exhibit)
+        _teach(base, visit, scene)
     with export:
-        _export(link, saved, exhibit)
+        _export(base, host, scene, points)
     with file:
-        st.download_button("Save as JSON", saved.json, f"{saved.page}.json", "application/json", on_click="ignore")
+        download_button(host, "Save as JSON", f"{saved.page}.json", lambda runs: _saved(host, points).json())
         upload("experiment", _reopen, "Open a saved experiment, from any page")

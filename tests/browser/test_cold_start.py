@@ -60,5 +60,5 @@ def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, t
     with serve([str(home / "bin/mbrl-explorer")], tmp_path, environment) as server:
         viewer = visit("dyna?at=400", server.url)
         viewer.says("Real step")
-        viewer.says("First start: compiling", ".st-key-compiling")
+        viewer.says("First start: compiling", ".run-status")
     assert set(packages.rglob("*")) == installed

@@ -133,7 +133,7 @@ def test_why_not_agrees_with_a_guided_search(visit):
     assert any("no visits" in words and "prior is" in words for _, words in answers.values())
     viewer.slider("Timeline").press("End")
     why_not(viewer).select_option(str(best))
-    viewer.says("The selected node", ".candidates")
+    viewer.says("The selected node, now", ".candidates")
     assert selected_rows(viewer)["itself"][0] == "1"
 
 

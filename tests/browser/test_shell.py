@@ -89,7 +89,7 @@ def test_every_preset_and_tab_opens_with_no_text_overlapping_on_a_laptop_and_fit
 
 def test_progress_covers_no_link_and_takes_no_click(visit):
     viewer = visit("control?seed=77&steps=1000", width=1280, height=720)
-    viewer.says("Running, live", ".st-key-status")
+    viewer.says("Running, live", ".run-status")
     assert viewer.overlaps(*LAPTOPS[::-1]) == {}
     viewer.go_to("Latent")
 

@@ -92,8 +92,8 @@ def open_tab(viewer, name, key):
 SLEEP = """
 window.WebSocket = class extends WebSocket {
   constructor(address, protocols) {
-    super(address, protocols.slice(0, 2));
-    window.socket = this;
+    super(address, protocols?.slice(0, 2));
+    if (protocols) window.socket = this;
   }
 };
 """
@@ -102,9 +102,9 @@ window.WebSocket = class extends WebSocket {
 def lose_session(viewer):
     """Returns once the new session has had to ask the browser for the table."""
     sent, kept = [], viewer.page.evaluate("sessionStorage.getItem('mbrl-table')").encode()
-    viewer.page.once("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    viewer.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     viewer.page.evaluate("socket.close()")
-    viewer.until(lambda: any(kept in frame for frame in sent))
+    viewer.until(lambda: any(kept in frame for frame in sent if isinstance(frame, bytes)))
 
 
 def test_a_pasted_table_outlasts_its_session_and_reaches_nobody_else(visit):

@@ -6,7 +6,7 @@ import pytest
 from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.home.field_map import METHODS
 from mbrl_core.experiments.home.lecture import LECTURE
-from mbrl_core.experiments.topics import PAGE_NAMES
+from mbrl_core.experiments.topics import topic_of
 from mbrl_core.formats.link import read_link
 
 
@@ -14,8 +14,8 @@ def lesson_of(page):
     return importlib.import_module(f"mbrl_core.experiments.{page}.lesson").LESSON
 
 
-def test_every_page_has_its_numbers():
-    assert tuple(PAGES) == PAGE_NAMES
+def test_every_page_has_its_topic():
+    assert [topic_of(page).path for page in PAGES] == list(PAGES)
 
 
 @pytest.mark.parametrize("link", sorted({each.link for each in [*METHODS, *LECTURE]}))

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mbrl_core as mb
+from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.dyna.run import DynaSettings
 from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.topics import PAGE_NAMES, page_module
+from mbrl_core.experiments.topics import topic_of
 from mbrl_core.formats.link import address, read_link, write_link
 from mbrl_core.player.visit import Visit
 from mbrl_core.tape import Playhead
@@ -22,7 +23,7 @@ def read(settings_type, query):
     return read_link(settings_type(), dict(parse_qsl(query, keep_blank_values=True)))
 
 
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize("page", PAGES)
 @given(data=st.data())
 def test_valid_settings_survive_the_link_and_the_file(page, data):
     settings = data.draw(settings_of(page))
@@ -33,10 +34,10 @@ def test_valid_settings_survive_the_link_and_the_file(page, data):
     assert (saved.page, vars(saved.settings), saved.playhead) == (page, vars(settings), playhead)
 
 
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize("page", PAGES)
 @given(data=st.data())
 def test_any_link_gives_settings_that_can_be_linked_to(page, data):
-    default = page_module(page).SETTINGS()
+    default = type(topic_of(page).opening_settings)()
     keys = st.sampled_from([*write_link(default), "at", "present", "controls", "quiz"]) | st.text(max_size=3)
     query = data.draw(st.dictionaries(keys, st.text("0123456789.-_~e*", max_size=8) | st.text(max_size=5)))
     settings, _, _, staging = read_link(default, query)

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from mbrl_core.experiments.compare.run import CompareSettings
+from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.saved import Saved, read_saved
-from mbrl_core.experiments.topics import PAGE_NAMES, page_module
+from mbrl_core.experiments.topics import topic_of
 from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleSettings
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints
 from mbrl_core.formats.link import read_link
@@ -37,17 +38,17 @@ def printed_by(saved, capsys):
     return capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize("page", PAGES)
 def test_a_version_1_link_and_file_open_whole(page):
     content, query = (VERSION_1 / f"{page}.json").read_bytes(), dict(parse_qsl(LINKS[page], keep_blank_values=True))
-    saved, reading = read_saved(content), read_link(page_module(page).SETTINGS(), query)
+    saved, reading = read_saved(content), read_link(type(topic_of(page).opening_settings)(), query)
     assert (vars(reading.settings), reading.playhead, reading.problems) == (vars(saved.settings), saved.playhead, [])
     written, again = json.loads(content), json.loads(saved.json())
     assert written.pop("settings").items() <= again.pop("settings").items()
     assert written | {"version": 2} == again
 
 
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize("page", PAGES)
 def test_the_snippet_prints_the_numbers_of_the_saved_file(page, capsys):
     rows = rows_of(mb.as_csv(mb.open_experiment(path := VERSION_1 / f"{page}.json")))
     assert len(rows) > 1
@@ -92,7 +93,7 @@ def test_a_name_is_no_formula_in_a_spreadsheet(name):
     assert list(csv.reader(io.StringIO(mb.as_csv({name: [name, -1]})))) == [[f"'{name}"], [f"'{name}"], ["-1"]]
 
 
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize("page", PAGES)
 @given(data=st.data())
 def test_any_file_gives_an_experiment_or_a_message(page, data):
     parts = json.loads((VERSION_1 / f"{page}.json").read_bytes())

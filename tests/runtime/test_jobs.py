@@ -25,36 +25,47 @@ class Gated:
             self.has_let_go.set()
 
 
-def watched(pool, experiment, settings, seconds_used=0.0):
+class Viewer:
+    def __init__(self):
+        self.is_there, self.news = True, []
+
+    def is_present(self):
+        return self.is_there
+
+    def hear(self, is_urgent):
+        self.news.append(is_urgent)
+
+
+def watched(pool, experiment, settings, seconds_used=0.0, viewer=None):
     job = pool.job(experiment, settings)
     job.seconds = seconds_used
-    job.watch("viewer")
+    job.watch(viewer or Viewer())
     return job
 
 
 def test_a_job_runs_while_watched_stops_when_left_and_starts_again():
-    job = watched(Pool(1), count := Gated(), 10)
+    job = watched(Pool(1), count := Gated(), 10, viewer=(viewer := Viewer()))
     assert count.reached.wait(30)
-    job.leave("viewer")
+    assert viewer.news == [True, False]
+    job.leave(viewer)
     count.may_go_on.set()
     assert count.has_let_go.wait(30)
     assert job.result == 3
-    job.watch("another")
+    job.watch(Viewer())
     assert job.finished.wait(30)
     assert (job.progress, job.result) == (1, 10)
 
 
-def test_a_viewer_who_vanishes_without_a_word_is_given_up(monkeypatch):
-    job = watched(Pool(1), count := Gated(), 10)
+def test_a_viewer_who_vanishes_without_a_word_is_given_up():
+    job = watched(Pool(1), count := Gated(), 10, viewer=(viewer := Viewer()))
     assert count.reached.wait(30)
-    monkeypatch.setattr(jobs, "_ABANDONED_SECONDS", 0.0)
+    viewer.is_there = False
     count.may_go_on.set()
     assert count.has_let_go.wait(30)
     assert not job.finished.is_set()
 
 
-def test_heavy_jobs_queue_in_order_and_quick_ones_go_past(monkeypatch):
-    monkeypatch.setattr(jobs, "_ABANDONED_SECONDS", 1000.0)
+def test_heavy_jobs_queue_in_order_and_quick_ones_go_past():
     pool, gates = Pool(1), [Gated() for _ in range(3)]
     heavy = [watched(pool, gate, 5, seconds_used=3.0) for gate in gates]
     assert gates[0].reached.wait(30)

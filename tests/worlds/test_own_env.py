@@ -129,7 +129,8 @@ def folder(tmp_path, monkeypatch):
     )
     (course / "own_late.py").write_text("ANSWER = 42")
     (tmp_path / "own_here.py").write_text(
-        "import gymnasium\nfrom mbrl_core.worlds.control.river import RiverEnv as Parts\ngymnasium.register('Here-v0', Parts)"
+        "import gymnasium\nfrom mbrl_core.worlds.control.river import RiverEnv as Parts\n"
+        "gymnasium.register('Here-v0', Parts)"
     )
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [each for each in sys.path if each])

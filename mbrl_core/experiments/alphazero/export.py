@@ -15,7 +15,6 @@ from mbrl_core.experiments.mcts.export import root_history, searched_turns
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = AlphaZeroSettings
 _PLAYERS = ("network alone", "UCT, equal simulations", "UCT, equal time", "PUCT")
 
 

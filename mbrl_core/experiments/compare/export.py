@@ -4,8 +4,6 @@ from mbrl_core.experiments.compare.run import CompareSettings, run_comparison
 from mbrl_core.formats.columns import Columns
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = CompareSettings
-
 
 def data(s: CompareSettings, finish: Finisher) -> Columns:
     return finish(run_comparison, s).table()

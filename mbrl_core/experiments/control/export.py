@@ -9,8 +9,6 @@ from mbrl_core.formats.columns import Columns, columns_of
 from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.settings import Refusal
 
-SETTINGS = ControlSettings
-
 
 def data(s: ControlSettings, finish: Finisher) -> Columns:
     run = finish(record_control, s)

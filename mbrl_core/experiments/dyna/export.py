@@ -5,8 +5,6 @@ from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = DynaSettings
-
 
 def data(s: DynaSettings, finish: Finisher) -> Columns:
     run = finish(record_dyna, s)

@@ -9,8 +9,6 @@ from mbrl_core.formats.columns import Columns, columns_of
 from mbrl_core.models.dynamics.latent_training import Losses
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = LatentSettings
-
 
 def data(s: LatentSettings, finish: Finisher) -> Columns:
     if s.tab == "dream":

@@ -7,8 +7,6 @@ from mbrl_core.experiments.shared.search.settings import SearchPageSettings
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = SearchPageSettings
-
 
 def root_history(run: SearchRecording) -> Columns:
     return joined(

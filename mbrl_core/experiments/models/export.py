@@ -8,8 +8,6 @@ from mbrl_core.experiments.models.run import ModelSettings
 from mbrl_core.formats.columns import Columns, columns_of
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = ModelSettings
-
 
 def data(s: ModelSettings, finish: Finisher) -> Columns:
     if s.question == "loop":

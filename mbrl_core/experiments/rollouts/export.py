@@ -6,8 +6,6 @@ from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.formats.columns import Columns, stacked
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = RolloutSettings
-
 
 def data(s: RolloutSettings, finish: Finisher) -> Columns:
     run = finish(record_rollouts, s)

@@ -7,8 +7,6 @@ from mbrl_core.experiments.uncertainty.own_points import OwnPoints, example_tabl
 from mbrl_core.formats.columns import Columns, stacked
 from mbrl_core.runtime.chunks import Finisher
 
-SETTINGS = EnsembleSettings
-
 
 def data(s: EnsembleSettings, finish: Finisher, points: OwnPoints | None = None) -> Columns:
     if s.tab == "ensemble":

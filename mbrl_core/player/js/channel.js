@@ -1,6 +1,6 @@
 // The player's one line to whatever computes for it. One request is under way at a time, and changes made
 // meanwhile are merged into the next, so a dragged slider goes exactly as fast as the answers come.
-import { readAnswer, readWindow } from "./packet.js";
+import { readWindow } from "./packet.js";
 
 const REST_MILLISECONDS = 300;
 
@@ -54,6 +54,11 @@ export class Channel {
     this.#ask((request) => request.actions.push(["end-quiz"]));
   }
 
+  /** It goes with the changes, so the file has all of those that came before it. */
+  download(name) {
+    this.#ask((request) => request.actions.push(["download", name]));
+  }
+
   fetch() {
     if (!this.isBusy) this.#ask(() => {});
   }
@@ -71,17 +76,12 @@ export class Channel {
 
   /** After a lost connection. */
   repeat() {
-    if (this.#sent) this.send({ ...this.#sent, repeated: Date.now() });
-    else this.rest();
+    if (this.#sent) this.send(this.#sent);
   }
 
   close() {
     this.isClosed = true;
     clearTimeout(this.#restTimer);
-  }
-
-  receive(bytes) {
-    this.accept(...readAnswer(bytes));
   }
 
   accept(answer, body) {

@@ -7,7 +7,8 @@ from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.experiments.alphazero.search import REFERENCE_SIMULATIONS, Recovery
 from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
 from mbrl_core.experiments.alphazero.training import MARKING_SIMULATIONS, SelfPlayRecording, exam
-from pages.shell.charts import figures as charts
+from mbrl_core.experiments.shared import figures
+from pages.shell.plotting import show
 
 
 def draw_recovery(result: Recovery, status: str) -> None:
@@ -20,13 +21,15 @@ def draw_recovery(result: Recovery, status: str) -> None:
     st.markdown(f"{status}**With a prior of {search.s.left:g}, {names} {outcome} simulation{'s' * (needed != 1)}.**")
     x, y = list(result.needed), [each or limit for each in result.needed.values()]
     marker = {"size": 10, "symbol": ["circle" if each else "triangle-up" for each in result.needed.values()]}
-    charts.show(
-        "recovery",
-        [charts.line(x, y, "simulations", charts.BLUE, mode="lines+markers", marker=marker)],
-        xaxis=charts.log_axis("Prior left to the best move", x),
-        yaxis=charts.log_axis("Simulations to recover", [*y, 1]),
-        showlegend=False,
-        shapes=[charts.marker_at(search.s.left, "this search")],
+    show(
+        figures.chart(
+            "recovery",
+            [figures.line(x, y, "simulations", figures.BLUE, mode="lines+markers", marker=marker)],
+            xaxis=figures.log_axis("Prior left to the best move", x),
+            yaxis=figures.log_axis("Simulations to recover", [*y, 1]),
+            showlegend=False,
+            shapes=[figures.marker_at(search.s.left, "this search")],
+        )
     )
     source = "minimax's" if search.best.is_exact else f"the last champion's after {REFERENCE_SIMULATIONS:,} simulations"
     st.caption(
@@ -39,35 +42,41 @@ def draw_recovery(result: Recovery, status: str) -> None:
 
 def draw_training(run: SelfPlayRecording) -> None:
     log, x = run.lineage.log, np.arange(1, run.length + 1)
-    across = charts.axis("Generation", range=[-0.3, run.lineage.recipe.generations + 0.7])
+    across = figures.axis("Generation", range=[-0.3, run.lineage.recipe.generations + 0.7])
     losses, gates, *rest = st.columns(3 if run.shares else 2, gap="large")
     with losses:
         traces = [
-            charts.line(x, [line.policy_loss for line in log], "policy loss", charts.PURPLE),
-            charts.line(x, [line.value_loss for line in log], "value loss", charts.BLUE, "dash"),
+            figures.line(x, [line.policy_loss for line in log], "policy loss", figures.PURPLE),
+            figures.line(x, [line.value_loss for line in log], "value loss", figures.BLUE, "dash"),
         ]
-        charts.show(
-            "losses", traces, 300, xaxis=across, yaxis=charts.axis("Loss", rangemode="tozero", hoverformat=".3f")
+        show(
+            figures.chart(
+                "losses", traces, 300, xaxis=across, yaxis=figures.axis("Loss", rangemode="tozero", hoverformat=".3f")
+            )
         )
         st.caption("Neither can reach 0: equally good moves share π, and exploration changes z.")
     with gates:
         passed, scores = np.array([line.verdict.passed for line in log]), np.array([line.verdict.score for line in log])
         traces = [
-            charts.points(x[passed], scores[passed], "new champion", charts.GREEN, 9),
-            charts.points(x[~passed], scores[~passed], "champion stays", charts.GREY, 9, "circle-open"),
-            charts.line(across["range"], [PASS_MARK] * 2, "55%", charts.GREY, "dot", 1.5, hoverinfo="skip"),
+            figures.points(x[passed], scores[passed], "new champion", figures.GREEN, 9),
+            figures.points(x[~passed], scores[~passed], "champion stays", figures.GREY, 9, "circle-open"),
+            figures.line(across["range"], [PASS_MARK] * 2, "55%", figures.GREY, "dot", 1.5, hoverinfo="skip"),
         ]
-        charts.show("gates", traces, 300, xaxis=across, yaxis=charts.axis("Score", range=[0, 1.04], tickformat=".0%"))
+        show(
+            figures.chart(
+                "gates", traces, 300, xaxis=across, yaxis=figures.axis("Score", range=[0, 1.04], tickformat=".0%")
+            )
+        )
         st.caption(f"Each match is {run.lineage.recipe.gate_games} games, in pairs that share a random opening.")
     for column in rest:
         with column:
             (alone, searched), x = np.transpose(run.shares), np.arange(len(run.shares))
             traces = [
-                charts.line(x, alone, "policy head", charts.PURPLE),
-                charts.line(x, searched, f"with {MARKING_SIMULATIONS} simulations", charts.BLUE, "dash"),
+                figures.line(x, alone, "policy head", figures.PURPLE),
+                figures.line(x, searched, f"with {MARKING_SIMULATIONS} simulations", figures.BLUE, "dash"),
             ]
-            up = charts.axis("Optimal moves", range=[0.3, 1.02], tickformat=".0%", hoverformat=".1%")
-            charts.show("optimal", traces, 300, xaxis=across, yaxis=up)
+            up = figures.axis("Optimal moves", range=[0.3, 1.02], tickformat=".0%", hoverformat=".1%")
+            show(figures.chart("optimal", traces, 300, xaxis=across, yaxis=up))
             st.caption(
                 f"The champion, in all {len(exam()[0]):,} positions that allow a mistake. Minimax only marks it."
             )

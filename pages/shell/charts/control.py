@@ -11,16 +11,17 @@ from mbrl_core.experiments.control.horizon_error import drift_along, error_text,
 from mbrl_core.experiments.control.run import MARKED_EPISODES
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlRecording
-from pages.shell.charts import figures as charts
+from mbrl_core.experiments.shared import figures
+from pages.shell.plotting import show
 
 RECORDED = Path(control.__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _STYLES = {
-    "learned": ("model, reward learned", charts.PURPLE, "dashdot"),
-    "small": ("small model", charts.PINK, "longdash"),
-    "large": ("large model", charts.GREY, "solid"),
-    "medium": ("medium model", charts.BLUE, "dash"),
-    "SAC": ("SAC, model-free", charts.ORANGE, "dot"),
-    "PPO": ("PPO, model-free", charts.ORANGE, "dot"),
+    "learned": ("model, reward learned", figures.PURPLE, "dashdot"),
+    "small": ("small model", figures.PINK, "longdash"),
+    "large": ("large model", figures.GREY, "solid"),
+    "medium": ("medium model", figures.BLUE, "dash"),
+    "SAC": ("SAC, model-free", figures.ORANGE, "dot"),
+    "PPO": ("PPO, model-free", figures.ORANGE, "dot"),
 }
 
 
@@ -34,24 +35,24 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
         if name not in left_out:
             label, colour, dash = _STYLES[name]
             label += f" ({recorded['widths'][name]} wide)" if name in recorded["widths"] else ""
-            traces.append(charts.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash, 2))
+            traces.append(figures.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash, 2))
             ends += curve["steps"]
     if "ceiling" in task:
-        traces.append(charts.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", charts.GREY, "dot", 1.5))
+        traces.append(figures.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", figures.GREY, "dot", 1.5))
     live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
     traces.append(
-        charts.line(
+        figures.line(
             list(live),
             list(live.values()),
             f"this run, reward {'given' if run.is_reward_given else 'learned'}",
-            charts.GREEN,
+            figures.GREEN,
             width=3.5,
             mode="lines+markers",
         )
     )
-    y_axis = charts.axis("Mean return", hoverformat=",.1f")
-    x_axis = charts.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
-    charts.show("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
+    y_axis = figures.axis("Mean return", hoverformat=",.1f")
+    x_axis = figures.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
+    show(figures.chart("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest"))
     st.caption(
         "Still evaluating this run. " * (not is_last)
         + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."
@@ -71,15 +72,15 @@ def draw_drift(run: ControlRecording) -> None:
         return
     fresh, seen = (drift_along(run.models[run.real_steps], run.steps, first) for first in (run.real_steps, 0))
     lines = [
-        (fresh.error, "error, test episode", charts.ORANGE, "solid"),
-        (seen.error, "error, first training episode", charts.GREY, "dot"),
+        (fresh.error, "error, test episode", figures.ORANGE, "solid"),
+        (seen.error, "error, first training episode", figures.GREY, "dot"),
     ]
-    lines += [(fresh.disagreement, "disagreement", charts.PURPLE, "dash")] * bool(fresh.disagreement.any())
-    traces = [charts.line(np.arange(1, len(y) + 1), y, name, colour, dash) for y, name, colour, dash in lines]
-    y_axis = charts.log_axis(
+    lines += [(fresh.disagreement, "disagreement", figures.PURPLE, "dash")] * bool(fresh.disagreement.any())
+    traces = [figures.line(np.arange(1, len(y) + 1), y, name, colour, dash) for y, name, colour, dash in lines]
+    y_axis = figures.log_axis(
         "Distance from the real observation", np.concatenate([y for y, *_ in lines]), hoverformat=".3~r"
     )
-    charts.show("drift", traces, 400, xaxis=charts.axis("Steps ahead"), yaxis=y_axis)
+    show(figures.chart("drift", traces, 400, xaxis=figures.axis("Steps ahead"), yaxis=y_axis))
     st.caption(
         "The last model is given the real actions, and runs on from its own predictions. In the test episode its error "
         f"is {error_text(fresh.error[0])} after one step, and {error_text(fresh.error[-1])} after {len(fresh.error)}."
@@ -96,12 +97,14 @@ def draw_fit(run: ControlRecording) -> None:
         for rows in (slice, lambda time: slice(time, None))
     )
     traces = [
-        charts.line(times, later, "on the steps that came later", charts.ORANGE, mode="lines+markers"),
-        charts.line(times, seen, "on its training data", charts.GREY, "dot", mode="lines+markers"),
+        figures.line(times, later, "on the steps that came later", figures.ORANGE, mode="lines+markers"),
+        figures.line(times, seen, "on its training data", figures.GREY, "dot", mode="lines+markers"),
     ]
-    y_axis = charts.log_axis("One step's error", [*seen, *later, 0.001, 1], hoverformat=".3~r", range=[-3.5, 0.3])
-    charts.show(
-        "fit", traces, 400, xaxis=charts.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
+    y_axis = figures.log_axis("One step's error", [*seen, *later, 0.001, 1], hoverformat=".3~r", range=[-3.5, 0.3])
+    show(
+        figures.chart(
+            "fit", traces, 400, xaxis=figures.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
+        )
     )
     st.caption(
         f"The model of {times[-1]:,} steps errs by {error_text(seen[-1])} on its training data, and by "

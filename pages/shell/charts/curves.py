@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from mbrl_core.agents.tabular.compare import Summary
 from mbrl_core.bands import Band
 from mbrl_core.experiments.compare.run import AXES, MEASURES, SWEEPS, Sweep
-from pages.shell.charts import figures as charts
+from mbrl_core.experiments.shared import figures
+from pages.shell.plotting import show
 
 _AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}
 _MOST_NOISY_POINTS = 100
@@ -17,9 +18,9 @@ _MOST_NOISY_POINTS = 100
 
 def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, object]:
     if not is_logarithmic:
-        return charts.axis(title, hoverformat=",.4~r")
+        return figures.axis(title, hoverformat=",.4~r")
     means = np.concatenate([band.mean for band in bands])
-    return charts.log_axis(title, means, hoverformat=",.4~r")
+    return figures.log_axis(title, means, hoverformat=",.4~r")
 
 
 def _past_the_first_episodes(axis: dict[str, Any], bands: list[Band]) -> dict[str, Any]:
@@ -42,9 +43,9 @@ def _measured(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_]) -> NDA
 
 def _measured_curve(
     x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, number: int
-) -> list[charts.Trace]:
+) -> list[figures.Trace]:
     """The line and its band break wherever a point was cut off."""
-    area, line = charts.mean_with_band(x, band._replace(mean=_measured(band.mean, is_cut_off)), name, number)
+    area, line = figures.mean_with_band(x, band._replace(mean=_measured(band.mean, is_cut_off)), name, number)
     if not is_cut_off.any():
         return [area, line]
     pieces = np.split(np.arange(len(x)), np.flatnonzero(np.diff(is_cut_off)) + 1)
@@ -57,20 +58,20 @@ def _measured_curve(
 
 def _cut_off_marks(
     places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]], is_lower_bound: bool
-) -> list[charts.Trace]:
+) -> list[figures.Trace]:
     """Hollow marks for each learner's cut-off points, and one entry in the legend for them all."""
     meaning = "cut off: the true value is higher" if is_lower_bound else "cut off unfinished"
     look = {"symbol": "triangle-up-open" if is_lower_bound else "circle-open", "size": 8, "line": {"width": 1.5}}
 
-    def marks(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> charts.Trace:
-        return charts.points(x, y, name, colour, **more) | {"marker": look | {"color": colour}}
+    def marks(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> figures.Trace:
+        return figures.points(x, y, name, colour, **more) | {"marker": look | {"color": colour}}
 
     traces = [
         marks(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
-        for (name, (x, y)), (colour, _) in zip(places.items(), charts.SERIES, strict=False)
+        for (name, (x, y)), (colour, _) in zip(places.items(), figures.SERIES, strict=False)
         if len(x)
     ]
-    return traces and [*traces, marks([np.nan], [np.nan], meaning, charts.GREY)]
+    return traces and [*traces, marks([np.nan], [np.nan], meaning, figures.GREY)]
 
 
 def _smoothing(summary: Summary, measure: str) -> int:
@@ -89,7 +90,7 @@ def draw_curves(
     summary: Summary,
     cost: str,
     measure: str,
-    height: charts.Height,
+    height: figures.Height,
     changes: Sequence[int] = (),
     shortest: int | None = None,
 ) -> None:
@@ -104,24 +105,30 @@ def draw_curves(
     traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
     costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
     if shortest and is_logarithmic:
-        traces.append(charts.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", charts.GREY, "dot", 1.5))
+        traces.append(
+            figures.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", figures.GREY, "dot", 1.5)
+        )
         bands.append(Band(*np.full((3, 1), shortest)))
     y_axis = _y_axis(MEASURES[measure] + f", smoothed over {size}" * (size > 1), bands, is_logarithmic)
     is_wide = cost in ("updates", "seconds")  # learners differ by orders of magnitude in these
-    charts.show(
-        "curves",
-        traces,
-        height,
-        xaxis=charts.log_axis(_AXIS_TITLES[cost], costs) if is_wide else charts.axis(_AXIS_TITLES[cost]),
-        yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
-        shapes=[
-            charts.marker_at(step, "the world changes" * (step == changes[0])) for step in changes if cost == "steps"
-        ],
-        hovermode="x unified" if not is_wide else "closest",
+    show(
+        figures.chart(
+            "curves",
+            traces,
+            height,
+            xaxis=figures.log_axis(_AXIS_TITLES[cost], costs) if is_wide else figures.axis(_AXIS_TITLES[cost]),
+            yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
+            shapes=[
+                figures.marker_at(step, "the world changes" * (step == changes[0]))
+                for step in changes
+                if cost == "steps"
+            ],
+            hovermode="x unified" if not is_wide else "closest",
+        )
     )
 
 
-def draw_sweep(sweep: Sweep, score: str, height: charts.Height) -> None:
+def draw_sweep(sweep: Sweep, score: str, height: figures.Height) -> None:
     is_cost = score in AXES
     is_logarithmic = is_cost or score == "steps_per_episode"
     bands = [sweep.band(name, score) for name in sweep.scores]
@@ -131,7 +138,7 @@ def draw_sweep(sweep: Sweep, score: str, height: charts.Height) -> None:
         spread = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
         x = places + (number if sweep.setting == "none" else 0)
         y = _measured(band.mean, is_cut_off := sweep.is_cut_off(name))
-        traces.append(charts.line(x, y, name, *charts.SERIES[number], mode="lines+markers", error_y=spread))
+        traces.append(figures.line(x, y, name, *figures.SERIES[number], mode="lines+markers", error_y=spread))
         cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
     traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
     labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
@@ -140,7 +147,7 @@ def draw_sweep(sweep: Sweep, score: str, height: charts.Height) -> None:
         if is_cost
         else MEASURES[score] + ", mean of the run" * (score != "total_reward")
     )
-    x_axis = charts.axis(
+    x_axis = figures.axis(
         SWEEPS[sweep.setting][0] if sweep.setting != "none" else "", tickvals=np.arange(len(labels)), ticktext=labels
     )
-    charts.show("curves", traces, height, xaxis=x_axis, yaxis=_y_axis(title, bands, is_logarithmic))
+    show(figures.chart("curves", traces, height, xaxis=x_axis, yaxis=_y_axis(title, bands, is_logarithmic)))

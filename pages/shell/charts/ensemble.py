@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.ensemble_fit import (
     MAX_POINTS,
     STATES,
@@ -14,24 +15,24 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
     true_noise,
     view_height,
 )
-from pages.shell.charts import figures as charts
+from pages.shell.plotting import show
 
 
-def point_traces(fit: EnsembleFit, member: int) -> list[charts.Trace]:
+def point_traces(fit: EnsembleFit, member: int) -> list[figures.Trace]:
     ids, x, y = fit.data
     if not member:
         yours = ids >= MAX_POINTS
         own_x, own_y = (np.append(each[yours], np.nan) for each in (x, y))  # an empty trace would leave the legend
         return [
-            charts.points(x[~yours], y[~yours], "data", charts.GREEN),
-            charts.points(own_x, own_y, "your points", charts.GREEN, 11, "diamond"),
+            figures.points(x[~yours], y[~yours], "data", figures.GREEN),
+            figures.points(own_x, own_y, "your points", figures.GREEN, 11, "diamond"),
         ]
     counts = fit.counts[member - 1]
     drawn, held = counts > 0, counts[counts > 0]
     labels = {"mode": "markers+text", "text": [f"×{n}" if n > 1 else "" for n in held], "textposition": "top center"}
     return [
-        charts.points(x[drawn], y[drawn], "drawn", charts.GREEN, 8 * np.sqrt(held)) | labels,
-        charts.points(x[~drawn], y[~drawn], "left out", charts.GREY, 8, "circle-open"),
+        figures.points(x[drawn], y[drawn], "drawn", figures.GREEN, 8 * np.sqrt(held)) | labels,
+        figures.points(x[~drawn], y[~drawn], "left out", figures.GREY, 8, "circle-open"),
     ]
 
 
@@ -40,47 +41,51 @@ def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
     epistemic, aleatoric = 2 * fit.epistemic_std, 2 * fit.aleatoric_std
     members = np.pad(fit.member_means, ((0, 0), (0, 1)), constant_values=np.nan)  # a gap parts one from the next
     traces = [
-        charts.band(
-            STATES, mean - epistemic, mean + epistemic, charts.PURPLE, 0.2, name="epistemic ±2σ", showlegend=True
+        figures.band(
+            STATES, mean - epistemic, mean + epistemic, figures.PURPLE, 0.2, name="epistemic ±2σ", showlegend=True
         ),
-        charts.line(
+        figures.line(
             np.tile(np.append(STATES, np.nan), len(members)),
             members.ravel(),
             "members",
-            charts.faded(charts.PURPLE, 0.6),
+            figures.faded(figures.PURPLE, 0.6),
             width=1,
         ),
-        charts.line(STATES, mean, "mean", charts.BLUE),
+        figures.line(STATES, mean, "mean", figures.BLUE),
         *point_traces(fit, settings.member),
     ]
     if settings.member:
         traces.append(
-            charts.line(
-                STATES, fit.member_means[settings.member - 1], f"member {settings.member}", charts.PURPLE, width=3
+            figures.line(
+                STATES, fit.member_means[settings.member - 1], f"member {settings.member}", figures.PURPLE, width=3
             )
         )
     lower = [
-        charts.band(STATES, -aleatoric, aleatoric, charts.ORANGE, 0.3, name="aleatoric ±2σ", showlegend=True),
-        charts.points(
-            fit.data.x, fit.data.y - np.interp(fit.data.x, STATES, mean), "", charts.GREEN, 4, showlegend=False
+        figures.band(STATES, -aleatoric, aleatoric, figures.ORANGE, 0.3, name="aleatoric ±2σ", showlegend=True),
+        figures.points(
+            fit.data.x, fit.data.y - np.interp(fit.data.x, STATES, mean), "", figures.GREEN, 4, showlegend=False
         ),
     ]
     if settings.truth:
         noise = 2 * true_noise(STATES, settings.noise)
-        traces.append(charts.line(STATES, true_dynamics(STATES), "truth", charts.GREY, "dash", 2))
+        traces.append(figures.line(STATES, true_dynamics(STATES), "truth", figures.GREY, "dash", 2))
         lower += [
-            charts.line(STATES, side * noise, "truth", charts.GREY, "dash", 1.5, showlegend=False) for side in (1, -1)
+            figures.line(STATES, side * noise, "truth", figures.GREY, "dash", 1.5, showlegend=False) for side in (1, -1)
         ]
     # It grows in steps, or the band would seem to change whenever a point did.
     reach = np.ceil(5 * max(1.1 * np.abs(lower[1]["y"]).max(), aleatoric.max(), 4.9 * settings.noise)) / 5
-    charts.show(
-        "clickable",
-        traces + [trace | {"yaxis": "y2"} for trace in lower],
-        height=470,
-        xaxis=charts.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
-        yaxis=charts.axis("Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.33, 1]),
-        yaxis2=charts.axis("s′ − mean", range=[-reach, reach], domain=[0, 0.28]),
-        hovermode=False,
+    show(
+        figures.chart(
+            "clickable",
+            traces + [trace | {"yaxis": "y2"} for trace in lower],
+            height=470,
+            xaxis=figures.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
+            yaxis=figures.axis(
+                "Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.33, 1]
+            ),
+            yaxis2=figures.axis("s′ − mean", range=[-reach, reach], domain=[0, 0.28]),
+            hovermode=False,
+        )
     )
 
 

@@ -14,11 +14,12 @@ from mbrl_core.experiments import latent
 from mbrl_core.experiments.latent.episodes import pictures
 from mbrl_core.experiments.latent.run import LIVE_UPDATES, DreamRecording
 from mbrl_core.experiments.latent.survey import Survey
+from mbrl_core.experiments.shared import figures
 from mbrl_core.models.dynamics.latent import LatentModel
-from pages.shell.charts import figures as charts
+from pages.shell.plotting import show
 
 RECORDED_SIZES = Path(latent.__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
-_ROUND = [[0, charts.PURPLE], [0.25, charts.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, charts.PURPLE]]
+_ROUND = [[0, figures.PURPLE], [0.25, figures.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, figures.PURPLE]]
 _SEEN = [f"Latent direction that follows the {rank} change in the frames" for rank in ("largest", "second largest")]
 _AXES = {
     "seen": _SEEN,
@@ -26,7 +27,7 @@ _AXES = {
     "main": ["Principal component 1", "Principal component 2"],
 }
 _REWARD_RANGE = (-17.5, 1.5)
-_SIGNED = [[0, charts.ORANGE], [0.5, "#b9bfcc"], [1, charts.BLUE]]
+_SIGNED = [[0, figures.ORANGE], [0.5, "#b9bfcc"], [1, figures.BLUE]]
 
 
 def baselines_compared(survey: Survey) -> str:
@@ -38,20 +39,22 @@ def baselines_compared(survey: Survey) -> str:
 
 def draw_errors(survey: Survey) -> None:
     styles = [
-        ("dream", charts.PURPLE, "solid"),
-        ("repeat the last frame", charts.GREY, "dash"),
-        ("the mean frame", charts.ORANGE, "dot"),
+        ("dream", figures.PURPLE, "solid"),
+        ("repeat the last frame", figures.GREY, "dash"),
+        ("the mean frame", figures.ORANGE, "dot"),
     ]
     traces = [
-        charts.line(np.arange(1, len(y) + 1), y, *style)
+        figures.line(np.arange(1, len(y) + 1), y, *style)
         for y, style in zip(survey.errors.values(), styles, strict=True)
     ]
-    charts.show(
-        "errors",
-        traces,
-        320,
-        xaxis=charts.axis("Steps of open-loop prediction"),
-        yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+    show(
+        figures.chart(
+            "errors",
+            traces,
+            320,
+            xaxis=figures.axis("Steps of open-loop prediction"),
+            yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+        )
     )
     st.caption(
         "Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1. "
@@ -62,21 +65,23 @@ def draw_errors(survey: Survey) -> None:
 def draw_rewards(run: DreamRecording) -> None:
     x = np.arange(len(run.real_rewards))
     traces = [
-        charts.line(x, run.real_rewards, "real", charts.GREEN),
-        charts.line(x, run.believed_rewards, "predicted, filtering", charts.BLUE, "dot", 2),
+        figures.line(x, run.real_rewards, "real", figures.GREEN),
+        figures.line(x, run.believed_rewards, "predicted, filtering", figures.BLUE, "dot", 2),
         *(
-            charts.line(x[run.close :], y, "in the dreams", charts.PURPLE, "dash", 1.5, showlegend=not at)
+            figures.line(x[run.close :], y, "in the dreams", figures.PURPLE, "dash", 1.5, showlegend=not at)
             for at, y in enumerate(run.dreamt_rewards.T)
         ),
     ]
-    y_axis = charts.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
-    charts.show(
-        "rewards",
-        traces,
-        320,
-        xaxis=charts.axis("Step"),
-        yaxis=y_axis,
-        shapes=[charts.marker_at(run.close, "open loop")],
+    y_axis = figures.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
+    show(
+        figures.chart(
+            "rewards",
+            traces,
+            320,
+            xaxis=figures.axis("Step"),
+            yaxis=y_axis,
+            shapes=[figures.marker_at(run.close, "open loop")],
+        )
     )
     filtered, dreamt = (each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.dreamt_rewards))
     misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, dreamt)]
@@ -96,7 +101,7 @@ def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Calla
         "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
         "thickness": 12,
     }
-    cloud = charts.points(
+    cloud = figures.points(
         x,
         y,
         "beliefs",
@@ -106,11 +111,11 @@ def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Calla
         unselected={"marker": {"opacity": 1}},
     )
     cloud["marker"] |= {"colorscale": _ROUND if is_angle else _SIGNED, "cmin": -reach, "cmax": reach, "colorbar": bar}
-    ring = charts.points(
+    ring = figures.points(
         x[[point]],
         y[[point]],
         "",
-        charts.PINK,
+        figures.PINK,
         20,
         "circle-open",
         hoverinfo="skip",
@@ -122,17 +127,19 @@ def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Calla
         for each in st.session_state["space"].selection.points[:1]:
             choose(each["point_index"])
 
-    x_axis, y_axis = map(charts.axis, _AXES[view])
-    charts.show(
-        "space",
-        [cloud, ring],
-        590,
+    x_axis, y_axis = map(figures.axis, _AXES[view])
+    show(
+        figures.chart(
+            "space",
+            [cloud, ring],
+            590,
+            xaxis=x_axis,
+            yaxis=y_axis,
+            showlegend=False,
+            hovermode="closest",
+            dragmode=False,
+        ),
         picked,
-        xaxis=x_axis,
-        yaxis=y_axis,
-        showlegend=False,
-        hovermode="closest",
-        dragmode=False,
     )
 
 
@@ -153,31 +160,35 @@ def show_point(survey: Survey, model: LatentModel, point: int) -> None:
 
 def draw_read_outs(survey: Survey) -> None:
     cases = [
-        ("One frame's encoding", survey.from_frame, charts.ORANGE),
-        ("The filtered belief", survey.from_belief, charts.PURPLE),
+        ("One frame's encoding", survey.from_frame, figures.ORANGE),
+        ("The filtered belief", survey.from_belief, figures.PURPLE),
     ]
     for column, (name, read_out, colour) in zip(st.columns(2, gap="large"), cases, strict=True):
         with column:
             st.markdown(f"**{name}** explains **{max(read_out.explained, 0):.0%}** of the velocity's variance.")
             traces = [
-                charts.line([-8, 8], [-8, 8], "", charts.GREY, "dot", 1),
-                charts.points(survey.states[:, 1], read_out.guesses, "", colour, 4),
+                figures.line([-8, 8], [-8, 8], "", figures.GREY, "dot", 1),
+                figures.points(survey.states[:, 1], read_out.guesses, "", colour, 4),
             ]
-            x_axis, y_axis = (charts.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
-            charts.show(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+            x_axis, y_axis = (figures.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
+            show(figures.chart(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False))
     st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
 
 
 def draw_losses(course: Course, updates: int) -> None:
     x, *losses = course.losses.T
     names = ("frame, filtered", "frame, multi-step", "reward", "KL")
-    traces = [charts.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, charts.SERIES, strict=False)]
-    charts.show(
-        "losses",
-        traces,
-        320,
-        xaxis=charts.axis("Update", range=[0, updates]),
-        yaxis=charts.log_axis("Loss for one step", losses, hoverformat=".3~r"),
+    traces = [
+        figures.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, figures.SERIES, strict=False)
+    ]
+    show(
+        figures.chart(
+            "losses",
+            traces,
+            320,
+            xaxis=figures.axis("Update", range=[0, updates]),
+            yaxis=figures.log_axis("Loss for one step", losses, hoverformat=".3~r"),
+        )
     )
     done = max(course.stages)
     progress = f"Still training: {done} of {updates} updates" if done < updates else f"This run: {updates} updates"
@@ -197,16 +208,22 @@ def draw_sizes(survey: Survey | None, latents: int) -> None:
     recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
     x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
     traces = [
-        charts.line(x, errors[:, 0], "1 step ahead", charts.BLUE, "dash", mode="lines+markers"),
-        charts.line(x, errors[:, 1], "15 steps ahead", charts.PURPLE, mode="lines+markers"),
+        figures.line(x, errors[:, 0], "1 step ahead", figures.BLUE, "dash", mode="lines+markers"),
+        figures.line(x, errors[:, 1], "15 steps ahead", figures.PURPLE, mode="lines+markers"),
     ]
     if survey:
         traces.append(
-            charts.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", charts.GREEN, 12, "diamond")
+            figures.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", figures.GREEN, 12, "diamond")
         )
-    x_axis = charts.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
-    charts.show(
-        "sizes", traces, 320, xaxis=x_axis, yaxis=charts.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f")
+    x_axis = figures.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
+    show(
+        figures.chart(
+            "sizes",
+            traces,
+            320,
+            xaxis=x_axis,
+            yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+        )
     )
     st.caption(
         f"The lines are **recorded**: medians of {len(recorded['errors'])} runs of {LIVE_UPDATES} updates, on plain "

@@ -6,9 +6,10 @@ import numpy as np
 import streamlit as st
 
 from mbrl_core.experiments.models.run import ModelSettings, Promises, last_world, learned_model
+from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.worlds.tabular.state_graph import state_graph
-from pages.shell.charts import figures as charts
+from pages.shell.plotting import show
 
 _MOST_ARROWHEADS = 600
 
@@ -16,26 +17,26 @@ _MOST_ARROWHEADS = 600
 def draw_promises(promises: Promises, status: str) -> None:
     x = promises.amounts
     traces = [
-        *charts.mean_with_band(x, promises.earned, "really gets", 0),
-        *charts.mean_with_band(x, promises.promised, "promises", 1),
-        charts.line(x, [promises.best] * len(x), "best possible", charts.GREY, "dot", 1.5),
+        *figures.mean_with_band(x, promises.earned, "really gets", 0),
+        *figures.mean_with_band(x, promises.promised, "promises", 1),
+        figures.line(x, [promises.best] * len(x), "best possible", figures.GREY, "dot", 1.5),
     ]
     x_axis, y_axis = (
-        charts.log_axis("Real steps of experience", x),
-        charts.axis("Return from the start", hoverformat=".3~r"),
+        figures.log_axis("Real steps of experience", x),
+        figures.axis("Return from the start", hoverformat=".3~r"),
     )
-    charts.show("promises", traces, 380, xaxis=x_axis, yaxis=y_axis)
+    show(figures.chart("promises", traces, 380, xaxis=x_axis, yaxis=y_axis))
     st.caption(f"{status}Mean of {promises.seeds} seeds, with its 95% confidence band.")
 
 
-def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, colour: str, dash: str) -> charts.Trace:
+def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, colour: str, dash: str) -> figures.Trace:
     """Each edge keeps to its right, so that the two directions between a pair of states both show."""
     start, end = (places[[edge[side] for edge in edges]].reshape(-1, 2) for side in (0, 1))
     along = (end - start) / np.linalg.norm(end - start, axis=1, keepdims=True)
     aside = 0.07 * along[:, ::-1] * [-1, 1]
     points = np.stack([start + 0.17 * along + aside, end - 0.17 * along + aside, np.full(start.shape, np.nan)], axis=1)
     x, y = points.reshape(-1, 2).T.astype(np.float32)
-    trace = charts.line(x, y, f"{name} ({len(edges):,})", colour, dash, 1.3)
+    trace = figures.line(x, y, f"{name} ({len(edges):,})", colour, dash, 1.3)
     if len(edges) <= _MOST_ARROWHEADS:
         heads = {
             "symbol": "arrow",
@@ -48,7 +49,7 @@ def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, col
 
 
 @functools.lru_cache(maxsize=16)
-def _graph_traces(s: ModelSettings) -> list[charts.Trace]:
+def _graph_traces(s: ModelSettings) -> list[figures.Trace]:
     scenario = scenario_of(s)
     stage, world = last_world(scenario)
     picture, reachable = scenario.boards[stage].picture, scenario.distances(stage)[0]
@@ -62,14 +63,14 @@ def _graph_traces(s: ModelSettings) -> list[charts.Trace]:
     labels = [picture["cells"][state].strip(".") if size > 10 else "" for state in nodes]
     dots = {"type": "scatter", "mode": "markers+text", "text": labels, "showlegend": False}
     return [
-        _edge_trace(places, sorted(true_edges - believed_edges), "missing", charts.faded(charts.GREY, 0.6), "dot"),
-        _edge_trace(places, sorted(believed_edges & true_edges), "real", charts.GREEN, "solid"),
-        _edge_trace(places, sorted(believed_edges - true_edges), "invented", charts.PURPLE, "dash"),
+        _edge_trace(places, sorted(true_edges - believed_edges), "missing", figures.faded(figures.GREY, 0.6), "dot"),
+        _edge_trace(places, sorted(believed_edges & true_edges), "real", figures.GREEN, "solid"),
+        _edge_trace(places, sorted(believed_edges - true_edges), "invented", figures.PURPLE, "dash"),
         dots
         | {
             "x": places[nodes, 0],
             "y": places[nodes, 1],
-            "marker": {"size": size, "color": charts.faded(charts.GREY, 0.35)},
+            "marker": {"size": size, "color": figures.faded(figures.GREY, 0.35)},
         },
     ]
 
@@ -77,5 +78,5 @@ def _graph_traces(s: ModelSettings) -> list[charts.Trace]:
 def draw_model_graph(settings: ModelSettings) -> None:
     hidden = {"visible": False, "fixedrange": True}
     y_axis = hidden | {"autorange": "reversed", "scaleanchor": "x"}
-    charts.show("graph", _graph_traces(settings), 390, xaxis=hidden, yaxis=y_axis, hovermode=False)
+    show(figures.chart("graph", _graph_traces(settings), 390, xaxis=hidden, yaxis=y_axis, hovermode=False))
     st.caption("An arrow is a way from one state to another that the model has, or lacks.")

@@ -5,7 +5,8 @@ import streamlit as st
 
 from mbrl_core.bands import Band
 from mbrl_core.experiments.rollouts.run import Breadth, RolloutRecording
-from pages.shell.charts import figures as charts
+from mbrl_core.experiments.shared import figures
+from pages.shell.plotting import show
 
 
 def draw_estimates(run: RolloutRecording) -> None:
@@ -13,28 +14,30 @@ def draw_estimates(run: RolloutRecording) -> None:
         st.caption("The game is over, so there is no move to weigh.")
         return
     x, traces = np.unique(np.geomspace(min(5, run.length), run.length, 80).round().astype(int)), []
-    leaders = charts.leaders(run.means[-1])
+    leaders = figures.leaders(run.means[-1])
     bands = Band(*(part[:, leaders] for part in run.estimates(x - 1)))
     moves = [run.here.legal[at] for at in leaders]
     limits = [run.ladder.limits[move] for move in moves] if run.ladder else []
     for number, move in enumerate(moves):
         mean, low, high = (part[:, number] for part in bands)
-        name, (colour, dash) = run.here.move_names[move], charts.SERIES[number]
-        traces.append(charts.band(x, low, high, colour, 0.08, legendgroup=name))  # faint, as they all overlap
-        traces.append(charts.line(x, mean, name, colour, dash, legendgroup=name))
+        name, (colour, dash) = run.here.move_names[move], figures.SERIES[number]
+        traces.append(figures.band(x, low, high, colour, 0.08, legendgroup=name))  # faint, as they all overlap
+        traces.append(figures.line(x, mean, name, colour, dash, legendgroup=name))
     for number, value in enumerate(limits):
-        limit = charts.line(x[[0, -1]], [value] * 2, "limit", charts.SERIES[number][0], "dot", 1)
+        limit = figures.line(x[[0, -1]], [value] * 2, "limit", figures.SERIES[number][0], "dot", 1)
         traces.append(limit | {"showlegend": False, "hoverinfo": "skip"})
     # Where large returns are rare, the first intervals are so wide that they would flatten everything else.
     late = 2 * len(x) // 3
     in_view = np.concatenate([bands.mean, bands.low[late:], bands.high[late:], limits], axis=None)
     margin = 0.08 * (np.ptp(in_view) or abs(in_view[0]) or 1)
     low, high = in_view.min() - margin, in_view.max() + margin
-    charts.show(
-        "estimates",
-        traces,
-        xaxis=charts.log_axis("Rollouts a move", x),
-        yaxis=charts.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e"),
+    show(
+        figures.chart(
+            "estimates",
+            traces,
+            xaxis=figures.log_axis("Rollouts a move", x),
+            yaxis=figures.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e"),
+        )
     )
     which = (
         "Each move" if len(moves) == len(run.here.legal) else f"The best {len(moves)} of {len(run.here.legal)} moves"
@@ -53,7 +56,7 @@ def draw_breadths(games: dict[str, Breadth], status: str) -> None:
         f"{game.branching:.3g}<sup>{game.depth:.3g}</sup> ≈ 10<sup>{power:.0f}</sup>"
         for game, power in zip(games.values(), digits[1:], strict=True)
     ]
-    marker = {"color": [charts.PURPLE] + [charts.GREY] * len(games)}
+    marker = {"color": [figures.PURPLE] + [figures.GREY] * len(games)}
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -66,10 +69,10 @@ def draw_breadths(games: dict[str, Breadth], status: str) -> None:
         "marker": marker,
     }
     x_axis, y_axis = (
-        charts.axis("Number of digits", range=[0, 520]),
-        charts.axis("", autorange="reversed", showgrid=False),
+        figures.axis("Number of digits", range=[0, 520]),
+        figures.axis("", autorange="reversed", showgrid=False),
     )
-    charts.show("breadths", [bars], xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+    show(figures.chart("breadths", [bars], xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False))
     st.caption(
         f"{status}Branching to the power of depth counts games, not positions. It is measured by random play for the "
         "games here, and quoted from Silver et al. (2016) for chess and 19x19 Go."

@@ -6,9 +6,10 @@ import streamlit as st
 from mbrl_core.agents.planner import Planner
 from mbrl_core.bands import Band
 from mbrl_core.experiments.mcts.strength import OPENING_MOVES, Strength
+from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.search.run import SearchRecording
 from mbrl_core.experiments.shared.search.words import counted, q_text
-from pages.shell.charts import figures as charts
+from pages.shell.plotting import show
 
 _ARENA_HEIGHT = 400
 
@@ -18,22 +19,29 @@ def draw_root_history(search: SearchRecording) -> None:
         st.caption("The game is over, so there is no move to weigh.")
         return
     [outcome, *_], here = search.outcomes, search.here
-    x, moves = outcome.iterations, [here.legal[at] for at in charts.leaders(outcome.visits[-1, here.legal])]
+    x, moves = outcome.iterations, [here.legal[at] for at in figures.leaders(outcome.visits[-1, here.legal])]
     shares = outcome.visits / outcome.visits.sum(axis=1, keepdims=True)
     values = np.where(outcome.visits > 0, outcome.values, np.nan)
     traces = []
-    for move, style in zip(moves, charts.SERIES, strict=False):
+    for move, style in zip(moves, figures.SERIES, strict=False):
         q = f", Q {q_text(here, outcome.values[-1, move], 3)}" if outcome.visits[-1, move] else ""
         name = f"{here.move_names[move]}: N {outcome.visits[-1, move]:,}{q}"
-        traces.append(charts.line(x, shares[:, move], name, *style, legendgroup=name))
-        traces.append(charts.line(x, values[:, move], name, *style, legendgroup=name, showlegend=False, yaxis="y2"))
+        traces.append(figures.line(x, shares[:, move], name, *style, legendgroup=name))
+        traces.append(figures.line(x, values[:, move], name, *style, legendgroup=name, showlegend=False, yaxis="y2"))
         if search.truth:
-            exact = charts.line(x[[0, -1]], [search.truth[move]] * 2, "exact", style[0], "dot", 1, yaxis="y2")
+            exact = figures.line(x[[0, -1]], [search.truth[move]] * 2, "exact", style[0], "dot", 1, yaxis="y2")
             traces.append(exact | {"legendgroup": name, "showlegend": False, "hoverinfo": "skip"})
-    share_axis = charts.axis("Share of visits", domain=[0.53, 1], tickformat=".0%")
-    value_axis = charts.axis("Q", domain=[0, 0.47], hoverformat=".3~r")
-    charts.show(
-        "root", traces, 460, xaxis=charts.log_axis("Iteration", x, anchor="y2"), yaxis=share_axis, yaxis2=value_axis
+    share_axis = figures.axis("Share of visits", domain=[0.53, 1], tickformat=".0%")
+    value_axis = figures.axis("Q", domain=[0, 0.47], hoverformat=".3~r")
+    show(
+        figures.chart(
+            "root",
+            traces,
+            460,
+            xaxis=figures.log_axis("Iteration", x, anchor="y2"),
+            yaxis=share_axis,
+            yaxis2=value_axis,
+        )
     )
     st.caption(_history_caption(search, moves))
 
@@ -82,22 +90,24 @@ def _draw_sweep(result: Strength) -> None:
         np.array([each.score for each in result.others.values()]),
         *np.transpose([each.interval for each in result.others.values()]),
     )
-    traces = charts.mean_with_band(x, band, f"A's score against B in {result.game}", 0, mode="lines+markers")
-    traces.append(charts.points([result.own], [result.match.score], "A as it is set", charts.GREEN, 15, "circle-open"))
-    traces.append(charts.line([x[0], x[-1]], [0.5] * 2, "an even match", charts.GREY, "dot", 1.5))
-    x_axis = (
-        charts.log_axis("A's simulations a move", x)
-        if result.vary == "budget"
-        else charts.axis("A's exploration constant c")
+    traces = figures.mean_with_band(x, band, f"A's score against B in {result.game}", 0, mode="lines+markers")
+    traces.append(
+        figures.points([result.own], [result.match.score], "A as it is set", figures.GREEN, 15, "circle-open")
     )
-    y_axis = charts.axis("Score", range=[-0.03, 1.03], tickformat=".0%")
-    charts.show("strength", traces, _ARENA_HEIGHT, xaxis=x_axis, yaxis=y_axis)
+    traces.append(figures.line([x[0], x[-1]], [0.5] * 2, "an even match", figures.GREY, "dot", 1.5))
+    x_axis = (
+        figures.log_axis("A's simulations a move", x)
+        if result.vary == "budget"
+        else figures.axis("A's exploration constant c")
+    )
+    y_axis = figures.axis("Score", range=[-0.03, 1.03], tickformat=".0%")
+    show(figures.chart("strength", traces, _ARENA_HEIGHT, xaxis=x_axis, yaxis=y_axis))
 
 
 def _draw_tally(result: Strength, tally: list[int]) -> None:
-    bars = {"type": "bar", "x": ["A won", "Drawn", "A lost"], "y": tally, "marker": {"color": charts.GREEN}}
+    bars = {"type": "bar", "x": ["A won", "Drawn", "A lost"], "y": tally, "marker": {"color": figures.GREEN}}
     named = bars | {"name": f"A against B in {result.game}"}
-    charts.show("strength", [named], _ARENA_HEIGHT, xaxis=charts.axis("Result"), yaxis=charts.axis("Games"))
+    show(figures.chart("strength", [named], _ARENA_HEIGHT, xaxis=figures.axis("Result"), yaxis=figures.axis("Games")))
 
 
 def draw_strength(result: Strength, status: str) -> None:

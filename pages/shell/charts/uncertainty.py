@@ -6,26 +6,29 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Belief, Pick, true_reward
 from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, VIEW_X, Curve, EnsembleSettings
 from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, Contest
 from mbrl_core.models.regression.prediction import Prediction
-from pages.shell.charts import figures as charts
+from pages.shell.plotting import show
 
 _MOST_DRAWN = 600  # points in each panel
-_STYLES = dict(zip(MODELS, [charts.SERIES[at] for at in (3, 1, 4, 2)], strict=True))
+_STYLES = dict(zip(MODELS, [figures.SERIES[at] for at in (3, 1, 4, 2)], strict=True))
 
 
-def _belief_traces(x: Curve, guess: Prediction) -> list[charts.Trace]:
+def _belief_traces(x: Curve, guess: Prediction) -> list[figures.Trace]:
     mean, epistemic, total = (
         guess.mean[:, 0],
         2 * np.sqrt(guess.epistemic[:, 0]),
         2 * np.sqrt(guess.epistemic + guess.aleatoric)[:, 0],
     )
     return [
-        charts.band(x, mean - total, mean + total, charts.ORANGE, 0.22, name="with aleatoric ±2σ", showlegend=True),
-        charts.band(x, mean - epistemic, mean + epistemic, charts.PURPLE, 0.24, name="epistemic ±2σ", showlegend=True),
-        charts.line(x, mean, "mean", charts.BLUE, width=2),
+        figures.band(x, mean - total, mean + total, figures.ORANGE, 0.22, name="with aleatoric ±2σ", showlegend=True),
+        figures.band(
+            x, mean - epistemic, mean + epistemic, figures.PURPLE, 0.24, name="epistemic ±2σ", showlegend=True
+        ),
+        figures.line(x, mean, "mean", figures.BLUE, width=2),
     ]
 
 
@@ -38,14 +41,14 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
     """`names` are of x and y, and may be a visitor's words."""
     (data, held_out, grid), traces, layout = contest.trial, [], dict[str, Any]()
     every = -(-len(data.x) // _MOST_DRAWN)
-    shared = [charts.points(data.x[::every], data.y[::every], "data", charts.GREEN, 5 if len(data.x) < 200 else 3.5)]
+    shared = [figures.points(data.x[::every], data.y[::every], "data", figures.GREEN, 5 if len(data.x) < 200 else 3.5)]
     seen = data.y
     if truth is not None:
-        shared.append(charts.line(grid, truth, "truth", charts.GREY, "dash", 1.8))
+        shared.append(figures.line(grid, truth, "truth", figures.GREY, "dash", 1.8))
         seen = np.append(seen, truth)
     elif held_out:
         x, y = (np.concatenate(column) for column in zip(*held_out.values(), strict=True))
-        shared.append(charts.points(x[::every], y[::every], "held out", charts.GREY, 5, "circle-open"))
+        shared.append(figures.points(x[::every], y[::every], "held out", figures.GREY, 5, "circle-open"))
         seen = np.append(seen, y)
     margin = 0.4 * (np.ptp(seen) or abs(seen[0]) or 1)
     extent: dict[str, Any] = {"range": grid[[0, -1]].tolist()}
@@ -58,10 +61,10 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
         traces += [trace | place for trace in own + shared]
         x_name, y_name = (html.escape(each[:40], quote=False) for each in names)
         across, up = [0.51 * is_right, 0.49 + 0.51 * is_right], [0.52 - 0.52 * is_low, 0.95 - 0.52 * is_low]
-        layout[f"xaxis{tag}"] = charts.axis(
+        layout[f"xaxis{tag}"] = figures.axis(
             x_name * is_low, domain=across, anchor=f"y{tag}", showticklabels=bool(is_low), **extent
         )
-        layout[f"yaxis{tag}"] = charts.axis(
+        layout[f"yaxis{tag}"] = figures.axis(
             y_name * (1 - is_right),
             domain=up,
             anchor=f"x{tag}",
@@ -69,7 +72,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
             showticklabels=not is_right,
         )
     titles = [_title(title, 0.51 * (at % 2), 0.95 - 0.52 * (at // 2)) for at, title in enumerate(MODELS.values())]
-    charts.show("four", traces, 470, annotations=titles, hovermode=False, **layout)
+    show(figures.chart("four", traces, 470, annotations=titles, hovermode=False, **layout))
     if every > 1:
         st.caption(f"One point in {every} is drawn. All are used.")
 
@@ -89,20 +92,22 @@ def draw_calibration(contest: Contest, places: str) -> None:
     traces = []
     for region, tag in zip(REGIONS, ("", "2"), strict=True):
         place: dict[str, Any] = {"xaxis": f"x{tag}", "showlegend": not tag}
-        traces.append(charts.line([0, 1], [0, 1], "calibrated", charts.GREY, "solid", 1, **place, hoverinfo="skip"))
+        traces.append(figures.line([0, 1], [0, 1], "calibrated", figures.GREY, "solid", 1, **place, hoverinfo="skip"))
         traces += [
-            charts.line(CONFIDENCES, scores[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
+            figures.line(CONFIDENCES, scores[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
             for name, scores in contest.scores.items()
         ]
     shares: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
-    charts.show(
-        "calibration",
-        traces,
-        300,
-        xaxis=charts.axis("Claimed, inside", domain=[0, 0.45], **shares),
-        xaxis2=charts.axis("Claimed, outside", domain=[0.55, 1], **shares),
-        yaxis=charts.axis("Real coverage", **shares),
-        hovermode="closest",
+    show(
+        figures.chart(
+            "calibration",
+            traces,
+            300,
+            xaxis=figures.axis("Claimed, inside", domain=[0, 0.45], **shares),
+            xaxis2=figures.axis("Claimed, outside", domain=[0.55, 1], **shares),
+            yaxis=figures.axis("Real coverage", **shares),
+            hovermode="closest",
+        )
     )
     st.caption("Below the diagonal a model is overconfident.")
 
@@ -111,14 +116,14 @@ def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
     data, first = belief.data, len(belief.data.x) - len(s.tried)
     traces = [
         *_belief_traces(ACTIONS, belief.prediction)[1:],
-        charts.points(data.x[:first], data.y[:first], "data", charts.GREEN),
+        figures.points(data.x[:first], data.y[:first], "data", figures.GREEN),
     ]
     numbers = {"mode": "markers+text", "text": list(range(1, len(s.tried) + 1)), "textposition": "middle right"}
-    traces.append(charts.points(data.x[first:], data.y[first:], "tried", charts.GREEN, 11, "diamond") | numbers)
+    traces.append(figures.points(data.x[first:], data.y[first:], "tried", figures.GREEN, 11, "diamond") | numbers)
     if s.attitude != "expected":
-        traces.append(charts.line(ACTIONS, chosen.worths, f"{s.attitude} value", charts.PINK, "dot"))
+        traces.append(figures.line(ACTIONS, chosen.worths, f"{s.attitude} value", figures.PINK, "dot"))
     if s.truth:
-        traces.append(charts.line(ACTIONS, true_reward(ACTIONS), "truth", charts.GREY, "dash", 2))
+        traces.append(figures.line(ACTIONS, true_reward(ACTIONS), "truth", figures.GREY, "dash", 2))
     high = float(np.clip(np.ceil(2 * chosen.worths.max() + 0.4) / 2, 2, 5))
     beyond = {
         "mode": "markers+text",
@@ -126,14 +131,22 @@ def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
         "textposition": "middle right",
     }
     traces += [
-        charts.points([chosen.action], [min(chosen.promised, high - 0.1)], "promised", charts.BLUE, 17, "star")
+        figures.points([chosen.action], [min(chosen.promised, high - 0.1)], "promised", figures.BLUE, 17, "star")
         | beyond,
-        charts.points([chosen.action], [chosen.real], "real", charts.ORANGE, 14, "x"),
+        figures.points([chosen.action], [chosen.real], "real", figures.ORANGE, 14, "x"),
     ]
-    y_axis = charts.axis("Reward", range=[min(-1.2, chosen.real - 0.3), high])
-    x_axis = charts.axis("Action a", range=[-VIEW_X - 0.12, VIEW_X + 0.12])
-    charts.show(
-        "pick", traces, 470, xaxis=x_axis, yaxis=y_axis, hovermode=False, shapes=[charts.marker_at(chosen.action, "")]
+    y_axis = figures.axis("Reward", range=[min(-1.2, chosen.real - 0.3), high])
+    x_axis = figures.axis("Action a", range=[-VIEW_X - 0.12, VIEW_X + 0.12])
+    show(
+        figures.chart(
+            "pick",
+            traces,
+            470,
+            xaxis=x_axis,
+            yaxis=y_axis,
+            hovermode=False,
+            shapes=[figures.marker_at(chosen.action, "")],
+        )
     )
 
 
@@ -144,9 +157,13 @@ def draw_tries(s: EnsembleSettings) -> None:
     actions, promised = np.reshape(s.tried, (-1, 2)).T
     x = np.arange(1, len(actions) + 1)
     traces = [
-        charts.line(x, promised, "promised", charts.BLUE, "dash", mode="lines+markers"),
-        charts.line(x, true_reward(actions), "real", charts.ORANGE, mode="lines+markers"),
-        charts.line([0.5, max(len(x), 5) + 0.5], [true_reward(ACTIONS).max()] * 2, "best", charts.GREY, "dot", 1.5),
+        figures.line(x, promised, "promised", figures.BLUE, "dash", mode="lines+markers"),
+        figures.line(x, true_reward(actions), "real", figures.ORANGE, mode="lines+markers"),
+        figures.line([0.5, max(len(x), 5) + 0.5], [true_reward(ACTIONS).max()] * 2, "best", figures.GREY, "dot", 1.5),
     ]
-    across = charts.axis("Try", tick0=1, dtick=1 + len(x) // 10)
-    charts.show("tries", traces, 230, xaxis=across, yaxis=charts.axis("Reward", hoverformat=".2f", rangemode="tozero"))
+    across = figures.axis("Try", tick0=1, dtick=1 + len(x) // 10)
+    show(
+        figures.chart(
+            "tries", traces, 230, xaxis=across, yaxis=figures.axis("Reward", hoverformat=".2f", rangemode="tozero")
+        )
+    )

@@ -1,21 +1,12 @@
 """A still picture of a tabular world, once for each of its stages, drawn as the player draws it."""
 
-import functools
 from typing import Any
-
-import streamlit as st
 
 from mbrl_core.experiments.shared.tabular.scenario import Scenario, WorldSettings, scenario_of
 from mbrl_core.experiments.shared.tabular.world_catalogue import GYMNASIUM, LABELS
-from mbrl_core.player.bundle import STYLE, bundle
-from mbrl_core.player.packet import pack_answer
+from pages.shell.component import mount
 
 _LEGEND = {"S": "start", "G": "goal", "H": "hole", "C": "cliff"}
-
-
-@functools.cache
-def _component() -> Any:
-    return st.components.v2.component("mbrl_world", js=bundle("still_world"), css=STYLE)
 
 
 def _changed_cells(before: dict[str, Any], after: dict[str, Any]) -> list[int]:
@@ -63,4 +54,4 @@ def world_facts(s: WorldSettings, swept: str = "") -> dict[str, Any]:
 
 
 def draw_world(s: WorldSettings, swept: str = "") -> None:
-    _component()(key="world-picture", data=pack_answer(world_facts(s, swept), b""))
+    mount("still_world", "world-picture", world_facts(s, swept))

@@ -1,6 +1,5 @@
 """Choosing a game and a position in it."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -12,8 +11,6 @@ from mbrl_core.formats.sgf_nodes import looks_like_sgf
 from pages.shell.inputs.paste_or_upload import paste_or_upload
 from pages.shell.inputs.world_controls import maze_exchange, world_controls
 from pages.shell.page import Page
-
-POSITION_ACTIONS: dict[str, Callable[..., Any]] = {"forget": PositionSettings.without_history}
 
 
 def game_controls(page: Page[Any]) -> None:

@@ -32,6 +32,7 @@ class _Made:
     key: str
     default: Any
     value: Any  # as the browser last reported it
+    change: Callable[[Any], None]
 
 
 def lasting(name: str, value: Any, change: Callable[[Any], None], draw: Callable[..., T]) -> T:
@@ -39,25 +40,32 @@ def lasting(name: str, value: Any, change: Callable[[Any], None], draw: Callable
 
     The browser reports every widget at every rerun, so a value that it has not yet been sent would come back as a
     click on the old one. Hence the widget's value is never set: where it is wrong, a new widget takes its place. The
-    one before stays, unseen, for a click that was on its way. Pressing a pill that is chosen counts as choosing it.
+    one before stays, unseen, for a click that was on its way.
     """
     state = st.session_state
-    made: list[_Made] = state.setdefault(f"made-{name}", [])
+    made: list[_Made] = state.setdefault("lasting", {}).setdefault(name, [])
     if not made or state.get(made[-1].key, made[-1].default) != value:
-        made[:] = [*made[-1:], _Made(f"{name}-{next(_numbers)}", value, value)]
-
-    def show(widget: _Made) -> T:
-        def hear() -> None:
-            chosen, widget.value = state[widget.key] or widget.value, state[widget.key]
-            change(chosen)
-
-        return draw(key=widget.key, default=widget.default, on_change=hear)
-
-    shown = show(made[-1])
+        made[:] = [*made[-1:], _Made(f"{name}-{next(_numbers)}", value, value, change)]
+    for widget in made:
+        # Streamlit forgets a widget that was off the page, and it then starts from its default again.
+        widget.change, widget.value = change, widget.value if widget.key in state else widget.default
+    shown = draw(key=made[-1].key, default=made[-1].default)
     with st.container(key=f"unseen-{name}"):
         for widget in made[:-1]:
-            show(widget)
+            draw(key=widget.key, default=widget.default)
     return shown
+
+
+def hear_lasting() -> None:
+    """At the start of a run. A callback would be lost if Streamlit stopped its run for a newer one before calling it.
+
+    Pressing a pill that is chosen clears it, which counts as choosing it again.
+    """
+    state = st.session_state
+    for widget in itertools.chain(*state.get("lasting", {}).values()):
+        if (reported := state.get(widget.key, widget.value)) != widget.value:
+            chosen, widget.value = reported or widget.value, reported
+            widget.change(chosen)
 
 
 def bound(visit: Visit[Any], name: str) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from mbrl_core.experiments.compare.run import CompareSettings, Entry, Sweep, run
 from mbrl_core.experiments.shared.tabular.scenario import WorldSettings
 from mbrl_core.formats.link import read_link, write_link
 from mbrl_core.runtime.chunks import run_here
-from pages.shell.charts import figures as charts
 from pages.shell.charts.curves import draw_curves, draw_sweep
 from pages.shell.charts.world_picture import world_facts
 
@@ -21,7 +20,7 @@ NO_WAY = CompareSettings(world="custom", maze="S.#G", seeds=2, episodes=3, entri
 @pytest.fixture
 def traces(monkeypatch):
     drawn = []
-    monkeypatch.setattr(charts, "show", lambda key, traces, *_, **__: drawn.extend(traces))
+    monkeypatch.setattr("pages.shell.charts.curves.show", lambda chart: drawn.extend(chart.traces))
     return drawn
 
 

@@ -1,6 +1,6 @@
 // A still picture of a world at each of its stages. It has no timeline, so it stands alone, without a player.
+/* global STYLE */
 import { element, fill } from "../../../player/js/dom.js";
-import { readAnswer } from "../../../player/js/packet.js";
 import { applyPalette } from "../../../player/js/drawing/palette.js";
 import { Pen, density } from "../../../player/js/drawing/pen.js";
 import { paintTerrain, terrainLook } from "../../shared/tabular/scenes/cells.js";
@@ -33,8 +33,8 @@ function stageFigure({ title, aside, warning }, name, canvas) {
   return element("figure", {}, caption, canvas, warning && element("p.trouble", {}, warning));
 }
 
-export default function showWorld({ parentElement, data }) {
-  const [{ name, stages, note }] = readAnswer(data.slice());
+export default function showWorld({ parentElement }, { name, stages, note }) {
+  if (!parentElement.querySelector(".root")) parentElement.append(element("style", {}, STYLE));
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(element("div.root.world"));
   const canvases = stages.map(() => element("canvas", { role: "img" }));
   const list = element(

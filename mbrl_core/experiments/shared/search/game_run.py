@@ -1,7 +1,7 @@
 """A whole game against the search, or the search by itself."""
 
 import functools
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from typing import Any, NamedTuple
 
 from mbrl_core.experiments.shared.search.events import slips
@@ -11,6 +11,7 @@ from mbrl_core.experiments.shared.search.searches import RolloutSearch, Search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.shared.search.situation import Situation
 from mbrl_core.experiments.shared.search.words import why_not_answers
+from mbrl_core.player.topic import Playback
 from mbrl_core.runtime.chunks import Chunks
 from mbrl_core.settings import Choice, Flag, Settings
 from mbrl_core.tape import Playhead, Recording
@@ -18,6 +19,12 @@ from mbrl_core.worlds.games.go import Go
 
 _YOU, _SEARCH = "You", "The search"
 _MOST_BARS = 9  # or fewer, to leave a row for all the other moves
+
+GAME_ACTIONS: dict[str, Callable[..., Any]] = {
+    "move": lambda settings, count, move: settings.with_move(count, move),
+    "rewind": lambda settings, count: settings.rewound(count),
+    "open-search": lambda settings, count: settings.opened_at(count),
+}
 
 
 class Opponent(NamedTuple):
@@ -47,9 +54,12 @@ class GameRecording(Recording):
         studied = sum(len(frame["moves"]) < len(self.settings.moves) for frame in self._frames)
         return Playhead(max(studied, self._last_step_not_by_search) if self._is_watched else self.length)
 
-    def written_into(self, asked: GameSettings) -> GameSettings:
-        """Viewers whose views differ share one recording, so its own settings may have another viewer's."""
-        return asked.extended(self.settings.line[len(asked.line) :])
+    def playback(self, asked: GameSettings) -> Playback:
+        """The search's new moves become settings, so that the link has them and no later change takes them back.
+
+        Viewers whose views differ share one recording, so its own settings may have another viewer's.
+        """
+        return Playback(self, settings=asked.extended(self.settings.line[len(asked.line) :]), fork=self.forked)
 
     def forked(self, settings: GameSettings, step: int) -> GameSettings:
         """A watched game is computed ahead of the viewer. New settings replace the moves that come after this step."""

@@ -1,17 +1,15 @@
 // All that ties the player to Streamlit: the component's life cycle, the address bar and the page's own buttons.
-// The scene that is bundled with this file defines `mount`.
-/* global mount */
+// The scene that is bundled with this file defines `mount`, and the server adds the style sheet.
+/* global mount, STYLE */
 import { Channel } from "../channel.js";
 import { allowCopying } from "./clipboard.js";
 import { element } from "../dom.js";
 import { useGlossary, watchTerms } from "../glossary.js";
-import { meetingPlace } from "./meeting.js";
-import { readAnswer } from "../packet.js";
+import { Line } from "./line.js";
 import { Tour } from "../tour.js";
 
 const mounted = new WeakMap();
 const ADDRESS_MILLISECONDS = 350; // Safari refuses more than 100 writes in 30 seconds
-let pageData; // what a page sends once: the style sheet, the glossary and the tour
 
 /** A host that shows the app in a frame keeps its own address bar up to date from this message of Streamlit's. */
 function tellOuterPage(queryParams) {
@@ -44,7 +42,7 @@ function keepAddress(channel) {
 }
 
 /** Another server knows nothing of this visit. Left alone, Streamlit would give it the address that was first opened. */
-function outlastServer(channel, view, writeAddress) {
+function outlastServer(view, writeAddress, reconnected) {
   const app = document.querySelector("[data-test-connection-state]");
   let wasConnected = true;
   const watcher = new MutationObserver(() => {
@@ -54,7 +52,7 @@ function outlastServer(channel, view, writeAddress) {
       writeAddress(true);
       dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read the address bar
     }
-    if (isConnected && !wasConnected) channel.repeat();
+    if (isConnected && !wasConnected) reconnected();
     wasConnected = isConnected;
   });
   watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
@@ -73,52 +71,54 @@ function askForCharts(channel, root, signal) {
   for (const type of ["scroll", "resize"]) addEventListener(type, check, { capture: true, signal });
 }
 
-function hearButtons(channel, view, tour, signal) {
+function hearButtons(channel, view, startTour, signal) {
   const name = location.pathname.split("/").at(-1) || "dyna";
   const actions = {
-    tour: () => tour.start(pageData.tour),
+    tour: startTour,
     share: () => (view.pause?.(), channel.rest()),
     "save-picture": async () => element("a", { href: await view.picture(), download: `${name}.png` }).click(),
   };
   const hear = ({ target }) => {
     for (const [key, act] of Object.entries(actions)) if (target.closest(`.st-key-${key} button`)) act();
+    const file = target
+      .closest("button")
+      ?.closest("[class*=st-key-download-]")
+      ?.className.match(/download-(\w+)-(\w+)/);
+    if (file) channel.download(`${file[1]}.${file[2]}`);
   };
   document.addEventListener("click", hear, { capture: true, signal });
 }
 
-function open(shadow) {
+function open(shadow, facts) {
   const [channel, root, listening] = [new Channel(), element("div.root"), new AbortController()];
-  const style = element("style", {}, pageData.style);
+  const style = element("style", {}, STYLE);
+  useGlossary(...facts.glossary);
+  allowCopying();
   shadow.append(style, root);
-  const writeAddress = keepAddress(channel);
+  const [writeAddress, line, tour] = [keepAddress(channel), new Line(channel), new Tour(root, STYLE)];
   const view = mount(root, channel, writeAddress);
-  const [tour, watcher] = [new Tour(root, pageData.style), outlastServer(channel, view, writeAddress)];
+  const watcher = outlastServer(view, writeAddress, () => line.outdated("page"));
   // Panels open outside the app's own element, where nothing else says whether the theme is dark.
   channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
-  hearButtons(channel, view, tour, listening.signal);
+  hearButtons(channel, view, () => tour.start(facts.tour), listening.signal);
   askForCharts(channel, root, listening.signal);
-  watchTerms(root, pageData.style, listening.signal);
+  watchTerms(root, STYLE, listening.signal);
   const close = () => {
-    for (const part of [view, channel, tour]) part.close();
+    for (const part of [view, channel, line, tour]) part.close();
     for (const node of [style, root]) node.remove();
     listening.abort();
     watcher.disconnect();
     mounted.delete(shadow);
   };
-  return { channel, close };
+  return { channel, line, close };
 }
 
-function render({ parentElement, data, setStateValue }) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement));
-  const { channel, close } = mounted.get(parentElement);
-  channel.send = (request) => setStateValue("request", { ...request, charts: channel.wantsCharts });
-  channel.receive(data.slice());
+/** Streamlit calls this again for a new visit, and for a new theme. */
+export default function render({ parentElement, setTriggerValue }, facts, base) {
+  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement, facts));
+  const { channel, line, close } = mounted.get(parentElement);
+  const address = new URL(`player/line?${new URLSearchParams({ token: facts.token, scene: facts.scene })}`, base);
+  line.outdated = (part) => setTriggerValue("outdated", part);
+  if (!line.connect(address.href.replace(/^http/, "ws"))) channel.fetch();
   return close;
-}
-
-export default function offer({ data }) {
-  [pageData] = readAnswer(data.slice());
-  useGlossary(...pageData.glossary);
-  allowCopying();
-  meetingPlace(pageData.name).offer(render);
 }

@@ -1,0 +1,49 @@
+"""A latent model's predictions, its space, its beliefs and its training."""
+
+from typing import Any
+
+from mbrl_core.agents.control.pixel_training import Course
+from mbrl_core.experiments.latent.export import data
+from mbrl_core.experiments.latent.lesson import LESSON
+from mbrl_core.experiments.latent.run import (
+    Lesson,
+    dream_of,
+    record_belief,
+    record_dream,
+    record_steering,
+    train_pixels_live,
+)
+from mbrl_core.experiments.latent.settings import LatentSettings
+from mbrl_core.player.runs import Runs
+from mbrl_core.player.topic import CHART, Playback, Scene, Topic
+from mbrl_core.runtime.chunks import Experiment
+
+_TABS: dict[str, tuple[str, list[str], Experiment[Any] | None]] = {
+    "dream": ("dream", ["close"], record_dream),
+    "steer": ("steer", ["close"], record_steering),
+    "space": (CHART, ["point"], None),
+    "belief": ("belief", [], record_belief),
+}
+
+
+def training_of(s: LatentSettings, runs: Runs) -> tuple[Course, bool]:
+    """As far as it has come, and whether it has ended."""
+    return runs.so_far(train_pixels_live, Lesson(s.variant, s.latents, s.seed))
+
+
+def _scene(s: LatentSettings) -> Scene:
+    def training(runs: Runs) -> Playback:
+        course, _ = training_of(s, runs)
+        return Playback(dream_of(course, s.close, s.seed), f"live{max(course.stages)}")
+
+    if s.tab == "train":
+        return Scene("dream", ["latents", "close"], training)
+    (name, sliders, record), stages = _TABS[s.tab], list(s.course.stages)
+    return Scene(
+        name,
+        [*["stage"] * (len(stages) > 1), *sliders],
+        lambda runs: Playback(runs.result(record, s) if record else None, stops={"stage": stages}),
+    )
+
+
+TOPIC = Topic("latent", LESSON, _scene, data)

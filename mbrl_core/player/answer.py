@@ -1,0 +1,66 @@
+"""What the player is told: the settings, its controls, and which run it is playing."""
+
+import hashlib
+from typing import Any, NamedTuple
+
+from mbrl_core.formats.link import Staging, write_link
+from mbrl_core.player.packet import pack_window
+from mbrl_core.player.topic import Playback, Scene
+from mbrl_core.runtime.chunks import Chunks, Progress
+from mbrl_core.settings import Choice, Flag, Integer, Number, Settings
+from mbrl_core.tape import Playhead, Recording
+
+_HAVE_OWN_PLACE = ("by", "speed", "tab", "pair", "state", "whatif", "edit", "opener")
+
+
+class Showing(NamedTuple):
+    path: str
+    settings: Settings
+    scene: Scene
+    playback: Playback
+
+    def controls(self) -> dict[str, Any]:
+        """What the player needs to build a slider or a menu for a setting, by its key."""
+        return {
+            kind.key: vars(kind)
+            | {"options": list(getattr(kind, "options", {}).items()), "isFlag": isinstance(kind, Flag)}
+            | ({"stops": self.playback.stops[name]} if name in self.playback.stops else {})
+            for name, kind in self.settings.kinds().items()
+            if isinstance(kind, Integer | Number | Choice | Flag)
+        }
+
+    def answer(self, staging: Staging, playhead: Playhead | None, seek: int, plays: bool) -> dict[str, Any]:
+        controls, sliders = self.controls(), slider_keys(self.settings, self.scene)
+        chosen = staging.controls_or(sliders) if staging.is_presented else sliders
+        answer: dict[str, Any] = {
+            "link": write_link(self.settings, staging),
+            "controls": controls,
+            "sliders": [key for key in dict.fromkeys(chosen) if key in controls],
+            "look": "presented" if staging.is_presented else "" if self.path else "plain",
+        }
+        if (recording := self.playback.recording) and playhead:
+            texts = "&".join([*self.settings.run_texts(), self.playback.variant])
+            answer |= {"run": hashlib.sha256(texts.encode()).hexdigest()[:16], "length": recording.length}
+            answer |= {"isGrowing": recording.is_growing, "seek": {"id": seek, "plays": plays, **playhead._asdict()}}
+        return answer
+
+
+def slider_keys(settings: Settings, scene: Scene) -> list[str]:
+    return [settings.kinds()[name].key for name in scene.sliders]
+
+
+def offered_controls(settings: Settings, scene: Scene) -> dict[str, str]:
+    """What a lecturer can keep in presenter mode, with the main sliders first."""
+    labels = {
+        kind.key: f"{kind.label} {kind.symbol}".strip()
+        for kind in settings.kinds().values()
+        if isinstance(kind, Integer | Number | Choice | Flag) and kind.key not in _HAVE_OWN_PLACE
+    }
+    return {key: labels[key] for key in slider_keys(settings, scene)} | labels
+
+
+def packed_window(place: tuple[Recording, int, int]) -> Chunks[bytes]:
+    recording, first, last = place
+    for share in recording.approach(first):
+        yield Progress(share)
+    yield Progress(1.0, pack_window(recording.window(first, last)))

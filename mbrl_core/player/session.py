@@ -1,0 +1,148 @@
+"""A session turns a player's request into its answer, and knows nothing of its host.
+
+A host hands each request to `hear`. Then, and whenever `notify` is called, it sends on what `answer` gives.
+"""
+
+import itertools
+import threading
+from collections.abc import Callable
+from typing import Any, Generic
+
+from mbrl_core.formats.link import S
+from mbrl_core.player.answer import Showing, packed_window
+from mbrl_core.player.packet import pack_answer
+from mbrl_core.player.runs import Runs
+from mbrl_core.player.topic import CHART, Playback, Scene, Topic
+from mbrl_core.player.visit import Visit
+
+
+class _Overtaken(Exception):
+    """The settings changed during a wait, or the player went."""
+
+
+class Session(Generic[S]):
+    def __init__(self, topic: Topic[S], visit: Visit[S], notify: Callable[[], None]) -> None:
+        self.topic, self.visit = topic, visit
+        self.runs = Runs(notify, self._interrupt)
+        self.failure: Exception | None = None  # of the run that was last asked for
+        self._player = ""  # the scene of the player that is, or was last, connected
+        self._connection = self._answering_for = 0  # the number of the player that is connected, or 0
+        self._numbers = itertools.count(1)
+        self._showing: Showing | None = None
+        self._awaited, self._seek_shown = visit.settings, 0
+        self._told: tuple[Any, ...] = ()
+        self._answering = threading.Lock()
+
+    def scene_of(self, settings: S) -> Scene:
+        """Where the run has failed, only its sliders stay, so that the viewer can ask for less."""
+        scene = self.topic.scene(settings)
+        return Scene(CHART, [*scene.ways_out, *scene.sliders]) if self.failure else scene
+
+    def connect(self, scene: str) -> int:
+        """A player takes the place of any before it, and gets the number by which it is answered.
+
+        Another scene has another timeline, unless a link or a preset has just said where to be.
+        """
+        visit = self.visit
+        with visit.lock:
+            if self._player not in ("", scene) and not visit.has_jumped:
+                visit.send_player_to(None, visit.plays)
+            visit.settled, visit.held_run = visit.settings, ""
+            self._player, self._told = scene, ()
+            number = self._connection = next(self._numbers)
+        self.runs.connect(True)
+        return number
+
+    def disconnect(self) -> None:
+        self._connection = 0
+        self.runs.connect(False)
+
+    def hear(self, request: Any) -> None:
+        with self.visit.lock:
+            self.visit.hear(request, self.topic.actions)
+
+    def answer(self, player: int) -> bytes | None:
+        """None if the player knows it all, or is not the one for this scene. It waits for the run, if need be."""
+        with self._answering:
+            self._answering_for = player
+            while self._connection == player:
+                try:
+                    return self._answer()
+                except _Overtaken:
+                    continue
+        return None
+
+    def _interrupt(self) -> None:
+        if self.visit.settings is not self._awaited or self._connection != self._answering_for:
+            raise _Overtaken
+
+    def _answer(self) -> bytes | None:
+        visit = self.visit
+        settings = self._awaited = visit.settings
+        is_settled, showing = settings is visit.settled, self._showing
+        if (
+            not showing
+            or showing.settings is not settings
+            or self.runs.is_settled != is_settled
+            or self.runs.unseen() - {packed_window}
+        ):
+            self.runs.is_settled = is_settled
+            showing = self._showing = self._show(settings)
+        if showing.scene.name != self._player:
+            return None
+        with visit.lock:
+            self._interrupt()
+            told = showing, visit.staging, visit.seek, visit.answered
+            if self._told and self._told[0] is showing and self._told[1:] == told[1:]:
+                return None
+            recording = showing.playback.recording
+            visit.playhead = visit.playhead or (recording.opening() if recording else None)
+            answer = showing.answer(visit.staging, visit.playhead, visit.seek, visit.plays)
+            answer |= {"visit": visit.name, "answered": visit.answered}
+            step = visit.playhead and (visit.playhead.step if visit.wanted_step is None else visit.wanted_step)
+            is_held, visit.has_jumped, self._seek_shown = visit.held_run == answer.get("run"), False, visit.seek
+        window = b""
+        if recording and step is not None and not is_held:
+            try:
+                with self.runs.asking(is_whole=False):
+                    window = self.runs.result(
+                        packed_window, (recording, *recording.bounds(min(step, recording.length)))
+                    )
+            except _Overtaken:
+                raise
+            except Exception as error:
+                self._showing = self._failed(showing.settings, error)
+                return None
+        with visit.lock:
+            if self._connection != self._answering_for:
+                raise _Overtaken
+            self._told = told
+            if window and visit.seek == self._seek_shown:
+                visit.held_run = answer["run"]
+        return pack_answer(answer, window)
+
+    def _show(self, settings: S) -> Showing:
+        visit, before = self.visit, self._showing
+        forked = settings
+        # A fork applies only to the run on show: no other scene, preset or file may have come between.
+        if before and before.playback.fork and visit.seek == self._seek_shown and visit.playhead:
+            forked = before.playback.fork(settings, visit.playhead.step)
+        try:
+            scene = self.topic.scene(forked)
+            with self.runs.asking():
+                playback = scene.playback(self.runs)
+        except _Overtaken:
+            raise
+        except Exception as error:  # the host shows it
+            return self._failed(settings, error)
+        with visit.lock:
+            self._interrupt()
+            if playback.settings:
+                settings = self._awaited = visit.settings = visit.settled = playback.settings
+                self.runs.is_settled = True
+        self.failure = None
+        return Showing(self.topic.path, settings, scene, playback)
+
+    def _failed(self, settings: Any, error: Exception) -> Showing:
+        self.failure = error
+        return Showing(self.topic.path, settings, self.scene_of(settings), Playback())

@@ -1,0 +1,46 @@
+"""A topic says, once and for every host, how its settings become a run, a scene, sliders and exported numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple
+
+from mbrl_core.formats.columns import Columns
+from mbrl_core.formats.link import S
+from mbrl_core.player.lesson import Lesson
+from mbrl_core.player.runs import Runs
+from mbrl_core.tape import Recording
+
+CHART = "plot"  # the scene of a picture that is a chart, for which the player shows only the sliders
+
+
+class Playback(NamedTuple):
+    """What a scene plays."""
+
+    recording: Recording | None = None
+    variant: str = ""  # must change with anything but the settings that changes the recording
+    stops: Mapping[str, Sequence[float]] = {}  # by setting, in place of its slider's own
+    settings: Any = None  # if the run has added to them, as a search does by playing a move
+    fork: Callable[[Any, int], Any] | None = None  # gives new settings as they apply from a step of this run
+
+
+class Scene(NamedTuple):
+    """Naming it is quick, so that a host can lay it out at once. Only `playback` waits for the run."""
+
+    name: str  # of its script
+    sliders: Sequence[str]
+    playback: Callable[[Runs], Playback] = lambda runs: Playback()
+    can_quiz: bool = False
+    ways_out: Sequence[str] = ()  # settings that stay with the sliders when the run fails
+
+
+@dataclass(frozen=True)
+class Topic(Generic[S]):
+    path: str
+    lesson: Lesson[S]
+    scene: Callable[[S], Scene]
+    data: Callable[..., Columns]  # the numbers behind the picture, from the settings and a finisher
+    actions: Mapping[str, Callable[..., S]] = field(default_factory=dict)  # what the player may ask for, by name
+
+    @property
+    def opening_settings(self) -> S:
+        return self.lesson.presets[0].settings

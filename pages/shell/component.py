@@ -1,0 +1,37 @@
+"""Mount one of the player's scripts as a Streamlit component. Only a small loader travels with the page."""
+
+import functools
+import json
+import re
+import zlib
+from typing import Any
+
+import streamlit as st
+
+from mbrl_core.player.bundle import STYLE, bundle
+from mbrl_core.player.packet import pack_answer
+
+
+@functools.cache
+def script_of(name: str) -> str:
+    """A scene comes with the code that ties it to Streamlit. A ValueError if there is no such script."""
+    if not re.fullmatch(r"[a-z_]+", name):
+        raise ValueError(f"there is no script called {name}")
+    host = [] if "export default" in bundle(name) else ["streamlit"]
+    return f"const STYLE = {json.dumps(STYLE)};\n{bundle(name, *host)}"
+
+
+@functools.cache
+def _address(name: str) -> str:
+    return f"player/{name}.js?{zlib.crc32(script_of(name).encode())}"
+
+
+@functools.cache
+def _loader() -> Any:
+    return st.components.v2.component("mbrl", js=bundle("loader"))
+
+
+def mount(name: str, key: str, facts: dict[str, Any], **callbacks: Any) -> None:
+    facts = facts | {"script": _address(name), "page": st.session_state["path"]}
+    # As bytes, since Streamlit would import pandas to look through a dict.
+    _loader()(key=key, data=pack_answer(facts, b""), **callbacks)

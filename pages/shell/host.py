@@ -1,0 +1,106 @@
+"""Streamlit as the player's host. The player has its own line to its session, and the page's script only lays out.
+
+The script runs again when the browser asks it to. The host tells the browser to ask, once the page is out of date.
+"""
+
+import contextlib
+import secrets
+import time
+import weakref
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Generic
+
+import streamlit as st
+
+from mbrl_core.experiments.warm_up import is_compiling
+from mbrl_core.formats.link import S, read_link, version_of
+from mbrl_core.player.runs import Runs, Status
+from mbrl_core.player.session import Session
+from mbrl_core.player.topic import CHART, Topic
+from mbrl_core.player.visit import Visit
+
+_PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
+_COMPILING = "First start: compiling the algorithms. Later starts skip this."
+
+# A host lasts as long as its viewer's Streamlit session does. Only that viewer's browser knows its visit's name.
+HOSTS: weakref.WeakValueDictionary[str, "Host[Any]"] = weakref.WeakValueDictionary()
+
+FileMaker = Callable[[Runs], str | bytes]
+
+
+class Host(Generic[S]):
+    def __init__(self, topic: Topic[S], visit: Visit[S]) -> None:
+        self.token, self.visit = secrets.token_urlsafe(18), visit
+        self.line: Any = None  # the socket's, while a player is connected
+        self.session = Session(topic, visit, self.notify)
+        # Any use of the session's state lets Streamlit stop this run of the script for a newer one.
+        self.runs = Runs(self.notify, lambda: st.session_state.get("path"))
+        self.files: dict[str, FileMaker] = {}  # on offer, by name
+        self.shows_playhead = False  # as the Share panel does
+        self.streamed: Hashable = None  # the experiment whose chart can be drawn again without the page
+        self._laid_out: tuple[Any, ...] = ()
+        self._running: object = None  # the run of the script that is under way
+        self._began, self._is_asked = 0.0, False
+        HOSTS[self.token] = self
+
+    @classmethod
+    def of(cls, topic: Topic[S]) -> "Host[S]":
+        """A page that is come back to without a link is as it was left."""
+        state, query, key = st.session_state, st.query_params, f"host-{topic.path}"
+        is_new_page, state["path"] = state.get("path") != topic.path, topic.path
+        if (is_new_page and query) or key not in state:
+            state[key] = cls(topic, Visit.from_link(read_link(topic.opening_settings, query), version_of(query)))
+        host: Host[S] = state[key]
+        return host
+
+    def notify(self) -> None:
+        if line := self.line:
+            line.wake()
+
+    @contextlib.contextmanager
+    def laying_out(self, is_whole: bool = True) -> Iterator[None]:
+        """Round a run of the script, or of a chart's fragment."""
+        if self._running and not is_whole:
+            yield
+            return
+        run = self._running = object()
+        self._began, self._is_asked = time.monotonic(), False
+        if is_whole:
+            self._laid_out, self.streamed = self._layout(), None
+        try:
+            with self.runs.asking(is_whole):
+                yield
+        finally:
+            if self._running is run:
+                self._running = None
+            self.notify()
+
+    def _layout(self) -> tuple[Any, ...]:
+        """All that the script reads of the visit. A picture that is a chart follows a drag, and the rest waits."""
+        visit = self.visit
+        scene = self.session.scene_of(visit.settings).name
+        settings = visit.settings if scene == CHART else visit.settled
+        page = scene, vars(settings), visit.staging, visit.wants_charts, [*visit.problems], str(self.session.failure)
+        return page, (visit.playhead, visit.plays)
+
+    def outdated(self) -> str | None:
+        """What the browser should have drawn again: "page", "chart" or nothing. It is told only once."""
+        if self._is_asked or not self._laid_out:
+            return None
+        (page, playhead), unseen = self._layout(), self.runs.unseen()
+        has_changed = page != self._laid_out[0] or (self.shows_playhead and playhead != self._laid_out[1])
+        if self._running:
+            is_overdue = time.monotonic() > self._began + _PATIENCE_SECONDS
+            part = "page" if has_changed and is_overdue else None
+        else:
+            part = "page" if has_changed or unseen - {self.streamed} else "chart" if unseen else None
+        self._is_asked = bool(part)
+        return part
+
+    def ask_again(self) -> None:
+        """What an earlier player was told may never have reached Streamlit."""
+        self._is_asked = False
+
+    def status(self) -> Status | None:
+        status = self.session.runs.status() or self.runs.status()
+        return Status(_COMPILING, 0.0) if is_compiling() and not (status and status.share) else status

@@ -1,0 +1,167 @@
+"""The player's direct line to its session, which is a websocket, and the route that serves its scripts."""
+
+import asyncio
+import collections
+import contextlib
+import json
+import logging
+import math
+from typing import Any
+
+import anyio
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+
+from mbrl_core.experiments.warm_up import is_compiling
+from mbrl_core.player.packet import pack_answer
+from mbrl_core.player.runs import Runs
+from mbrl_core.settings import Refusal
+from pages.shell.component import script_of
+from pages.shell.host import HOSTS, FileMaker, Host
+
+_LONGEST_REQUEST = 500_000  # characters; a stroke over the whole of the largest maze takes 20,000
+_MOST_WAITING = 16  # requests or files; a player sends its next request only when the last has been answered
+_REFUSED, _TOO_MUCH = 1008, 1009  # the websocket protocol's codes
+_THREADS = anyio.CapacityLimiter(math.inf)  # they only wait, while the job pool bounds the work
+
+
+class _Ended(Exception):
+    """The player has gone, broken a limit, or been replaced by another."""
+
+
+class Line:
+    def __init__(self, socket: WebSocket, host: Host[Any]) -> None:
+        self._socket, self._host, self._loop = socket, host, asyncio.get_running_loop()
+        self._requests = collections.deque[Any]()
+        self._downloads = asyncio.Queue[str](_MOST_WAITING)
+        self._may_answer, self._may_report = asyncio.Event(), asyncio.Event()
+        self._file_runs = Runs(self.wake, self._check, wants_last=True)
+
+    def wake(self) -> None:
+        """From any thread."""
+        for event in (self._may_answer, self._may_report):
+            with contextlib.suppress(RuntimeError):  # the server is shutting down
+                self._loop.call_soon_threadsafe(event.set)
+
+    async def serve(self, scene: str) -> None:
+        host = self._host
+        host.line = self
+        self._player = host.session.connect(scene)
+        host.runs.connect(True)
+        host.ask_again()
+        self.wake()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for work in (self._listen, self._answer, self._report, self._send_files):
+                    tasks.create_task(work())
+        except* (_Ended, WebSocketDisconnect):
+            pass
+        finally:
+            if host.line is self:
+                host.line = None
+                host.session.disconnect()
+                host.runs.connect(False)
+
+    def _check(self) -> None:
+        if self._host.line is not self:
+            raise _Ended
+
+    async def _send(self, packet: bytes) -> None:
+        try:
+            await self._socket.send_bytes(packet)
+        except RuntimeError:  # it has closed meanwhile
+            raise _Ended from None
+
+    async def _listen(self) -> None:
+        while (text := (await self._socket.receive()).get("text")) is not None:
+            if len(text) > _LONGEST_REQUEST or len(self._requests) >= _MOST_WAITING or self._downloads.full():
+                await self._socket.close(_TOO_MUCH)
+                break
+            with contextlib.suppress(ValueError, RecursionError):
+                self._requests.append(json.loads(text))
+                self._may_answer.set()
+        raise _Ended
+
+    async def _answer(self) -> None:
+        session = self._host.session
+
+        def respond() -> bytes | None:
+            self._check()
+            while self._requests:
+                session.hear(self._requests.popleft())
+            self._loop.call_soon_threadsafe(self._may_report.set)  # the page need not wait for the picture
+            return session.answer(self._player)
+
+        while await self._may_answer.wait():
+            self._may_answer.clear()
+            if packet := await anyio.to_thread.run_sync(respond, abandon_on_cancel=True, limiter=_THREADS):
+                await self._send(packet)
+            while session.visit.downloads and not self._downloads.full():
+                self._downloads.put_nowait(session.visit.downloads.popleft())
+            self._may_report.set()
+
+    async def _report(self) -> None:
+        """Progress, and word that the page is out of date."""
+        host, told = self._host, None
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(1 if is_compiling() else None):  # the compiler gives no word of its end
+                    await self._may_report.wait()
+            self._may_report.clear()
+            self._check()
+            if part := host.outdated():
+                await self._send(pack_answer({"outdated": part}, b""))
+            if (status := self._file_runs.status() or host.status()) != told:
+                await self._send(pack_answer({"status": (told := status) and status._asdict()}, b""))
+
+    async def _send_files(self) -> None:
+        """Each is made after the changes that came before it, and only for as long as its tab is open."""
+        while True:
+            if make := self._host.files.get(name := await self._downloads.get()):
+                made = anyio.to_thread.run_sync(self._file, name, make, abandon_on_cancel=True, limiter=_THREADS)
+                await self._send(await made)
+                self._may_report.set()
+
+    def _file(self, name: str, make: FileMaker) -> bytes:
+        try:
+            with self._file_runs.asking():
+                content = make(self._file_runs)
+            return pack_answer({"file": name}, content.encode() if isinstance(content, str) else content)
+        except Refusal as refusal:
+            return pack_answer({"problem": f"{name} was not made. {refusal}"}, b"")
+        except _Ended:
+            raise
+        except Exception:
+            logging.exception("%s could not be made", name)
+            return pack_answer({"problem": f"{name} was not made, because of an error on the server."}, b"")
+        finally:
+            self._file_runs.close()
+
+
+async def _connect(socket: WebSocket) -> None:
+    if not _is_origin_allowed(socket.headers.get("origin"), socket.headers.get("host")):
+        return await socket.close(_REFUSED)
+    if not (host := HOSTS.get(socket.query_params.get("token", ""))):
+        return await socket.send_denial_response(Response(status_code=404))  # so that nginx tries the next replica
+    await socket.accept()
+    await Line(socket, host).serve(socket.query_params.get("scene", ""))
+
+
+def _script(request: Request) -> Response:
+    """Its address holds its checksum, so a browser may keep it for good."""
+    try:
+        source = script_of(request.path_params["name"])
+    except ValueError:
+        return Response(status_code=404)
+    return Response(source, media_type="text/javascript", headers={"Cache-Control": "max-age=31536000, immutable"})
+
+
+# Under any prefix, since the app's base path is not yet known when this is read.
+ROUTES = [
+    route
+    for prefix in ("", "/{prefix:path}")
+    for route in (WebSocketRoute(f"{prefix}/player/line", _connect), Route(f"{prefix}/player/{{name}}.js", _script))
+]

@@ -1,0 +1,81 @@
+"""Show a chart in Streamlit."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from mbrl_core.experiments.shared.figures import Chart, Height, Trace
+
+
+def _account(traces: list[Trace], layout: dict[str, Any]) -> str:
+    """For a screen reader: the axes, and where each named line begins and ends."""
+    titles = [layout.get(name, {}).get("title", {}).get("text") for name in ("yaxis", "xaxis")]
+    parts = [" against ".join(filter(None, titles)) or "A chart"]
+    for trace in traces:
+        if trace.get("name") and trace.get("showlegend", True):
+            y = np.asarray(trace["y"], float) if "line" in trace and "fill" not in trace else np.zeros(0)
+            y = y[np.isfinite(y)]
+            parts.append(f"{trace['name']}: from {y[0]:.3g} to {y[-1]:.3g}" if len(y) else trace["name"])
+    return ". ".join(parts)
+
+
+def begin_page() -> None:
+    st.session_state.pop("first-chart", None)
+    hold_back(False)
+
+
+def hold_back(is_held: bool) -> None:
+    """Until the viewer scrolls to them, charts are only their words. The player's streamlit.js says why."""
+    st.session_state["charts-held"] = is_held
+
+
+def first_shown() -> dict[str, Any] | None:
+    """The figure that is the page's picture, if a chart is."""
+    figure: dict[str, Any] | None = st.session_state.get("first-chart")
+    return figure
+
+
+def show(chart: Chart, picked: Callable[[], None] | None = None) -> None:
+    if chart.traces:
+        _plot(chart.key, chart.traces, chart.height, dict(chart.layout), picked)
+    if chart.caption:
+        st.caption(chart.caption)
+
+
+def _plot(
+    key: str, traces: list[Trace], height: Height, layout: dict[str, Any], picked: Callable[[], None] | None
+) -> None:
+    if st.session_state["charts-held"]:
+        st.container(height=height, border=False).caption(_account(traces, layout))
+        return
+    is_presented = st.session_state.get("is-presented")
+    font = {"size": 22 if is_presented else 13}
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal", "font": font}
+    frame = {
+        "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
+        "legend": legend,
+        "showlegend": True,
+        "hovermode": "x unified",
+    }
+    if is_presented:
+        frame["font"], layout["annotations"] = font, [each | {"font": font} for each in layout.get("annotations", [])]
+        traces = [
+            each | {"line": each["line"] | {"width": 1.6 * each["line"]["width"]}} if "line" in each else each
+            for each in traces
+        ]
+        for name in [name for name in layout if "axis" in name]:
+            layout[name] = layout[name] | {"tickfont": font, "title": layout[name].get("title", {}) | {"font": font}}
+    figure = {"data": traces, "layout": frame | layout}
+    st.session_state.setdefault("first-chart", figure)
+    selecting: dict[str, Any] = {"on_select": picked, "selection_mode": "points"} if picked else {}
+    st.plotly_chart(
+        go.Figure(figure, _validate=False),
+        key=key,
+        height="stretch" if is_presented else height,
+        config={"displayModeBar": False},
+        alt=_account(traces, layout),
+        **selecting,
+    )
