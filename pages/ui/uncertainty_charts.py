@@ -68,6 +68,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
             range=[seen.min() - margin, seen.max() + margin],
             showticklabels=not is_right,
         )
+        layout[f"yaxis{tag}"]["title"]["standoff"] = 16  # the usual one lets a title touch labels of three digits
     titles = [_title(title, 0.51 * (at % 2), 0.95 - 0.52 * (at // 2)) for at, title in enumerate(MODELS.values())]
     charts.show("four", traces, 470, annotations=titles, hovermode=False, **layout)
     if every > 1:
