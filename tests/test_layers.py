@@ -3,11 +3,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "mbrl_core"
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "mbrl_core"
 LAYERS = ["base", "worlds", "models", "planning", "agents", "player", "experiments", "cli"]
-SOURCES = [path for path in PACKAGE.rglob("*.py") if path.name not in ("__init__.py", "serve.py")]
+SOURCES = [path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"]
 
 
 def layer_of(name):
@@ -15,16 +17,46 @@ def layer_of(name):
     return LAYERS.index(name) if name in LAYERS else 0
 
 
+def imports_of(path):
+    """Each imported name in full, even from inside a function. Those that only a type checker reads are left out."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    tree.body = [
+        node for node in tree.body if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
+    ]
+    return [
+        f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    ]
+
+
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(PACKAGE)))
 def test_imports_run_downwards(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for top, *rest in ((prefix + alias.name).split(".") for alias in node.names):
-                assert top not in ("streamlit", "plotly", "pages", "app", "pyspiel")
-                assert top != "mbrl_core" or layer_of(rest[0]) <= layer_of(path.relative_to(PACKAGE).parts[0])
+    place = path.relative_to(PACKAGE).parts
+    for top, *rest in (name.split(".") for name in imports_of(path)):
+        assert top not in ("pages", "app", "pyspiel")
+        assert top != "streamlit" or place == ("cli", "serve.py")
+        assert top != "plotly" or layer_of(place[0]) >= layer_of("player")
+        if top == "mbrl_core":
+            assert layer_of(rest[0]) <= layer_of(place[0])
+            assert place[:2] != ("experiments", "shared") or rest[0] != "experiments" or rest[1] == "shared"
 
 
-def test_torch_loads_only_on_first_use():
-    script = "import sys, mbrl_core; {0}; mbrl_core.BootstrapEnsemble; {0}".format("print('torch' in sys.modules)")
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=PACKAGE.parent).split() == [b"False", b"True"]
+def test_no_modules_import_each_other():
+    paths = [*SOURCES, *(ROOT / "pages/shell").rglob("*.py")]
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in paths}
+    graph = nx.DiGraph(
+        (module, target)
+        for module, path in modules.items()
+        for name in imports_of(path)
+        for target in {name, name.rpartition(".")[0]} & modules.keys()
+    )
+    assert len(graph) > 200
+    assert [sorted(part) for part in nx.strongly_connected_components(graph) if len(part) > 1] == []
+
+
+def test_the_library_loads_nothing_heavy_until_it_is_needed():
+    loaded = "print(*sorted({'torch', 'streamlit', 'plotly'} & sys.modules.keys()) or ['none'])"
+    script = f"import sys, mbrl_core; {loaded}; mbrl_core.BootstrapEnsemble; {loaded}"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).split() == [b"none", b"torch"]
