@@ -93,14 +93,14 @@ gymnasium.register(
 
 # Importing torch takes over a second and 170 MB, and SciPy half a second, so they wait until one of these is asked for.
 _ON_FIRST_USE = {
-    "BootstrapEnsemble": "models.ensemble",
-    "GaussianNetwork": "models.ensemble",
-    "GaussianProcess": "models.gaussian_process",
-    "LaplaceNetwork": "models.laplace",
-    "alphazero": "experiments.self_play_training",
-    "learn_control": "agents.control",
-    "learn_from_pixels": "agents.pixel_control",
-    "load_network": "experiments.self_play_training",
+    "BootstrapEnsemble": "models.regression.ensemble",
+    "GaussianNetwork": "models.regression.ensemble",
+    "GaussianProcess": "models.regression.gaussian_process",
+    "LaplaceNetwork": "models.regression.laplace",
+    "alphazero": "agents.self_play.training",
+    "learn_control": "agents.control.pets",
+    "learn_from_pixels": "agents.control.pixel_control",
+    "load_network": "agents.self_play.training",
 }
 
 

@@ -12,7 +12,7 @@ from mbrl_core.planning.search.reuse import replant
 from mbrl_core.planning.search.rollout import POLICIES, estimating
 from mbrl_core.planning.search.search import MAX_GUIDED_SIMULATIONS, check_network
 from mbrl_core.planning.search.tree import Forest, plant
-from mbrl_core.runtime.stretches import Work, completed
+from mbrl_core.planning.stretches import Work, completed
 from mbrl_core.worlds.game import Game, Position, legal_moves
 
 if TYPE_CHECKING:

@@ -24,8 +24,8 @@ from mbrl_core.planning.search.selection import child_by_chance, child_by_puct, 
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape, iteration_of, note_backup
 from mbrl_core.planning.search.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, return_to_root
 from mbrl_core.planning.search.tree_graph import tree_graph
+from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.runtime.jit import inline, kernel
-from mbrl_core.runtime.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
 
 EXPANSIONS = {"one": "One child", "all": "All children"}

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
+from mbrl_core.planning.stretches import first_stretch, stretches
 from mbrl_core.runtime.jit import kernel
-from mbrl_core.runtime.stretches import first_stretch, stretches
 from mbrl_core.tape import Records
 from mbrl_core.worlds.game import (
     CHANCE,

@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from mbrl_core.planning.search.mcts import Tactics, back_up, select, simulate
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape, note_evaluation
 from mbrl_core.planning.search.tree import Forest, enlarged, has_room, leaf_of, list_moves, return_to_root, root_edges
+from mbrl_core.planning.stretches import Work, completed
 from mbrl_core.runtime.jit import index, inline, kernel
-from mbrl_core.runtime.stretches import Work, completed
 from mbrl_core.worlds.game import OVER, Features, Game, compiled_for, sign
 from mbrl_core.worlds.games.features import n_features
 

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.planning.search.tape import NO_TAPE, note_rollout_move
+from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.runtime.jit import inline, kernel
 from mbrl_core.runtime.streams import Stream, draw_below, new_streams
-from mbrl_core.runtime.stretches import Work, completed, first_stretch, stretches
 from mbrl_core.tape import Log
 from mbrl_core.worlds.game import (
     CHANCE,

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.planning.stretches import stretches
 from mbrl_core.runtime.jit import inline
 from mbrl_core.runtime.streams import draw_below, new_streams
-from mbrl_core.runtime.stretches import stretches
 from mbrl_core.tape import Records
 from mbrl_core.worlds.game import CHANCE, Game, Moves, Position, copy_position
 

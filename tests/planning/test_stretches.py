@@ -6,7 +6,7 @@ import threading
 import pytest
 
 import mbrl_core as mb
-from mbrl_core.runtime import stretches
+from mbrl_core.planning import stretches
 
 # No rollout here ends before the horizon, so that one call which cannot be interrupted would take hours.
 ENDLESS = mb.as_game(mb.read_maze("S.#G").mdp(), horizon=10_000)
