@@ -16,10 +16,10 @@ from benchmarks.measure import Row, median_seconds
 from benchmarks.search import open_spiels_move, open_spiels_state
 from mbrl_core.agents.arena import Match
 from mbrl_core.agents.pretrained import GAMES, shipped
-from mbrl_core.agents.self_play.files import read_lineage
+from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 from mbrl_core.agents.self_play.game_batch import GameBatch, random_opening
 from mbrl_core.models.policy_value import PolicyValueNetwork
-from mbrl_core.planning.search.puct import Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
 from mbrl_core.planning.search.tree import root_visits
 from mbrl_core.worlds.game import OVER, legal_moves, play, position_after, sign
 
@@ -112,15 +112,15 @@ def _mctx_search(network: PolicyValueNetwork, records: list[list[int]]) -> Calla
 
 def _time_against_mctx() -> Iterator[tuple[int, float, float]]:
     game, generator = mb.ConnectFour(), np.random.default_rng(0)
-    guide = Guide(network := PolicyValueNetwork.untrained(game, 64, 2, generator))
+    evaluator = Evaluator(network := PolicyValueNetwork.untrained(game, 64, 2, generator))
     for length in (0, 12):
         openings = (random_opening(game, length, generator) for _ in itertools.count())
         batch = GameBatch(game, list(itertools.islice((each for each in openings if len(each[1]) == length), _TREES)))
 
         def ours(seed: int, batch: GameBatch = batch) -> None:
-            forest = open_roots(batch.planted(batch.unfinished, _SIMULATIONS, generator), game, guide)
-            add_root_noise(forest, 0.3, generator)
-            root_visits(grow_guided(forest, game, guide, 1.25, _SIMULATIONS))
+            trees = expand_roots(batch.init_trees(batch.unfinished, _SIMULATIONS, generator), game, evaluator)
+            add_root_noise(trees, 0.3, generator)
+            root_visits(run_puct(trees, game, evaluator, 1.25, _SIMULATIONS))
 
         ours(0)
         mine, theirs = median_seconds(ours, _mctx_search(network, batch.records), repeats=15)
@@ -153,7 +153,7 @@ def rows() -> Iterator[Row]:
         "go-5", mb.Go(5), lambda moves, seed: mb.mcts(mb.Go(5), moves, 10_000, seed=seed).action, "our UCT", 200
     )
     for name in GAMES:
-        minutes = sum(line.seconds for line in read_lineage(shipped(name)).log) / 60
+        minutes = sum(line.seconds for line in read_checkpoints(shipped(name)).log) / 60
         yield Row(f"Minutes that training {name} took, from its log", "", "", minutes, "<= 30")
 
 

@@ -20,9 +20,9 @@ from mbrl_core.formats.sgf import read_sgf
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.dp.policy_iteration import evaluate_policy, policy_iteration
 from mbrl_core.planning.dp.value_iteration import value_iteration
+from mbrl_core.planning.search.mcts import mcts
 from mbrl_core.planning.search.minimax import minimax
 from mbrl_core.planning.search.rollout import rollout
-from mbrl_core.planning.search.search import mcts
 from mbrl_core.planning.trajectory.options import Planning
 from mbrl_core.worlds.games.connect_four import ConnectFour
 from mbrl_core.worlds.games.go import Go

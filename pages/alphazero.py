@@ -1,6 +1,6 @@
 import streamlit as st
 
-from mbrl_core.experiments.alphazero.search import Study, record_guided_search, recovery
+from mbrl_core.experiments.alphazero.search import Study, record_puct_search, recovery
 from mbrl_core.experiments.alphazero.settings import own_runs
 from mbrl_core.experiments.alphazero.topic import TOPIC, training_of
 from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
@@ -31,7 +31,7 @@ def more_settings() -> None:
         st.selectbox(label, ["", *runs], format_func=lambda name: name or "None", **binding)
     else:
         st.caption("Networks from `mbrl-explorer train GAME` are offered here, if the app starts in the same folder.")
-    page.control("c", "trust", "noise", "seed")
+    page.control("c", "value_weight", "noise", "seed")
 
 
 def tell_of_training() -> None:
@@ -52,7 +52,7 @@ def understand() -> None:
             st.header("How long it takes to recover", anchor=False)
             page.stream(recovery, settled.search, draw_recovery)
         st.header("The root's moves, as the search goes on", anchor=False)
-        draw_root_history(page.runs.result(record_guided_search, settled))
+        draw_root_history(page.runs.result(record_puct_search, settled))
     with prose:
         page.notes()
 
@@ -62,7 +62,7 @@ def train() -> None:
     if s.trains_live:
         st.caption("**The other tabs now use this network.** Their Network menu brings back the shipped one.")
     else:
-        minutes = sum(line.seconds for line in run.lineage.log) / 60
+        minutes = sum(line.seconds for line in run.checkpoints.log) / 60
         live = "the network Trained here" if s.can_train_here else "tic-tac-toe"
         st.caption(f"**A recorded log**, of a run that took {minutes:.1f} minutes. Choose {live} to see one live.")
     draw_training(run)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.agents.planner import Planner, Seat
+from mbrl_core.agents.planner import Planner, Player
 from mbrl_core.runtime.chunks import Chunks
 from mbrl_core.runtime.workers import Task, work_through
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
@@ -37,17 +37,19 @@ class Match:
 
 def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int, opening: int, match: Match) -> Task:
     """Two games in a row share their random opening, with the sides swapped."""
-    luck, side = np.random.default_rng([seed, number // 2]), number % 2
-    seats = [Seat(game, planner, np.random.default_rng([seed, number, at + 1])) for at, planner in enumerate(planners)]
+    generator, side = np.random.default_rng([seed, number // 2]), number % 2
+    players = [
+        Player(game, planner, np.random.default_rng([seed, number, at + 1])) for at, planner in enumerate(planners)
+    ]
     position, total = game.start(), 0.0
     decisions: list[int] = []
     while (player := int(game.player(position))) != OVER:
         if player == CHANCE:
-            move = draw_chance(game, position, luck)
+            move = draw_chance(game, position, generator)
         elif len(decisions) < opening:
-            move = int(luck.choice(legal_moves(game, position)))
+            move = int(generator.choice(legal_moves(game, position)))
         else:
-            move = yield from seats[player ^ side].choosing(position, decisions)
+            move = yield from players[player ^ side].choosing(position, decisions)
         decisions += [move] * (player != CHANCE)
         match.records[number].append(move)
         total += play(game, position, move)

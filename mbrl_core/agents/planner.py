@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.planning.search.mcts import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, Tactics, growing, result_of
-from mbrl_core.planning.search.puct import Guide, growing_guided, open_roots
-from mbrl_core.planning.search.reuse import replant
+from mbrl_core.planning.search.mcts import MAX_PUCT_SIMULATIONS, check_network
+from mbrl_core.planning.search.puct import Evaluator, expand_roots, running_puct
+from mbrl_core.planning.search.reuse import reroot
 from mbrl_core.planning.search.rollout import POLICIES, estimating
-from mbrl_core.planning.search.search import MAX_GUIDED_SIMULATIONS, check_network
-from mbrl_core.planning.search.tree import Forest, plant
+from mbrl_core.planning.search.tree import TreeBatch, init_trees
+from mbrl_core.planning.search.uct import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, SearchConfig, result_of, running_uct
 from mbrl_core.planning.stretches import Work, completed
 from mbrl_core.worlds.game import Game, Position, legal_moves
 
@@ -38,7 +38,7 @@ class Planner:
     def __post_init__(self) -> None:
         checks.one_of("method", self.method, METHODS)
         checks.whole_number(
-            "simulations", self.simulations, 1, MAX_SIMULATIONS if self.network is None else MAX_GUIDED_SIMULATIONS
+            "simulations", self.simulations, 1, MAX_SIMULATIONS if self.network is None else MAX_PUCT_SIMULATIONS
         )
         checks.number("c", self.c, 0)
         checks.one_of("rollout", self.rollout, POLICIES)
@@ -50,13 +50,13 @@ class Planner:
             raise ValueError('network guides a tree search, so method must be "mcts"')
 
 
-class Seat:
+class Player:
     """One planner in one game. It keeps its own tree, and shares it with nobody."""
 
     def __init__(self, game: Game, planner: Planner, generator: np.random.Generator) -> None:
         self.game, self.planner, self.generator = game, planner, generator
-        self._guide = None if planner.network is None else Guide(check_network(planner.network, game))
-        self._forest: Forest | None = None
+        self._evaluator = None if planner.network is None else Evaluator(check_network(planner.network, game))
+        self._trees: TreeBatch | None = None
         self._searched_after = 0  # how many moves had been made then
 
     def choose(self, position: Position, moves: list[int]) -> int:
@@ -71,15 +71,15 @@ class Seat:
                 return legal[seed % len(legal)]
             rollouts = max(planner.simulations // len(legal), 1)
             return (yield from estimating(game, position, rollouts, planner.rollout, seed)).action
-        if self._forest is None:
-            forest = plant(game, [position], [seed], planner.simulations)
+        if self._trees is None:
+            trees = init_trees(game, [position], [seed], planner.simulations)
         else:
-            forest = replant(self._forest, game, moves[self._searched_after :], position, seed, planner.simulations)
-        if self._guide:
-            forest = open_roots(forest, game, self._guide)
-            forest = yield from growing_guided(forest, game, self._guide, planner.c, planner.simulations)
+            trees = reroot(self._trees, game, moves[self._searched_after :], position, seed, planner.simulations)
+        if self._evaluator:
+            trees = expand_roots(trees, game, self._evaluator)
+            trees = yield from running_puct(trees, game, self._evaluator, planner.c, planner.simulations)
         else:
-            tactics = Tactics(float(planner.c), planner.expand == "all", planner.rollout == "heuristic")
-            forest = yield from growing(forest, game, tactics, int(forest.nodes["visits"][0]) + planner.simulations)
-        self._forest, self._searched_after = forest if planner.reuse else None, len(moves)
-        return result_of(forest, 0, planner.final, planner.temperature).action
+            config = SearchConfig(float(planner.c), planner.expand == "all", planner.rollout == "heuristic")
+            trees = yield from running_uct(trees, game, config, int(trees.nodes["visits"][0]) + planner.simulations)
+        self._trees, self._searched_after = trees if planner.reuse else None, len(moves)
+        return result_of(trees, 0, planner.final, planner.temperature).action

@@ -89,17 +89,17 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
     given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
     recipe = dataclasses.replace(recipe_for(game), **given)
     states = _until_interrupted(training(game, recipe, options.seed, path))
-    done = len(next(states).lineage.log)
+    done = len(next(states).checkpoints.log)
     print(f"Going on after generation {done}." if done else f"Training {game} from nothing.", flush=True)
     with tqdm(total=max(recipe.generations, done), initial=done, bar_format=_BAR, smoothing=0) as bar:
-        for lineage, stage, share in states:
+        for checkpoints, stage, share in states:
             start, span = _STAGE_SPANS[stage]
-            bar.set_description_str(stage and f"generation {len(lineage.log) + 1}: {stage}", refresh=False)
-            bar.update(min(len(lineage.log) + start + span * share, bar.total - 1e-9) - bar.n)
+            bar.set_description_str(stage and f"generation {len(checkpoints.log) + 1}: {stage}", refresh=False)
+            bar.update(min(len(checkpoints.log) + start + span * share, bar.total - 1e-9) - bar.n)
             if not stage:
-                line = lineage.log[-1]
+                line = checkpoints.log[-1]
                 bar.write(
-                    f"Generation {len(lineage.log)}: policy loss {line.policy_loss:.3f}, value loss "
+                    f"Generation {len(checkpoints.log)}: policy loss {line.policy_loss:.3f}, value loss "
                     f"{line.value_loss:.3f}, gate {line.verdict.score:.1%}{', new champion' * line.verdict.passed}"
                 )
                 sys.stdout.flush()

@@ -10,12 +10,12 @@ from mbrl_core.agents.self_play.game_batch import GameBatch, features_of
 from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
 from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.saved import experiment
+from mbrl_core.experiments.shared.search.root_position import GAMES, PositionSettings
 from mbrl_core.experiments.shared.search.run import record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.shared.search.situation import GAMES, PositionSettings
 from mbrl_core.planning.search.minimax import solve
-from mbrl_core.planning.search.puct import Guide, grow_guided, open_roots
-from mbrl_core.planning.search.tree import plant
+from mbrl_core.planning.search.puct import Evaluator, expand_roots, run_puct
+from mbrl_core.planning.search.tree import init_trees
 from mbrl_core.runtime.chunks import Chunks, finished
 
 _compiling = threading.Event()
@@ -58,8 +58,8 @@ def _in_order_of_need() -> None:
 
 
 def _compile_for_networks(game: Any, start: Any) -> None:
-    guide = Guide(_Indifferent(game.n_moves), trust=0.5)
-    grow_guided(open_roots(plant(game, [start], [0], 1), game, guide), game, guide, 1, 1)
+    evaluator = Evaluator(_Indifferent(game.n_moves), value_weight=0.5)
+    run_puct(expand_roots(init_trees(game, [start], [0], 1), game, evaluator), game, evaluator, 1, 1)
     features_of(game, start[None])
     solve(game, start, 1)
     GameBatch(game, [(start, [])]).play(np.zeros(1, np.int64), np.zeros(1, np.int64))

@@ -65,7 +65,7 @@ _SEARCH = {
     "R": _TABULAR["R"],
     "G": "The return from here to the end of the simulation.",
 }
-_GUIDED = {
+_PUCT = {
     "P": "The prior: the policy head's probability for this move.",
     "U": "The bonus, c P √N(s) / (1 + N(s,a)).",
     "λ": "The value head's share of a leaf's value. A rollout makes up the rest.",
@@ -86,7 +86,7 @@ _SYMBOLS = {
     "compare": _TABULAR | _BONUS_AND_QUEUE,
     "rollouts": _SEARCH,
     "mcts": _SEARCH,
-    "alphazero": _SEARCH | _GUIDED,
+    "alphazero": _SEARCH | _PUCT,
     "uncertainty": _DOUBT | {"N": "The number of data points.", "σ": "A standard deviation."},
     "control": _DOUBT | _HORIZON,
     "latent": {"s": "The latent state."},

@@ -63,17 +63,19 @@ class BoardGame(Game, Protocol):
 
 
 @inline
-def uniform_move(self: Any, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream) -> int:
-    """A uniform choice among the legal moves, or chance's draw by its odds."""
+def uniform_move(
+    self: Any, position: Position, moves: Moves, probabilities: NDArray[np.float64], stream: Stream
+) -> int:
+    """A uniform choice among the legal moves, or chance's draw by its probabilities."""
     count = self.legal_moves(position, moves)
     if self.player(position) == CHANCE:
-        self.chances(position, odds)
-        return moves[draw_weighted(stream, odds, 0, count)]
+        self.chances(position, probabilities)
+        return moves[draw_weighted(stream, probabilities, 0, count)]
     return moves[draw_below(stream, count)]
 
 
-def _chances(self: Any, position: Position, odds: NDArray[np.float64]) -> None:
-    """When chance is to move, write the probability of each legal move into `odds`."""
+def _chances(self: Any, position: Position, probabilities: NDArray[np.float64]) -> None:
+    """When chance is to move, write the probability of each legal move into `probabilities`."""
 
 
 def _discount(self: Any) -> float:
@@ -177,8 +179,8 @@ def _play(game: Any, position: Position, move: int) -> float:
 
 
 @kernel
-def _list_chances(game: Any, position: Position, odds: NDArray[np.float64]) -> None:
-    game.chances(position, odds)
+def _list_chances(game: Any, position: Position, probabilities: NDArray[np.float64]) -> None:
+    game.chances(position, probabilities)
 
 
 def legal_moves(game: Game, position: Position, only_sensible: bool = False) -> list[int]:
@@ -193,12 +195,12 @@ def play(game: Game, position: Position, move: int) -> float:
 
 
 def draw_chance(game: Any, position: Position, generator: np.random.Generator) -> int:
-    moves, odds = legal_moves(game, position), np.zeros(game.n_moves)
+    moves, probabilities = legal_moves(game, position), np.zeros(game.n_moves)
     if is_built_in(game):
-        game.chances(position, odds)
+        game.chances(position, probabilities)
     else:
-        uncached(_list_chances)(game, position, odds)
-    return int(generator.choice(moves, p=odds[: len(moves)] / odds[: len(moves)].sum()))
+        uncached(_list_chances)(game, position, probabilities)
+    return int(generator.choice(moves, p=probabilities[: len(moves)] / probabilities[: len(moves)].sum()))
 
 
 def illegal_move(game: Game, position: Position, move: int, number: int) -> str:

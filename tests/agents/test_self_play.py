@@ -15,7 +15,7 @@ from benchmarks.self_play import lost_lines
 from mbrl_core.agents import pretrained
 from mbrl_core.agents.self_play.alphazero import draw_batch
 from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for
-from mbrl_core.agents.self_play.files import read_lineage
+from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 from mbrl_core.agents.self_play.gate import gate_match, verdict_on
 from mbrl_core.agents.self_play.self_play import Examples, self_play
 from mbrl_core.agents.self_play.training import training
@@ -102,11 +102,11 @@ def test_a_stopped_run_goes_on_as_if_unbroken(tmp_path, stage):
     next(
         state
         for state in training(mb.TicTacToe(), TINY, 5, path)
-        if (len(state.lineage.log), state.stage) == (2, stage)
+        if (len(state.checkpoints.log), state.stage) == (2, stage)
     )
-    assert len(read_lineage(path).log) == 2
+    assert len(read_checkpoints(path).log) == 2
     assert same(mb.alphazero(mb.TicTacToe(), TINY, 5, path), mb.alphazero(mb.TicTacToe(), TINY, 5))
-    assert list(read_lineage(path).networks) == [0, 1, 2, 3]
+    assert list(read_checkpoints(path).networks) == [0, 1, 2, 3]
 
 
 def test_the_command_trains_an_own_game_and_outlasts_a_kill(tmp_path):
@@ -121,7 +121,7 @@ def test_the_command_trains_an_own_game_and_outlasts_a_kill(tmp_path):
     with subprocess.Popen([*command, "500"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         next(line for line in process.stdout if line.startswith("Generation 3:"))
         process.kill()
-    done = len(read_lineage(tmp_path / "runs/nim.safetensors").log)
+    done = len(read_checkpoints(tmp_path / "runs/nim.safetensors").log)
     assert done >= 3
     own = {}
     exec(example[1], own)
@@ -201,7 +201,7 @@ def test_a_damaged_file_is_named(tmp_path, damage):
 
 def test_the_shipped_files_are_what_the_command_would_make():
     for name in pretrained.GAMES:
-        run = read_lineage(pretrained.shipped(name))
+        run = read_checkpoints(pretrained.shipped(name))
         assert (run.recipe, run.seed, len(run.log)) == (recipe_for(NAMED_GAMES[name]), 0, run.recipe.generations)
     assert sum(pretrained.shipped(name).stat().st_size for name in pretrained.GAMES) < 10**7
 

@@ -5,7 +5,7 @@ from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
 from mbrl_core.runtime.chunks import finished
 
 
-def test_a_guided_search_shows_the_networks_numbers(visit):
+def test_a_puct_search_shows_the_networks_numbers(visit):
     viewer = visit("alphazero?game=tic-tac-toe&moves=0&at=20.0")
     before = mb.mcts(mb.TicTacToe(), [0], 19, 1.41, network=mb.pretrained("tic-tac-toe"))
     viewer.says(f"centre{before.visits[4]}{before.priors[4]:.0%}", ".candidates")
@@ -30,7 +30,7 @@ def test_train_then_play_meets_the_trained_network(visit):
     viewer.page.get_by_role("tab", name="Train").click()
     viewer.says("trained just now", ".generations")
     viewer.page.get_by_role("tab", name="Play").click()
-    trained = finished(train_live(LiveTraining(8, 2, 0))).lineage.champion
+    trained = finished(train_live(LiveTraining(8, 2, 0))).checkpoints.champion
     viewer.says("Network: Trained here, generation 12", ".thought")
     shown = viewer.page.locator(".thought .move > :nth-child(4)").all_text_contents()
     assert sorted(shown) == priors_after_corner(trained) != priors_after_corner(mb.pretrained("tic-tac-toe"))

@@ -125,7 +125,7 @@ def test_why_not_agrees_with_the_move_played(visit, query, reasons):
     assert all(any(reason in words for _, words in answers.values()) for reason in reasons), answers
 
 
-def test_why_not_agrees_with_a_guided_search(visit):
+def test_why_not_agrees_with_a_puct_search(visit):
     viewer = visit("alphazero?game=tic-tac-toe&moves=0&simulations=7&at=0")
     best = mb.mcts(mb.TicTacToe(), [0], 7, 1.41, network=mb.pretrained("tic-tac-toe")).action
     answers = answers_of(viewer)

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from mbrl_core.agents.pretrained import shipped
-from mbrl_core.experiments.alphazero.search import Study, record_guided_search
+from mbrl_core.experiments.alphazero.search import Study, record_puct_search
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.compare.run import CompareSettings, run_comparison
 from mbrl_core.experiments.control.run import record_control
@@ -146,7 +146,7 @@ def test_alphazero():
         "v=1&game=connect-four&run=&generation=8&moves=3_3_2&c=1.41&simulations=200&policy=1&trust=0.75&noise=1&hide="
         "0&left=0.003&seed=3&truth=0&you=first&games=512&thought=48&tab=understand&by=phase&speed=1"
     )
-    search = finished(record_guided_search(Study.of(opened(AlphaZeroSettings, query))))
+    search = finished(record_puct_search(Study.of(opened(AlphaZeroSettings, query))))
     assert search.outcomes[0].visits[-1] == pytest.approx([0, 195, 1, 1, 1, 1, 1], abs=3)
 
 

@@ -13,7 +13,7 @@ from tables import mdp_from, random_mdps
 import mbrl_core as mb
 from mbrl_core.agents.arena import Match
 from mbrl_core.planning.search.exact_rollouts import exact_ladder
-from mbrl_core.planning.search.mcts import move_odds
+from mbrl_core.planning.search.uct import move_probabilities
 from mbrl_core.worlds.game import legal_moves, position_after
 
 LAKE = mb.from_gymnasium(gym.make("FrozenLake-v1"))
@@ -113,8 +113,8 @@ def test_search_on_a_learned_model_believes_it():
 
 
 def test_final_move_rules():
-    assert move_odds(np.array([1600, 800]), 0.01) == pytest.approx([1, 0])
-    assert move_odds(np.array([3, 1, 0]), 1).tolist() == [0.75, 0.25, 0]
+    assert move_probabilities(np.array([1600, 800]), 0.01) == pytest.approx([1, 0])
+    assert move_probabilities(np.array([3, 1, 0]), 1).tolist() == [0.75, 0.25, 0]
     found = mb.mcts(mb.ConnectFour(), simulations=30, final="value")
     assert found.values[found.action] == found.values.max()
     assert len({mb.mcts(mb.ConnectFour(), simulations=200, final="sample", seed=seed).action for seed in range(40)}) > 4

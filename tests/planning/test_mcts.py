@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mbrl_core as mb
-from mbrl_core.planning.search.mcts import Tactics, grow, result_of
-from mbrl_core.planning.search.tree import plant
+from mbrl_core.planning.search.tree import init_trees
+from mbrl_core.planning.search.uct import SearchConfig, result_of, run_uct
 from mbrl_core.worlds.game import CHANCE, FIRST, OVER, position_after
 
 
@@ -69,14 +69,17 @@ def test_every_simulation_is_counted_once(simulations, c, seed):
 
 def test_a_batch_equals_the_same_searches_one_by_one():
     game, openings = mb.ConnectFour(), [[], [3], [0, 1, 0]]
-    # Planted for too few simulations, so the pool has to grow on the way.
-    forest = grow(
-        plant(game, [position_after(game, moves) for moves in openings], [0, 1, 2], 5), game, Tactics(1.0), 500
+    # Sized for too few simulations, so the pool has to grow on the way.
+    trees = run_uct(
+        init_trees(game, [position_after(game, moves) for moves in openings], [0, 1, 2], 5),
+        game,
+        SearchConfig(1.0),
+        500,
     )
     for tree, moves in enumerate(openings):
         alone = mb.mcts(game, moves, 500, 1.0, seed=tree)
-        assert np.array_equal(result_of(forest, tree).visits, alone.visits)
-        assert np.array_equal(result_of(forest, tree).values, alone.values)
+        assert np.array_equal(result_of(trees, tree).visits, alone.visits)
+        assert np.array_equal(result_of(trees, tree).values, alone.values)
 
 
 class Gamble(NamedTuple):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 import mbrl_core as mb
 from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, features_of, random_opening
 from mbrl_core.models.policy_value import PolicyValueNetwork
-from mbrl_core.planning.search.puct import Guide, add_root_noise, grow_guided, open_roots
+from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
 from mbrl_core.planning.search.reuse import with_subtrees
-from mbrl_core.planning.search.tree import plant, root_edges, root_visits
+from mbrl_core.planning.search.tree import init_trees, root_edges, root_visits
 from mbrl_core.worlds.game import OVER, legal_moves, play, position_after, sign
 from mbrl_core.worlds.games.features import symmetries
 
@@ -26,9 +26,9 @@ class Fixed:
         return np.tile(self.answer, (len(features), 1))
 
 
-def searched(game, moves, guide, simulations, seed=0):
-    forest = open_roots(plant(game, [position_after(game, moves)], [seed], simulations), game, guide)
-    return grow_guided(forest, game, guide, 1.41, simulations)
+def searched(game, moves, evaluator, simulations, seed=0):
+    trees = expand_roots(init_trees(game, [position_after(game, moves)], [seed], simulations), game, evaluator)
+    return run_puct(trees, game, evaluator, 1.41, simulations)
 
 
 def plain_puct(game, position, network, simulations, c):
@@ -74,32 +74,36 @@ def test_the_search_equals_a_plain_recursive_one(name):
 def test_a_batched_search_equals_the_same_searches_one_by_one(name):
     game, network, generator = GAMES[name], mb.pretrained(name), np.random.default_rng(0)
     openings = [random_opening(game, length % 8, generator) for length in range(24)]
-    forest = open_roots(plant(game, [position for position, _ in openings], list(range(24)), 60), game, Guide(network))
-    together = root_visits(grow_guided(forest, game, Guide(network), 2**0.5, 60))
+    trees = expand_roots(
+        init_trees(game, [position for position, _ in openings], list(range(24)), 60), game, Evaluator(network)
+    )
+    together = root_visits(run_puct(trees, game, Evaluator(network), 2**0.5, 60))
     alone = [mb.mcts(game, moves, 60, seed=seed, network=network).visits for seed, (_, moves) in enumerate(openings)]
     assert np.array_equal(together, alone)
 
 
 @given(seed=st.integers(0, 2**32))
 def test_the_first_pick_follows_the_prior(seed):
-    forest = searched(mb.ConnectFour(), [], Guide(Fixed([0.1, 0.8, 0.1, 0, 0, 0, 0])), 1, seed)
-    assert root_visits(forest)[0].tolist() == [0, 1, 0, 0, 0, 0, 0]
+    trees = searched(mb.ConnectFour(), [], Evaluator(Fixed([0.1, 0.8, 0.1, 0, 0, 0, 0])), 1, seed)
+    assert root_visits(trees)[0].tolist() == [0, 1, 0, 0, 0, 0, 0]
 
 
 def test_search_overrules_a_prior_that_would_lose():
-    visits = root_visits(searched(mb.TicTacToe(), [0, 4, 1], Guide(Fixed([0, 0, 0.05, 0.95, 0, 0, 0, 0, 0])), 3000))
+    visits = root_visits(searched(mb.TicTacToe(), [0, 4, 1], Evaluator(Fixed([0, 0, 0.05, 0.95, 0, 0, 0, 0, 0])), 3000))
     assert visits.argmax() == 2
 
 
 def test_the_heads_can_be_switched_off():
     game, biased = mb.TicTacToe(), Fixed([0.92, *[0.01] * 8], value=0.5)
-    assert searched(game, [], Guide(biased, uses_policy=False), 1).children(0)["prior"] == pytest.approx(1 / 9)
+    assert searched(game, [], Evaluator(biased, uses_policy=False), 1).children(0)["prior"] == pytest.approx(1 / 9)
     values = {
-        trust: {
-            round(searched(game, [], Guide(biased, trust=trust), 1, seed).children(0)["value"].sum(), 6)
+        value_weight: {
+            round(
+                searched(game, [], Evaluator(biased, value_weight=value_weight), 1, seed).children(0)["value"].sum(), 6
+            )
             for seed in range(60)
         }
-        for trust in (1, 0.5, 0)
+        for value_weight in (1, 0.5, 0)
     }
     assert values == {1: {-0.5}, 0.5: {-0.75, -0.25, 0.25}, 0: {-1, 0, 1}}
 
@@ -125,20 +129,20 @@ def test_root_noise_is_for_legal_moves_at_the_root_and_only_when_asked():
 
 
 def test_a_reused_subtree_keeps_its_visits_and_gets_fresh_noise():
-    game, guide, generator = mb.ConnectFour(), Guide(Fixed([1 / 7] * 7)), np.random.default_rng(0)
+    game, evaluator, generator = mb.ConnectFour(), Evaluator(Fixed([1 / 7] * 7)), np.random.default_rng(0)
     batch, both = GameBatch(game, [(game.start(), [])] * 2), np.arange(2)
-    forest = open_roots(batch.planted(both, 100, generator), game, guide)
-    add_root_noise(forest, 1.0, generator)
-    forest = grow_guided(forest, game, guide, 1.41, 100)
-    moves, (trees, edges) = root_visits(forest).argmax(axis=1), root_edges(forest)
+    trees = expand_roots(batch.init_trees(both, 100, generator), game, evaluator)
+    add_root_noise(trees, 1.0, generator)
+    trees = run_puct(trees, game, evaluator, 1.41, 100)
+    moves, (roots, edges) = root_visits(trees).argmax(axis=1), root_edges(trees)
     batch.play(both, moves)
     kept = with_subtrees(
-        batch.planted(both, 100, generator), forest, edges[forest.nodes["move"][edges] == moves[trees]]
+        batch.init_trees(both, 100, generator), trees, edges[trees.nodes["move"][edges] == moves[roots]]
     )
-    assert np.array_equal(root_visits(kept).sum(axis=1) + 1, root_visits(forest).max(axis=1))
+    assert np.array_equal(root_visits(kept).sum(axis=1) + 1, root_visits(trees).max(axis=1))
     assert kept.children(0)["prior"] == pytest.approx(1 / 7)
     add_root_noise(kept, 1.0, generator)
-    assert len({tuple(sorted(each.children(tree)["prior"])) for each in (forest, kept) for tree in both}) == 4
+    assert len({tuple(sorted(each.children(tree)["prior"])) for each in (trees, kept) for tree in both}) == 4
 
 
 @pytest.mark.parametrize(("name", "count"), [("tic-tac-toe", 8), ("connect-four", 2), ("go-5", 8)])
@@ -161,8 +165,8 @@ def test_the_go_network_is_told_of_a_ko_and_a_pass():
 
 def test_the_shipped_networks_play_well():
     assert mb.mcts(mb.Go(5), simulations=200, network=mb.pretrained("go-5")).action == 12
-    guided = mb.Planner(simulations=50, network=mb.pretrained("connect-four"), reuse=True)
-    assert mb.arena(mb.ConnectFour(), guided, mb.Planner(simulations=500), games=20, opening_moves=2).score > 0.7
+    puct = mb.Planner(simulations=50, network=mb.pretrained("connect-four"), reuse=True)
+    assert mb.arena(mb.ConnectFour(), puct, mb.Planner(simulations=500), games=20, opening_moves=2).score > 0.7
 
 
 @pytest.mark.parametrize(

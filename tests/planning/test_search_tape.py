@@ -7,9 +7,9 @@ import pytest
 import mbrl_core as mb
 from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.shared.search.game_run import record_game
+from mbrl_core.experiments.shared.search.root_position import GAMES, root_position_of
 from mbrl_core.experiments.shared.search.run import record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.shared.search.situation import GAMES, situation_of
 from mbrl_core.runtime.chunks import finished
 from mbrl_core.settings import Refusal
 from mbrl_core.worlds.game import position_after
@@ -84,7 +84,7 @@ def test_reuse_follows_the_slip_that_really_happened():
 
 def test_the_same_stones_have_other_legal_moves_after_a_ko():
     ko = SearchPageSettings().changed(game="go", moves=(6, 7, 10, 13, 16, 17, 0, 11, 12))
-    remembered, forgotten = situation_of(ko), situation_of(ko.without_history())
+    remembered, forgotten = root_position_of(ko), root_position_of(ko.without_history())
     assert remembered.stones == forgotten.stones
     assert set(forgotten.legal) - set(remembered.legal) == {11} == set(remembered.position_facts()["repeats"])
 
@@ -115,7 +115,7 @@ def test_rollout_windows_show_the_rollouts_behind_the_estimates():
     assert run.means[-1] == pytest.approx(mb.rollout(mb.TicTacToe(), rollouts=300).values)
     for label, result in enumerate(tables["estimates"]["result"], 1):
         moves = tables["rollouts"]["move"][tables["rollouts"]["iteration"] == label].tolist()
-        assert situation_of(RolloutSettings(moves=moves)).reward == result
+        assert root_position_of(RolloutSettings(moves=moves)).reward == result
 
 
 def test_too_much_work_is_refused_at_once():

@@ -6,7 +6,7 @@ import pytest
 
 import mbrl_core as mb
 from mbrl_core.experiments.alphazero.parts import record_parts
-from mbrl_core.experiments.alphazero.search import GuidedSearch
+from mbrl_core.experiments.alphazero.search import PuctSearch
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.runtime import stopwatch
 from mbrl_core.runtime.chunks import finished
@@ -48,7 +48,7 @@ def test_what_a_stopwatch_reads(monkeypatch, tick, used, elapsed, expected):
 
 @pytest.mark.usefixtures("_windows_clock")
 def test_every_search_takes_some_time_on_a_coarse_clock():
-    frames = finished(record_parts(GuidedSearch.of(AlphaZeroSettings()))).facts["frames"]
+    frames = finished(record_parts(PuctSearch.of(AlphaZeroSettings()))).facts["frames"]
     assert frames
     for alone, by_count, by_time, both in frames:
         assert min(alone["seconds"], by_count["seconds"], both["seconds"]) > 0

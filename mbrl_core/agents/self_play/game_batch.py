@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.planning.search.mcts import move_odds
-from mbrl_core.planning.search.tree import Forest, plant
+from mbrl_core.planning.search.tree import TreeBatch, init_trees
+from mbrl_core.planning.search.uct import move_probabilities
 from mbrl_core.runtime.jit import kernel
 from mbrl_core.worlds.game import OVER, Features, Game, Position, compiled_for, legal_moves, play
 from mbrl_core.worlds.games.features import n_features
@@ -36,9 +36,9 @@ def features_of(game: Game, positions: Numbers) -> Features:
 def random_opening(game: Game, length: int, generator: np.random.Generator) -> tuple[Position, list[int]]:
     """It stops short of a move that would end the game."""
     position, moves = np.array(game.start(), np.int64), []
-    for luck in generator.random(length):
+    for draw in generator.random(length):
         legal, after = legal_moves(game, position), position.copy()
-        play(game, after, move := legal[int(luck * len(legal))])
+        play(game, after, move := legal[int(draw * len(legal))])
         if game.player(after) == OVER:
             break
         position = after
@@ -48,7 +48,7 @@ def random_opening(game: Game, length: int, generator: np.random.Generator) -> t
 
 def draw_moves(visits: Numbers, temperature: float, generator: np.random.Generator) -> Numbers:
     """One for each row of visits."""
-    running = move_odds(visits, temperature).cumsum(axis=1)
+    running = move_probabilities(visits, temperature).cumsum(axis=1)
     return (running <= generator.random((len(visits), 1)) * running[:, -1:]).sum(axis=1)
 
 
@@ -64,9 +64,9 @@ class GameBatch:
     def unfinished(self) -> Numbers:
         return np.flatnonzero(self.players != OVER)
 
-    def planted(self, numbers: Numbers, simulations: int, generator: np.random.Generator) -> Forest:
+    def init_trees(self, numbers: Numbers, simulations: int, generator: np.random.Generator) -> TreeBatch:
         seeds = generator.integers(2**63, size=len(numbers)).tolist()
-        return plant(self.game, self.positions[numbers], seeds, simulations, self.game.n_moves)
+        return init_trees(self.game, self.positions[numbers], seeds, simulations, self.game.n_moves)
 
     def play(self, numbers: Numbers, moves: Numbers) -> None:
         compiled_for(self.game, _play_each)(self.game, self.positions, numbers, moves, self.totals, self.players)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, random_opening
 from mbrl_core.agents.self_play.recipe import Recipe
-from mbrl_core.planning.search.puct import Evaluator, Guide, growing_guided, open_roots
+from mbrl_core.planning.search.puct import Evaluator, Network, expand_roots, running_puct
 from mbrl_core.planning.search.tree import root_visits
 from mbrl_core.worlds.game import Game
 
@@ -42,7 +42,7 @@ def verdict_on(results: NDArray[np.float64]) -> Verdict:
 
 
 def gate_match(
-    game: Game, challenger: Evaluator, champion: Evaluator, recipe: Recipe, pairs: int, generator: np.random.Generator
+    game: Game, challenger: Network, champion: Network, recipe: Recipe, pairs: int, generator: np.random.Generator
 ) -> Generator[None, None, tuple[NDArray[np.float64], GameBatch]]:
     """Pauses after each simulation. The challenger is the first player in the even games."""
     lengths = generator.integers(recipe.gate_opening, size=pairs) + 1
@@ -50,9 +50,9 @@ def gate_match(
     batch = GameBatch(game, [opening for opening in openings for _ in range(2)])
     challengers_side = np.arange(2 * pairs) % 2
     while len(batch.unfinished):
-        for guide, side in ((Guide(challenger), challengers_side), (Guide(champion), 1 - challengers_side)):
+        for evaluator, side in ((Evaluator(challenger), challengers_side), (Evaluator(champion), 1 - challengers_side)):
             if len(numbers := np.flatnonzero(batch.players == side)):
-                forest = open_roots(batch.planted(numbers, recipe.gate_simulations, generator), game, guide)
-                forest = yield from growing_guided(forest, game, guide, recipe.c, recipe.gate_simulations)
-                batch.play(numbers, draw_moves(root_visits(forest), 0, generator))
+                trees = expand_roots(batch.init_trees(numbers, recipe.gate_simulations, generator), game, evaluator)
+                trees = yield from running_puct(trees, game, evaluator, recipe.c, recipe.gate_simulations)
+                batch.play(numbers, draw_moves(root_visits(trees), 0, generator))
     return np.sign(batch.totals).reshape(pairs, 2) * [1, -1], batch

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, features_of, random_opening
 from mbrl_core.agents.self_play.recipe import Recipe
-from mbrl_core.planning.search.puct import Evaluator, Guide, add_root_noise, growing_guided, open_roots
+from mbrl_core.planning.search.puct import Evaluator, Network, add_root_noise, expand_roots, running_puct
 from mbrl_core.planning.search.reuse import with_subtrees
 from mbrl_core.planning.search.tree import root_edges, root_visits
 from mbrl_core.worlds.game import OVER, SECOND, Game
@@ -32,30 +32,33 @@ class Examples(NamedTuple):
 
 
 def self_play(
-    game: Game, network: Evaluator, recipe: Recipe, games: int, generator: np.random.Generator
+    game: Game, network: Network, recipe: Recipe, games: int, generator: np.random.Generator
 ) -> Generator[None, None, tuple[Examples, GameBatch]]:
     """Pauses after each simulation."""
     lengths = generator.integers(recipe.random_moves + 1, size=games)
-    batch, guide = GameBatch(game, [random_opening(game, length, generator) for length in lengths]), Guide(network)
-    forest = batch.planted(numbers := batch.unfinished, recipe.simulations, generator)
+    batch, evaluator = (
+        GameBatch(game, [random_opening(game, length, generator) for length in lengths]),
+        Evaluator(network),
+    )
+    trees = batch.init_trees(numbers := batch.unfinished, recipe.simulations, generator)
     seen: list[tuple[NDArray[np.generic], ...]] = []
     while True:
-        forest = open_roots(forest, game, guide)
+        trees = expand_roots(trees, game, evaluator)
         if recipe.noise:
-            add_root_noise(forest, recipe.noise, generator)
-        forest = yield from growing_guided(forest, game, guide, recipe.c, recipe.simulations)
-        visits = root_visits(forest)
+            add_root_noise(trees, recipe.noise, generator)
+        trees = yield from running_puct(trees, game, evaluator, recipe.c, recipe.simulations)
+        visits = root_visits(trees)
         pi = visits / visits.sum(axis=1, keepdims=True)
         moves = draw_moves(visits, float(len(seen) < recipe.exploring_moves), generator)
         seen.append(
-            (features_of(game, forest.root_positions), pi, numbers, batch.players[numbers], batch.totals[numbers])
+            (features_of(game, trees.root_positions), pi, numbers, batch.players[numbers], batch.totals[numbers])
         )
         batch.play(numbers, moves)
-        trees, edges = root_edges(forest)
-        kept = edges[forest.nodes["move"][edges] == moves[trees]][batch.players[numbers] != OVER]
+        roots, edges = root_edges(trees)
+        kept = edges[trees.nodes["move"][edges] == moves[roots]][batch.players[numbers] != OVER]
         if not len(numbers := batch.unfinished):
             break
-        forest = with_subtrees(batch.planted(numbers, recipe.simulations, generator), forest, kept)
+        trees = with_subtrees(batch.init_trees(numbers, recipe.simulations, generator), trees, kept)
     features, pi, numbers, players, totals_then = map(np.concatenate, zip(*seen, strict=True))
     z = np.where(players == SECOND, -1, 1) * (batch.totals[numbers] - totals_then)
     return Examples(*(column.astype(np.float16) for column in (features, pi, z))), batch

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mbrl_core.experiments.alphazero.parts import record_parts
-from mbrl_core.experiments.alphazero.search import GuidedSearch, Study, record_guided_search
+from mbrl_core.experiments.alphazero.search import PuctSearch, Study, record_puct_search
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
-from mbrl_core.experiments.alphazero.training import MARKING_SIMULATIONS, LiveTraining, optimal_shares, train_live
+from mbrl_core.experiments.alphazero.training import EVALUATION_SIMULATIONS, LiveTraining, optimal_shares, train_live
 from mbrl_core.experiments.shared.search.run import Outcome, SearchRecording
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
@@ -18,7 +18,7 @@ _CENTRE = 12  # of the 5x5 board
 
 
 def _search(s: AlphaZeroSettings, finish: Finisher) -> SearchRecording:
-    return finish(record_guided_search, Study.of(s, finish))
+    return finish(record_puct_search, Study.of(s, finish))
 
 
 def _outcome(s: AlphaZeroSettings, finish: Finisher) -> Outcome:
@@ -27,7 +27,7 @@ def _outcome(s: AlphaZeroSettings, finish: Finisher) -> Outcome:
 
 def _puct_tree(s: AlphaZeroSettings, finish: Finisher) -> dict[str, Any]:
     """As the tab of the parts shows it at first."""
-    parts = finish(record_parts, GuidedSearch.of(s, finish))
+    parts = finish(record_parts, PuctSearch.of(s, finish))
     tree: dict[str, Any] = parts.facts["frames"][parts.opening().step][-1]
     return tree
 
@@ -43,7 +43,7 @@ def overruled(run: SearchRecording) -> Verdict:
 
 
 def recovery(run: SearchRecording) -> Verdict:
-    needed = run.lanes[0].facts()["guided"]["overtakesAt"]
+    needed = run.lanes[0].facts()["puct"]["overtakesAt"]
     evidence = f"One takes the lead after {needed:,} simulations." if needed else "None leads by the end."
     return Verdict(bisect([50, 501], needed or 501), f"{evidence} An untried move's bonus grows only as √N.")
 
@@ -111,9 +111,9 @@ def generation_0_is_nearly_even(s: AlphaZeroSettings, finish: Finisher) -> Findi
 
 def visits_beat_the_prior(s: AlphaZeroSettings, finish: Finisher) -> Finding:
     """Over every kept champion, in all the tic-tac-toe positions that allow a mistake."""
-    alone, searched = np.transpose([optimal_shares(network) for network in s.lineage.networks.values()])
+    alone, searched = np.transpose([optimal_shares(network) for network in s.checkpoints.networks.values()])
     evidence = (
         f"Over {len(alone)} generations' champions, the prior's first choice is optimal in {alone.mean():.1%} of "
-        f"positions, and the most visited move after {MARKING_SIMULATIONS} simulations in {searched.mean():.1%}."
+        f"positions, and the most visited move after {EVALUATION_SIMULATIONS} simulations in {searched.mean():.1%}."
     )
     return Finding(bool((searched >= alone).all()) and searched.mean() > alone.mean(), evidence)

@@ -1,16 +1,16 @@
-"""A guided search or game, as on the Tree search page; each player's shares of the moves; or the training log."""
+"""A PUCT search or game, as on the Tree search page; each player's shares of the moves; or the training log."""
 
-from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.experiments.alphazero.parts import BUDGETS, PartsRecording, record_parts
 from mbrl_core.experiments.alphazero.search import (
-    GuidedGame,
-    GuidedSearch,
+    PuctGame,
+    PuctSearch,
     Study,
-    record_guided_game,
-    record_guided_search,
+    record_puct_game,
+    record_puct_search,
 )
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
-from mbrl_core.experiments.alphazero.training import lineage_of
+from mbrl_core.experiments.alphazero.training import checkpoints_of
 from mbrl_core.experiments.mcts.export import root_history, searched_turns
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
@@ -24,31 +24,31 @@ def _shares(parts: PartsRecording) -> Columns:
         columns_of(
             budget=budget,
             player=player,
-            simulations=found["simulations"],
+            simulations=result["simulations"],
             move=[names[move] for move in legal],
-            share=[found["shares"][move] for move in legal],
+            share=[result["shares"][move] for move in legal],
         )
         for budget, frame in zip(BUDGETS, parts.facts["frames"], strict=False)
-        for player, found in zip(_PLAYERS, frame, strict=True)
+        for player, result in zip(_PLAYERS, frame, strict=True)
     )
 
 
-def _log(lineage: Lineage) -> Columns:
+def _log(checkpoints: Checkpoints) -> Columns:
     return columns_of(
-        generation=range(1, len(lineage.log) + 1),
-        positions=[line.positions for line in lineage.log],
-        policy_loss=[line.policy_loss for line in lineage.log],
-        value_loss=[line.value_loss for line in lineage.log],
-        gate_score=[line.verdict.score for line in lineage.log],
-        passed=[int(line.verdict.passed) for line in lineage.log],
+        generation=range(1, len(checkpoints.log) + 1),
+        positions=[line.positions for line in checkpoints.log],
+        policy_loss=[line.policy_loss for line in checkpoints.log],
+        value_loss=[line.value_loss for line in checkpoints.log],
+        gate_score=[line.verdict.score for line in checkpoints.log],
+        passed=[int(line.verdict.passed) for line in checkpoints.log],
     )
 
 
 def data(s: AlphaZeroSettings, finish: Finisher) -> Columns:
     if s.tab == "train" or not s.position:
-        return _log(lineage_of(s, finish))
+        return _log(checkpoints_of(s, finish))
     if s.tab == "parts":
-        return _shares(finish(record_parts, GuidedSearch.of(s, finish).but(hide=False)))
+        return _shares(finish(record_parts, PuctSearch.of(s, finish).but(hide=False)))
     if s.tab == "play":
-        return searched_turns(finish(record_guided_game, GuidedGame.of(s, finish)))
-    return root_history(finish(record_guided_search, Study.of(s, finish)))
+        return searched_turns(finish(record_puct_game, PuctGame.of(s, finish)))
+    return root_history(finish(record_puct_search, Study.of(s, finish)))

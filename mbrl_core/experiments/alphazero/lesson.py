@@ -1,7 +1,7 @@
 """AlphaGo Zero."""
 
 from mbrl_core.experiments.alphazero import claims as checks
-from mbrl_core.experiments.alphazero.search import Study, record_guided_search
+from mbrl_core.experiments.alphazero.search import Study, record_puct_search
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.shared import sources
 from mbrl_core.player.claims import Claim, Prose
@@ -107,7 +107,7 @@ _EXERCISES = [
         ["Yes, the prior steers it there", "No, it overrules the prior"],
         "No, it overrules the prior",
         _PRESETS[0].settings,
-        record_guided_search,
+        record_puct_search,
         checks.overruled,
         Playhead(200),
         Study.of,
@@ -117,7 +117,7 @@ _EXERCISES = [
         ["Under 50", "From 50 to 500", "More than 500"],
         "From 50 to 500",
         _PRESETS[1].settings,
-        record_guided_search,
+        record_puct_search,
         checks.recovery,
         None,
         Study.of,
@@ -127,7 +127,7 @@ _EXERCISES = [
         ["Five at most", "From 6 to 25", "All of them"],
         "Five at most",
         _PRESETS[3].settings,
-        record_guided_search,
+        record_puct_search,
         checks.moves_tried,
         Playhead(200),
         Study.of,

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from mbrl_core.agents.self_play.game_batch import features_of
-from mbrl_core.experiments.alphazero.search import GuidedSearch
+from mbrl_core.experiments.alphazero.search import PuctSearch
 from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
-from mbrl_core.experiments.shared.search.searches import RolloutSearch, Search
+from mbrl_core.experiments.shared.search.root_position import RootPosition
+from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchSettings
-from mbrl_core.experiments.shared.search.situation import Situation
-from mbrl_core.planning.search.tree import Forest, children_of
+from mbrl_core.planning.search.tree import TreeBatch, children_of
 from mbrl_core.runtime.chunks import Chunks
 from mbrl_core.runtime.stopwatch import Stopwatch
 from mbrl_core.tape import Playhead, Recording
@@ -22,10 +22,10 @@ BUDGETS = PAGE_BUDGETS[: PAGE_BUDGETS.index(500) + 1]
 WIDTH_LEVEL = 1
 
 
-def nodes_by_depth(forest: Forest) -> list[int]:
+def nodes_by_depth(trees: TreeBatch) -> list[int]:
     """The visited ones, from the root's children down."""
     level, counts = np.array([0]), []
-    while len(level := (below := children_of(forest.nodes, level))[forest.nodes["visits"][below] > 0]):
+    while len(level := (below := children_of(trees.nodes, level))[trees.nodes["visits"][below] > 0]):
         counts.append(len(level))
     return counts
 
@@ -34,17 +34,17 @@ class TimedSearch:
     """It counts this thread's processor time, which other viewers do not add to."""
 
     def __init__(self, search: Search, room: int) -> None:
-        search.grown(search.planted(1), 1)  # compiling must not be timed
+        search.run(search.init_trees(1), 1)  # compiling must not be timed
         self.search, self.visits, self.seconds = search, 0, 0.0
-        self._timed(lambda: search.planted(room))
+        self._timed(lambda: search.init_trees(room))
 
-    def _timed(self, work: Callable[[], Forest]) -> None:
+    def _timed(self, work: Callable[[], TreeBatch]) -> None:
         stopwatch = Stopwatch()
-        self.forest = work()
+        self.trees = work()
         self.seconds += stopwatch.seconds()
 
     def run_to(self, visits: int) -> None:
-        self._timed(lambda: self.search.grown(self.forest, visits))
+        self._timed(lambda: self.search.run(self.trees, visits))
         self.visits = visits
 
     def run_for(self, seconds: float) -> None:
@@ -53,18 +53,18 @@ class TimedSearch:
             self.run_to(self.visits + 1 + int(0.6 * self.visits * min(seconds / self.seconds - 1, 8)))
 
     def facts(self) -> dict[str, Any]:
-        found, costs = self.search.result(self.forest), {"simulations": self.visits, "seconds": self.seconds}
-        shares = (found.visits / self.visits).tolist()
-        levels = nodes_by_depth(self.forest)
+        result, costs = self.search.result(self.trees), {"simulations": self.visits, "seconds": self.seconds}
+        shares = (result.visits / self.visits).tolist()
+        levels = nodes_by_depth(self.trees)
         shape = {"levels": levels, "width": sum(levels[WIDTH_LEVEL : WIDTH_LEVEL + 1]), "depth": len(levels)}
-        return costs | shape | {"move": found.action, "shares": shares}
+        return costs | shape | {"move": result.action, "shares": shares}
 
 
-def _players(search: GuidedSearch) -> list[dict[str, str]]:
+def _players(search: PuctSearch) -> list[dict[str, str]]:
     """Each one's name, what it is given, and a short label. The last is named for the heads that it does use."""
-    policy, trust = search.s.policy, search.s.trust
-    value = "value head" if trust == 1 else f"{trust:.0%} value head" if trust else "rollouts"
-    heads = "network" if policy and trust else "policy head" if policy else "value head"
+    policy, value_weight = search.s.policy, search.s.value_weight
+    value = "value head" if value_weight == 1 else f"{value_weight:.0%} value head" if value_weight else "rollouts"
+    heads = "network" if policy and value_weight else "policy head" if policy else "value head"
     name = f"Search + {heads}" if search.uses_network else "PUCT, no network"
     players = [
         ("Network alone", "no search", "Network alone"),
@@ -75,7 +75,7 @@ def _players(search: GuidedSearch) -> list[dict[str, str]]:
     return [dict(zip(("name", "manner", "label"), each, strict=True)) for each in players]
 
 
-def _with_mirror_images(here: Situation, moves: list[int]) -> list[int]:
+def _with_mirror_images(here: RootPosition, moves: list[int]) -> list[int]:
     """On a symmetric board, a move's images are the same move."""
     [features] = features_of(here.rules, here.position[None])
     orders = [of_moves for of_features, of_moves in symmetries(here.rules) if (features[of_features] == features).all()]
@@ -85,11 +85,11 @@ def _with_mirror_images(here: Situation, moves: list[int]) -> list[int]:
 class PartsRecording(Recording):
     """Step t is after BUDGETS[t] simulations."""
 
-    def __init__(self, search: GuidedSearch, frames: list[list[dict[str, Any]]]) -> None:
+    def __init__(self, search: PuctSearch, frames: list[list[dict[str, Any]]]) -> None:
         self.length, here = max(len(frames) - 1, 0), search.here
         best = _with_mirror_images(here, search.best.moves) if here.legal else []
-        for found in (each for frame in frames for each in frame):
-            found |= {"isBest": found["move"] in best, "onBest": sum(found["shares"][move] for move in best)}
+        for result in (each for frame in frames for each in frame):
+            result |= {"isBest": result["move"] in best, "onBest": sum(result["shares"][move] for move in best)}
         self.facts = here.game_facts() | here.position_facts() | search.facts()
         self.facts |= {"best": best, "isExact": search.best.is_exact, "areAllEqual": len(best) == len(here.legal)}
         self.facts |= {"frames": frames, "players": _players(search), "widthLevel": WIDTH_LEVEL}
@@ -99,14 +99,14 @@ class PartsRecording(Recording):
         return Playhead(BUDGETS.index(200))
 
 
-def record_parts(search: GuidedSearch) -> Chunks[PartsRecording]:
+def record_parts(search: PuctSearch) -> Chunks[PartsRecording]:
     """A frame holds the network alone, UCT at equal simulations, UCT at equal time, and PUCT."""
     frames = []
     if search.here.legal:
-        uct = RolloutSearch(SearchSettings(**vars(search.here.settings)).replace(seed=search.s.seed))
+        uct = UctSearch(SearchSettings(**vars(search.here.settings)).replace(seed=search.s.seed))
         alone, both = TimedSearch(search.but(policy=True, noise=False), 1), TimedSearch(search, BUDGETS[-1])
         by_count, by_time = TimedSearch(uct, BUDGETS[-1]), TimedSearch(uct, 100 * BUDGETS[-1])
-        priors = alone.search.result(alone.search.grown(alone.forest, 1)).priors
+        priors = alone.search.result(alone.search.run(alone.trees, 1)).priors
         network = {"simulations": 0, "seconds": alone.seconds, "move": int(priors.argmax()), "shares": priors.tolist()}
         for budget in BUDGETS:
             both.run_to(budget)

@@ -9,24 +9,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.game_batch import features_of
 from mbrl_core.experiments.alphazero.settings import (
     PAGE_BUDGETS,
     PRIORS_LEFT,
     PUCT_FIELDS,
     AlphaZeroSettings,
-    GuidedSettings,
+    PuctSettings,
 )
-from mbrl_core.experiments.alphazero.training import lineage_of
+from mbrl_core.experiments.alphazero.training import checkpoints_of
 from mbrl_core.experiments.shared.search.game_run import GameRecording, Opponent, described, record_turns
+from mbrl_core.experiments.shared.search.root_position import RootPosition, root_position_of
 from mbrl_core.experiments.shared.search.run import SearchRecording, record_searches
-from mbrl_core.experiments.shared.search.situation import Situation, situation_of
-from mbrl_core.planning.search.mcts import SearchResult, result_of
-from mbrl_core.planning.search.puct import Guide, add_root_noise, grow_guided, open_roots
-from mbrl_core.planning.search.search import mcts
+from mbrl_core.planning.search.mcts import mcts
+from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import Forest, plant, root_visits
+from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
+from mbrl_core.planning.search.uct import SearchResult, result_of
 from mbrl_core.runtime.chunks import Chunks, Finisher, run_here
 from mbrl_core.settings import SettingError
 from mbrl_core.worlds.game import Features
@@ -41,12 +41,12 @@ class Best(NamedTuple):
 
 
 @functools.lru_cache(maxsize=256)
-def _best(here: Situation, lineage: Lineage) -> Best:
+def _best(here: RootPosition, checkpoints: Checkpoints) -> Best:
     if not here.legal:
         return Best([], True)
     if truth := here.truth:
         return Best([move for move, value in truth.items() if value == max(truth.values())], True)
-    return Best([mcts(here.rules, here.moves, REFERENCE_SIMULATIONS, network=lineage.champion).action], False)
+    return Best([mcts(here.rules, here.moves, REFERENCE_SIMULATIONS, network=checkpoints.champion).action], False)
 
 
 class _NoNetwork(NamedTuple):
@@ -59,32 +59,34 @@ class _NoNetwork(NamedTuple):
 
 
 @dataclass(frozen=True)
-class GuidedSearch:
-    s: GuidedSettings
-    lineage: Lineage  # part of the key, since a run's file changes as training goes on
+class PuctSearch:
+    s: PuctSettings
+    checkpoints: Checkpoints  # part of the key, since a run's file changes as training goes on
 
     @classmethod
-    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "GuidedSearch":
-        return cls(settings.as_only(GuidedSettings), lineage_of(settings, finish))
+    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "PuctSearch":
+        return cls(settings.as_only(PuctSettings), checkpoints_of(settings, finish))
 
     @functools.cached_property
-    def here(self) -> Situation:
+    def here(self) -> RootPosition:
         position = self.s.position
         assert position
-        return situation_of(position)
+        return root_position_of(position)
 
     @functools.cached_property
-    def guide(self) -> Guide:
-        network = self.lineage.networks[self.generation] if self.uses_network else _NoNetwork(self.here.rules.n_moves)
-        return Guide(network, self.s.policy, self.s.trust)
+    def evaluator(self) -> Evaluator:
+        network = (
+            self.checkpoints.networks[self.generation] if self.uses_network else _NoNetwork(self.here.rules.n_moves)
+        )
+        return Evaluator(network, self.s.policy, self.s.value_weight)
 
     @property
     def generation(self) -> int:
-        return self.lineage.kept_by(self.s.generation)
+        return self.checkpoints.kept_by(self.s.generation)
 
     @property
     def uses_network(self) -> bool:
-        return self.s.policy or self.s.trust > 0
+        return self.s.policy or self.s.value_weight > 0
 
     @property
     def description(self) -> str:
@@ -101,92 +103,94 @@ class GuidedSearch:
 
     @property
     def best(self) -> Best:
-        return _best(self.here, self.lineage)
+        return _best(self.here, self.checkpoints)
 
     @functools.cached_property
     def hidden(self) -> list[int]:
         """Where every move is as good as any other, there is nothing to hide."""
         return self.best.moves if self.s.hide and len(self.best.moves) < len(self.here.legal) else []
 
-    def but(self, **changes: Any) -> "GuidedSearch":
-        return GuidedSearch(self.s.replace(**changes), self.lineage)
+    def but(self, **changes: Any) -> "PuctSearch":
+        return PuctSearch(self.s.replace(**changes), self.checkpoints)
 
-    def after(self, moves: list[int]) -> "GuidedSearch":
+    def after(self, moves: list[int]) -> "PuctSearch":
         return self.but(moves=moves)
 
-    def planted(self, simulations: int) -> Forest:
+    def init_trees(self, simulations: int) -> TreeBatch:
         rules, left = self.here.rules, self.s.left
-        forest = plant(rules, [self.here.position], [self.s.seed], simulations, rules.n_moves)
-        forest = open_roots(forest, rules, self.guide)
+        trees = init_trees(rules, [self.here.position], [self.s.seed], simulations, rules.n_moves)
+        trees = expand_roots(trees, rules, self.evaluator)
         if self.hidden:
-            edges = forest.children(0)
+            edges = trees.children(0)
             is_hidden, priors = np.isin(edges["move"], self.hidden), edges["prior"].astype(float) + 1e-30
             edges["prior"] = priors * np.where(
                 is_hidden, left / priors[is_hidden].sum(), (1 - left) / priors[~is_hidden].sum()
             )
         if self.s.noise:
-            add_root_noise(forest, self.lineage.recipe.noise, np.random.default_rng(self.s.seed))
-        return forest
+            add_root_noise(trees, self.checkpoints.recipe.noise, np.random.default_rng(self.s.seed))
+        return trees
 
-    def grown(self, forest: Forest, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
-        return grow_guided(forest, self.here.rules, self.guide, self.s.c, visits - int(forest.nodes["visits"][0]), tape)
+    def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
+        return run_puct(trees, self.here.rules, self.evaluator, self.s.c, visits - int(trees.nodes["visits"][0]), tape)
 
-    def result(self, forest: Forest) -> SearchResult:
-        return result_of(forest)
+    def result(self, trees: TreeBatch) -> SearchResult:
+        return result_of(trees)
 
     def facts(self) -> dict[str, Any]:
         s, here = self.s, self.here
-        value = self.guide.network.evaluate(features_of(here.rules, here.position[None]))[0, -1] if here.legal else 0
-        guided = {"usesPolicy": s.policy, "trust": s.trust, "hidden": self.hidden, "hasNoise": s.noise}
+        value = (
+            self.evaluator.network.evaluate(features_of(here.rules, here.position[None]))[0, -1] if here.legal else 0
+        )
+        puct = {"usesPolicy": s.policy, "valueWeight": s.value_weight, "hidden": self.hidden, "hasNoise": s.noise}
         return {
             "c": s.c,
             "expandsAll": True,
             "menus": s.menus(),
-            "guided": guided | {"value": float(value), "overtakesAt": _overtakes_at(self)},
+            "puct": puct | {"value": float(value), "overtakesAt": _overtakes_at(self)},
         }
 
 
 class Study(NamedTuple):
     settings: AlphaZeroSettings
-    search: GuidedSearch
+    search: PuctSearch
 
     @classmethod
     def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "Study":
-        return cls(settings, GuidedSearch.of(settings, finish))
+        return cls(settings, PuctSearch.of(settings, finish))
 
 
-def record_guided_search(study: Study) -> Chunks[SearchRecording]:
+def record_puct_search(study: Study) -> Chunks[SearchRecording]:
     return record_searches([study.search], study.settings.truth)
 
 
-class GuidedGame(NamedTuple):
+class PuctGame(NamedTuple):
     settings: AlphaZeroSettings
-    searches: tuple[tuple[tuple[Any, ...], GuidedSearch], ...]  # each with its search values
+    searches: tuple[tuple[tuple[Any, ...], PuctSearch], ...]  # each with its search values
 
     @classmethod
-    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> "GuidedGame":
+    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> "PuctGame":
         searches = []
         for values in dict.fromkeys([s.search_values, *(span.search for span in s.spans)]):
             with contextlib.suppress(SettingError):  # an earlier move's network has gone, and the move still stands
                 if (then := s.with_search(values)).position == s.position:
-                    searches.append((values, GuidedSearch.of(then, finish).but(hide=False)))
+                    searches.append((values, PuctSearch.of(then, finish).but(hide=False)))
         return cls(s, tuple(searches))
 
 
-def record_guided_game(game: GuidedGame) -> Chunks[GameRecording]:
+def record_puct_game(game: PuctGame) -> Chunks[GameRecording]:
     return record_turns(game.settings, {values: Opponent(each, each.description) for values, each in game.searches})
 
 
 class Recovery(NamedTuple):
-    search: GuidedSearch
+    search: PuctSearch
     needed: dict[float, int | None]  # by prior left: the simulations until a hidden move is the most visited
 
 
-def _overtaking(search: GuidedSearch, most: int) -> Iterator[int | None]:
+def _overtaking(search: PuctSearch, most: int) -> Iterator[int | None]:
     """None after each simulation that leaves the hidden moves behind; then the count at which one leads."""
-    forest = search.planted(100)
+    trees = search.init_trees(100)
     for done in range(1, most + 1):
-        visits = root_visits(forest := search.grown(forest, done))[0]
+        visits = root_visits(trees := search.run(trees, done))[0]
         if visits[search.hidden].max() > np.delete(visits, search.hidden).max():
             yield done
             return
@@ -194,11 +198,11 @@ def _overtaking(search: GuidedSearch, most: int) -> Iterator[int | None]:
 
 
 @functools.lru_cache(maxsize=64)
-def _overtakes_at(search: GuidedSearch) -> int | None:
+def _overtakes_at(search: PuctSearch) -> int | None:
     return next(filter(None, _overtaking(search, search.simulations)), None) if search.hidden else None
 
 
-def recovery(search: GuidedSearch) -> Chunks[Recovery]:
+def recovery(search: PuctSearch) -> Chunks[Recovery]:
     needed: dict[float, int | None] = dict.fromkeys(sorted({*PRIORS_LEFT, search.s.left}) if search.hidden else [])
     for at, left in enumerate(needed):
         for done, count in enumerate(_overtaking(search.but(left=left), PAGE_BUDGETS[-1]), 1):

@@ -9,8 +9,8 @@ from urllib.parse import quote, unquote
 from mbrl_core.agents.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder, shipped
 from mbrl_core.agents.self_play.catalogue import recipe_for
 from mbrl_core.experiments.shared.search.game_settings import GameSettings, spans_kind
+from mbrl_core.experiments.shared.search.root_position import MOVES, PositionSettings
 from mbrl_core.experiments.shared.search.settings import BUDGETS, NODE, STEP_BY, WHY_NOT
-from mbrl_core.experiments.shared.search.situation import MOVES, PositionSettings
 from mbrl_core.settings import (
     SEED,
     SPEED,
@@ -28,13 +28,13 @@ from mbrl_core.worlds.games.go import MAX_SIZE, MIN_SIZE
 from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
 
 if TYPE_CHECKING:
-    from mbrl_core.agents.self_play.files import Lineage
+    from mbrl_core.agents.self_play.checkpoints import Checkpoints
 
 PAGE_BUDGETS = tuple(budget for budget in BUDGETS if budget <= 10_000)
 PRIORS_LEFT = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
 _TABS = {"understand": "Search", "parts": "What each part adds", "train": "Train", "play": "Play"}
 _LAST = 10_000
-PUCT_FIELDS = ("simulations", "c", "policy", "trust", "noise", "seed")
+PUCT_FIELDS = ("simulations", "c", "policy", "value_weight", "noise", "seed")
 _GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go-5": "Go, 5x5"}
 _NETWORKS = {"shipped": "Shipped", "trained": "Trained here"}
 _GAMES_A_GENERATION = Integer("games", "Self-play games a generation", 8, 1024, (8, 32, 128, 256, 512, 1024))
@@ -58,10 +58,10 @@ def own_runs() -> dict[str, Path]:
 
 
 @functools.lru_cache(maxsize=8)
-def _lineage(path: Path, written: int) -> "Lineage":
-    from mbrl_core.agents.self_play.files import read_lineage
+def _checkpoints(path: Path, written: int) -> "Checkpoints":
+    from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 
-    return read_lineage(path)
+    return read_checkpoints(path)
 
 
 @functools.cache
@@ -74,7 +74,7 @@ def _drawable_games() -> dict[str, PositionSettings]:
 
 
 @dataclass(frozen=True)
-class GuidedSettings(Settings):
+class PuctSettings(Settings):
     """What decides one search."""
 
     game: str = setting("tic-tac-toe", Choice("game", "Game", _GAMES))
@@ -90,7 +90,7 @@ class GuidedSettings(Settings):
     )
     simulations: int = setting(200, Integer("simulations", "Simulations", 1, PAGE_BUDGETS[-1], PAGE_BUDGETS))
     policy: bool = setting(True, Flag("policy", "Policy head", help="Without it, every legal move has the same prior."))
-    trust: float = setting(
+    value_weight: float = setting(
         1.0,
         Number(
             "trust", "Value head's share", 0, 1, 0.05, symbol="λ", help="A rollout makes up the rest of a leaf's value."
@@ -107,17 +107,17 @@ class GuidedSettings(Settings):
     seed: int = setting(0, SEED)
 
     @property
-    def lineage(self) -> "Lineage":
+    def checkpoints(self) -> "Checkpoints":
         """The file's. A network that is trained here keeps the same generations as the shipped one."""
         if self.run and self.run not in own_runs():
             raise ValueError(f"this app has no run called {self.run}")
         path = own_runs()[self.run] if self.run else shipped(self.game)
-        return _lineage(path, path.stat().st_mtime_ns)
+        return _checkpoints(path, path.stat().st_mtime_ns)
 
     @property
     def position(self) -> PositionSettings | None:
         """None for somebody's own game, which the page cannot draw."""
-        start = _drawable_games().get(self.lineage.champion.signature)
+        start = _drawable_games().get(self.checkpoints.champion.signature)
         return start and start.replace(moves=self.moves)
 
     @property
@@ -142,7 +142,7 @@ class GuidedSettings(Settings):
     def _networks_game(self) -> str:
         """Its value in the Game menu, or its name if that does not offer it."""
         if not (position := self.position):
-            return self.lineage.champion.signature.partition("(")[0]
+            return self.checkpoints.champion.signature.partition("(")[0]
         if position.game != "go":
             return position.game
         return name if (name := f"go-{position.board}") in _GAMES else f"Go, {position.board}x{position.board}"
@@ -164,17 +164,19 @@ class GuidedSettings(Settings):
         implied |= {"moves": (), "generation": _LAST, "network": "shipped"} if differs & {"game", "run"} else {}
         new = self.replace(**implied | ({"run": ""} if "game" in differs else {}) | changes)
         game = new._networks_game() if new.run else new.game
-        return new.replace(generation=new.lineage.kept_by(new.generation), game=game if game in _GAMES else new.game)
+        return new.replace(
+            generation=new.checkpoints.kept_by(new.generation), game=game if game in _GAMES else new.game
+        )
 
 
 @dataclass(frozen=True)
-class AlphaZeroSettings(GameSettings, GuidedSettings):
+class AlphaZeroSettings(GameSettings, PuctSettings):
     SEARCH_FIELDS = (*PUCT_FIELDS, "network", "generation", "games", "thought", "run")
 
     played: tuple[tuple[Any, ...], ...] = setting(
         (),
         spans_kind(
-            *map(GuidedSettings.kinds().__getitem__, (*PUCT_FIELDS, "network", "generation")),
+            *map(PuctSettings.kinds().__getitem__, (*PUCT_FIELDS, "network", "generation")),
             *(_GAMES_A_GENERATION, _SIMULATIONS_A_MOVE, _TextInList("run", "Your own network", 200)),
         ),
     )

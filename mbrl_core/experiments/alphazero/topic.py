@@ -1,13 +1,13 @@
-"""A guided search, what each of its parts adds, its training, or a game against it."""
+"""A PUCT search, what each of its parts adds, its training, or a game against it."""
 
 import functools
 from collections.abc import Callable
 
-from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.experiments.alphazero.export import data
 from mbrl_core.experiments.alphazero.lesson import LESSON
 from mbrl_core.experiments.alphazero.parts import record_parts
-from mbrl_core.experiments.alphazero.search import GuidedGame, Study, record_guided_game, record_guided_search
+from mbrl_core.experiments.alphazero.search import PuctGame, Study, record_puct_game, record_puct_search
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.alphazero.training import LiveTraining, SelfPlayRecording, recorded, train_live
 from mbrl_core.experiments.shared.search.game_run import GAME_ACTIONS
@@ -25,13 +25,13 @@ def training_of(s: AlphaZeroSettings, runs: Runs) -> SelfPlayRecording:
     return runs.so_far(train_live, LiveTraining.of(s))[0] if s.trains_live else recorded(s)
 
 
-def _with_generations(playback: Playback, s: AlphaZeroSettings, lineage: Lineage) -> Playback:
+def _with_generations(playback: Playback, s: AlphaZeroSettings, checkpoints: Checkpoints) -> Playback:
     """A run's file changes as its training goes on, and the settings do not."""
-    return playback._replace(variant=f"{s.tab}{id(lineage)}", stops={"generation": list(lineage.networks)})
+    return playback._replace(variant=f"{s.tab}{id(checkpoints)}", stops={"generation": list(checkpoints.networks)})
 
 
 def _training(s: AlphaZeroSettings, runs: Runs) -> Playback:
-    return _with_generations(Playback(training_of(s, runs)), s, s.lineage)
+    return _with_generations(Playback(training_of(s, runs)), s, s.checkpoints)
 
 
 def _searching(s: AlphaZeroSettings, runs: Runs) -> Playback:
@@ -39,20 +39,20 @@ def _searching(s: AlphaZeroSettings, runs: Runs) -> Playback:
         raise Refusal("This network plays a game of your own, which the page cannot draw. The Train tab has its log.")
     study = Study.of(s, runs.result)
     if s.tab == "play":
-        playback = runs.result(record_guided_game, GuidedGame.of(s, runs.result)).playback(s)
+        playback = runs.result(record_puct_game, PuctGame.of(s, runs.result)).playback(s)
     elif s.tab == "parts":
         playback = Playback(runs.result(record_parts, study.search.but(hide=False)))
     else:
-        playback = Playback(runs.result(record_guided_search, study))
-    return _with_generations(playback, s, study.search.lineage)
+        playback = Playback(runs.result(record_puct_search, study))
+    return _with_generations(playback, s, study.search.checkpoints)
 
 
 def _scene(s: AlphaZeroSettings) -> Scene:
     if s.tab == "train":
         return Scene("self_play", ["games", "thought"] * s.trains_live, functools.partial(_training, s))
     name, sliders = {
-        "understand": ("guided", ["left" if s.hide else "c", "simulations", "generation"]),
-        "parts": ("parts", ["trust", "generation", "c"]),
+        "understand": ("puct", ["left" if s.hide else "c", "simulations", "generation"]),
+        "parts": ("parts", ["value_weight", "generation", "c"]),
         "play": ("game", ["simulations", "generation"]),
     }[s.tab]
     return Scene(name, sliders, functools.partial(_searching, s))

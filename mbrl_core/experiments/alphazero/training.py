@@ -7,27 +7,27 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.agents.self_play.files import Lineage
+from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.agents.self_play.training import training
-from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings, GuidedSettings
-from mbrl_core.experiments.shared.search.situation import PositionSettings, situation_of
+from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings, PuctSettings
+from mbrl_core.experiments.shared.search.root_position import PositionSettings, root_position_of
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.planning.search.minimax import solve
-from mbrl_core.planning.search.puct import Guide, grow_guided, open_roots
-from mbrl_core.planning.search.tree import plant, root_edges, root_visits
+from mbrl_core.planning.search.puct import Evaluator, expand_roots, run_puct
+from mbrl_core.planning.search.tree import init_trees, root_edges, root_visits
 from mbrl_core.runtime.chunks import Chunks, Finisher
 from mbrl_core.tape import Playhead, Recording, Window, table
 from mbrl_core.worlds.game import legal_moves, play
 from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
 
-MARKING_SIMULATIONS = 16
+EVALUATION_SIMULATIONS = 16
 _GAME = TicTacToe()
 
 
 @functools.cache
-def exam() -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+def evaluation_set() -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     """Every tic-tac-toe position in which some move is a mistake, and which of its moves are optimal."""
     waiting, answers = [_GAME.start()], {}
     for position in waiting:
@@ -45,11 +45,13 @@ def exam() -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
 @functools.lru_cache(maxsize=16)
 def optimal_shares(network: PolicyValueNetwork) -> tuple[float, float]:
     """Of the policy head's first choice, and of a short search's."""
-    (positions, optimal), guide = exam(), Guide(network)
-    forest = open_roots(plant(_GAME, positions, list(range(len(positions))), MARKING_SIMULATIONS, 9), _GAME, guide)
-    (trees, edges), priors = root_edges(forest), np.zeros(optimal.shape)
-    priors[trees, forest.nodes["move"][edges]] = forest.nodes["prior"][edges]
-    visits = root_visits(grow_guided(forest, _GAME, guide, 2**0.5, MARKING_SIMULATIONS))
+    (positions, optimal), evaluator = evaluation_set(), Evaluator(network)
+    trees = expand_roots(
+        init_trees(_GAME, positions, list(range(len(positions))), EVALUATION_SIMULATIONS, 9), _GAME, evaluator
+    )
+    (roots, edges), priors = root_edges(trees), np.zeros(optimal.shape)
+    priors[roots, trees.nodes["move"][edges]] = trees.nodes["prior"][edges]
+    visits = root_visits(run_puct(trees, _GAME, evaluator, 2**0.5, EVALUATION_SIMULATIONS))
     alone, searched = (float(optimal[np.arange(len(optimal)), by.argmax(axis=1)].mean()) for by in (priors, visits))
     return alone, searched
 
@@ -68,10 +70,10 @@ def _replayed(start: PositionSettings, moves: list[int]) -> tuple[list[int], flo
 class SelfPlayRecording(Recording):
     """Step g is generation g, and its parts are the three stages. `shares` start at generation 0, where known."""
 
-    def __init__(self, lineage: Lineage, s: GuidedSettings, shares: list[tuple[float, float]]) -> None:
-        self.lineage, self.start, self.shares, self.length = lineage, s.position, shares, len(lineage.log)
+    def __init__(self, checkpoints: Checkpoints, s: PuctSettings, shares: list[tuple[float, float]]) -> None:
+        self.checkpoints, self.start, self.shares, self.length = checkpoints, s.position, shares, len(checkpoints.log)
         self._menus = s.menus()
-        self.is_growing = bool(shares) and self.length < lineage.recipe.generations
+        self.is_growing = bool(shares) and self.length < checkpoints.recipe.generations
 
     def opening(self) -> Playhead:
         return Playhead(1, 0)
@@ -79,7 +81,7 @@ class SelfPlayRecording(Recording):
     def window(self, first: int, last: int) -> Window:
         start, lines, n_boards = self.start, [], 0
         boards: list[int] = []
-        log, window, champion = self.lineage.log, self.lineage.recipe.window, 0
+        log, window, champion = self.checkpoints.log, self.checkpoints.recipe.window, 0
         for generation, line in enumerate(log, 1):
             samples = []
             for moves in line.samples if start else []:
@@ -95,20 +97,20 @@ class SelfPlayRecording(Recording):
                 line._asdict()
                 | {"samples": samples, "verdict": verdict._asdict() | gate, "champions": champions, "window": in_window}
             )
-        facts = {"log": lines, "shares": self.shares, "recipe": vars(self.lineage.recipe), "passMark": PASS_MARK}
-        game = situation_of(start).game_facts() if start else {}
+        facts = {"log": lines, "shares": self.shares, "recipe": vars(self.checkpoints.recipe), "passMark": PASS_MARK}
+        game = root_position_of(start).game_facts() if start else {}
         return Window(
             first, last, game | facts | {"menus": self._menus}, {"boards": table(stone=np.array(boards, np.uint8))}
         )
 
 
 @functools.lru_cache(maxsize=8)
-def _recorded(lineage: Lineage, game: str, run: str) -> SelfPlayRecording:
-    return SelfPlayRecording(lineage, GuidedSettings(game=game, run=run), [])
+def _recorded(checkpoints: Checkpoints, game: str, run: str) -> SelfPlayRecording:
+    return SelfPlayRecording(checkpoints, PuctSettings(game=game, run=run), [])
 
 
-def recorded(s: GuidedSettings) -> SelfPlayRecording:
-    return _recorded(s.lineage, s.game, s.run)
+def recorded(s: PuctSettings) -> SelfPlayRecording:
+    return _recorded(s.checkpoints, s.game, s.run)
 
 
 class LiveTraining(NamedTuple):
@@ -137,21 +139,21 @@ def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
     if not (kept := _finished(live)):
         recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
         shares: list[tuple[float, float]] = []
-        recording, s = None, GuidedSettings(network="trained")
-        for lineage, stage, _ in training(_GAME, recipe, live.seed, None, threads=1):
+        recording, s = None, PuctSettings(network="trained")
+        for checkpoints, stage, _ in training(_GAME, recipe, live.seed, None, threads=1):
             if not stage:
-                shares = [*shares, optimal_shares(lineage.champion)]
-                recording = SelfPlayRecording(lineage, s, shares) if lineage.log else None
+                shares = [*shares, optimal_shares(checkpoints.champion)]
+                recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None
             if recording and not recording.is_growing:
                 kept.append(recording)
             else:
-                yield len(lineage.log) / recipe.generations, recording
+                yield len(checkpoints.log) / recipe.generations, recording
     yield 1.0, kept[0]
 
 
-def lineage_of(s: AlphaZeroSettings, finish: Finisher) -> Lineage:
+def checkpoints_of(s: AlphaZeroSettings, finish: Finisher) -> Checkpoints:
     """The networks that these settings name. One that is trained here is trained again if it is no longer held."""
     if not s.trains_live:
-        return s.lineage
+        return s.checkpoints
     live = LiveTraining.of(s)
-    return (kept[0] if (kept := _finished(live)) else finish(train_live, live)).lineage
+    return (kept[0] if (kept := _finished(live)) else finish(train_live, live)).checkpoints

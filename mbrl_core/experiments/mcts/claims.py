@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.search.events import depth_of
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch
+from mbrl_core.experiments.shared.search.root_position import root_position_of
 from mbrl_core.experiments.shared.search.run import Outcome, SearchRecording, record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.shared.search.situation import situation_of
 from mbrl_core.experiments.shared.search.tables import DRAWN_NODES
 from mbrl_core.planning.search.tree import children_of
 from mbrl_core.player.claims import Finding
@@ -25,8 +25,8 @@ def _top_share(outcome: Outcome) -> float:
 
 
 def _final_nodes(run: SearchRecording, lane: int = 0) -> Records:
-    forest = PausedSearch(run.lanes[lane]).run_to(run.length)
-    return forest.nodes[: forest.n_nodes[0]]
+    trees = PausedSearch(run.lanes[lane]).run_to(run.length)
+    return trees.nodes[: trees.n_nodes[0]]
 
 
 def _first_tables(run: SearchRecording) -> dict[str, Records]:
@@ -72,7 +72,7 @@ def small_constant_digs_deep(s: SearchPageSettings, finish: Finisher) -> Finding
 
 
 def only_history_forbids_the_retake(s: SearchPageSettings, finish: Finisher) -> Finding:
-    here, afresh = finish(record_search, s).here, situation_of(s.without_history())
+    here, afresh = finish(record_search, s).here, root_position_of(s.without_history())
     freed = sorted(set(afresh.legal) - set(here.legal))
     names = ", ".join(here.move_names[move] for move in freed) or "no other move"
     holds = len(freed) == 1 and freed == here.position_facts()["repeats"] and afresh.stones == here.stones
@@ -91,8 +91,8 @@ def outcomes_follow_their_probabilities(s: SearchPageSettings, finish: Finisher)
 
 
 def best_q_nears_the_exact_value(s: SearchPageSettings, finish: Finisher) -> Finding:
-    found, exact = _best_q_and_exact(finish(record_search, s))
-    return Finding(abs(found / exact - 1) < 0.03, f"The best Q is {found:.3f}, and the exact value {exact:.3f}.")
+    best_q, exact = _best_q_and_exact(finish(record_search, s))
+    return Finding(abs(best_q / exact - 1) < 0.03, f"The best Q is {best_q:.3f}, and the exact value {exact:.3f}.")
 
 
 def q_stays_far_below_exact(s: SearchPageSettings, finish: Finisher) -> Finding:
@@ -161,11 +161,11 @@ def tree_grows_under_the_best_move(s: SearchPageSettings, finish: Finisher) -> F
 def tree_repeats_what_a_table_shares(s: SearchPageSettings, finish: Finisher) -> Finding:
     run = finish(record_search, s)
     assert run.here.picture
-    (found, exact), states = _best_q_and_exact(run), len(run.here.picture["cells"])
+    (best_q, exact), states = _best_q_and_exact(run), len(run.here.picture["cells"])
     size = int(np.count_nonzero(_final_nodes(run)["visits"]))
     return Finding(
-        size > 100 * states and found < exact / 4,
-        f"The tree has {size:,} nodes for {states} states, and its best Q is {found:.3f} of an exact {exact:.3f}.",
+        size > 100 * states and best_q < exact / 4,
+        f"The tree has {size:,} nodes for {states} states, and its best Q is {best_q:.3f} of an exact {exact:.3f}.",
     )
 
 
@@ -197,9 +197,9 @@ def judge_narrower(run: SearchRecording) -> Verdict:
 
 
 def judge_share_of_exact(run: SearchRecording) -> Verdict:
-    found, exact = _best_q_and_exact(run)
+    best_q, exact = _best_q_and_exact(run)
     evidence = (
-        f"Its best Q is {found:.3f}, and the exact value {exact:.3f}. "
+        f"Its best Q is {best_q:.3f}, and the exact value {exact:.3f}. "
         "Q is a mean over every simulation, with all their exploring moves and random rollouts."
     )
-    return Verdict(bisect([0.5, 0.9], found / exact), evidence)
+    return Verdict(bisect([0.5, 0.9], best_q / exact), evidence)

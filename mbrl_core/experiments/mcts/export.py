@@ -28,12 +28,12 @@ def searched_turns(game: GameRecording) -> Columns:
         columns_of(
             turn=turn,
             move=[game.facts["moveNames"][move] for move in frame["legal"]],
-            is_chosen=[int(move == found["move"]) for move in frame["legal"]],
-            visits=[found["visits"][move] for move in frame["legal"]],
-            q=[found["values"][move] for move in frame["legal"]],
+            is_chosen=[int(move == result["move"]) for move in frame["legal"]],
+            visits=[result["visits"][move] for move in frame["legal"]],
+            q=[result["values"][move] for move in frame["legal"]],
         )
         for turn, frame in enumerate(game.facts["frames"], 1)
-        if (found := frame.get("result"))
+        if (result := frame.get("result"))
     )
 
 

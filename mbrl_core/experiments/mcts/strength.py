@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from mbrl_core.agents.arena import Match, playing
 from mbrl_core.agents.planner import Planner
+from mbrl_core.experiments.shared.search.root_position import root_position_of
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.shared.search.situation import situation_of
 from mbrl_core.runtime.chunks import Chunks
 from mbrl_core.settings import Refusal
 
@@ -41,7 +41,7 @@ def _variants(a: Planner, vary: str) -> dict[float, Planner]:
 def strength(s: SearchPageSettings) -> Chunks[Strength]:
     if s.game == "table":
         raise Refusal("The arena needs a game of two players. Choose one in the Game menu.")
-    here, (a, b) = situation_of(s), planners_of(s)
+    here, (a, b) = root_position_of(s), planners_of(s)
     game = here.world
     work_a_move = max(1 if each.method == "random" else each.simulations for each in (a, b)) * game.max_length
     if work_a_move > _MAX_MOVES_AT_ONCE or s.games * game.max_length * work_a_move > _MAX_ROLLOUT_MOVES:

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.bands import Band, bounded_band
+from mbrl_core.experiments.shared.search.root_position import PositionSettings, root_position_of
 from mbrl_core.experiments.shared.search.settings import BUDGETS
-from mbrl_core.experiments.shared.search.situation import PositionSettings, situation_of
 from mbrl_core.experiments.shared.search.tables import rollout_changes
 from mbrl_core.planning.search.exact_rollouts import Ladder, exact_ladder, return_bounds
-from mbrl_core.planning.search.mcts import Tactics, grow, result_of
 from mbrl_core.planning.search.rollout import best_move, rollout_returns
 from mbrl_core.planning.search.tape import ROLLOUT_MOVE
-from mbrl_core.planning.search.tree import plant
+from mbrl_core.planning.search.tree import init_trees
+from mbrl_core.planning.search.uct import SearchConfig, result_of, run_uct
 from mbrl_core.runtime.chunks import Chunks
 from mbrl_core.settings import SPEED, Integer, Refusal, setting, view_setting
 from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Records, Window, even_bounds, new_log, table
@@ -40,7 +40,7 @@ class RolloutSettings(PositionSettings):
 
 @functools.lru_cache(maxsize=32)
 def _exact(s: PositionSettings) -> tuple[Ladder | None, NDArray[np.float64]]:
-    here = situation_of(s)
+    here = root_position_of(s)
     is_small = here.picture or here.stones.count(0) <= (3 if s.game == "go" else 14)
     ladder = exact_ladder(here.rules, here.position, s.rollout) if is_small else None
     return ladder, return_bounds(here.rules, here.position, s.rollout)
@@ -50,7 +50,7 @@ class RolloutRecording(Recording):
     """Its arrays are (rounds, legal moves). With no legal move it has no rounds, and no move is chosen."""
 
     def __init__(self, s: RolloutSettings, returns: np.ndarray) -> None:
-        self.settings, self.here, self.length = s, situation_of(s), len(returns)
+        self.settings, self.here, self.length = s, root_position_of(s), len(returns)
         self._counts = np.arange(1, len(returns) + 1)[:, None]
         self.returns, self._sums = returns, returns.cumsum(axis=0)
         self.means = self._sums / self._counts
@@ -61,11 +61,11 @@ class RolloutRecording(Recording):
             self.ladder, self._return_bounds = _exact(
                 s.as_only(PositionSettings).replace(seed=s.seed * (s.model != "true"), moves=self.here.moves)
             )
-            forest, tactics = (
-                plant(self.here.rules, [self.here.position], [s.seed], returns.size),
-                Tactics(2**0.5, is_guided=s.rollout == "heuristic"),
+            trees, config = (
+                init_trees(self.here.rules, [self.here.position], [s.seed], returns.size),
+                SearchConfig(2**0.5, uses_heuristic=s.rollout == "heuristic"),
             )
-            self.search_move = result_of(grow(forest, self.here.rules, tactics, returns.size)).action
+            self.search_move = result_of(run_uct(trees, self.here.rules, config, returns.size)).action
             self.rollout_move = best_move(self.here.legal, self.means[-1], s.seed)
 
     def estimates(self, rounds: slice | Sequence[int] | NDArray[np.int64] = slice(None)) -> Band:
@@ -126,7 +126,7 @@ class RolloutRecording(Recording):
 
 
 def record_rollouts(s: RolloutSettings) -> Chunks[RolloutRecording]:
-    here = situation_of(s)
+    here = root_position_of(s)
     cost = here.rollout_cost * max(len(here.legal), 1)
     if s.rounds * cost > _MAX_MOVES:
         raise Refusal(f"Rollouts are long and many here, so the limit is {_MAX_MOVES // cost:,} a move.")

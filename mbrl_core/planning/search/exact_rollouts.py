@@ -34,18 +34,18 @@ def table_action_values(
     return q
 
 
-def _rollout_actions(game: TableGame, is_guided: bool) -> NDArray[np.bool_]:
+def _rollout_actions(game: TableGame, uses_heuristic: bool) -> NDArray[np.bool_]:
     """(states, actions): those among which the rollout policy chooses evenly."""
-    return game.is_sensible | (not is_guided)
+    return game.is_sensible | (not uses_heuristic)
 
 
-def _table_ladder(game: TableGame, position: Position, is_guided: bool) -> Ladder:
+def _table_ladder(game: TableGame, position: Position, uses_heuristic: bool) -> Ladder:
     def evenly_over(actions: NDArray[np.bool_], q: NDArray[np.float64]) -> NDArray[np.float64]:
         values: NDArray[np.float64] = (actions * q).sum(axis=1) / actions.sum(axis=1)
         return values
 
     # Rollouts are run afresh at every step, so the improved policy is greedy on the limits for the steps then left.
-    usual, limits = _rollout_actions(game, is_guided), np.zeros(game.mdp[:2])
+    usual, limits = _rollout_actions(game, uses_heuristic), np.zeros(game.mdp[:2])
     rollout_values = improved_values = np.zeros(game.mdp.n_states)
     for _ in range(game.horizon - position[STEPS]):
         limits = action_values(game.mdp, rollout_values, game.gamma)
@@ -58,7 +58,7 @@ def _table_ladder(game: TableGame, position: Position, is_guided: bool) -> Ladde
     return Ladder(dict(enumerate(limits[state].tolist())), *map(float, values))
 
 
-def _game_ladder(game: Game, root: Position, is_guided: bool) -> Ladder:
+def _game_ladder(game: Game, root: Position, uses_heuristic: bool) -> Ladder:
     me = game.player(root)
 
     @functools.cache
@@ -66,17 +66,17 @@ def _game_ladder(game: Game, root: Position, is_guided: bool) -> Ladder:
         """For each move: its value under the rollout policy, the improved one and the best one."""
         if options.cache_info().currsize > _MOST_POSITIONS:
             raise OverflowError
-        found = {}
+        values = {}
         for move in legal_moves(game, np.frombuffer(board, np.int64).copy()):
             after = np.frombuffer(board, np.int64).copy()
             reward = sign(me) * play(game, after, move)
-            found[move] = (reward,) * 3 if game.player(after) == OVER else worth(after.tobytes())
-        return found
+            values[move] = (reward,) * 3 if game.player(after) == OVER else worth(after.tobytes())
+        return values
 
     @functools.cache
     def worth(board: bytes) -> tuple[float, ...]:
         position, moves = np.frombuffer(board, np.int64).copy(), options(board)
-        usual = legal_moves(game, position, is_guided)
+        usual = legal_moves(game, position, uses_heuristic)
         means = tuple(sum(moves[move][rung] for move in usual) / len(usual) for rung in range(3))
         if game.player(position) != me:
             return means
@@ -97,13 +97,15 @@ def exact_ladder(game: Game, position: Position, policy: str) -> Ladder | None:
         return None
 
 
-def _highest_returns(game: TableGame, position: Position, is_guided: bool, reward_sign: int) -> NDArray[np.float64]:
+def _highest_returns(
+    game: TableGame, position: Position, uses_heuristic: bool, reward_sign: int
+) -> NDArray[np.float64]:
     """For each first action, if every later action and outcome is the luckiest that can occur."""
     mdp, (pairs, slots) = game.mdp, outcome_slots(game.mdp)
     tried, firsts = np.unique(pairs, return_index=True)
     rewards, next_states = reward_sign * mdp.reward[slots], mdp.next_state[slots]
     discounts, q = game.gamma * ~mdp.terminated[slots], np.zeros(mdp[:2])
-    barred, values = np.where(_rollout_actions(game, is_guided), 0, -np.inf), np.zeros(mdp.n_states)
+    barred, values = np.where(_rollout_actions(game, uses_heuristic), 0, -np.inf), np.zeros(mdp.n_states)
     for _ in range(game.horizon - position[STEPS]):
         q.ravel()[tried] = np.maximum.reduceat(rewards + discounts * values[next_states], firsts)
         values = (q + barred).max(axis=1)

@@ -1,158 +1,71 @@
-"""Monte Carlo tree search with UCB1, or UCT (Kocsis and Szepesvari 2006; Sutton and Barto 8.11).
+"""One search of one position, by rollouts or by a network."""
 
-    Repeat:
-        Selection    From the root, follow the highest Q + c sqrt(ln N(s) / N(s,a))
-                     until a node has an untried move or ends the game.
-        Expansion    Add one untried move as a new leaf, or add them all and step into one.
-        Simulation   From the leaf, follow the rollout policy to the end.
-        Backup       Add the result to N and Q along the path, each for the player who chose that edge.
-    Play the root's most visited move.
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-At a chance node, selection and expansion draw an outcome by its probability.
-Each phase works over a batch of trees and stands alone, so that puct.py can put a network between them.
-"""
-
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-import networkx as nx
 import numpy as np
-from numpy.typing import NDArray
 
-from mbrl_core.planning.search.rollout import roll_out
-from mbrl_core.planning.search.selection import child_by_chance, child_by_puct, child_by_ucb, scale_of_returns
-from mbrl_core.planning.search.tape import NO_TAPE, SearchTape, iteration_of, note_backup
-from mbrl_core.planning.search.tree import Forest, descend, enlarged, has_room, leaf_of, list_moves, return_to_root
-from mbrl_core.planning.search.tree_graph import tree_graph
-from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
-from mbrl_core.runtime.jit import inline, kernel
-from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
+from mbrl_core import checks
+from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
+from mbrl_core.planning.search.rollout import POLICIES
+from mbrl_core.planning.search.tree import init_trees
+from mbrl_core.planning.search.uct import (
+    EXPANSIONS,
+    FINAL_MOVES,
+    MAX_SIMULATIONS,
+    SearchConfig,
+    SearchResult,
+    result_of,
+    run_uct,
+)
+from mbrl_core.worlds.game import Game, Position, decision_after
+from mbrl_core.worlds.games.checked_game import checked, unchecked
 
-EXPANSIONS = {"one": "One child", "all": "All children"}
-FINAL_MOVES = {"visits": "Most visits", "value": "Highest Q", "sample": "Visits to the power 1/τ"}
-MAX_SIMULATIONS = 10_000_000
+if TYPE_CHECKING:
+    from mbrl_core.models.policy_value import PolicyValueNetwork
 
-
-class Tactics(NamedTuple):
-    c: float
-    expands_all: bool = False
-    is_guided: bool = False  # rollouts follow the heuristic policy
-    uses_priors: bool = False  # selection is by PUCT
-
-
-@inline
-def select(forest: Forest, game: Any, tactics: Tactics, tape: SearchTape) -> None:
-    c = tactics.c
-    for tree in range(len(forest.depths)):
-        node, weight = return_to_root(forest, tree), c * scale_of_returns(forest, tree) if game.has_own_scale() else c
-        while node["n_children"] > 0 and node["n_untried"] == 0:
-            if node["player"] == CHANCE:
-                child = child_by_chance(forest, node, tree)
-            elif tactics.uses_priors:
-                child = child_by_puct(forest, node, weight, tape)
-            else:
-                child = child_by_ucb(forest, node, weight, tape)
-            node = descend(forest, game, tree, child)
+MAX_PUCT_SIMULATIONS = 1_000_000
 
 
-@inline
-def expand(forest: Forest, game: Any, expands_all: bool) -> None:
-    for tree in range(len(forest.depths)):
-        node = leaf_of(forest, tree)
-        is_new_leaf = node["visits"] == 0 and forest.depths[tree] > 0  # selection ended on a child never visited
-        if node["player"] == OVER or is_new_leaf:
-            continue
-        if node["n_children"] == 0:
-            list_moves(forest, game, tree)
-        if node["player"] == CHANCE:
-            child = child_by_chance(forest, node, tree)
-        else:
-            child = np.int64(node["first_child"]) + node["n_children"] - node["n_untried"]
-            node["n_untried"] = 0 if expands_all else node["n_untried"] - 1
-        descend(forest, game, tree, child)
+def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
+    if not hasattr(network, "check_plays"):
+        raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
+    network.check_plays(unchecked(game))
+    return network
 
 
-@inline
-def simulate(forest: Forest, game: Any, is_guided: bool, tape: SearchTape) -> None:
-    for tree in range(len(forest.depths)):
-        position, stream, iteration = forest.positions[tree], forest.streams[tree], iteration_of(forest)
-        forest.leaf_values[tree] = roll_out(
-            game, position, is_guided, forest.moves, forest.odds, stream, tape.rollouts, iteration
-        )
-
-
-@inline
-def back_up(forest: Forest, game: Any, tape: SearchTape) -> None:
-    for tree in range(len(forest.depths)):
-        path, total, bounds = forest.paths[tree], forest.leaf_values[tree], forest.return_bounds[tree]
-        for depth in range(forest.depths[tree], 0, -1):
-            node = forest.nodes[path[depth]]
-            total = node["reward"] + (total if node["player"] == CHANCE else game.discount() * total)
-            if game.has_own_scale():
-                bounds[0], bounds[1] = min(bounds[0], total), max(bounds[1], total)
-            gain = sign(forest.nodes[path[depth - 1]]["player"]) * total
-            node["visits"] += 1
-            node["value"] += (gain - node["value"]) / node["visits"]
-            note_backup(tape, forest, path[depth], gain)
-        forest.nodes[tree]["visits"] += 1
-        note_backup(tape, forest, tree, 0.0)
-
-
-@kernel
-def _repeat(forest: Forest, game: Any, tactics: Tactics, visits: int, tape: SearchTape) -> None:
-    while forest.nodes[0]["visits"] < visits and has_room(forest):
-        select(forest, game, tactics, tape)
-        expand(forest, game, tactics.expands_all)
-        simulate(forest, game, tactics.is_guided, tape)
-        back_up(forest, game, tape)
-
-
-def growing(forest: Forest, game: Game, tactics: Tactics, visits: int, tape: SearchTape = NO_TAPE) -> Work[Forest]:
-    before = int(forest.nodes["visits"][0])
-    for start, stop in stretches(visits - before, first_stretch(game, game.max_length)):
-        if start:
-            yield
-        while forest.nodes["visits"][0] < before + stop:
-            forest = forest if has_room(forest) else enlarged(forest)
-            compiled_for(game, _repeat)(forest, game, tactics, before + stop, tape)
-    return forest
-
-
-def grow(forest: Forest, game: Game, tactics: Tactics, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
-    """Search until the first root has so many visits. Go on with the forest that is returned."""
-    return completed(growing(forest, game, tactics, visits, tape))
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    action: int
-    visits: NDArray[np.int64]  # by move
-    values: NDArray[np.float64]  # by move, for the player to move; 0 for a move never tried
-    priors: NDArray[np.float64]  # by move; even over the legal ones unless a network gave them
-    forest: Forest = field(repr=False)
-    final: str = field(default="visits", repr=False)  # the rule that chose the action
-    temperature: float = field(default=1.0, repr=False)
-
-    def graph(self) -> nx.DiGraph:
-        return tree_graph(self.forest)
-
-
-def move_odds(visits: NDArray[np.int64], temperature: float) -> NDArray[np.float64]:
-    """In proportion to visits ** (1 / temperature). Dividing by the most first keeps a low one from overflowing."""
-    most = visits.max(axis=-1, keepdims=True)
-    weights = (visits / most) ** (1 / temperature) if temperature else visits == most
-    return weights / weights.sum(axis=-1, keepdims=True)
-
-
-def result_of(forest: Forest, tree: int = 0, final: str = "visits", temperature: float = 1.0) -> SearchResult:
-    """Equal visits are decided by value, equal values by visits, and a tie in both by the children's random order."""
-    children = forest.children(tree)
-    visits, (values, priors) = np.zeros(len(forest.moves), np.int64), np.zeros((2, len(forest.moves)))
-    visits[children["move"]], values[children["move"]] = children["visits"], children["value"]
-    priors[children["move"]] = children["prior"]
-    if final == "sample":
-        action = np.random.default_rng(forest.streams[tree]).choice(len(visits), p=move_odds(visits, temperature))
-    else:
-        tried = [move for move in children["move"].tolist() if visits[move]]
-        action = max(tried, key=lambda move: (visits[move], values[move])[:: 1 if final == "visits" else -1])
-    return SearchResult(int(action), visits, values, priors, forest, final, temperature)
+def mcts(
+    game: Game,
+    moves: Iterable[int] = (),
+    simulations: int = 1000,
+    c: float = 2**0.5,
+    seed: int = 0,
+    *,
+    rollout: str = "random",
+    expand: str = "one",
+    final: str = "visits",
+    temperature: float = 1.0,
+    start: Position | None = None,
+    network: "PolicyValueNetwork | None" = None,
+    noise: float = 0.0,
+) -> SearchResult:
+    """Search the position that `moves` lead to: by UCT, or with a `network` by PUCT."""
+    most = MAX_SIMULATIONS if network is None else MAX_PUCT_SIMULATIONS
+    simulations, seed = checks.whole_number("simulations", simulations, 1, most), checks.seed(seed)
+    config = SearchConfig(
+        checks.number("c", c, 0),
+        checks.one_of("expand", expand, EXPANSIONS) == "all",
+        checks.one_of("rollout", rollout, POLICIES) == "heuristic",
+    )
+    final, temperature = checks.one_of("final", final, FINAL_MOVES), checks.number("temperature", temperature, 0)
+    if checks.number("noise", noise, 0) and network is None:
+        raise ValueError("noise is mixed into a network's priors, so it needs a network")
+    with checked(game, start) as (game, start):
+        trees = init_trees(game, [decision_after(game, moves, start)], [seed], simulations)
+        if network is None:
+            return result_of(run_uct(trees, game, config, simulations), 0, final, temperature)
+        evaluator = Evaluator(check_network(network, game))
+        trees = expand_roots(trees, game, evaluator)
+        if noise:
+            add_root_noise(trees, noise, np.random.default_rng(seed))
+        return result_of(run_puct(trees, game, evaluator, config.c, simulations), 0, final, temperature)

@@ -3,26 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.planning.search.tree import NODE, Forest, plant
+from mbrl_core.planning.search.tree import NODE, TreeBatch, init_trees
 from mbrl_core.runtime.jit import kernel
 from mbrl_core.tape import Records
 from mbrl_core.worlds.game import CHANCE, Game, Position, play
 
 
-def _node_at(forest: Forest, game: Game, moves: list[int], position: Position) -> int | None:
+def _node_at(trees: TreeBatch, game: Game, moves: list[int], position: Position) -> int | None:
     """A model may number an action's outcomes otherwise than the world does, so those go by where they lead."""
-    node, here, actions = 0, forest.root_positions[0].copy(), iter(moves)
+    node, here, actions = 0, trees.root_positions[0].copy(), iter(moves)
     while (is_chance := game.player(here) == CHANCE) or (wanted := next(actions, None)) is not None:
-        for offset, move in enumerate(forest.children(node)["move"].tolist()):
+        for offset, move in enumerate(trees.children(node)["move"].tolist()):
             if is_chance or move == wanted:
                 after = here.copy()
                 play(game, after, move)
                 if not is_chance or np.array_equal(after, position):
-                    node, here = int(forest.nodes["first_child"][node]) + offset, after
+                    node, here = int(trees.nodes["first_child"][node]) + offset, after
                     break
         else:
             return None
-    return node if np.array_equal(here, position) and forest.nodes["visits"][node] else None
+    return node if np.array_equal(here, position) and trees.nodes["visits"][node] else None
 
 
 @kernel
@@ -40,15 +40,17 @@ def _copy_subtrees(source: Records, tops: NDArray[np.int64], nodes: Records) -> 
     return size
 
 
-def with_subtrees(bare: Forest, searched: Forest, tops: NDArray[np.int64]) -> Forest:
+def with_subtrees(bare: TreeBatch, searched: TreeBatch, tops: NDArray[np.int64]) -> TreeBatch:
     """Tree t of `bare` takes over all that `searched` knew from node tops[t] down."""
     nodes = np.zeros(searched.n_nodes[0] + len(bare.nodes), NODE)
     return bare._replace(nodes=nodes, n_nodes=np.array([_copy_subtrees(searched.nodes, tops, nodes)]))
 
 
-def replant(forest: Forest, game: Game, moves: list[int], position: Position, seed: int, simulations: int) -> Forest:
-    """A tree for `position`, which the players' `moves` have led to, holding all that `forest` knew below it."""
-    fresh, node = plant(game, [position], [seed], simulations), _node_at(forest, game, moves, position)
+def reroot(
+    trees: TreeBatch, game: Game, moves: list[int], position: Position, seed: int, simulations: int
+) -> TreeBatch:
+    """A tree for `position`, which the players' `moves` have led to, holding all that `trees` knew below it."""
+    fresh, node = init_trees(game, [position], [seed], simulations), _node_at(trees, game, moves, position)
     if node is None:
         return fresh
-    return with_subtrees(fresh, forest, np.array([node]))._replace(return_bounds=forest.return_bounds.copy())
+    return with_subtrees(fresh, trees, np.array([node]))._replace(return_bounds=trees.return_bounds.copy())

@@ -43,9 +43,9 @@ MAX_ROLLOUTS = 10_000_000  # for all the moves together
 def roll_out(
     game: Any,
     position: Position,
-    is_guided: bool,
+    uses_heuristic: bool,
     moves: Moves,
-    odds: NDArray[np.float64],
+    probabilities: NDArray[np.float64],
     stream: Stream,
     log: Log,
     label: int,
@@ -53,10 +53,10 @@ def roll_out(
     """Play to the end, and return the first player's discounted return."""
     total, weight = 0.0, 1.0
     while game.player(position) != OVER:
-        if is_guided and game.player(position) != CHANCE:
+        if uses_heuristic and game.player(position) != CHANCE:
             move = np.int64(moves[draw_below(stream, game.sensible_moves(position, moves))])
         else:
-            move = np.int64(game.random_move(position, moves, odds, stream))
+            move = np.int64(game.random_move(position, moves, probabilities, stream))
         note_rollout_move(log, label, int(move))
         total += weight * game.play(position, move)
         if game.player(position) != CHANCE:
@@ -69,7 +69,7 @@ def _fan_out(
     game: Any,
     positions: NDArray[np.int64],
     firsts: Moves,
-    is_guided: bool,
+    uses_heuristic: bool,
     streams: NDArray[np.uint64],
     scratch: tuple[Moves, NDArray[np.float64]],
     log: Log,
@@ -84,7 +84,7 @@ def _fan_out(
         note_rollout_move(log, label, firsts[column])
         reward = game.play(position, np.int64(firsts[column]))
         weight = 1.0 if game.player(position) == CHANCE else game.discount()
-        rest = roll_out(game, position, is_guided, scratch[0], scratch[1], streams[round_], log, label)
+        rest = roll_out(game, position, uses_heuristic, scratch[0], scratch[1], streams[round_], log, label)
         returns[round_, column] = sign(game.player(root)) * (reward + weight * rest)
         round_, column = (round_, column + 1) if column + 1 < len(firsts) else (round_ + 1, 0)
 

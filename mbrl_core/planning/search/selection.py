@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mbrl_core.planning.search.tape import SearchTape, note_candidate
-from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree import TreeBatch
 from mbrl_core.runtime.jit import index, inline
 from mbrl_core.runtime.streams import draw_uniform
 
@@ -27,32 +27,32 @@ def _inverse_root(count: int) -> float:
 
 
 @inline
-def scale_of_returns(forest: Forest, tree: int) -> float:
+def scale_of_returns(trees: TreeBatch, tree: int) -> float:
     """Half the range seen so far, as 1 is for a game's -1 to 1. While all returns are equal any scale will do."""
-    low, high = forest.return_bounds[tree, 0], forest.return_bounds[tree, 1]
+    low, high = trees.return_bounds[tree, 0], trees.return_bounds[tree, 1]
     if high > low:
         return (high - low) / 2
     return abs(high) if high else 1.0
 
 
 @inline
-def child_by_ucb(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
+def child_by_ucb(trees: TreeBatch, parent: Any, c: float, tape: SearchTape) -> int:
     """The child with the highest Q + c sqrt(ln N(s) / N(s,a)): UCB1, Auer et al. (2002)."""
     weight = c * _root_of_log(parent["visits"])
     first = index(parent["first_child"])
     best, best_score = first, -math.inf
     for child in range(first, first + parent["n_children"]):
-        node = forest.nodes[child]
+        node = trees.nodes[child]
         bonus = weight * _inverse_root(node["visits"]) if node["visits"] else math.inf
         score = node["value"] + bonus
-        note_candidate(tape, forest, child, c, bonus, score)
+        note_candidate(tape, trees, child, c, bonus, score)
         if score > best_score:
             best, best_score = child, score
     return best
 
 
 @inline
-def child_by_puct(forest: Forest, parent: Any, c: float, tape: SearchTape) -> int:
+def child_by_puct(trees: TreeBatch, parent: Any, c: float, tape: SearchTape) -> int:
     """The child with the highest Q + c P sqrt(N(s)) / (1 + N(s,a)): Silver et al. (2017). An unvisited one has Q = 0.
 
     N(s) is taken as at least 1, or the first pick would ignore the priors.
@@ -61,21 +61,21 @@ def child_by_puct(forest: Forest, parent: Any, c: float, tape: SearchTape) -> in
     first = index(parent["first_child"])
     best, best_score = first, -math.inf
     for child in range(first, first + parent["n_children"]):
-        node = forest.nodes[child]
+        node = trees.nodes[child]
         bonus = weight * node["prior"] / (1 + node["visits"])
         score = node["value"] + bonus
-        note_candidate(tape, forest, child, c, bonus, score)
+        note_candidate(tape, trees, child, c, bonus, score)
         if score > best_score:
             best, best_score = child, score
     return best
 
 
 @inline
-def child_by_chance(forest: Forest, parent: Any, tree: int) -> int:
+def child_by_chance(trees: TreeBatch, parent: Any, tree: int) -> int:
     first = index(parent["first_child"])
-    last, remaining = first + parent["n_children"] - 1, draw_uniform(forest.streams[tree])
+    last, remaining = first + parent["n_children"] - 1, draw_uniform(trees.streams[tree])
     for child in range(first, last):
-        remaining -= forest.nodes[child]["prior"]
+        remaining -= trees.nodes[child]["prior"]
         if remaining < 0:
             return child
     return last

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree import TreeBatch
 from mbrl_core.runtime.jit import inline
 from mbrl_core.tape import KEEP_ALL, OFF, Log, new_log, next_row
 from mbrl_core.worlds.game import Game
@@ -42,16 +42,16 @@ NO_TAPE = SearchTape(new_log(CANDIDATE), new_log(ROLLOUT_MOVE), new_log(BACKUP),
 
 
 @inline
-def iteration_of(forest: Forest) -> int:
+def iteration_of(trees: TreeBatch) -> int:
     # The root is the last node that a backup counts.
-    return forest.nodes[0]["visits"] + 1
+    return trees.nodes[0]["visits"] + 1
 
 
 @inline
-def note_candidate(tape: SearchTape, forest: Forest, node: int, c: float, bonus: float, score: float) -> None:
+def note_candidate(tape: SearchTape, trees: TreeBatch, node: int, c: float, bonus: float, score: float) -> None:
     if tape.candidates.mode != OFF:
         row = next_row(tape.candidates, 0)
-        row["iteration"], row["depth"], row["node"] = iteration_of(forest), forest.depths[0], node
+        row["iteration"], row["depth"], row["node"] = iteration_of(trees), trees.depths[0], node
         row["c"], row["bonus"], row["score"] = c, bonus, score
 
 
@@ -63,15 +63,15 @@ def note_rollout_move(log: Log, iteration: int, move: int) -> None:
 
 
 @inline
-def note_evaluation(tape: SearchTape, forest: Forest, value: float, rollout: float) -> None:
+def note_evaluation(tape: SearchTape, trees: TreeBatch, value: float, rollout: float) -> None:
     if tape.evaluations.mode != OFF:
         row = next_row(tape.evaluations, 0)
-        row["iteration"], row["value"], row["rollout"] = iteration_of(forest), value, rollout
+        row["iteration"], row["value"], row["rollout"] = iteration_of(trees), value, rollout
 
 
 @inline
-def note_backup(tape: SearchTape, forest: Forest, node: int, gain: float) -> None:
+def note_backup(tape: SearchTape, trees: TreeBatch, node: int, gain: float) -> None:
     if tape.backups.mode != OFF:
         row = next_row(tape.backups, 0)
-        row["iteration"], row["node"], row["gain"] = iteration_of(forest) - (node == 0), node, gain
-        row["visits"], row["value"] = forest.nodes[node]["visits"], forest.nodes[node]["value"]
+        row["iteration"], row["node"], row["gain"] = iteration_of(trees) - (node == 0), node, gain
+        row["visits"], row["value"] = trees.nodes[node]["visits"], trees.nodes[node]["value"]

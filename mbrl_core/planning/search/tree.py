@@ -31,7 +31,7 @@ NODE = np.dtype(
 )
 
 
-class Forest(NamedTuple):
+class TreeBatch(NamedTuple):
     """Tree number t has node t as its root."""
 
     nodes: Records  # (capacity,) of NODE
@@ -48,44 +48,44 @@ class Forest(NamedTuple):
     leaf_values: NDArray[np.float64]  # (trees,): the return from the leaf on, for the first player
     # Scratch space:
     moves: Moves
-    odds: NDArray[np.float64]
+    probabilities: NDArray[np.float64]
 
     def children(self, node: int) -> Records:
         first = self.nodes["first_child"][node]
         return self.nodes[first : first + self.nodes["n_children"][node]]
 
 
-def plant(
+def init_trees(
     game: Game, positions: Sequence[Position] | Position, seeds: list[int], simulations: int, edges: float = 2.75
-) -> Forest:
+) -> TreeBatch:
     """A bare root for each position, with room for `simulations` that each add so many `edges`.
 
     The default is what UCT usually needs. It lists a node's moves on the second visit, which few get if moves are many.
     """
-    trees = len(positions)
-    nodes = np.zeros(trees * (1 + 2 * game.n_moves + int(edges * simulations)), NODE)
-    nodes["player"][:trees] = [game.player(position) for position in positions]
-    return Forest(
+    n_trees = len(positions)
+    nodes = np.zeros(n_trees * (1 + 2 * game.n_moves + int(edges * simulations)), NODE)
+    nodes["player"][:n_trees] = [game.player(position) for position in positions]
+    return TreeBatch(
         nodes,
-        np.array([trees], np.int64),
+        np.array([n_trees], np.int64),
         np.array(positions),
         np.concatenate([new_streams(seed, 1) for seed in seeds]),
-        np.array([(np.inf, -np.inf)] * trees),
+        np.array([(np.inf, -np.inf)] * n_trees),
         np.array(positions),
-        np.zeros((trees, game.max_length + 1), np.uint32),
-        np.zeros(trees, np.int64),
-        np.zeros(trees),
+        np.zeros((n_trees, game.max_length + 1), np.uint32),
+        np.zeros(n_trees, np.int64),
+        np.zeros(n_trees),
         np.zeros(game.n_moves, np.int32),
         np.zeros(game.n_moves),
     )
 
 
-def enlarged(forest: Forest) -> Forest:
-    nodes = np.zeros(len(forest.nodes) * 3 // 2 + len(forest.depths) * len(forest.moves), NODE)
-    old, new = forest.nodes.view(np.uint8), nodes.view(np.uint8)  # bytes copy faster than records
+def enlarged(trees: TreeBatch) -> TreeBatch:
+    nodes = np.zeros(len(trees.nodes) * 3 // 2 + len(trees.depths) * len(trees.moves), NODE)
+    old, new = trees.nodes.view(np.uint8), nodes.view(np.uint8)  # bytes copy faster than records
     for start, stop in stretches(len(old), 2**24):
         new[start:stop] = old[start:stop]
-    return forest._replace(nodes=nodes)
+    return trees._replace(nodes=nodes)
 
 
 def children_of(nodes: Records, parents: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -93,64 +93,64 @@ def children_of(nodes: Records, parents: NDArray[np.int64]) -> NDArray[np.int64]
     return np.repeat(nodes["first_child"][parents] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
 
 
-def root_edges(forest: Forest) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def root_edges(trees: TreeBatch) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For every child of every root, its tree and its node."""
-    roots = np.arange(len(forest.depths))
-    return np.repeat(roots, forest.nodes["n_children"][roots]), children_of(forest.nodes, roots)
+    roots = np.arange(len(trees.depths))
+    return np.repeat(roots, trees.nodes["n_children"][roots]), children_of(trees.nodes, roots)
 
 
-def root_visits(forest: Forest) -> NDArray[np.int64]:
+def root_visits(trees: TreeBatch) -> NDArray[np.int64]:
     """(trees, moves)"""
-    (trees, edges), visits = root_edges(forest), np.zeros((len(forest.depths), len(forest.moves)), np.int64)
-    visits[trees, forest.nodes["move"][edges]] = forest.nodes["visits"][edges]
+    (roots, edges), visits = root_edges(trees), np.zeros((len(trees.depths), len(trees.moves)), np.int64)
+    visits[roots, trees.nodes["move"][edges]] = trees.nodes["visits"][edges]
     return visits
 
 
 @inline
-def has_room(forest: Forest) -> bool:
+def has_room(trees: TreeBatch) -> bool:
     """Whether every tree could list one more node's moves."""
-    return forest.n_nodes[0] + len(forest.depths) * len(forest.moves) <= len(forest.nodes)
+    return trees.n_nodes[0] + len(trees.depths) * len(trees.moves) <= len(trees.nodes)
 
 
 @inline
-def leaf_of(forest: Forest, tree: int) -> Any:
-    return forest.nodes[forest.paths[tree, forest.depths[tree]]]
+def leaf_of(trees: TreeBatch, tree: int) -> Any:
+    return trees.nodes[trees.paths[tree, trees.depths[tree]]]
 
 
 @inline
-def return_to_root(forest: Forest, tree: int) -> Any:
-    copy_position(forest.root_positions[tree], forest.positions[tree])
-    forest.depths[tree] = 0
-    forest.paths[tree, 0] = tree
-    return forest.nodes[tree]
+def return_to_root(trees: TreeBatch, tree: int) -> Any:
+    copy_position(trees.root_positions[tree], trees.positions[tree])
+    trees.depths[tree] = 0
+    trees.paths[tree, 0] = tree
+    return trees.nodes[tree]
 
 
 @inline
-def descend(forest: Forest, game: Any, tree: int, child: int) -> Any:
+def descend(trees: TreeBatch, game: Any, tree: int, child: int) -> Any:
     """Play the child's move and add it to the path."""
-    node, position = forest.nodes[child], forest.positions[tree]
+    node, position = trees.nodes[child], trees.positions[tree]
     node["reward"] = game.play(position, np.int64(node["move"]))
     node["player"] = game.player(position)
-    forest.depths[tree] += 1
-    forest.paths[tree, forest.depths[tree]] = child
+    trees.depths[tree] += 1
+    trees.paths[tree, trees.depths[tree]] = child
     return node
 
 
 @inline
-def list_moves(forest: Forest, game: Any, tree: int) -> None:
+def list_moves(trees: TreeBatch, game: Any, tree: int) -> None:
     """Give the leaf an edge for each legal move. A player's are shuffled, so that ties fall at random."""
-    leaf, position, moves = leaf_of(forest, tree), forest.positions[tree], forest.moves
-    first, count = forest.n_nodes[0], game.legal_moves(position, moves)
+    leaf, position, moves = leaf_of(trees, tree), trees.positions[tree], trees.moves
+    first, count = trees.n_nodes[0], game.legal_moves(position, moves)
     if leaf["player"] == CHANCE:
-        game.chances(position, forest.odds)
+        game.chances(position, trees.probabilities)
     else:
         for index in range(count - 1, 0, -1):
-            other = draw_below(forest.streams[tree], index + 1)
+            other = draw_below(trees.streams[tree], index + 1)
             moves[index], moves[other] = moves[other], moves[index]
         leaf["n_untried"] = count
     for index in range(count):
-        child = forest.nodes[first + index]
+        child = trees.nodes[first + index]
         child["move"] = moves[index]
-        child["prior"] = forest.odds[index] if leaf["player"] == CHANCE else 1 / count
+        child["prior"] = trees.probabilities[index] if leaf["player"] == CHANCE else 1 / count
     leaf["first_child"], leaf["n_children"] = first, count
-    forest.n_nodes[0] += count
+    trees.n_nodes[0] += count

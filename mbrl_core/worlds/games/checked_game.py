@@ -116,25 +116,25 @@ class CheckedGame(NamedTuple):
         _leave(self, position)
         return count
 
-    def random_move(self, position: Position, moves: Moves, odds: NDArray[np.float64], stream: Stream) -> int:
+    def random_move(self, position: Position, moves: Moves, probabilities: NDArray[np.float64], stream: Stream) -> int:
         if not self.has_random_move:
-            return np.int64(uniform_move(self, position, moves, odds, stream))  # type: ignore[return-value]
+            return np.int64(uniform_move(self, position, moves, probabilities, stream))  # type: ignore[return-value]
         self.legal_moves(position, self.legal)
         own = position[:_TOTAL]
         _enter(self, _RANDOM_MOVE, own)
-        move = _blame(self, self.rules.random_move(own, moves, odds, stream) + 0.0)
+        move = _blame(self, self.rules.random_move(own, moves, probabilities, stream) + 0.0)
         if not (0 <= move < self.n_moves and self.is_listed[int(move)]):
             raise _BrokenRule("{method} must return a legal move, but returned {value}")
         _leave(self, position)
         return int(move)
 
-    def chances(self, position: Position, odds: NDArray[np.float64]) -> None:
+    def chances(self, position: Position, probabilities: NDArray[np.float64]) -> None:
         count, total = self.legal_moves(position, self.legal), 0.0
         own = position[:_TOTAL]
         _enter(self, _CHANCES, own)
-        odds[:] = 0
-        self.rules.chances(own, odds)
-        for probability in odds[:count]:
+        probabilities[:] = 0
+        self.rules.chances(own, probabilities)
+        for probability in probabilities[:count]:
             total += probability
             if not _blame(self, probability) >= 0:
                 raise _BrokenRule("{method} must write probabilities, but wrote {value}")

@@ -82,7 +82,7 @@ class ConnectFour(NamedTuple):
             threats |= int(_has_four(position[1 - position[TURN]] | _landing(taken(position), move))) << move
         return wins_or_blocks(moves, count, wins, threats)
 
-    def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
+    def random_move(self, position: Position, moves: Moves, probabilities: Any, stream: Stream) -> int:
         # Full columns are rare, so drawing again is cheaper than listing the others.
         while True:
             column = draw_below(stream, COLUMNS)

@@ -150,7 +150,7 @@ class Go(NamedTuple):
         """Never fill an eye of one's own, and pass only when nothing else is left."""
         return max(_list_points(self.size, position, moves, True), 1)
 
-    def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
+    def random_move(self, position: Position, moves: Moves, probabilities: Any, stream: Stream) -> int:
         # Drawing again until the move is legal is as uniform as listing them all, and far cheaper.
         while True:
             place = draw_below(stream, position[N_EMPTY] + 1)

@@ -68,10 +68,10 @@ class TableGame(NamedTuple):
             count += self.is_sensible[position[STATE], action]
         return count
 
-    def chances(self, position: Position, odds: NDArray[np.float64]) -> None:
+    def chances(self, position: Position, probabilities: NDArray[np.float64]) -> None:
         pair = pair_of(self.mdp, position[STATE], position[ACTION])
         for outcome in range(self.mdp.n_outcomes[pair]):
-            odds[outcome] = self.mdp.probability[self.mdp.first[pair] + outcome]
+            probabilities[outcome] = self.mdp.probability[self.mdp.first[pair] + outcome]
 
     def play(self, position: Position, move: int) -> float:
         mdp, is_action = self.mdp, position[TURN] == FIRST

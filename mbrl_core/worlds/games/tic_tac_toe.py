@@ -60,7 +60,7 @@ class TicTacToe(NamedTuple):
             threats |= int(_HAS_LINE[position[1 - position[TURN]] | 1 << move]) << move
         return wins_or_blocks(moves, count, wins, threats)
 
-    def random_move(self, position: Position, moves: Moves, odds: Any, stream: Stream) -> int:
+    def random_move(self, position: Position, moves: Moves, probabilities: Any, stream: Stream) -> int:
         stones = taken(position)
         return int(_EMPTY_CELLS[stones, draw_below(stream, _N_EMPTY[stones])])
 

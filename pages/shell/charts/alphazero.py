@@ -6,7 +6,7 @@ import streamlit as st
 from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.experiments.alphazero.search import REFERENCE_SIMULATIONS, Recovery
 from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
-from mbrl_core.experiments.alphazero.training import MARKING_SIMULATIONS, SelfPlayRecording, exam
+from mbrl_core.experiments.alphazero.training import EVALUATION_SIMULATIONS, SelfPlayRecording, evaluation_set
 from mbrl_core.experiments.shared import figures
 from pages.shell.plotting import show
 
@@ -41,8 +41,8 @@ def draw_recovery(result: Recovery, status: str) -> None:
 
 
 def draw_training(run: SelfPlayRecording) -> None:
-    log, x = run.lineage.log, np.arange(1, run.length + 1)
-    across = figures.axis("Generation", range=[-0.3, run.lineage.recipe.generations + 0.7])
+    log, x = run.checkpoints.log, np.arange(1, run.length + 1)
+    across = figures.axis("Generation", range=[-0.3, run.checkpoints.recipe.generations + 0.7])
     losses, gates, *rest = st.columns(3 if run.shares else 2, gap="large")
     with losses:
         traces = [
@@ -67,16 +67,17 @@ def draw_training(run: SelfPlayRecording) -> None:
                 "gates", traces, 300, xaxis=across, yaxis=figures.axis("Score", range=[0, 1.04], tickformat=".0%")
             )
         )
-        st.caption(f"Each match is {run.lineage.recipe.gate_games} games, in pairs that share a random opening.")
+        st.caption(f"Each match is {run.checkpoints.recipe.gate_games} games, in pairs that share a random opening.")
     for column in rest:
         with column:
             (alone, searched), x = np.transpose(run.shares), np.arange(len(run.shares))
             traces = [
                 figures.line(x, alone, "policy head", figures.PURPLE),
-                figures.line(x, searched, f"with {MARKING_SIMULATIONS} simulations", figures.BLUE, "dash"),
+                figures.line(x, searched, f"with {EVALUATION_SIMULATIONS} simulations", figures.BLUE, "dash"),
             ]
             up = figures.axis("Optimal moves", range=[0.3, 1.02], tickformat=".0%", hoverformat=".1%")
             show(figures.chart("optimal", traces, 300, xaxis=across, yaxis=up))
             st.caption(
-                f"The champion, in all {len(exam()[0]):,} positions that allow a mistake. Minimax only marks it."
+                f"The champion, in all {len(evaluation_set()[0]):,} positions that allow a mistake. "
+                "Minimax only marks it."
             )

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from mbrl_core.experiments.shared.search.situation import PositionSettings
+from mbrl_core.experiments.shared.search.root_position import PositionSettings
 from mbrl_core.formats.decoding import decoded
 from mbrl_core.formats.sgf import MAX_BYTES, read_sgf
 from mbrl_core.formats.sgf_nodes import looks_like_sgf

@@ -8,15 +8,15 @@ from mbrl_core.agents.pretrained import shipped
 from mbrl_core.agents.self_play.game_batch import random_opening
 from mbrl_core.experiments.alphazero.parts import BUDGETS, TimedSearch, record_parts
 from mbrl_core.experiments.alphazero.search import (
-    GuidedGame,
-    GuidedSearch,
+    PuctGame,
+    PuctSearch,
     Study,
-    record_guided_game,
-    record_guided_search,
+    record_puct_game,
+    record_puct_search,
     recovery,
 )
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
-from mbrl_core.experiments.alphazero.training import LiveTraining, exam, train_live
+from mbrl_core.experiments.alphazero.training import LiveTraining, evaluation_set, train_live
 from mbrl_core.formats.link import read_link, write_link
 from mbrl_core.runtime.chunks import finished
 
@@ -27,7 +27,7 @@ def settings(**changes):
 
 @pytest.mark.parametrize("game", ["tic-tac-toe", "connect-four", "go-5"])
 def test_replaying_the_tape_rebuilds_the_untraced_search(game):
-    search = finished(record_guided_search(Study.of(settings(game=game, moves=(1,), simulations=150))))
+    search = finished(record_puct_search(Study.of(settings(game=game, moves=(1,), simulations=150))))
     tables = search.window(60, 150).tables
     nodes = tables["nodes0"].copy()
     for iteration in range(60, 151):
@@ -45,35 +45,35 @@ def test_replaying_the_tape_rebuilds_the_untraced_search(game):
 
 
 def test_a_smaller_prior_takes_longer_to_recover_and_the_count_is_the_searchs_own():
-    search = GuidedSearch.of(settings(moves=(0, 4, 1), hide=True, left=0.01))
+    search = PuctSearch.of(settings(moves=(0, 4, 1), hide=True, left=0.01))
     needed = finished(recovery(search)).needed
     assert search.hidden == [2]
     assert list(needed.values()) == sorted(needed.values(), reverse=True)
-    before, after = (search.result(search.grown(search.planted(1), needed[0.01] + late)) for late in (-1, 0))
+    before, after = (search.result(search.run(search.init_trees(1), needed[0.01] + late)) for late in (-1, 0))
     assert after.priors[2] == pytest.approx(0.01)
     assert [each.visits[2] > np.delete(each.visits, 2).max() for each in (before, after)] == [False, True]
 
 
 def test_the_parts_are_the_librarys_searches():
-    frames = finished(record_parts(GuidedSearch.of(settings(game="connect-four", moves=(3,))))).facts["frames"]
+    frames = finished(record_parts(PuctSearch.of(settings(game="connect-four", moves=(3,))))).facts["frames"]
     alone, by_count, _, both = frames[BUDGETS.index(200)]
-    guided = mb.mcts(mb.ConnectFour(), [3], 200, 1.41, network=mb.pretrained("connect-four"))
-    assert alone["shares"] == pytest.approx(guided.priors)
-    assert both["shares"] == pytest.approx(guided.visits / 200)
+    puct = mb.mcts(mb.ConnectFour(), [3], 200, 1.41, network=mb.pretrained("connect-four"))
+    assert alone["shares"] == pytest.approx(puct.priors)
+    assert both["shares"] == pytest.approx(puct.visits / 200)
     assert by_count["shares"] == pytest.approx(mb.mcts(mb.ConnectFour(), [3], 200, 1.41).visits / 200)
-    assert sum(both["levels"]) == len(guided.graph()) - 1
+    assert sum(both["levels"]) == len(puct.graph()) - 1
     assert len(both["levels"]) > len(by_count["levels"])
 
 
 def test_a_mirror_image_of_the_champions_move_is_no_mistake():
-    parts = finished(record_parts(GuidedSearch.of(settings(game="go-5", moves=(12,)))))
+    parts = finished(record_parts(PuctSearch.of(settings(game="go-5", moves=(12,)))))
     assert parts.facts["best"] == [7, 11, 13, 17]
 
 
 def test_any_generation_can_be_played():
     for generation in (0, 2, 12):
-        game = GuidedGame.of(settings(generation=generation, moves=(0,), simulations=30))
-        reply = finished(record_guided_game(game)).facts["frames"][-1]["moves"][-1]
+        game = PuctGame.of(settings(generation=generation, moves=(0,), simulations=30))
+        reply = finished(record_puct_game(game)).facts["frames"][-1]["moves"][-1]
         assert reply == mb.mcts(mb.TicTacToe(), [0], 30, 1.41, network=mb.pretrained("tic-tac-toe", generation)).action
     assert settings(generation=7).generation == 4
 
@@ -90,21 +90,21 @@ def test_a_link_can_choose_only_among_the_hosts_runs(tmp_path, monkeypatch):
 
 
 def played(s):
-    return finished(record_guided_game(GuidedGame.of(s)))
+    return finished(record_puct_game(PuctGame.of(s)))
 
 
 def test_the_other_tabs_meet_the_network_that_was_trained_and_a_link_rebuilds_it():
     s = settings(games=8, thought=2, moves=(0,)).changed(tab="train").changed(tab="play")
-    trained = finished(train_live(LiveTraining.of(s))).lineage
+    trained = finished(train_live(LiveTraining.of(s))).checkpoints
     linked = read_link(AlphaZeroSettings(), write_link(s)).settings
-    assert GuidedSearch.of(linked).lineage is trained
+    assert PuctSearch.of(linked).checkpoints is trained
     game = played(linked)
     result = game.facts["frames"][1]["result"]
     assert result["priors"] == pytest.approx(mb.mcts(mb.TicTacToe(), [0], 1, network=trained.champion).priors)
     assert result["description"].startswith("Network: Trained here, generation 12")
 
     back = game.settings.with_network("shipped")
-    assert GuidedSearch.of(back).lineage.champion is settings().lineage.champion
+    assert PuctSearch.of(back).checkpoints.champion is settings().checkpoints.champion
     assert played(back).facts["frames"] == game.facts["frames"]
 
 
@@ -138,7 +138,7 @@ def test_a_game_that_the_menu_lacks_is_named_in_it(tmp_path, monkeypatch):
 def test_the_policy_head_narrows_the_tree_in_any_opening():
     generator, widths = np.random.default_rng(0), []
     for length in range(12):
-        search = GuidedSearch.of(
+        search = PuctSearch.of(
             settings(game="connect-four", moves=random_opening(mb.ConnectFour(), length, generator)[1])
         )
         trees = [TimedSearch(search.but(policy=policy), 200) for policy in (True, False)]
@@ -150,7 +150,7 @@ def test_the_policy_head_narrows_the_tree_in_any_opening():
 
 
 @pytest.mark.parametrize(
-    ("policy", "trust", "name"),
+    ("policy", "value_weight", "name"),
     [
         (True, 0.5, "Search + network"),
         (True, 0, "Search + policy head"),
@@ -158,12 +158,14 @@ def test_the_policy_head_narrows_the_tree_in_any_opening():
         (False, 0, "PUCT, no network"),
     ],
 )
-def test_puct_is_named_for_the_heads_that_it_uses(policy, trust, name):
-    player = finished(record_parts(GuidedSearch.of(settings(policy=policy, trust=trust)))).facts["players"][-1]
+def test_puct_is_named_for_the_heads_that_it_uses(policy, value_weight, name):
+    player = finished(record_parts(PuctSearch.of(settings(policy=policy, value_weight=value_weight)))).facts["players"][
+        -1
+    ]
     assert player["name"] == player["label"] == name
 
 
 def test_the_exam_holds_every_position_with_a_mistake_in_it():
-    positions, optimal = exam()
+    positions, optimal = evaluation_set()
     assert len(positions) == 3191
     assert optimal[positions.tolist().index([0b11, 0b10000, 1])].nonzero()[0].tolist() == [2]

@@ -7,7 +7,7 @@ from scipy import stats
 import mbrl_core as mb
 from mbrl_core.bands import bounded_band
 from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
-from mbrl_core.experiments.shared.search.situation import situation_of
+from mbrl_core.experiments.shared.search.root_position import root_position_of
 from mbrl_core.planning.search.exact_rollouts import exact_ladder, return_bounds
 from mbrl_core.planning.search.rollout import rollout_returns
 from mbrl_core.runtime.chunks import run_here
@@ -33,7 +33,7 @@ POSITIONS = {
 def test_intervals_cover_the_exact_limits_and_are_not_needlessly_wide(name):
     """Every round has a stream of its own, so a long run splits into independent short ones."""
     s = POSITIONS[name]
-    here = situation_of(s)
+    here = root_position_of(s)
     limits = np.array(list(exact_ladder(here.rules, here.position, s.rollout).limits.values()))
     lowest, highest = return_bounds(here.rules, here.position, s.rollout)
     returns = np.concatenate(

@@ -11,9 +11,9 @@ import mbrl_core as mb
 from mbrl_core.experiments.mcts.strength import strength
 from mbrl_core.experiments.shared.search import tree_export
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch
+from mbrl_core.experiments.shared.search.root_position import root_position_of
 from mbrl_core.experiments.shared.search.run import Outcome, record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.experiments.shared.search.situation import situation_of
 from mbrl_core.experiments.shared.search.tables import DRAWN_NODES
 from mbrl_core.experiments.shared.search.words import why_not_answers
 from mbrl_core.runtime.chunks import finished
@@ -61,7 +61,7 @@ def test_every_answer_agrees_with_the_move_played_and_its_numbers(final, simulat
 def test_ties_and_draws_are_named(final, visits, values, choice, rejection):
     padded = (np.array([row + [0] * 7]) for row in (visits, values))
     outcome = Outcome(0, np.array([sum(visits)]), *padded, np.ones(9) / 9, final, 0.5)
-    answers = why_not_answers(situation_of(SearchPageSettings()), outcome)
+    answers = why_not_answers(root_position_of(SearchPageSettings()), outcome)
     assert choice in answers[0][1]
     assert rejection in answers[1][1]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.experiments.shared.search.situation import Situation
+from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.mdp import outcome_slots
 from mbrl_core.planning.search.tree import children_of
 from mbrl_core.tape import Records
@@ -28,7 +28,7 @@ Rows = NDArray[np.int64]
 NOBODY = -1  # the winner of a draw
 
 
-def ending_words(here: Situation) -> dict[int, str]:
+def ending_words(here: RootPosition) -> dict[int, str]:
     """What each value of an `ending` column means."""
     if not isinstance(here.rules, TableGame):
         return {NOT_OVER: "", TERMINATED: "the game is over"}
@@ -49,7 +49,7 @@ def _intended_states(cells: str, width: int, actions: tuple[str, ...]) -> NDArra
     return by_state[:, [ACTIONS.index(action) for action in actions]].ravel()
 
 
-def slips(here: Situation, before: Rows, after: Rows) -> NDArray[np.bool_]:
+def slips(here: RootPosition, before: Rows, after: Rows) -> NDArray[np.bool_]:
     """Whether each move ends a step that went sideways. What a model predicts and cannot really happen is no slip."""
     world, picture = here.world, here.picture
     if not isinstance(world, TableGame) or not picture or world.mdp.n_outcomes.max() == 1:
@@ -66,7 +66,7 @@ def _child_visits(nodes: Records, parents: Rows) -> Rows:
 
 
 def node_columns(
-    here: Situation, nodes: Records, drawn: Rows, parents: Rows, positions: Rows
+    here: RootPosition, nodes: Records, drawn: Rows, parents: Rows, positions: Rows
 ) -> dict[str, NDArray[Any]]:
     """For the `drawn` among all the nodes. `parents` and `positions` are by row of `drawn`.
 
@@ -86,7 +86,7 @@ def node_columns(
 
 
 def iteration_columns(
-    here: Situation, nodes: Records, parents: Rows, candidates: Records, backups: Records, last_positions: Rows
+    here: RootPosition, nodes: Records, parents: Rows, candidates: Records, backups: Records, last_positions: Rows
 ) -> dict[str, NDArray[Any]]:
     """`nodes` are the drawn ones, and `last_positions` are where each iteration's simulation stopped."""
     iterations, leaf_rows, lengths = np.unique(backups["iteration"], return_index=True, return_counts=True)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from mbrl_core.experiments.shared.search.events import slips
 from mbrl_core.experiments.shared.search.game_settings import GameSettings
+from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.experiments.shared.search.run import Outcome, searching
-from mbrl_core.experiments.shared.search.searches import RolloutSearch, Search
+from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
-from mbrl_core.experiments.shared.search.situation import Situation
 from mbrl_core.experiments.shared.search.words import why_not_answers
 from mbrl_core.player.topic import Playback
 from mbrl_core.runtime.chunks import Chunks
@@ -74,12 +74,12 @@ class GameRecording(Recording):
         return max(step for step, frame in enumerate(self._frames) if not step or frame["last"]["by"] != _SEARCH)
 
 
-def _viewers_player(human: str, here: Situation) -> list[int]:
+def _viewers_player(human: str, here: RootPosition) -> list[int]:
     """Empty if the viewer only watches. A single-agent world has no second player."""
     return {"first": [0], "second": [] if here.picture else [1], "neither": []}[human]
 
 
-def _is_viewers_turn(human: str, here: Situation) -> bool:
+def _is_viewers_turn(human: str, here: RootPosition) -> bool:
     return int(here.world.player(here.position)) in _viewers_player(human, here)
 
 
@@ -117,7 +117,7 @@ def _search_facts(search: Search, decision: _Decision, move: int) -> dict[str, A
     }
 
 
-def _count(here: Situation) -> dict[str, float] | None:
+def _count(here: RootPosition) -> dict[str, float] | None:
     if not isinstance(go := here.world, Go):
         return None
     black, white = go.areas(here.position)
@@ -176,5 +176,5 @@ def record_game(s: SearchPageSettings) -> Chunks[GameRecording]:
     opponents = {}
     for values in {s.search_values, *(span.search for span in s.spans)}:
         then = s.with_search(values).as_only(SearchSettings)
-        opponents[values] = Opponent(RolloutSearch(then), described(then, s.SEARCH_FIELDS))
+        opponents[values] = Opponent(UctSearch(then), described(then, s.SEARCH_FIELDS))
     return record_turns(s, opponents)

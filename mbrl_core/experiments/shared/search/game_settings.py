@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 from mbrl_core import checks
-from mbrl_core.experiments.shared.search.situation import MOVES
+from mbrl_core.experiments.shared.search.root_position import MOVES
 from mbrl_core.settings import Choice, Group, Integer, Kind, Many, Packed, SettingError, Settings, setting
 
 HUMAN = Choice("you", "You play", {"first": "first", "second": "second", "neither": "nobody: watch"})

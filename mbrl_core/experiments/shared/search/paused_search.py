@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mbrl_core.experiments.shared.search.searches import Search
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree import TreeBatch
 
 _MOST_KEPT = 2  # the largest tree is about 100 MB
 _WORTH_KEEPING = 500_000  # rollout moves
@@ -14,13 +14,13 @@ _WORTH_KEEPING = 500_000  # rollout moves
 
 class PausedSearch:
     def __init__(self, search: Search) -> None:
-        self.search, self.forest, self.done = search, search.planted(search.simulations), 0
-        self.inherited = self.forest.nodes[: self.forest.n_nodes[0]].copy()
+        self.search, self.trees, self.done = search, search.init_trees(search.simulations), 0
+        self.inherited = self.trees.nodes[: self.trees.n_nodes[0]].copy()
 
-    def run_to(self, iteration: int, tape: SearchTape = NO_TAPE) -> Forest:
-        self.forest = self.search.grown(self.forest, int(self.inherited["visits"][0]) + iteration, tape)
+    def run_to(self, iteration: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
+        self.trees = self.search.run(self.trees, int(self.inherited["visits"][0]) + iteration, tape)
         self.done = max(self.done, iteration)
-        return self.forest
+        return self.trees
 
 
 _kept: collections.deque[PausedSearch] = collections.deque(maxlen=_MOST_KEPT)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.search.events import depth_of, ending_words
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch, search_at
-from mbrl_core.experiments.shared.search.searches import RolloutSearch, Search
+from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.shared.search.tables import search_tables
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
@@ -48,16 +48,16 @@ def searching(search: Search, looks: int, done: float, share: float) -> Generato
     stops = np.union1d(
         np.geomspace(simulations, 1, looks).round(), np.arange(simulations, 0, -_MOVES_PER_CHUNK // cost)
     )
-    forest, seen = search.planted(simulations), []
-    inherited = int(forest.nodes["visits"][0])
+    trees, seen = search.init_trees(simulations), []
+    inherited = int(trees.nodes["visits"][0])
     for stop in stops.astype(int).tolist():
-        forest = search.grown(forest, inherited + stop)
-        found = search.result(forest)
-        seen.append((found.visits, found.values))
+        trees = search.run(trees, inherited + stop)
+        result = search.result(trees)
+        seen.append((result.visits, result.values))
         if stop * cost > _MOVES_PER_CHUNK:
             yield done + share * stop / simulations, None
     visits, values = map(np.array, zip(*seen, strict=True))
-    return Outcome(found.action, stops.astype(int), visits, values, found.priors, found.final, found.temperature)
+    return Outcome(result.action, stops.astype(int), visits, values, result.priors, result.final, result.temperature)
 
 
 class SearchRecording(Recording):
@@ -125,9 +125,9 @@ class SearchRecording(Recording):
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
         tape = new_search_tape(self.here.rules, last - first + 1)
         with search_at(search, first - 1) as paused:
-            keyframe = paused.run_to(first - 1).nodes[: paused.forest.n_nodes[0]].copy()
-            forest = paused.run_to(last, tape)
-            tables = search_tables(self.here, forest, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
+            keyframe = paused.run_to(first - 1).nodes[: paused.trees.n_nodes[0]].copy()
+            trees = paused.run_to(last, tape)
+            tables = search_tables(self.here, trees, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
         if len(self.lanes) > 1:
             # The tree's depth before the window and after each iteration, since the deepest node may not be drawn.
             depths = np.unique(tables["backups"]["iteration"], return_counts=True)[1] - 1
@@ -140,8 +140,8 @@ class SearchRecording(Recording):
 
     def node_link_json(self) -> str:
         """Of the first search."""
-        forest = PausedSearch(self.lanes[0]).run_to(self.length)
-        return node_link_json(self.here, forest, self.exports_whole_tree, self.outcomes[0].action)
+        trees = PausedSearch(self.lanes[0]).run_to(self.length)
+        return node_link_json(self.here, trees, self.exports_whole_tree, self.outcomes[0].action)
 
 
 def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:
@@ -154,4 +154,4 @@ def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[Search
 def record_search(settings: SearchPageSettings) -> Chunks[SearchRecording]:
     first = settings.as_only(SearchSettings)
     lanes = [first, *[first.replace(c=settings.other_c)] * settings.versus]
-    return record_searches([RolloutSearch(lane) for lane in lanes], settings.truth)
+    return record_searches([UctSearch(lane) for lane in lanes], settings.truth)

@@ -4,12 +4,12 @@ import functools
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
+from mbrl_core.experiments.shared.search.root_position import RootPosition, root_position_of
 from mbrl_core.experiments.shared.search.settings import SearchSettings
-from mbrl_core.experiments.shared.search.situation import Situation, situation_of
-from mbrl_core.planning.search.mcts import SearchResult, Tactics, grow, result_of
-from mbrl_core.planning.search.reuse import replant
+from mbrl_core.planning.search.reuse import reroot
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import Forest, plant
+from mbrl_core.planning.search.tree import TreeBatch, init_trees
+from mbrl_core.planning.search.uct import SearchConfig, SearchResult, result_of, run_uct
 
 
 class Search(Protocol):
@@ -18,7 +18,7 @@ class Search(Protocol):
     def __hash__(self) -> int: ...
 
     @property
-    def here(self) -> Situation: ...
+    def here(self) -> RootPosition: ...
 
     @property
     def simulations(self) -> int: ...
@@ -29,23 +29,23 @@ class Search(Protocol):
 
     def after(self, moves: list[int]) -> Self: ...
 
-    def planted(self, simulations: int) -> Forest: ...
+    def init_trees(self, simulations: int) -> TreeBatch: ...
 
-    def grown(self, forest: Forest, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
+    def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
         """Until the root has so many."""
 
-    def result(self, forest: Forest) -> SearchResult: ...
+    def result(self, trees: TreeBatch) -> SearchResult: ...
 
     def facts(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
-class RolloutSearch:
+class UctSearch:
     s: SearchSettings
 
     @functools.cached_property
-    def here(self) -> Situation:
-        return situation_of(self.s)
+    def here(self) -> RootPosition:
+        return root_position_of(self.s)
 
     @property
     def simulations(self) -> int:
@@ -55,25 +55,25 @@ class RolloutSearch:
     def cost(self) -> int:
         return self.here.rollout_cost
 
-    def after(self, moves: list[int]) -> "RolloutSearch":
-        return RolloutSearch(self.s.replace(moves=moves))
+    def after(self, moves: list[int]) -> "UctSearch":
+        return UctSearch(self.s.replace(moves=moves))
 
-    def planted(self, simulations: int) -> Forest:
+    def init_trees(self, simulations: int) -> TreeBatch:
         """A bare root, or what the search of this player's last turn had found below it."""
         s, here = self.s, self.here
         if not s.reuse or not here.turns:
-            return plant(here.rules, [here.position], [s.seed], simulations)
+            return init_trees(here.rules, [here.position], [s.seed], simulations)
         turns = here.turns[-1 if here.picture else -2 :]
-        before = RolloutSearch(s.replace(moves=here.moves[: turns[0]], reuse=False))
-        forest = before.grown(before.planted(s.simulations), s.simulations)
-        return replant(forest, here.rules, [here.moves[turn] for turn in turns], here.position, s.seed, simulations)
+        before = UctSearch(s.replace(moves=here.moves[: turns[0]], reuse=False))
+        trees = before.run(before.init_trees(s.simulations), s.simulations)
+        return reroot(trees, here.rules, [here.moves[turn] for turn in turns], here.position, s.seed, simulations)
 
-    def grown(self, forest: Forest, visits: int, tape: SearchTape = NO_TAPE) -> Forest:
-        tactics = Tactics(self.s.c, self.s.expand == "all", self.s.rollout == "heuristic")
-        return grow(forest, self.here.rules, tactics, visits, tape)
+    def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
+        config = SearchConfig(self.s.c, self.s.expand == "all", self.s.rollout == "heuristic")
+        return run_uct(trees, self.here.rules, config, visits, tape)
 
-    def result(self, forest: Forest) -> SearchResult:
-        return result_of(forest, 0, self.s.final, self.s.temperature)
+    def result(self, trees: TreeBatch) -> SearchResult:
+        return result_of(trees, 0, self.s.final, self.s.temperature)
 
     def facts(self) -> dict[str, Any]:
         return {"c": self.s.c, "expandsAll": self.s.expand == "all"}

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.search.events import iteration_columns, node_columns
-from mbrl_core.experiments.shared.search.situation import Situation
+from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.planning.search.tape import SearchTape
-from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree import TreeBatch
 from mbrl_core.planning.search.tree_graph import least_visits_among, parents_of
 from mbrl_core.runtime.jit import kernel
 from mbrl_core.tape import Records, table
@@ -68,17 +68,17 @@ def _at(records: Records, rows: Rows) -> Records:
 
 
 def search_tables(
-    here: Situation, forest: Forest, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
+    here: RootPosition, trees: TreeBatch, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
 ) -> dict[str, Records]:
     """`inherited` and `keyframe` are the nodes before the search and before the tape. Tables name a node by its row."""
-    game, nodes = here.rules, forest.nodes[: forest.n_nodes[0]]
+    game, nodes = here.rules, trees.nodes[: trees.n_nodes[0]]
     all_parents = parents_of(nodes)
     drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
     candidates, rollouts, backups, evaluations = (log.written().copy() for log in tape)
     for rows in (candidates, rollouts, backups, evaluations):
         rows["iteration"] -= inherited["visits"][0]
     candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
-    parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(forest.root_positions[0], (len(drawn), 1))
+    parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(trees.root_positions[0], (len(drawn), 1))
     boards = replay_boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
     iterations, leaf_rows = np.unique(backups["iteration"], return_index=True)  # a leaf is backed up first
     leaves, runs = backups["node"][leaf_rows].astype(np.int64), iterations.searchsorted(rollouts["iteration"])

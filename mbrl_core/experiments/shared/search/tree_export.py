@@ -6,15 +6,15 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from mbrl_core.experiments.shared.search.situation import Situation
+from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.experiments.shared.search.tables import replay_boards
-from mbrl_core.planning.search.tree import Forest
+from mbrl_core.planning.search.tree import TreeBatch
 from mbrl_core.planning.search.tree_graph import least_visits_among, tree_graph
 
 MAX_EXPORTED_NODES = 100_000
 
 
-def _positions(here: Situation, graph: nx.DiGraph) -> dict[int, dict[str, Any]]:
+def _positions(here: RootPosition, graph: nx.DiGraph) -> dict[int, dict[str, Any]]:
     """By node. Depth first, so that one position for each depth is enough."""
     rows, waiting = [], [(0, 0, -1)]
     while waiting:
@@ -31,10 +31,10 @@ def _positions(here: Situation, graph: nx.DiGraph) -> dict[int, dict[str, Any]]:
     return {node: {"board": "/".join(text)} for node, text in zip(nodes.tolist(), texts, strict=True)}
 
 
-def node_link_json(here: Situation, forest: Forest, is_whole: bool, action: int) -> str:
+def node_link_json(here: RootPosition, trees: TreeBatch, is_whole: bool, action: int) -> str:
     """Unless `is_whole`, only the most visited nodes are kept."""
-    nodes, names = forest.nodes[: forest.n_nodes[0]], here.move_names
-    graph = tree_graph(forest, 1 if is_whole else least_visits_among(nodes, MAX_EXPORTED_NODES))
+    nodes, names = trees.nodes[: trees.n_nodes[0]], here.move_names
+    graph = tree_graph(trees, 1 if is_whole else least_visits_among(nodes, MAX_EXPORTED_NODES))
     nx.set_node_attributes(graph, _positions(here, graph))
     for parent, child, edge in graph.edges(data=True):
         if graph.nodes[parent]["to_move"] == "chance":

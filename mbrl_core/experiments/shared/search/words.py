@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mbrl_core.experiments.shared.search.situation import Situation
-from mbrl_core.planning.search.mcts import move_odds
+from mbrl_core.experiments.shared.search.root_position import RootPosition
+from mbrl_core.planning.search.uct import move_probabilities
 
 if TYPE_CHECKING:
     from mbrl_core.experiments.shared.search.run import Outcome
@@ -17,7 +17,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * int(count != 1)}"
 
 
-def q_text(here: Situation, value: float, digits: int = 2) -> str:
+def q_text(here: RootPosition, value: float, digits: int = 2) -> str:
     """A game's Q runs from -1 to 1 and gets decimal places. A world's has any size, and gets significant figures."""
     text = f"{value:.{digits}g}" if here.picture else f"{round(value, digits) + 0.0:.{digits}f}"
     return (f"{float(text):.0f}" if "e+" in text else text).replace("-", "−")
@@ -28,10 +28,10 @@ def _percent(share: float) -> str:
 
 
 class _Explainer:
-    def __init__(self, here: Situation, outcome: "Outcome") -> None:
+    def __init__(self, here: RootPosition, outcome: "Outcome") -> None:
         self.here, self.outcome, self.names, self.played = here, outcome, here.move_names, outcome.action
         self.visits, self.values = outcome.visits[-1], outcome.values[-1]
-        self.probabilities = move_odds(self.visits, outcome.temperature)
+        self.probabilities = move_probabilities(self.visits, outcome.temperature)
 
     def _qs(self, move: int) -> tuple[str, str]:
         """This move's Q and the played one's, with the digits that it takes to tell them apart. Equal ones match."""
@@ -105,7 +105,7 @@ class _Explainer:
         return f"Why not {self.names[move]}?", f"{after} {self.rejection(move)}"
 
 
-def why_not_answers(here: Situation, outcome: "Outcome") -> dict[int, tuple[str, str]]:
+def why_not_answers(here: RootPosition, outcome: "Outcome") -> dict[int, tuple[str, str]]:
     """For each legal move, a heading and the reason."""
     explainer = _Explainer(here, outcome)
     return {move: explainer.answer(move) for move in here.legal}

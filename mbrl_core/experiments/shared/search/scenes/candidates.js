@@ -60,7 +60,7 @@ function leading(moment, items, nodeOf, rank) {
 
 export class CandidateTable {
   /** `point(node)` tells the scene which row the viewer is on. */
-  constructor(point, isGuided) {
+  constructor(point, isPuct) {
     const nodeAt = (event) => Number(event.target.closest("[data-node]")?.dataset.node) || null;
     this.rows = element("div.scroller", {
       tabindex: 0,
@@ -70,8 +70,8 @@ export class CandidateTable {
       onpointerdown: (event) => point(nodeAt(event)),
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
-    const [q, bonus] = [tinted("accent", explained("Q")), tinted("reward", explained(isGuided ? "+ U" : "+ bonus"))];
-    const heads = isGuided
+    const [q, bonus] = [tinted("accent", explained("Q")), tinted("reward", explained(isPuct ? "+ U" : "+ bonus"))];
+    const heads = isPuct
       ? ["move", "N", tinted("imagined", explained("P")), q, bonus, ""]
       : ["move", "N", q, bonus, "score", ""];
     const head = element(
@@ -82,7 +82,7 @@ export class CandidateTable {
     this.node = element(
       "section.card.grows.candidates",
       {},
-      element("h2", {}, isGuided ? "PUCT scores" : "UCB scores", element("span.aside", {}, "| marks 0")),
+      element("h2", {}, isPuct ? "PUCT scores" : "UCB scores", element("span.aside", {}, "| marks 0")),
       head,
       this.rows,
     );
@@ -90,12 +90,12 @@ export class CandidateTable {
 
   /** Scrolls to the choice at `depth`, unless the viewer is reading the table. `moves` lead to the selected node. */
   show(moment, depth, focus, moves) {
-    const { truth, lacksTruth, guided } = moment.facts;
+    const { truth, lacksTruth, puct } = moment.facts;
     const groups = moment.path.slice(0, -1).map((node, at) => {
       if (moment.nodes.isChance[node]) return this.#draw(moment, at, focus);
       return moment.choices[at] && this.#choice(moment, moment.choices[at], at, focus);
     });
-    const isUntried = !guided && moment.path.length > 0;
+    const isUntried = !puct && moment.path.length > 0;
     fill(
       this.rows,
       moves && this.#selected(moment, moment.nodeAt(moves), focus),
@@ -130,7 +130,7 @@ export class CandidateTable {
       const cells = [
         moveName(moment, node),
         whole(visitsOf(node)),
-        ...(moment.facts.guided ? [percent(moment.nodes.prior[node])] : []),
+        ...(moment.facts.puct ? [percent(moment.nodes.prior[node])] : []),
         visitsOf(node) ? valueText(moment.facts, valueOf(node)) : "",
       ];
       const marks = (node === chosen ? ".chosen" : "") + (node === focus ? ".focus" : "");
@@ -193,7 +193,7 @@ export class CandidateTable {
         element("span.bonus", place(value, score)),
         floor < 0 && element("span.tick", { style: { left: share(-floor) } }),
       );
-      const numbers = moment.facts.guided
+      const numbers = moment.facts.puct
         ? [percent(moment.nodes.prior[node]), fixed(value), fixed(bonus)]
         : visits
           ? [

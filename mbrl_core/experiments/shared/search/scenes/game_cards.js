@@ -32,7 +32,7 @@ export function goCountCard({ count: { black, white, komi, whiteTotal }, legal }
 
 /** A row for each leading move, one for all the others, and their total. */
 function visitRows(facts, { visits, values, priors, move, leaders, others, total }) {
-  const row = (kind, texts, bar) => gameRow(kind, texts.slice(0, facts.guided ? 4 : 3), bar);
+  const row = (kind, texts, bar) => gameRow(kind, texts.slice(0, facts.puct ? 4 : 3), bar);
   const bar = (count, colour) => {
     const width = `${(100 * count) / Math.max(...visits, others.visits)}%`;
     return element("span.bar", {}, element("span.solid", { style: { left: "0", width, color: `var(--${colour})` } }));
@@ -61,7 +61,7 @@ export function searchCard(facts, { searchStep, whyNoSearch }) {
   const reused = result.reused ? `, and ${counted(result.reused, "visit")} kept from the last turn's tree` : "";
   const whose = facts.world ? "the discounted return" : `for ${PLAYER_NAMES[facts.game][player]}, from −1 to +1`;
   return gameCard(
-    facts.guided ? "thought.has-priors" : "thought",
+    facts.puct ? "thought.has-priors" : "thought",
     `The search for move ${searchStep + 1}`,
     element("p.note", {}, result.description),
     visitRows(facts, result),

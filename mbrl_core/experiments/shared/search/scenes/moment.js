@@ -83,11 +83,11 @@ export class SearchMoment {
   }
 
   get phaseName() {
-    return this.facts.guided && this.phase === SIMULATION ? "evaluation" : PHASES[this.phase];
+    return this.facts.puct && this.phase === SIMULATION ? "evaluation" : PHASES[this.phase];
   }
 
   childrenOf(node) {
-    if (this.facts.guided) {
+    if (this.facts.puct) {
       // Every evaluated node has all its edges. Unvisited ones are shown where they are news.
       const isNews = node === 0 || (node === this.leaf && this.phase > SELECTION);
       return this.children[node].filter((child) => isNews || this.visits[child] > 0 || child === this.leaf);

@@ -44,7 +44,7 @@ export class SearchScene {
     this.player = player;
     this.story = storyPanel(player);
     this.box = algorithmBox();
-    this.table = new CandidateTable((node) => this.#hover(node), this.constructor.isGuided);
+    this.table = new CandidateTable((node) => this.#hover(node), this.constructor.isPuct);
     this.tools = new PositionTools(player.channel);
     fill(player.side, this.box.node, this.table.node);
     this.#addTools();

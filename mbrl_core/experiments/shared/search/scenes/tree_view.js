@@ -80,7 +80,7 @@ export class TreeView {
       ];
       this.layout = layOutTree(moment, lines, this.folded, width * this.zoom, room.height, this.zoom);
       const newest =
-        moment.facts.guided &&
+        moment.facts.puct &&
         moment.phase > SELECTION &&
         moment.children[moment.leaf]?.find((node) => this.layout.spots.has(node));
       const centre =
@@ -149,7 +149,7 @@ export class TreeView {
     }
     const key = [
       moment.nodes.inherited[0] && "green rim: reused",
-      moment.facts.guided && "edge width: prior",
+      moment.facts.puct && "edge width: prior",
       moment.nodes.isChance.includes(1) && "round: chance moves next",
     ];
     key.filter(Boolean).forEach((words, at) => {
@@ -171,7 +171,7 @@ export class TreeView {
     const thin = { stroke: palette.soft, width: 0.7, alpha: 0.45 };
     const isUnjudged = (node) => moment.phase === EXPANSION && moment.nodes.parent[node] === moment.leaf;
     const byPrior = (node) => 0.7 + 8 * (isUnjudged(node) ? 0 : moment.nodes.prior[node]);
-    if (moment.facts.guided)
+    if (moment.facts.puct)
       for (const { node } of spots)
         this.#edge(pen, node, { stroke: palette.imagined, width: byPrior(node), alpha: 0.5 });
     else {
@@ -288,12 +288,15 @@ export class TreeView {
     if (phase !== SELECTION && moment.grew) {
       this.#edge(pen, leaf, { stroke: palette.expansion, width: 3.5 });
       mark(leaf, palette.expansion);
-      if (phase === EXPANSION && (moment.facts.guided || moment.expandsToLeaf))
+      if (phase === EXPANSION && (moment.facts.puct || moment.expandsToLeaf))
         this.#badge(pen, leaf, "new", { fill: palette.expansion, text: palette.page });
     }
     if (phase === SIMULATION && (moment.rollout.length || moment.evaluation)) {
       this.#ring(pen, leaf, { stroke: colour, width: 2.5, dashed: true }, 6.5);
-      this.#badge(pen, leaf, moment.facts.guided?.trust ? "network" : "rollout", { fill: colour, text: palette.page });
+      this.#badge(pen, leaf, moment.facts.puct?.valueWeight ? "network" : "rollout", {
+        fill: colour,
+        text: palette.page,
+      });
     }
   }
 

@@ -180,7 +180,7 @@ export function backupArithmetic(moment, { node, gain, visits, value, before }) 
     ["←", "="],
     old,
     ["+ ("],
-    [moment.facts.guided ? "value" : "result", signed(gain), "backup"],
+    [moment.facts.puct ? "value" : "result", signed(gain), "backup"],
     ["−"],
     old,
     [") /"],
@@ -200,7 +200,7 @@ export function nodeArithmetic(moment, node) {
   return formula(`${lineWords(moment, moment.lineTo(node))}: ${counted(visits, "visit")}${legacy}`, [
     [`Q for ${moment.viewpointOf(node)}`, valueText(moment.facts, moment.value[node], 3), "accent"],
     ["="],
-    moment.facts.world || moment.facts.guided
+    moment.facts.world || moment.facts.puct
       ? [moment.facts.world ? "sum of returns" : "sum of values", figures(total), "backup"]
       : ["wins − losses", whole(Math.round(total) || 0), "backup"],
     ["/"],

@@ -17,7 +17,7 @@ _NETWORKS, _CHECKPOINT = "self-play networks, format 1", "a self-play checkpoint
 
 
 @dataclass(frozen=True, eq=False)
-class Lineage:
+class Checkpoints:
     """A run's log, and its champion at the start, after generations 1, 2, 4, 8 and so on, and after the last."""
 
     recipe: Recipe
@@ -34,57 +34,57 @@ class Lineage:
         return max(number for number in self.networks if number <= generation)
 
     @classmethod
-    def of(cls, trainer: AlphaZero, earlier: "Lineage | None" = None) -> "Lineage":
+    def of(cls, trainer: AlphaZero, earlier: "Checkpoints | None" = None) -> "Checkpoints":
         kept = {
             number: each for number, each in (earlier.networks if earlier else {}).items() if number.bit_count() < 2
         }
         return cls(trainer.recipe, trainer.seed, list(trainer.log), kept | {len(trainer.log): trainer.champion})
 
 
-def _packed(lineage: Lineage) -> tuple[dict[str, Any], Arrays]:
+def _packed(checkpoints: Checkpoints) -> tuple[dict[str, Any], Arrays]:
     facts = {
-        "game": lineage.champion.signature,
-        "recipe": dataclasses.asdict(lineage.recipe),
-        "seed": lineage.seed,
-        "kept": list(lineage.networks),
-        "log": [line._asdict() | {"verdict": line.verdict._asdict()} for line in lineage.log],
+        "game": checkpoints.champion.signature,
+        "recipe": dataclasses.asdict(checkpoints.recipe),
+        "seed": checkpoints.seed,
+        "kept": list(checkpoints.networks),
+        "log": [line._asdict() | {"verdict": line.verdict._asdict()} for line in checkpoints.log],
     }
-    parts = [named(number, network.arrays()) for number, network in lineage.networks.items()]
+    parts = [named(number, network.arrays()) for number, network in checkpoints.networks.items()]
     return facts, {name: array for arrays in parts for name, array in arrays.items()}
 
 
-def _unpacked(facts: dict[str, Any], arrays: Arrays) -> Lineage:
+def _unpacked(facts: dict[str, Any], arrays: Arrays) -> Checkpoints:
     log = [Generation(**line | {"verdict": Verdict(**line["verdict"])}) for line in facts["log"]]
     networks = {number: PolicyValueNetwork(facts["game"], under(number, arrays)) for number in facts["kept"]}
-    return Lineage(Recipe(**facts["recipe"]), facts["seed"], log, networks)
+    return Checkpoints(Recipe(**facts["recipe"]), facts["seed"], log, networks)
 
 
-def read_lineage(path: str | os.PathLike[str]) -> Lineage:
+def read_checkpoints(path: str | os.PathLike[str]) -> Checkpoints:
     return _unpacked(*read_weights(Path(path), _NETWORKS))
 
 
-def write_lineage(path: Path, lineage: Lineage) -> None:
-    write_weights(path, _NETWORKS, *_packed(lineage))
+def write_checkpoints(path: Path, checkpoints: Checkpoints) -> None:
+    write_weights(path, _NETWORKS, *_packed(checkpoints))
 
 
-def write_checkpoint(path: Path, lineage: Lineage, trainer: AlphaZero) -> None:
-    """It holds the lineage too, so that no kill can leave the two out of step."""
-    facts, arrays = _packed(lineage)
+def write_trainer_state(path: Path, checkpoints: Checkpoints, trainer: AlphaZero) -> None:
+    """It holds the checkpoints too, so that no kill can leave the two out of step."""
+    facts, arrays = _packed(checkpoints)
     arrays |= named("challenger", trainer.challenger.arrays())
     for age, examples in enumerate(trainer.window):
         arrays |= named(f"window{age}", examples)
     write_weights(path, _CHECKPOINT, facts | {"window": len(trainer.window)}, arrays)
 
 
-def restore(path: Path, trainer: AlphaZero) -> Lineage:
+def restore(path: Path, trainer: AlphaZero) -> Checkpoints:
     """Only the number of generations may differ from the run that wrote the checkpoint."""
     facts, arrays = read_weights(path, _CHECKPOINT)
-    lineage = _unpacked(facts, arrays)
-    lineage.champion.check_plays(trainer.game)
-    then, now = (dataclasses.asdict(run.recipe) | {"seed": run.seed} for run in (lineage, trainer))
+    checkpoints = _unpacked(facts, arrays)
+    checkpoints.champion.check_plays(trainer.game)
+    then, now = (dataclasses.asdict(run.recipe) | {"seed": run.seed} for run in (checkpoints, trainer))
     if differences := [f"{name} {then[name]}" for name in then if name != "generations" and then[name] != now[name]]:
         raise ValueError(f"{path.name} is from a run with {', '.join(differences)}; use the same, or another file")
-    trainer.log, trainer.champion = list(lineage.log), lineage.champion
+    trainer.log, trainer.champion = list(checkpoints.log), checkpoints.champion
     trainer.challenger = PolicyValueNetwork(facts["game"], under("challenger", arrays))
     trainer.window = [Examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
-    return lineage
+    return checkpoints

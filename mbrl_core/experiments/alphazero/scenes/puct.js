@@ -3,7 +3,7 @@ import { flagButton } from "../../../player/js/controls.js";
 import { fixed, percent, whole } from "../../../player/js/numbers.js";
 import { Player } from "../../../player/js/player.js";
 import { boardFrame } from "../../shared/search/scenes/board.js";
-import { guidedSentence, leafVerdict, puctArithmetic, puctLines } from "./guided_words.js";
+import { puctSentence, leafVerdict, puctArithmetic, puctLines } from "./puct_words.js";
 import { BACKUP, SIMULATION } from "../../shared/search/scenes/moment.js";
 import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 import { endingWords } from "../../shared/search/scenes/position.js";
@@ -19,9 +19,9 @@ function byMove(moment, node, read) {
   return shares;
 }
 
-class GuidedScene extends SearchScene {
-  static isGuided = true;
-  sentence = guidedSentence;
+class PuctScene extends SearchScene {
+  static isPuct = true;
+  sentence = puctSentence;
   scoreArithmetic = puctArithmetic;
   boxText = (facts) => ["PUCT, at each iteration", puctLines(facts)];
   narrowHeight = (width) => (width >= STACKED_BELOW ? 540 : width + 560);
@@ -43,11 +43,11 @@ class GuidedScene extends SearchScene {
     const { moment, facts } = this;
     const priors = byMove(moment, 0, (node) => moment.nodes.prior[node]);
     const visits = byMove(moment, 0, (node) => moment.visits[node] / Math.max(moment.visits[0], 1));
-    const hidden = facts.guided.hidden.map((move) => facts.moveNames[move]).join(", ");
-    const { overtakesAt } = facts.guided;
+    const hidden = facts.puct.hidden.map((move) => facts.moveNames[move]).join(", ");
+    const { overtakesAt } = facts.puct;
     const hasLed = overtakesAt && moment.step >= overtakesAt;
     const recovery = hasLed ? `a hidden move led at ${whole(overtakesAt)}` : "no hidden move has led yet";
-    const isEven = !facts.guided.usesPolicy && !facts.guided.hasNoise;
+    const isEven = !facts.puct.usesPolicy && !facts.puct.hasNoise;
     // Of moves that are level, the one that the search goes on to play is ringed.
     const mostVisited = favouriteOf([moment.result?.move ?? facts.legal[0], ...facts.legal], visits);
     const leaders = [
@@ -90,7 +90,7 @@ class GuidedScene extends SearchScene {
     const { palette } = pen;
     const isJudged = moment.step > 0 && (moment.phase ?? BACKUP) >= SIMULATION && this.pointedNode === null;
     const verdict = isJudged ? leafVerdict(moment) : null;
-    if (!verdict || !facts.guided.trust) this.drawRollout(pen, 2, y, size);
+    if (!verdict || !facts.puct.valueWeight) this.drawRollout(pen, 2, y, size);
     else {
       const frame = boardFrame(facts, facts.stones, 2, y, size);
       const priors = byMove(moment, moment.leaf, (node) => moment.nodes.prior[node]);
@@ -100,11 +100,11 @@ class GuidedScene extends SearchScene {
     }
     const rootName = facts.legal.length && playerName(moment, facts.player);
     const gauges = [
-      rootName && facts.guided.trust > 0 && [`Value head, at the root`, facts.guided.value, rootName],
-      verdict && facts.guided.trust > 0 && ["Value head, at the leaf", verdict.value, verdict.name],
-      verdict && facts.guided.trust < 1 && ["Rollout from the leaf", verdict.rollout, verdict.name],
+      rootName && facts.puct.valueWeight > 0 && [`Value head, at the root`, facts.puct.value, rootName],
+      verdict && facts.puct.valueWeight > 0 && ["Value head, at the leaf", verdict.value, verdict.name],
+      verdict && facts.puct.valueWeight < 1 && ["Rollout from the leaf", verdict.rollout, verdict.name],
     ];
-    const pitch = Math.min((size + 36) / (facts.guided.trust < 1 ? 3 : 2), 56);
+    const pitch = Math.min((size + 36) / (facts.puct.valueWeight < 1 ? 3 : 2), 56);
     gauges.filter(Boolean).forEach(([title, value, name], at) => {
       const [top, middle] = [y - 12 + at * pitch, right + size / 2];
       const reached = at && moment.phase === SIMULATION ? value * this.progress : value;
@@ -118,4 +118,4 @@ class GuidedScene extends SearchScene {
   }
 }
 
-export const mount = (root, channel, moved) => new Player(root, channel, moved, GuidedScene);
+export const mount = (root, channel, moved) => new Player(root, channel, moved, PuctScene);

@@ -104,7 +104,7 @@ class PositionSettings(WorldSettings):
 
     def without_history(self) -> Self:
         """The same Go stones and the same player to move, set up afresh."""
-        here = situation_of(self)
+        here = root_position_of(self)
         black, white = ([cell for cell, stone in enumerate(here.stones) if stone == colour] for colour in (1, 2))
         return self.replace(black=black, white=white, opener=int(here.world.player(here.position)), moves=())
 
@@ -114,7 +114,7 @@ def _table_game(world: WorldSettings, state: int, horizon: int, gamma: float) ->
     return as_game(last_world(scenario_of(world))[1], None if state < 0 else state, horizon, gamma)
 
 
-class Situation:
+class RootPosition:
     """`world` is the real game, and `rules` the one that a planner imagines. Chance is never left to move."""
 
     def __init__(self, s: PositionSettings) -> None:
@@ -223,8 +223,8 @@ def _imagined(world: WorldSettings, model: str, experience: int, seed: int, hori
     return as_game(learned_model(scenario_of(world), model, experience, seed), None, horizon, gamma)
 
 
-_situation = functools.lru_cache(maxsize=256)(Situation)
+_root_position = functools.lru_cache(maxsize=256)(RootPosition)
 
 
-def situation_of(settings: PositionSettings) -> Situation:
-    return _situation(settings.as_only(PositionSettings))
+def root_position_of(settings: PositionSettings) -> RootPosition:
+    return _root_position(settings.as_only(PositionSettings))

@@ -5,14 +5,14 @@ import { formula } from "../../../player/js/drawing/panels.js";
 import { EXPANSION, PHASES, SELECTION, SIMULATION } from "../../shared/search/scenes/moment.js";
 import { lineWords, moveBy, playerName, resultWords, searchSentence } from "../../shared/search/scenes/words.js";
 
-export function puctLines({ guided: { usesPolicy, trust } }) {
+export function puctLines({ puct: { usesPolicy, valueWeight } }) {
   const priors = usesPolicy ? "the policy head gives each P" : "every P is equal";
   const value =
-    trust === 1
+    valueWeight === 1
       ? "the value head replaces the rollout"
-      : trust === 0
+      : valueWeight === 0
         ? "a rollout gives the value"
-        : `the value is ${percent(trust)} value head, ${percent(1 - trust)} rollout`;
+        : `the value is ${percent(valueWeight)} value head, ${percent(1 - valueWeight)} rollout`;
   return [
     [
       "selection",
@@ -34,7 +34,7 @@ export function leafVerdict(moment) {
 }
 
 function evaluationWords(moment, { name, value, rollout, blend }) {
-  const { usesPolicy, trust } = moment.facts.guided;
+  const { usesPolicy, valueWeight } = moment.facts.puct;
   const favourite = moment.children[moment.leaf].reduce((a, b) =>
     moment.nodes.prior[b] > moment.nodes.prior[a] ? b : a,
   );
@@ -42,14 +42,14 @@ function evaluationWords(moment, { name, value, rollout, blend }) {
     ? ` The policy head favours ${moment.facts.moveNames[moment.nodes.move[favourite]]}, at ${percent(moment.nodes.prior[favourite])}.`
     : "";
   const [head, played] = [`the value head says ${fixed(value, 2, "+")}`, `a rollout gives ${fixed(rollout, 0, "+")}`];
-  if (trust === 1) return `with no rollout, ${head} for ${name}, who moves next.${policy}`;
-  return `for ${name}, who moves next, ${trust ? `${head} and ${played}: ${fixed(blend, 2, "+")} together` : played}.${policy}`;
+  if (valueWeight === 1) return `with no rollout, ${head} for ${name}, who moves next.${policy}`;
+  return `for ${name}, who moves next, ${valueWeight ? `${head} and ${played}: ${fixed(blend, 2, "+")} together` : played}.${policy}`;
 }
 
-export function guidedSentence(moment) {
+export function puctSentence(moment) {
   const { phase, path, leaf, facts } = moment;
   if (!facts.legal.length) return searchSentence(moment);
-  const opening = facts.guided.usesPolicy ? "The network has given the root its priors" : "The policy head is off";
+  const opening = facts.puct.usesPolicy ? "The network has given the root its priors" : "The policy head is off";
   if (!path.length) return `${opening}, and no move has a visit yet.`;
   const verdict = leafVerdict(moment);
   const worth = verdict ? `${fixed(verdict.blend, 2, "+")} for ${verdict.name}` : resultWords(moment);
