@@ -1,4 +1,4 @@
-"""Real steps and CPU time to control a system. Medians over 5 training seeds, each marked on 20 fresh episodes."""
+"""Real steps and CPU time to control a system. Medians over 5 training seeds, each evaluated on 20 fresh episodes."""
 
 import functools
 import time
@@ -11,14 +11,14 @@ import numpy as np
 import mbrl_core as mb
 from benchmarks.measure import Row, on_all_cores
 from benchmarks.model_free import model_free_curve
-from mbrl_core.agents.control.pets import episode_returns
+from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.planning.trajectory.mpc import Controller
 
 SEEDS, FRESH = range(5), range(10_000, 10_020)
 _SAC_STOPS = range(2000, 10_001, 500)
 
 
-def marked(env: gymnasium.Env[Any, Any], agent: Controller) -> tuple[float, float]:
+def evaluated(env: gymnasium.Env[Any, Any], agent: Controller) -> tuple[float, float]:
     """The mean return, and the CPU seconds for one action."""
     steps, began = 0, time.process_time()
     episodes = episode_returns(env, agent, len(FRESH), FRESH.start)
@@ -35,7 +35,7 @@ def ours(name: str, options: dict[str, Any], steps: int, reward: str | None, see
     mb.learn_control(env, 2)  # imports
     began = time.process_time()
     agent = mb.learn_control(env, steps, seed, reward=reward)
-    return time.process_time() - began, *marked(env, agent)
+    return time.process_time() - began, *evaluated(env, agent)
 
 
 def sac(seed: int) -> tuple[int, float]:

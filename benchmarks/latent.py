@@ -1,4 +1,4 @@
-"""Control from pixels, and what the belief knows. Each agent is marked on 20 fresh episodes."""
+"""Control from pixels, and what the belief knows. Each agent is evaluated on 20 fresh episodes."""
 
 from collections.abc import Iterator
 from typing import cast
@@ -6,41 +6,40 @@ from typing import cast
 import numpy as np
 
 import mbrl_core as mb
-from benchmarks.control import marked
+from benchmarks.control import evaluated
 from benchmarks.measure import Row, on_all_cores
-from mbrl_core.agents.control.pixel_training import UPDATES, pixel_env
-from mbrl_core.agents.pretrained import PIXEL_VARIANTS
+from mbrl_core.agents.control.pixel_training import UPDATES
 from mbrl_core.experiments.latent.episodes import random_episode
-from mbrl_core.experiments.latent.run import belief_widths
-from mbrl_core.experiments.latent.settings import shipped_course
-from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.experiments.latent.probes import probes_of
+from mbrl_core.experiments.latent.run import belief_stds
+from mbrl_core.experiments.latent.settings import shipped_checkpoints
 from mbrl_core.models.dynamics.latent import LatentModel
-from mbrl_core.worlds.control.pixel_pendulum import is_hidden
+from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS, is_hidden, pixel_env
 
 
 def widening(episodes: int) -> list[float]:
-    """The belief's median spread in angle, in degrees: before the screen, at its far side, and four steps later."""
+    """The angle's median standard deviation, in degrees: before the screen, at its far side, and four steps later."""
     widths = []
     for seed in range(episodes):
         episode = random_episode("screen", seed)
-        spread = belief_widths(shipped_course("screen").stages[UPDATES], "screen", episode, seed)[2]
+        std = belief_stds(shipped_checkpoints("screen").models[UPDATES], "screen", episode, seed)[2]
         edges = np.flatnonzero(np.diff(is_hidden(episode.states[:, 0])))
-        for enters, leaves, returns in zip(edges, edges[1:], [*edges[2:], len(spread) - 1], strict=False):
+        for enters, leaves, returns in zip(edges, edges[1:], [*edges[2:], len(std) - 1], strict=False):
             if enters > 4 and is_hidden(episode.states[leaves, 0]) and min(leaves - enters, returns - leaves) >= 4:
-                widths.append([spread[enters - 1], spread[leaves - 2 : leaves + 1].max(), spread[leaves + 4]])
+                widths.append([std[enters - 1], std[leaves - 2 : leaves + 1].max(), std[leaves + 4]])
     return list(np.degrees(np.median(widths, axis=0)))
 
 
 def marks(variant: str, seed: int) -> list[float]:
     """Seed 0 is the shipped model, which is what training with that seed gives."""
     env = pixel_env(variant)
-    agent = mb.learn_from_pixels(env, seed=seed) if seed else shipped_course(variant).agent()
-    found = survey(cast(LatentModel, agent.model), variant)
+    agent = mb.learn_from_pixels(env, seed=seed) if seed else shipped_checkpoints(variant).agent()
+    probes = probes_of(cast(LatentModel, agent.model), variant)
     return [
-        *marked(env, agent),
-        found.from_belief.explained,
-        found.from_frame.explained,
-        *(float(errors[14]) for errors in found.errors.values()),
+        *evaluated(env, agent),
+        probes.from_belief.explained,
+        probes.from_frame.explained,
+        *(float(errors[14]) for errors in probes.errors.values()),
     ]
 
 
@@ -79,6 +78,6 @@ def rows() -> Iterator[Row]:
         "Minutes that training pixel-pendulum took, from its file",
         "",
         "",
-        shipped_course("plain").seconds / 60,
+        shipped_checkpoints("plain").seconds / 60,
         "<= 10",
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mbrl_core.agents.control.pets import Env
+from mbrl_core.worlds.control.env_calls import Env
 
 
 def model_free_name(env: Env) -> str:

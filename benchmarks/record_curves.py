@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.measure import on_all_cores
 from benchmarks.model_free import model_free_curve, model_free_name
-from mbrl_core.experiments.control.run import MARKED_EPISODES, MARKING_SEED, ControlRun
+from mbrl_core.experiments.control.run import EVALUATION_EPISODES, EVALUATION_SEED, ControlRun
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlTape
 from mbrl_core.experiments.control.views import VIEWS
@@ -22,7 +22,7 @@ _MODEL_FREE_STOPS = {
 
 def curve(task: str, name: str, seed: int) -> dict[int, float]:
     if name in ("SAC", "PPO"):
-        stops, episodes = _MODEL_FREE_STOPS[task], range(MARKING_SEED, MARKING_SEED + MARKED_EPISODES)
+        stops, episodes = _MODEL_FREE_STOPS[task], range(EVALUATION_SEED, EVALUATION_SEED + EVALUATION_EPISODES)
         return dict(
             zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True)
         )
@@ -32,7 +32,7 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
         s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
     )
     tape = ControlTape(s, run.learner, run.truth)
-    for _ in (*run.steps(tape), *run.curve(tape)):
+    for _ in (*run.learn_and_test(tape), *run.curve(tape)):
         pass
     return tape.curve
 

@@ -3,8 +3,8 @@
 import json
 
 from benchmarks.measure import on_all_cores
-from mbrl_core.experiments.latent.run import LIVE_UPDATES, Lesson, train_pixels_live
-from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.experiments.latent.probes import probes_of
+from mbrl_core.experiments.latent.run import LIVE_UPDATES, LiveTraining, train_pixels_live
 from pages.shell.charts.latent import RECORDED_SIZES
 
 LATENTS, SEEDS = [1, 2, 3, 4, 8, 32], 3
@@ -12,9 +12,12 @@ LATENTS, SEEDS = [1, 2, 3, 4, 8, 32], 3
 
 def errors(latents: int, seed: int) -> list[float]:
     """One and fifteen steps ahead."""
-    *_, (_, course) = train_pixels_live(Lesson("plain", latents, seed))
-    assert course
-    return [round(float(error), 4) for error in survey(course.stages[LIVE_UPDATES], "plain").errors["dream"][[0, 14]]]
+    *_, (_, checkpoints) = train_pixels_live(LiveTraining("plain", latents, seed))
+    assert checkpoints
+    return [
+        round(float(error), 4)
+        for error in probes_of(checkpoints.models[LIVE_UPDATES], "plain").errors["dream"][[0, 14]]
+    ]
 
 
 if __name__ == "__main__":

@@ -34,8 +34,8 @@ from mbrl_core.worlds.tabular.maze_generator import generate_maze
 from mbrl_core.worlds.tabular.state_graph import state_graph
 
 if TYPE_CHECKING:
+    from mbrl_core.agents.control.learn_from_pixels import learn_from_pixels
     from mbrl_core.agents.control.pets import learn_control
-    from mbrl_core.agents.control.pixel_control import learn_from_pixels
     from mbrl_core.agents.self_play.training import alphazero, load_network
     from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
     from mbrl_core.models.regression.gaussian_process import GaussianProcess
@@ -99,7 +99,7 @@ _ON_FIRST_USE = {
     "LaplaceNetwork": "models.regression.laplace",
     "alphazero": "agents.self_play.training",
     "learn_control": "agents.control.pets",
-    "learn_from_pixels": "agents.control.pixel_control",
+    "learn_from_pixels": "agents.control.learn_from_pixels",
     "load_network": "agents.self_play.training",
 }
 

@@ -10,12 +10,12 @@ import torch
 from torch import Tensor
 
 
-class Futures(NamedTuple):
-    """Each begins (steps, particles, plans)."""
+class Trajectories(NamedTuple):
+    """Imagined trajectories. Each field's shape begins (steps, particles, plans)."""
 
     states: Tensor  # after each step
     rewards: Tensor
-    hazards: Tensor | None = None  # the probability that the episode ends with this step
+    termination_probabilities: Tensor | None = None  # that the episode ends with this step
 
     def returns(self) -> Tensor:
         """(particles, plans). A step's reward is paid even if it is the last, and nothing after it is.
@@ -23,15 +23,18 @@ class Futures(NamedTuple):
         Where episodes can end, the last step's risk is taken to go on for one more horizon. Otherwise a plan that
         ends on the brink would cost nothing.
         """
-        if self.hazards is None:
+        if self.termination_probabilities is None:
             return self.rewards.sum(0)
-        rewards, hazards = (torch.cat([each, each[-1].expand_as(each)]) for each in (self.rewards, self.hazards))
-        return rewards[0] + (rewards[1:] * (1 - hazards[:-1].double()).cumprod(0)).sum(0)
+        rewards, ends = (
+            torch.cat([each, each[-1].expand_as(each)]) for each in (self.rewards, self.termination_probabilities)
+        )
+        survival = (1 - ends[:-1].double()).cumprod(0)
+        return rewards[0] + (rewards[1:] * survival).sum(0)
 
 
 class Model(Protocol):
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         """The belief after this observation. At an episode's start there is no belief or action before it."""
 
-    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """`actions` is (steps, plans, numbers). Without a generator, nothing is left to chance."""

@@ -76,30 +76,30 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
 
 
 def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
-    contest, _ = page.runs.so_far(four_models, page.settings)
+    fits, _ = page.runs.so_far(four_models, page.settings)
     with picture:
-        draw_four(contest, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None)
+        draw_four(fits, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None)
     with side:
-        draw_calibration(contest, "inside the data, and in the gap or past the ends")
+        draw_calibration(fits, "inside the data, and in the gap or past the ends")
 
 
 def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     with picture:
         points = own_points()
-        contest = points and page.runs.so_far(four_models_on, (points, page.settings))[0]
-        if points and contest:
-            draw_four(contest, points.names, None)
+        fits = points and page.runs.so_far(four_models_on, (points, page.settings))[0]
+        if points and fits:
+            draw_four(fits, points.names, None)
             with side:
                 page.control("hold_out")
-                draw_calibration(contest, "a fifth of the middle, and both ends")
+                draw_calibration(fits, "a fifth of the middle, and both ends")
 
 
 def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
-    belief = page.runs.result(reward_model, without_attitude(s))
-    chosen = pick(belief, s.attitude, s.kappa)
+    fit = page.runs.result(reward_model, without_attitude(s))
+    chosen = pick(fit, s.attitude, s.kappa)
     with picture:
-        draw_pick(belief, chosen, s)
+        draw_pick(fit, chosen, s)
     with side:
         page.control("model")
         page.buttons("attitude")

@@ -5,16 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from mbrl_core import checks
+from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS
 
 FOLDER = Path(__file__).parents[1] / "weights"
 RUN_SUFFIX = ".safetensors"
 GAMES = ("tic-tac-toe", "connect-four", "go-5")
-PIXEL_VARIANTS: dict[str, dict[str, Any]] = {
-    "plain": {},
-    "noise": {"noise": 0.2},
-    "distractor": {"distractor": True},
-    "screen": {"screen": True},
-}
 PIXEL_NAMES = {f"pixel-pendulum-{variant}".removesuffix("-plain"): variant for variant in PIXEL_VARIANTS}
 
 
@@ -29,11 +24,11 @@ def runs_folder() -> Path:
 
 def pretrained(name: str, generation: int | None = None) -> Any:
     """For a game, its last champion or that of an earlier `generation`. For the pixel pendulum, an agent."""
-    from mbrl_core.agents.control.pixel_training import read_course
+    from mbrl_core.agents.control.pixel_training import read_checkpoints
     from mbrl_core.agents.self_play.training import load_network
 
     if shipped(name).stem in GAMES:
         return load_network(shipped(name), generation)
     if generation is not None:
         raise ValueError("generation is for the games' networks only")
-    return read_course(shipped(name)).agent()
+    return read_checkpoints(shipped(name)).agent()

@@ -106,7 +106,7 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
 
 
 def _pixels(options: argparse.Namespace, path: Path) -> None:
-    from mbrl_core.agents.control.pixel_training import pixel_training, write_course
+    from mbrl_core.agents.control.pixel_training import pixel_training, write_checkpoints
     from mbrl_core.runtime.torch_threads import one_thread
 
     if any(getattr(options, name) is not None for name in vars(Recipe())):
@@ -115,10 +115,10 @@ def _pixels(options: argparse.Namespace, path: Path) -> None:
         raise ValueError(f"{path} exists; remove it, or name another with --out")
     path.parent.mkdir(parents=True, exist_ok=True)
     with one_thread(), tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
-        for share, course in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
+        for share, checkpoints in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
             bar.update(min(share, 1 - 1e-9) - bar.n)
-            if course and share == 1:
-                write_course(path, course)
+            if checkpoints and share == 1:
+                write_checkpoints(path, checkpoints)
 
 
 def train(arguments: list[str]) -> None:

@@ -6,20 +6,20 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
-from generators import returned
 from gymnasium.utils.env_checker import check_env
 
 import mbrl_core as mb
-from mbrl_core.agents.control.pets import acting, episode_returns, fit_times
-from mbrl_core.dynamics import Futures
+from mbrl_core.agents.control.acting import acting, episode_returns
+from mbrl_core.agents.control.pets import fit_times
+from mbrl_core.dynamics import Trajectories
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text
 from mbrl_core.experiments.control.run import record_control, record_steps
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import SHOWN_PLANS
-from mbrl_core.models.dynamics.experience import Steps
+from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.shooting import SEARCHES
-from mbrl_core.runtime.chunks import finished
+from mbrl_core.runtime.chunks import completed, finished
 from mbrl_core.settings import Refusal
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.tasks import TrueModel, task_of
@@ -27,17 +27,17 @@ from mbrl_core.worlds.control.tasks import TrueModel, task_of
 QUICK = mb.Planning(horizon=4, plans=16, rounds=2)
 
 
-def random_steps(env, count):
+def random_transitions(env, count):
     source = acting(env, Controller(None, env.observation_space, Actions(env.action_space), QUICK, 0), 0)
-    return Steps.stacked([next(source)[0] for _ in range(count)])
+    return Transitions.stacked([next(source)[0] for _ in range(count)])
 
 
-def one_step(model, steps):
-    return model.imagine(torch.from_numpy(steps.observation), torch.from_numpy(steps.action)[None], None)
+def one_step(model, transitions):
+    return model.imagine(torch.from_numpy(transitions.observation), torch.from_numpy(transitions.action)[None], None)
 
 
 def mean_return(env, agent, episodes):
-    return np.mean(returned(episode_returns(env, agent, episodes, 100)))
+    return np.mean(completed(episode_returns(env, agent, episodes, 100)))
 
 
 @pytest.mark.parametrize(
@@ -51,17 +51,22 @@ def mean_return(env, agent, episodes):
 )
 def test_the_true_model_is_the_environment(name, options, slack):
     env = gym.make(name, **options)
-    steps = random_steps(env, 600)
-    futures = one_step(TrueModel(env, task_of(env)), steps)
-    assert futures.states[0, 0].numpy() == pytest.approx(steps.next_observation, abs=slack)
-    assert futures.rewards[0, 0].numpy() == pytest.approx(steps.reward, abs=slack)
-    assert np.array_equal(steps.terminated, np.zeros(600) if futures.hazards is None else futures.hazards[0, 0] > 0.5)
+    transitions = random_transitions(env, 600)
+    trajectories = one_step(TrueModel(env, task_of(env)), transitions)
+    assert trajectories.states[0, 0].numpy() == pytest.approx(transitions.next_observation, abs=slack)
+    assert trajectories.rewards[0, 0].numpy() == pytest.approx(transitions.reward, abs=slack)
+    assert np.array_equal(
+        transitions.terminated,
+        np.zeros(600)
+        if trajectories.termination_probabilities is None
+        else trajectories.termination_probabilities[0, 0] > 0.5,
+    )
 
 
 def test_the_river_is_a_proper_environment():
     env = gym.make("mbrl/River-v0")
     check_env(env.unwrapped, skip_render_check=True)
-    assert random_steps(env, 200).observation[:, 0].max() < 0
+    assert random_transitions(env, 200).observation[:, 0].max() < 0
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -69,25 +74,25 @@ def test_each_planner_finds_a_known_optimum_and_ranks_a_diverged_plan_last(name)
     def score(plans):
         return torch.where(plans[0, :, 0] > 0.6, math.nan, -(plans - 0.4).square().sum((0, 2)))
 
-    found = SEARCHES[name](score, torch.zeros(3, 1), 200, 8, torch.Generator().manual_seed(0))
-    assert found.plan.numpy() == pytest.approx(0.4, abs=0.08)
-    assert all(each.scores[each.kept].isfinite().all() for each in found.rounds)
+    result = SEARCHES[name](score, torch.zeros(3, 1), 200, 8, torch.Generator().manual_seed(0))
+    assert result.plan.numpy() == pytest.approx(0.4, abs=0.08)
+    assert all(each.scores[each.elites].isfinite().all() for each in result.rounds)
 
 
 def test_the_failing_step_is_paid_and_nothing_after_it():
-    hazards = torch.tensor([[0, 0, 0.5], [1, 0, 0], [0, 0, 0]])[:, None]
-    assert Futures(torch.zeros(3, 1, 3, 1), torch.ones(3, 1, 3), hazards).returns().tolist() == [[2, 6, 3.5]]
+    ends = torch.tensor([[0, 0, 0.5], [1, 0, 0], [0, 0, 0]])[:, None]
+    assert Trajectories(torch.zeros(3, 1, 3, 1), torch.ones(3, 1, 3), ends).returns().tolist() == [[2, 6, 3.5]]
 
 
 @pytest.mark.parametrize(("attitude", "action"), [("expected", 0), ("optimistic", 1), ("pessimistic", -1)])
-def test_attitudes_weigh_the_particles_spread(attitude, action):
+def test_attitudes_weigh_the_particles_std(attitude, action):
     class Wager:
         def believe(self, before, action, observation):
             return torch.zeros(1)
 
         def imagine(self, belief, actions, generator):
             stake = actions[:, None, :, 0]
-            return Futures(None, -stake.square() + (stake + 2) * torch.tensor([1.0, -1.0])[:, None])
+            return Trajectories(None, -stake.square() + (stake + 2) * torch.tensor([1.0, -1.0])[:, None])
 
     box, planning = gym.spaces.Box(-1, 1, (1,)), mb.Planning(horizon=1, attitude=attitude, kappa=3, rounds=5)
     assert Controller(Wager(), box, Actions(box), planning, 0).act([0])[0] == pytest.approx(action, abs=0.1)
@@ -101,15 +106,22 @@ def test_the_pendulum_is_swung_up_after_200_real_steps():
     assert mean_return(env, agent, 3) > -300  # random actions get about -1,200
 
 
-def test_endings_are_learned_and_time_limits_are_not():
+def test_terminations_are_learned_and_time_limits_are_not():
     env = gym.make("CartPole-v1")
-    agent, steps = mb.learn_control(env, 300, aggregate=False), random_steps(env, 600)
-    hazards = one_step(agent.model, steps).hazards[0].mean(0).numpy()
-    assert hazards[steps.terminated].mean() > 10 * hazards[~steps.terminated].mean()
+    agent, transitions = mb.learn_control(env, 300, aggregate=False), random_transitions(env, 600)
+    ends = one_step(agent.model, transitions).termination_probabilities[0].mean(0).numpy()
+    assert ends[transitions.terminated].mean() > 10 * ends[~transitions.terminated].mean()
     assert mean_return(gym.make("CartPole-v1", max_episode_steps=100), agent, 2) == 100
-    assert (one_step(mb.learn_control(env, 50, aggregate=False, reward="learned").model, steps).rewards == 1).all()
+    assert (
+        one_step(mb.learn_control(env, 50, aggregate=False, reward="learned").model, transitions).rewards == 1
+    ).all()
     river = gym.make("mbrl/River-v0")
-    assert one_step(mb.learn_control(river, 100, aggregate=False).model, random_steps(river, 5)).hazards is None
+    assert (
+        one_step(
+            mb.learn_control(river, 100, aggregate=False).model, random_transitions(river, 5)
+        ).termination_probabilities
+        is None
+    )
 
 
 def test_a_wrapper_that_changes_the_reward_has_it_learned():
@@ -118,8 +130,8 @@ def test_a_wrapper_that_changes_the_reward_has_it_learned():
     given, learned = (mb.learn_control(env, 100, aggregate=False).model for env in (plain, flipped))
     assert given.reward
     assert not learned.reward
-    steps = random_steps(flipped, 40)
-    assert one_step(learned, steps).rewards[0].mean(0).numpy() == pytest.approx(steps.reward, rel=0.05)
+    transitions = random_transitions(flipped, 40)
+    assert one_step(learned, transitions).rewards[0].mean(0).numpy() == pytest.approx(transitions.reward, rel=0.05)
 
 
 def test_a_reward_of_ones_own_is_followed():
@@ -184,13 +196,16 @@ def recorded(task="river", **changes):
 def test_the_ladder_is_climbed_on_the_river():
     def earned(**rungs):
         return np.median(
-            [recorded(real_steps=150, ensemble=False, seed=seed, **rungs).steps.reward[150:].sum() for seed in range(3)]
+            [
+                recorded(real_steps=150, ensemble=False, seed=seed, **rungs).transitions.reward[150:].sum()
+                for seed in range(3)
+            ]
         )
 
     blind, feedback = earned(aggregate=False, replan=False), earned()
     assert blind < feedback - 10
     run = recorded(real_steps=150, ensemble=False, seed=0, aggregate=False, replan=False)
-    fresh, seen = (drift_along(run.models[150], run.steps, first).error for first in (150, 0))
+    fresh, seen = (drift_along(run.models[150], run.transitions, first).error for first in (150, 0))
     assert fresh[-1] > 5 * max(seen[-1], fresh[0])
 
 
@@ -258,7 +273,7 @@ def test_an_episode_that_learning_stops_is_marked_as_cut_off():
 def test_a_window_says_what_its_actions_and_scores_mean():
     run = recorded("cart-pole", real_steps=75, horizon=2, rounds=2, plans=128, attitude="pessimistic", kappa=1.5)
     window = run.window(1, 76)
-    facts, is_right = window.facts, run.steps.action[:76, 1] == 1
+    facts, is_right = window.facts, run.transitions.action[:76, 1] == 1
     assert facts["actions"] == ["a push right" if each else "a push left" for each in is_right]
     assert window.tables["steps"]["force"].tolist() == np.where(is_right, 1, -1).tolist()
     assert facts["episodes"][0]["ending"] == "That ended the episode."
@@ -273,9 +288,9 @@ def test_with_the_true_dynamics_nothing_is_said_of_learning():
     assert facts["searches"][0]["caption"] == "Imagined return over 5 steps"
 
 
-def test_the_curve_marks_the_last_model_and_too_much_work_is_refused():
+def test_the_curve_evaluates_the_last_model_and_too_much_work_is_refused():
     run = finished(record_control(ControlSettings(task="river", real_steps=50, horizon=3)))
     assert list(run.curve) == [25, 50]
-    assert np.array_equal(run.steps.action, recorded(real_steps=50, horizon=3).steps.action)
+    assert np.array_equal(run.transitions.action, recorded(real_steps=50, horizon=3).transitions.action)
     with pytest.raises(Refusal, match="too long"):
         next(record_control(ControlSettings(hidden=256, members=10)))

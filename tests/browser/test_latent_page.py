@@ -56,7 +56,7 @@ def test_the_dream_is_steered_by_keys_and_a_point_is_decoded(visit):
 def test_the_belief_is_narrated_from_its_own_numbers(visit):
     viewer = visit("latent?frames=screen&tab=belief&at=0")
     steps = BeliefRecording(LatentSettings(variant="screen")).tables["steps"]
-    stds = [f"{each:.1f}°" for each in np.degrees(steps["angleSpread"])]
+    stds = [f"{each:.1f}°" for each in np.degrees(steps["angleStd"])]
     viewer.says(f"starts at {stds[0]}, the widest of this episode")
     assert viewer.overlaps((1280, 720)) == {}
     viewer.slider("Timeline").fill("14")

@@ -166,8 +166,8 @@ def test_control():
         "ed=1"
     )
     run = finished(record_control(opened(ControlSettings, query)))
-    assert run.steps.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
-    assert run.steps.action[25] == pytest.approx([1.0, 0.75], abs=0.2)
+    assert run.transitions.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
+    assert run.transitions.action[25] == pytest.approx([1.0, 0.75], abs=0.2)
 
 
 def test_latent():
@@ -177,7 +177,7 @@ def test_latent():
     )
     run = finished(record_dream(opened(LatentSettings, query)))
     assert run.real_rewards[:40].sum() == pytest.approx(-240.478, abs=0.01)
-    assert run.dreamt_rewards[10] == pytest.approx([-4.903, -10.226, -8.392], abs=0.02)
+    assert run.rollout_rewards[10] == pytest.approx([-4.903, -10.226, -8.392], abs=0.02)
 
 
 def test_the_shipped_weights():

@@ -34,13 +34,13 @@ def fitted(points, seed):
     return mb.BootstrapEnsemble(5, seed).fit(data.x, data.y)
 
 
-def epistemic_spread(points, where):
+def epistemic_std(points, where):
     return np.median([np.sqrt(fitted(points, seed).predict(where).epistemic).mean() for seed in range(3)])
 
 
 def test_ignorance_is_largest_in_the_gap_and_shrinks_with_data():
-    assert epistemic_spread(400, IN_GAP) > 4 * epistemic_spread(400, ON_DATA)
-    assert epistemic_spread(400, ON_DATA) < 0.6 * epistemic_spread(40, ON_DATA)
+    assert epistemic_std(400, IN_GAP) > 4 * epistemic_std(400, ON_DATA)
+    assert epistemic_std(400, ON_DATA) < 0.6 * epistemic_std(40, ON_DATA)
 
 
 def test_the_mean_and_the_noise_track_the_truth():

@@ -61,7 +61,7 @@ test("a plan keeps the model that made it when a newer one is fitted", () => {
 
 test("a random step has no search, model or imagined trajectory", () => {
   const moment = momentAt(2);
-  assert.deepEqual([moment.search, moment.behind, moment.futures, moment.candidates], [null, null, [], []]);
+  assert.deepEqual([moment.search, moment.behind, moment.trajectories, moment.candidates], [null, null, [], []]);
   assert.deepEqual(moment.whatIf(0).guessed, []);
 });
 
@@ -91,11 +91,11 @@ test("a round shows its own candidates, from where the step begins", () => {
     [106, 418, 419, 420],
     [106, 421, 422, 423],
   ]);
-  assert.deepEqual(momentAt(6, 1).futures, []);
+  assert.deepEqual(momentAt(6, 1).trajectories, []);
 });
 
 test("each particle's trajectory starts where the plan was made", () => {
-  assert.deepEqual(momentAt(7).futures.map(rows), [
+  assert.deepEqual(momentAt(7).trajectories.map(rows), [
     [106, 306, 307, 308],
     [106, 309, 310, 311],
   ]);

@@ -82,7 +82,7 @@ def test_a_reward_in_an_array_and_actions_from_minus_one_are_taken_as_meant(offe
     s = offered(lambda: Line(lambda seen, reward, *rest: (seen, np.array([reward]), *rest)))
     run = finished(record_control(s))
     facts = run.window(1, 25).facts
-    assert facts["actions"] == [f"action {reward:.0f}".replace("-", "−") for reward in run.steps.reward[:25]]
+    assert facts["actions"] == [f"action {reward:.0f}".replace("-", "−") for reward in run.transitions.reward[:25]]
     assert facts["whatIfs"] == ["−1", "0", "1"]
     assert "reward" in facts["unused"]
     assert not facts["isRewardGiven"]

@@ -23,12 +23,12 @@ _LANDED = 0.15  # a distance from the landing
 
 def _distances(run: ControlRecording) -> tuple[float, float]:
     """From the landing: at the test episode's start, and at its nearest."""
-    start = -river.reward_at(*run.steps.observation[run.real_steps])
-    return float(start), float(-run.steps.reward[run.real_steps :].max())
+    start = -river.reward_at(*run.transitions.observation[run.real_steps])
+    return float(start), float(-run.transitions.reward[run.real_steps :].max())
 
 
 def _upright_share(run: ControlRecording) -> float:
-    return float((run.steps.next_observation[run.real_steps :, 0] > np.cos(np.radians(15))).mean())
+    return float((run.transitions.next_observation[run.real_steps :, 0] > np.cos(np.radians(15))).mean())
 
 
 def reaches_landing(run: ControlRecording) -> Verdict | None:
@@ -49,7 +49,7 @@ def balances(run: ControlRecording) -> Verdict | None:
 def compounding(run: ControlRecording) -> Verdict | None:
     if run.is_growing:
         return None
-    first, last = drift_along(run.models[run.real_steps], run.steps, run.real_steps).error[[0, 19]]
+    first, last = drift_along(run.models[run.real_steps], run.transitions, run.real_steps).error[[0, 19]]
     evidence = f"The model's error is {error_text(first)} after one step, and {error_text(last)} after 20."
     return Verdict(bisect([2, 6], last / first), evidence)
 
@@ -74,7 +74,7 @@ def misses_landing(s: ControlSettings, finish: Finisher) -> Finding:
 def members_come_to_agree(s: ControlSettings, finish: Finisher) -> Finding:
     run = finish(record_control, s)
     times = run.random_steps, run.real_steps
-    first, last = (drift_along(run.models[time], run.steps, run.real_steps).disagreement[19] for time in times)
+    first, last = (drift_along(run.models[time], run.transitions, run.real_steps).disagreement[19] for time in times)
     return Finding(
         last < first / 2,
         f"On the test episode the members' disagreement 20 steps ahead is {error_text(first)} with {times[0]} real "
@@ -85,7 +85,7 @@ def members_come_to_agree(s: ControlSettings, finish: Finisher) -> Finding:
 def data_misses_the_current(s: ControlSettings, finish: Finisher) -> Finding:
     run = finish(record_control, s)
     strongest = river.current(np.linspace(-1, 1, 201)).max()
-    share = (river.current(run.steps.observation[: run.real_steps, 0]) > strongest / 2).mean()
+    share = (river.current(run.transitions.observation[: run.real_steps, 0]) > strongest / 2).mean()
     return Finding(share < 0.1, f"The current is over half its full strength at {share:.0%} of the random steps.")
 
 
@@ -99,7 +99,7 @@ def rounds_improve(s: ControlSettings, finish: Finisher) -> Finding:
 def small_network_underfits(s: ControlSettings, finish: Finisher) -> Finding:
     width = ControlSettings().hidden
     runs = [finish(record_steps, each) for each in (s, s.changed(hidden=width))]
-    small, large = (one_step_error(each.models[s.real_steps], each.steps, slice(s.real_steps)) for each in runs)
+    small, large = (one_step_error(each.models[s.real_steps], each.transitions, slice(s.real_steps)) for each in runs)
     return Finding(
         small > 3 * large,
         f"On its own training data its one-step error is {error_text(small)}, where a network {width} wide has "
@@ -122,7 +122,7 @@ def short_horizon_stays_down(s: ControlSettings, finish: Finisher) -> Finding:
 def planner_leaves_the_data(s: ControlSettings, finish: Finisher) -> Finding:
     run = finish(record_control, s)
     model, parts = run.models[run.real_steps], (slice(run.real_steps), slice(run.real_steps, None))
-    seen, planned = (one_step_error(model, run.steps, rows) for rows in parts)
+    seen, planned = (one_step_error(model, run.transitions, rows) for rows in parts)
     return Finding(
         planned > 3 * seen,
         f"The one-step error is {error_text(seen)} on the data, and {error_text(planned)} on the planned steps.",
@@ -133,5 +133,5 @@ def disagreement_follows_error(s: ControlSettings, finish: Finisher) -> Finding:
     run = finish(record_control, s)
     assert run.view.limits
     maps = run.maps([run.real_steps], run.view.limits)
-    correlation = statistics.correlation(*(maps[name].argsort().argsort().tolist() for name in ("doubt", "error")))
+    correlation = statistics.correlation(*(maps[name].argsort().argsort().tolist() for name in ("epistemic", "error")))
     return Finding(correlation > 0.6, f"Over the map, their rank correlation is {correlation:.2f}.")

@@ -14,13 +14,13 @@ def data(s: ControlSettings, finish: Finisher) -> Columns:
     run = finish(record_control, s)
     if run.failure:
         raise Refusal(run.failure)
-    steps, numbers = run.steps, np.arange(1, run.length + 1)
-    actions = run.tape.actions.in_units(torch.from_numpy(steps.action)).numpy()
+    transitions, numbers = run.transitions, np.arange(1, run.length + 1)
+    actions = run.tape.actions.in_units(torch.from_numpy(transitions.action)).numpy()
     return columns_of(
         step=numbers,
-        episode=steps.is_first.cumsum(),
+        episode=transitions.is_first.cumsum(),
         is_test=(numbers > run.real_steps).astype(int),
-        **{f"observation_{at}": column for at, column in enumerate(steps.observation.T)},
+        **{f"observation_{at}": column for at, column in enumerate(transitions.observation.T)},
         **{f"action_{at}": column for at, column in zip(run.tape.actions.labels, actions.T, strict=True)},
-        reward=steps.reward,
+        reward=transitions.reward,
     )

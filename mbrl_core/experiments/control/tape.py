@@ -16,9 +16,9 @@ from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.views import VIEWS, Array
 from mbrl_core.experiments.control.words import loop_lines, round_words, score_caption, unused_settings
 from mbrl_core.models.dynamics.ensemble import EnsembleLearner
-from mbrl_core.models.dynamics.experience import Steps
+from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
-from mbrl_core.planning.trajectory.shooting import Found
+from mbrl_core.planning.trajectory.shooting import PlanningResult
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 SHOWN_PLANS, WHAT_IF_STEPS, MAP_SIDE = 16, 8, 36
@@ -27,8 +27,8 @@ _LARGEST = float(np.finfo(np.float32).max)
 _DIVERGED = 20  # an imagined reward of so many times the largest real one, on average over a plan
 
 
-class Search(NamedTuple):
-    """Of each round, the plans that were kept and a few of the others."""
+class PlanSearch(NamedTuple):
+    """A planner's search as it is shown: each round's elites, and a few of its other plans."""
 
     step: int
     plans: Tensor  # (horizon, rounds * SHOWN_PLANS + 1, numbers), with the chosen one last
@@ -37,14 +37,14 @@ class Search(NamedTuple):
     n_elites: int
 
     @classmethod
-    def of(cls, step: int, found: Found) -> "Search":
+    def of(cls, step: int, result: PlanningResult) -> "PlanSearch":
         plans, scores = [], []
-        for each in found.rounds:
-            shown = list(dict.fromkeys([*each.kept[: SHOWN_PLANS // 2].tolist(), *range(SHOWN_PLANS)]))[:SHOWN_PLANS]
+        for each in result.rounds:
+            shown = list(dict.fromkeys([*each.elites[: SHOWN_PLANS // 2].tolist(), *range(SHOWN_PLANS)]))[:SHOWN_PLANS]
             plans.append(each.plans[:, shown])
             scores.append([each.scores.max().item(), each.scores.median().item()])
-        sizes = len(found.rounds[0].scores), len(found.rounds[0].kept)
-        return cls(step, torch.cat([*plans, found.plan[:, None]], 1), np.array(scores), *sizes)
+        sizes = len(result.rounds[0].scores), len(result.rounds[0].elites)
+        return cls(step, torch.cat([*plans, result.plan[:, None]], 1), np.array(scores), *sizes)
 
 
 class ControlTape:
@@ -55,24 +55,26 @@ class ControlTape:
     ) -> None:
         self.s, self.actions, self.truth, self.offers_reward = s, learner.actions, truth, learner.reward is not None
         self.knows_reward = knows_reward  # whether there is a reward function that could be given
-        self.steps: list[Steps] = []
-        self.searches: list[Search] = []
+        self.transitions: list[Transitions] = []
+        self.searches: list[PlanSearch] = []
         self.ends: list[int] = []  # the steps with which the environment ended an episode
         self.models: dict[int, Any] = {}  # by the real steps behind each
         self.curve: dict[int, float] = {}  # the same, to its mean return
         self.is_complete = False
 
-    def note_step(self, step: Steps, controller: Controller, is_over: bool) -> None:
-        if controller.found and controller.age == 1:
-            self.searches.append(Search.of(len(self.steps) + 1, controller.found))
-        self.steps.append(
-            step._replace(observation=step.observation.ravel(), next_observation=step.next_observation.ravel())
+    def note_step(self, transition: Transitions, controller: Controller, is_over: bool) -> None:
+        if controller.result and controller.age == 1:
+            self.searches.append(PlanSearch.of(len(self.transitions) + 1, controller.result))
+        self.transitions.append(
+            transition._replace(
+                observation=transition.observation.ravel(), next_observation=transition.next_observation.ravel()
+            )
         )
         if is_over:
-            self.ends.append(len(self.steps))
+            self.ends.append(len(self.transitions))
 
     def note_model(self, controller: Controller) -> None:
-        self.models = self.models | {len(self.steps): controller.model}
+        self.models = self.models | {len(self.transitions): controller.model}
 
 
 def _poses(poses: Array) -> Records:
@@ -85,10 +87,14 @@ class ControlRecording(Recording):
     def __init__(self, tape: ControlTape, failure: str = "") -> None:
         self.failure = failure  # how the environment broke the run off, for the viewer
         self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
-        self.length, self.is_growing = len(tape.steps), not tape.is_complete
+        self.length, self.is_growing = len(tape.transitions), not tape.is_complete
         self.real_steps = 0 if tape.s.dynamics == "true" else tape.s.real_steps
         self.random_steps = self.real_steps and fit_times(self.real_steps, tape.s.aggregate)[0]
-        self.steps, self.searches, self._ends = Steps.stacked(tape.steps), list(tape.searches), set(tape.ends)
+        self.transitions, self.searches, self._ends = (
+            Transitions.stacked(tape.transitions),
+            list(tape.searches),
+            set(tape.ends),
+        )
 
     @property
     def is_reward_given(self) -> bool:
@@ -118,16 +124,16 @@ class ControlRecording(Recording):
         return model.imagine(torch.from_numpy(starts).float(), actions, None).states.permute(2, 1, 0, 3).numpy()
 
     def window(self, first: int, last: int) -> Window:
-        s, steps, view, numbers = self.tape.s, self.steps, self.view, range(max(first, 1), last + 1)
+        s, transitions, view, numbers = self.tape.s, self.transitions, self.view, range(max(first, 1), last + 1)
         begins = [search.step for search in self.searches]
         in_force = np.array([bisect.bisect(begins, step) - 1 for step in numbers])
         skipped = max(in_force[0], 0)
         searches = self.searches[skipped : in_force[-1] + 1]
         behind = np.array([self._behind(step) for step in numbers])
         mapped = np.unique(behind[behind > 0]).tolist()
-        starts = np.maximum.accumulate(np.where(steps.is_first, np.arange(self.length), 0))[:last]
-        totals = np.cumsum(steps.reward[:last])
-        actions = self.tape.actions.in_units(torch.from_numpy(steps.action[:last])).numpy()
+        starts = np.maximum.accumulate(np.where(transitions.is_first, np.arange(self.length), 0))[:last]
+        totals = np.cumsum(transitions.reward[:last])
+        actions = self.tape.actions.in_units(torch.from_numpy(transitions.action[:last])).numpy()
         limits, what_ifs = view.limits or self._limits_of_data(), self._what_if_actions()
         facts = {
             "task": s.task if view.limits else "own",
@@ -154,17 +160,17 @@ class ControlRecording(Recording):
             "mapSide": MAP_SIDE,
         }
         tables = {
-            "before": _poses(view.pose(steps.observation[:last])),
-            "after": _poses(view.pose(steps.next_observation[:last])),
+            "before": _poses(view.pose(transitions.observation[:last])),
+            "after": _poses(view.pose(transitions.next_observation[:last])),
             "steps": table(
                 start=starts + 1,
                 force=view.force(actions),
-                reward=steps.reward[:last],
-                total=totals - (totals - steps.reward[:last])[starts],
-                terminated=steps.terminated[:last],
+                reward=transitions.reward[:last],
+                total=totals - (totals - transitions.reward[:last])[starts],
+                terminated=transitions.terminated[:last],
             ),
             "inForce": table(search=in_force - skipped, model=behind),  # for the window's own steps; -1 is none
-            **self._futures(searches),
+            **self._trajectories(searches),
             **self._what_ifs(numbers, torch.tensor(list(what_ifs.values()), dtype=torch.float32), s.particles),
             "maps": self.maps(mapped, limits),
         }
@@ -179,12 +185,14 @@ class ControlRecording(Recording):
 
     def _episodes(self, last: int) -> list[dict[str, Any]]:
         """Those begun by step `last`. One that goes on after it has no last step yet."""
-        starts, episodes = (np.flatnonzero(self.steps.is_first[:last]) + 1).tolist(), []
+        starts, episodes = (np.flatnonzero(self.transitions.is_first[:last]) + 1).tolist(), []
         for start, end in zip(starts, [*(start - 1 for start in starts[1:]), last], strict=True):
             is_test, ending = start > self.real_steps, ""
             name = "test episode" if is_test else f"steps {start} to {end}"
             if end in self._ends:
-                ending = "That ended the episode." if self.steps.terminated[end - 1] else "The episode's time is up."
+                ending = (
+                    "That ended the episode." if self.transitions.terminated[end - 1] else "The episode's time is up."
+                )
             elif end == self.real_steps:
                 name, ending = f"{name}, cut off", "Learning stops here, which cuts the episode off."
             episodes.append(
@@ -192,7 +200,7 @@ class ControlRecording(Recording):
             )
         return episodes
 
-    def _accounts(self, searches: list[Search]) -> dict[str, Any]:
+    def _accounts(self, searches: list[PlanSearch]) -> dict[str, Any]:
         """When each search was made, with which model, and what it scored. A score that has diverged is None."""
         if not searches:
             return {"searches": []}
@@ -200,7 +208,9 @@ class ControlRecording(Recording):
         can_end = {behind: self._can_end(behind) for behind in {self._behind(each.step) for each in searches}}
         for each in searches:
             behind, into_test = self._behind(each.step), each.step - self.real_steps
-            most = _DIVERGED * s.planning.horizon * np.abs(self.steps.reward[:behind]).max() if behind else _LARGEST
+            most = (
+                _DIVERGED * s.planning.horizon * np.abs(self.transitions.reward[:behind]).max() if behind else _LARGEST
+            )
             accounts.append(
                 {
                     "step": each.step,
@@ -220,11 +230,14 @@ class ControlRecording(Recording):
 
     @torch.no_grad()
     def _can_end(self, behind: int) -> bool:
-        start, action = torch.from_numpy(self.steps.observation[:1]).float(), torch.from_numpy(self.steps.action[:1])
-        return self.models[behind].imagine(start, action[None], None).hazards is not None
+        start, action = (
+            torch.from_numpy(self.transitions.observation[:1]).float(),
+            torch.from_numpy(self.transitions.action[:1]),
+        )
+        return self.models[behind].imagine(start, action[None], None).termination_probabilities is not None
 
     def _limits_of_data(self) -> tuple[float, float, float, float]:
-        poses = self.view.pose(self.steps.observation)
+        poses = self.view.pose(self.transitions.observation)
         (left, low, _), (right, high, _) = (
             (edge + side * 0.25 * (np.ptp(poses, axis=0) + 1e-6)).tolist()
             for edge, side in ((poses.min(axis=0), -1), (poses.max(axis=0), 1))
@@ -237,12 +250,12 @@ class ControlRecording(Recording):
             return self.view.what_ifs or dict(zip(self._action_names(), np.eye(size)[:6].tolist(), strict=False))
         return self.view.what_ifs or {"lowest": [-1] * size, "middle": [0] * size, "highest": [1] * size}
 
-    def _futures(self, searches: list[Search]) -> dict[str, Records]:
-        """For each search: the members' mean for each plan shown, and each member's future for the chosen one."""
+    def _trajectories(self, searches: list[PlanSearch]) -> dict[str, Records]:
+        """For each search: the members' mean for each plan shown, and each member's trajectory for the chosen one."""
         tried, chosen = [np.zeros((0, 3))], [np.zeros((0, 3))]
         for behind in sorted({self._behind(search.step) for search in searches}):
             group = [search for search in searches if self._behind(search.step) == behind]
-            starts = self.steps.observation[[search.step - 1 for search in group]].repeat(
+            starts = self.transitions.observation[[search.step - 1 for search in group]].repeat(
                 group[0].plans.shape[1], axis=0
             )
             paths = self._imagined(
@@ -259,7 +272,7 @@ class ControlRecording(Recording):
         def paths(model: Model | None, rows: list[int], count: int) -> Array:
             if model is None:
                 return np.zeros((len(rows) * len(held) * count * WHAT_IF_STEPS, 3))
-            starts = self.steps.next_observation[rows].repeat(len(held), axis=0)
+            starts = self.transitions.next_observation[rows].repeat(len(held), axis=0)
             return self.view.pose(self._imagined(model, starts, held.repeat(WHAT_IF_STEPS, len(rows), 1))).reshape(
                 -1, 3
             )
@@ -274,16 +287,16 @@ class ControlRecording(Recording):
         }
 
     def maps(self, behind: list[int], limits: tuple[float, float, float, float]) -> Records:
-        """One step's disagreement and true error at the middle action, as shares of a typical step."""
+        """One step's epistemic standard deviation and true error at the middle action, as shares of a typical step."""
         centres = (np.arange(MAP_SIDE) + 0.5) / MAP_SIDE
         u, v = np.meshgrid(np.interp(centres, [0, 1], limits[:2]), np.interp(centres, [0, 1], limits[:1:-1]))
-        starts = self.view.lift(u.ravel(), v.ravel(), self.steps.observation.mean(axis=0))
+        starts = self.view.lift(u.ravel(), v.ravel(), self.transitions.observation.mean(axis=0))
         middle = self.tape.actions.definite(torch.zeros(1, len(starts), self.tape.actions.size))
-        doubts, errors = [np.zeros(0)], [np.zeros(0)]
+        epistemic_stds, errors = [np.zeros(0)], [np.zeros(0)]
         for time in behind:
-            typical = np.linalg.norm(self.models[time].networks.y_scale.spread[: starts.shape[1]])
+            typical = np.linalg.norm(self.models[time].networks.y_scale.std[: starts.shape[1]])
             guesses = self._imagined(self.models[time], starts, middle)[:, :, 0]
             true = self._imagined(self.tape.truth, starts, middle)[:, 0, 0] if self.tape.truth else guesses.mean(axis=1)
-            doubts.append(np.linalg.norm(guesses.std(axis=1), axis=1) / typical)
+            epistemic_stds.append(np.linalg.norm(guesses.std(axis=1), axis=1) / typical)
             errors.append(np.linalg.norm(guesses.mean(axis=1) - true, axis=1) / typical)
-        return table(doubt=np.concatenate(doubts), error=np.concatenate(errors))
+        return table(epistemic=np.concatenate(epistemic_stds), error=np.concatenate(errors))

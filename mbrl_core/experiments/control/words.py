@@ -1,7 +1,7 @@
 """What a control run's settings mean, in the words that the player shows."""
 
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.planning.trajectory.attitude import worth
+from mbrl_core.planning.trajectory.attitude import risk_adjusted
 
 
 def loop_lines(s: ControlSettings, is_reward_given: bool, random_steps: int) -> dict[str, str]:
@@ -45,5 +45,5 @@ def score_caption(s: ControlSettings, can_end: bool) -> str:
     caption = f"Imagined return over {s.planning.horizon} steps" + ", and as many more at the last one's risk" * can_end
     if s.particles == 1:
         return caption
-    kappa = worth(0, 1, s.attitude, s.kappa)
+    kappa = risk_adjusted(0, 1, s.attitude, s.kappa)
     return f"{caption}: the particles' mean" + f" {'+' if kappa > 0 else '−'} {abs(kappa):g} σ" * bool(kappa)

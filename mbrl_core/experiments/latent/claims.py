@@ -5,17 +5,17 @@ from bisect import bisect
 import numpy as np
 
 from mbrl_core.experiments.latent.episodes import random_episode
+from mbrl_core.experiments.latent.probes import Probes, probing
 from mbrl_core.experiments.latent.run import (
     BeliefRecording,
     DreamRecording,
-    Lesson,
+    LiveTraining,
     record_belief,
     record_dream,
     record_steering,
     train_pixels_live,
 )
 from mbrl_core.experiments.latent.settings import LatentSettings
-from mbrl_core.experiments.latent.survey import Survey, surveying
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
@@ -53,9 +53,9 @@ def planner_lifts_the_rod(s: LatentSettings, finish: Finisher) -> Finding:
 
 def dreams_do_not_balance(s: LatentSettings, finish: Finisher) -> Finding:
     run = finish(record_dream, s)
-    dreamt, real = run.dreamt_rewards[_LATE].mean(), run.real_rewards[_LATE].mean()
-    evidence = f"Over the last 30 steps the dreams' mean reward is {dreamt:z.1f}, and the real one {real:z.1f}."
-    return Finding(dreamt < -2, f"{evidence.replace('-', '−')} Upright and still is 0.")
+    rollout, real = run.rollout_rewards[_LATE].mean(), run.real_rewards[_LATE].mean()
+    evidence = f"Over the last 30 steps the dreams' mean reward is {rollout:z.1f}, and the real one {real:z.1f}."
+    return Finding(rollout < -2, f"{evidence.replace('-', '−')} Upright and still is 0.")
 
 
 def dream_obeys_the_torque(s: LatentSettings, finish: Finisher) -> Finding:
@@ -73,7 +73,7 @@ def dream_obeys_the_torque(s: LatentSettings, finish: Finisher) -> Finding:
 def _angle_stds(run: BeliefRecording) -> tuple[float, float] | None:
     """The medians in sight and behind the screen, in degrees, if the rod was in both. Two frames settle a belief."""
     steps = run.tables["steps"][2:]
-    seen, hidden = (np.degrees(steps["angleSpread"][steps["hidden"] == each]) for each in (False, True))
+    seen, hidden = (np.degrees(steps["angleStd"][steps["hidden"] == each]) for each in (False, True))
     return (float(np.median(seen)), float(np.median(hidden))) if len(seen) and len(hidden) else None
 
 
@@ -95,7 +95,7 @@ def belief_widens(s: LatentSettings, finish: Finisher) -> Finding:
 
 def belief_narrows_again(s: LatentSettings, finish: Finisher) -> Finding:
     steps = finish(record_belief, s).tables["steps"]
-    hidden, std = steps["hidden"], np.degrees(steps["angleSpread"])
+    hidden, std = steps["hidden"], np.degrees(steps["angleStd"])
     exits = [at for at in np.flatnonzero(hidden[:-4]) if not hidden[at + 1 : at + 5].any()]
     if not exits:
         return Finding(False, "In this episode the rod never comes out from behind the screen for four frames.")
@@ -115,7 +115,7 @@ def ball_is_left_out(s: LatentSettings, finish: Finisher) -> Finding:
 
 def frames_are_learned_first(s: LatentSettings, finish: Finisher) -> Finding:
     """Both losses start from the same untrained decoder, so they are held to one level."""
-    updates, filtered, multi_step = finish(train_pixels_live, Lesson(s.variant, s.latents, s.seed)).losses.T[:3]
+    updates, filtered, multi_step = finish(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed)).losses.T[:3]
     level = filtered[0] / 4
     first, later = (updates[loss < level].min(initial=np.inf) for loss in (filtered, multi_step))
     when = [f"after {each:.0f} updates" if each < np.inf else "not at all" for each in (first, later)]
@@ -131,30 +131,30 @@ def one_frame_is_too_few(s: LatentSettings, finish: Finisher) -> Finding:
 
 def early_stage_only_redraws(s: LatentSettings, finish: Finisher) -> Finding:
     early, last = (finish(record_dream, each) for each in (s.changed(stage=EARLY_STAGE), s))
-    filtered, dreamt, trained = (
+    filtered, first, trained = (
         early.filtered_errors.mean(),
         *(each.dream_errors[1:16].mean() for each in (early, last)),
     )
     return Finding(
-        filtered < dreamt / 4 and trained < dreamt,
-        f"After {EARLY_STAGE} updates the error is {filtered:.1f} for a filtered frame and {dreamt:.1f} for a dream's. "
+        filtered < first / 4 and trained < first,
+        f"After {EARLY_STAGE} updates the error is {filtered:.1f} for a filtered frame and {first:.1f} for a dream's. "
         f"By the end a dream's is {trained:.1f}.",
     )
 
 
-def velocity_in_a_frame(found: Survey) -> Verdict:
-    frame, belief = (max(each.explained, 0) for each in (found.from_frame, found.from_belief))
+def velocity_in_a_frame(probes: Probes) -> Verdict:
+    frame, belief = (max(each.explained, 0) for each in (probes.from_frame, probes.from_belief))
     evidence = f"One frame explains {frame:.0%} of the velocity's variance, and the belief {belief:.0%}."
     return Verdict(bisect([0.2, 0.7], frame), evidence)
 
 
 def only_the_belief_has_the_velocity(s: LatentSettings, finish: Finisher) -> Finding:
-    found = finish(surveying, (s.model, s.variant))
-    verdict = velocity_in_a_frame(found)
-    return Finding(verdict.option == 0 and found.from_belief.explained > 0.8, verdict.evidence)
+    probes = finish(probing, (s.model, s.variant))
+    verdict = velocity_in_a_frame(probes)
+    return Finding(verdict.option == 0 and probes.from_belief.explained > 0.8, verdict.evidence)
 
 
 def dream_or_freeze(run: DreamRecording) -> Verdict:
-    dreamt, frozen = run.dream_errors[1:16].mean(), run.frozen_errors[1:16].mean()
-    evidence = f"A frame's squared error averages {dreamt:.1f} for the dreams, and {frozen:.1f} for the frozen frame."
-    return Verdict(int(frozen < dreamt), evidence)
+    rollout, frozen = run.dream_errors[1:16].mean(), run.frozen_errors[1:16].mean()
+    evidence = f"A frame's squared error averages {rollout:.1f} for the dreams, and {frozen:.1f} for the frozen frame."
+    return Verdict(int(frozen < rollout), evidence)

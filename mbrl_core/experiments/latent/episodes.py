@@ -9,9 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from mbrl_core.agents.control.pixel_training import pixel_env
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS
 from mbrl_core.models.dynamics.latent import LatentModel
+from mbrl_core.worlds.control.pixel_pendulum import pixel_env
 
 _HELD_OUT = 2**40  # added to an episode's seed, so that it is no training run's
 _HOLD = 5
@@ -49,7 +49,7 @@ def random_episode(variant: str, seed: int) -> Episode:
     return played(variant, seed, EPISODE_STEPS, lambda step, frame: torques[step])
 
 
-def sights_of(model: LatentModel, episodes: Sequence[Episode]) -> Tensor:
+def embeddings_of(model: LatentModel, episodes: Sequence[Episode]) -> Tensor:
     """(frames, episodes, numbers). An episode at a time, as all their frames together are large."""
     return torch.stack([model.eye(model.frames(each.frames)) for each in episodes], 1)
 
@@ -58,11 +58,11 @@ def sights_of(model: LatentModel, episodes: Sequence[Episode]) -> Tensor:
 def beliefs_along(model: LatentModel, episodes: Sequence[Episode], particles: int = 1, seed: int = 0) -> Tensor:
     """(frames, particles, episodes, latents). A single particle follows the mean, as the planner's belief does."""
     actions = torch.stack([each.actions for each in episodes], 1)
-    sights = sights_of(model, episodes)[:, None].expand(-1, particles, -1, -1)
+    embeddings = embeddings_of(model, episodes)[:, None].expand(-1, particles, -1, -1)
     generator = torch.Generator().manual_seed(seed) if particles > 1 else None
-    beliefs = [model.filtered(None, None, sights[0], generator)]
-    for action, sight in zip(actions, sights[1:], strict=True):
-        beliefs.append(model.filtered(beliefs[-1], action, sight, generator))
+    beliefs = [model.filtered(None, None, embeddings[0], generator)]
+    for action, embedding in zip(actions, embeddings[1:], strict=True):
+        beliefs.append(model.filtered(beliefs[-1], action, embedding, generator))
     return torch.stack(beliefs)
 
 

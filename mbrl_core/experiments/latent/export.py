@@ -1,13 +1,20 @@
-"""Real against dreamt rewards; the belief's spread; the latent points; or the losses."""
+"""Real against predicted rewards; the belief's standard deviation; the latent points; or the losses."""
 
 import numpy as np
 
-from mbrl_core.experiments.latent.run import Lesson, record_belief, record_dream, record_steering, train_pixels_live
+from mbrl_core.experiments.latent.probes import probes_of
+from mbrl_core.experiments.latent.run import (
+    LiveTraining,
+    record_belief,
+    record_dream,
+    record_steering,
+    train_pixels_live,
+)
 from mbrl_core.experiments.latent.settings import LatentSettings
-from mbrl_core.experiments.latent.survey import survey
 from mbrl_core.formats.columns import Columns, columns_of
-from mbrl_core.models.dynamics.latent_training import Losses
 from mbrl_core.runtime.chunks import Finisher
+
+_LOSS_COLUMNS = ("reconstruction", "dream", "reward", "divergence")  # the released names for the fields of Losses
 
 
 def data(s: LatentSettings, finish: Finisher) -> Columns:
@@ -16,11 +23,11 @@ def data(s: LatentSettings, finish: Finisher) -> Columns:
         return columns_of(
             step=np.arange(s.close, dream.length) + 1,
             real_reward=dream.real_rewards[s.close :],
-            **{f"dream_{at}_reward": column for at, column in enumerate(dream.dreamt_rewards.T, 1)},
+            **{f"dream_{at}_reward": column for at, column in enumerate(dream.rollout_rewards.T, 1)},
         )
     if s.tab == "steer":
         steps = finish(record_steering, s).steps
-        return columns_of(torque=steps["torque"], real_reward=steps["reward"], dream_reward=steps["dreamt"])
+        return columns_of(torque=steps["torque"], real_reward=steps["reward"], dream_reward=steps["predicted"])
     if s.tab == "belief":
         steps = finish(record_belief, s).tables["steps"]
         return columns_of(
@@ -28,12 +35,12 @@ def data(s: LatentSettings, finish: Finisher) -> Columns:
             angle=steps["angle"],
             velocity=steps["velocity"],
             is_hidden=steps["hidden"].astype(int),
-            angle_spread=steps["angleSpread"],
-            velocity_spread=steps["velocitySpread"],
+            angle_spread=steps["angleStd"],
+            velocity_spread=steps["velocityStd"],
         )
     if s.tab == "space":
-        found = survey(s.model, s.variant)
-        latents = {f"latent_{at}": column for at, column in enumerate(found.means.T)}
-        return columns_of(angle=found.states[:, 0], velocity=found.states[:, 1], **latents)
-    updates, *losses = finish(train_pixels_live, Lesson(s.variant, s.latents, s.seed)).losses.T
-    return columns_of(update=updates.astype(int), **dict(zip(Losses._fields, losses, strict=True)))
+        probes = probes_of(s.model, s.variant)
+        latents = {f"latent_{at}": column for at, column in enumerate(probes.means.T)}
+        return columns_of(angle=probes.states[:, 0], velocity=probes.states[:, 1], **latents)
+    updates, *losses = finish(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed)).losses.T
+    return columns_of(update=updates.astype(int), **dict(zip(_LOSS_COLUMNS, losses, strict=True)))

@@ -1,9 +1,9 @@
 """Latent models."""
 
 from mbrl_core.experiments.latent import claims as checks
+from mbrl_core.experiments.latent.probes import probing
 from mbrl_core.experiments.latent.run import record_belief, record_dream
 from mbrl_core.experiments.latent.settings import LatentSettings
-from mbrl_core.experiments.latent.survey import surveying
 from mbrl_core.experiments.shared import sources
 from mbrl_core.player.claims import Claim, Prose
 from mbrl_core.player.lesson import PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
@@ -115,7 +115,7 @@ _EXERCISES = [
         ["Almost none", "About half", "Nearly all"],
         "Almost none",
         BASE.changed(tab="belief"),
-        surveying,
+        probing,
         checks.velocity_in_a_frame,
         None,
         lambda s: (s.model, s.variant),
@@ -146,8 +146,8 @@ _NOTES: list[Prose] = [
         "**Each dream samples its own noise.**",
         Claim("So dreams with the same start and the same torques drift apart.", checks.dreams_drift_apart),
     ),
-    f"**Apart from the Train tab, the model was trained beforehand,** on {BASE.course.real_steps:,} real steps. It "
-    "filters, dreams and plans now, on episodes that it has never seen.",
+    f"**Apart from the Train tab, the model was trained beforehand,** on {BASE.checkpoints.real_steps:,} real steps. "
+    "It filters, dreams and plans now, on episodes that it has never seen.",
 ]
 
 LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PLANET, sources.WORLD_MODELS])

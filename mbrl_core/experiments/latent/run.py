@@ -1,4 +1,4 @@
-"""How do you plan from pixels? One episode, filtered, dreamt on from a moment, or steered by hand."""
+"""Recordings of one episode: filtered, predicted in open loop from a moment, or steered by hand."""
 
 import functools
 from typing import Any, NamedTuple
@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from mbrl_core.agents.control.pixel_training import Course, pixel_training
+from mbrl_core.agents.control.pixel_training import Checkpoints, pixel_training
 from mbrl_core.experiments.latent.episodes import Episode, beliefs_along, pictures, played, random_episode
-from mbrl_core.experiments.latent.settings import EPISODE_STEPS, MOST_STEERED, LatentSettings, shipped_course
-from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.experiments.latent.probes import probes_of
+from mbrl_core.experiments.latent.settings import EPISODE_STEPS, MOST_STEERED, LatentSettings, shipped_checkpoints
 from mbrl_core.models.dynamics.latent import LatentModel
 from mbrl_core.models.dynamics.latent_training import Losses
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 from mbrl_core.worlds.control.pixel_pendulum import is_hidden
 
@@ -23,7 +23,7 @@ LIVE_STEPS, LIVE_UPDATES, _LIVE_STAGE = 2000, 800, 40
 
 @functools.lru_cache(maxsize=32)
 def _planned_episode(variant: str, stage: int, seed: int) -> Episode:
-    agent = shipped_course(variant).agent(stage, seed)
+    agent = shipped_checkpoints(variant).agent(stage, seed)
     return played(variant, seed, EPISODE_STEPS, lambda step, frame: agent.act(frame)[0])
 
 
@@ -53,16 +53,16 @@ class DreamRecording(Recording):
     """
 
     @torch.no_grad()
-    def __init__(self, course: Course, updates: int, episode: Episode, close: int, seed: int) -> None:
-        model, self.length, self.close = course.stages[updates], EPISODE_STEPS, close
+    def __init__(self, checkpoints: Checkpoints, updates: int, episode: Episode, close: int, seed: int) -> None:
+        model, self.length, self.close = checkpoints.models[updates], EPISODE_STEPS, close
         self.model, self.episode, self.real_rewards = model, episode, episode.rewards
         beliefs = beliefs_along(model, [episode], DREAMS, seed)[:, :, 0]
         actions = episode.actions[:, None].expand(-1, DREAMS, -1)
-        dreams = model.dreamt(beliefs[close], actions[close:], torch.Generator().manual_seed(seed))
+        dreams = model.rollout(beliefs[close], actions[close:], torch.Generator().manual_seed(seed))
         self.believed_rewards = model.outcomes(beliefs[:-1], actions)[0].mean(1).numpy()
-        self.dreamt_rewards = model.outcomes(dreams[:-1], actions[close:])[0].numpy()
-        priors = torch.cat([0 * beliefs[:1, 0], model.predicted(beliefs[:-1], actions).mean.mean(1)])
-        losses = course.losses[max(int(np.searchsorted(course.losses[:, 0], updates)) - 1, 0), 1:].tolist()
+        self.rollout_rewards = model.outcomes(dreams[:-1], actions[close:])[0].numpy()
+        priors = torch.cat([0 * beliefs[:1, 0], model.prior(beliefs[:-1], actions).mean.mean(1)])
+        losses = checkpoints.losses[max(int(np.searchsorted(checkpoints.losses[:, 0], updates)) - 1, 0), 1:].tolist()
         reach = float(beliefs.abs().max())
         self.facts = {
             "close": close,
@@ -83,13 +83,13 @@ class DreamRecording(Recording):
             "redrawn": _film(redrawn),
             "dreams": _film(imagined),
             "beliefs": table(mean=beliefs.mean(1).numpy().ravel(), prior=priors.numpy().ravel()),
-            "dreamt": table(state=dreams[:, 0].numpy().ravel()),
+            "rollout": table(state=dreams[:, 0].numpy().ravel()),
             "steps": table(torque=episode.torques, reward=episode.rewards, believed=self.believed_rewards),
-            "dreamSteps": table(reward=self.dreamt_rewards[:, 0]),
+            "dreamSteps": table(reward=self.rollout_rewards[:, 0]),
             "filtered": table(
                 error=self.filtered_errors,
                 correction=(beliefs.mean(1) - priors).norm(dim=1).numpy(),
-                hidden=_behind_screen(course.variant, episode),
+                hidden=_behind_screen(checkpoints.variant, episode),
             ),
             "dreamErrors": table(error=self.dream_errors.ravel()),
             "openLoop": table(dreams=self.dream_errors.mean(axis=1), frozen=self.frozen_errors),
@@ -100,22 +100,24 @@ class DreamRecording(Recording):
 
 
 def record_dream(s: LatentSettings) -> Chunks[DreamRecording]:
-    yield 1.0, DreamRecording(s.course, s.changed().stage, episode_of(s), s.close, s.seed)
+    yield Progress(1.0, DreamRecording(s.checkpoints, s.changed().stage, episode_of(s), s.close, s.seed))
 
 
-class Lesson(NamedTuple):
+class LiveTraining(NamedTuple):
+    """The settings that decide the Train tab's run."""
+
     variant: str
     latents: int
     seed: int
 
 
-def train_pixels_live(lesson: Lesson) -> Chunks[Course]:
-    return pixel_training(lesson.variant, lesson.seed, LIVE_STEPS, LIVE_UPDATES, lesson.latents, _LIVE_STAGE)
+def train_pixels_live(training: LiveTraining) -> Chunks[Checkpoints]:
+    return pixel_training(training.variant, training.seed, LIVE_STEPS, LIVE_UPDATES, training.latents, _LIVE_STAGE)
 
 
 @functools.lru_cache(maxsize=8)
-def dream_of(course: Course, close: int, seed: int) -> DreamRecording:
-    return DreamRecording(course, max(course.stages), random_episode(course.variant, seed), close, seed)
+def dream_of(checkpoints: Checkpoints, close: int, seed: int) -> DreamRecording:
+    return DreamRecording(checkpoints, max(checkpoints.models), random_episode(checkpoints.variant, seed), close, seed)
 
 
 class SteerRecording(Recording):
@@ -126,9 +128,12 @@ class SteerRecording(Recording):
         torques, self.length, self._model = [*episode_of(s).torques[: s.close], *s.steered], len(s.steered), s.model
         episode = played(s.variant, s.seed, len(torques), lambda step, frame: torques[step])
         belief = beliefs_along(s.model, [episode_of(s)])[s.close, 0, 0]
-        self._states, self._frames = s.model.dreamt(belief, episode.actions[s.close :], None), episode.frames[s.close :]
-        dreamt = s.model.outcomes(self._states[:-1], episode.actions[s.close :])[0].numpy()
-        self.steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], dreamt=dreamt)
+        self._states, self._frames = (
+            s.model.rollout(belief, episode.actions[s.close :], None),
+            episode.frames[s.close :],
+        )
+        rewards = s.model.outcomes(self._states[:-1], episode.actions[s.close :])[0].numpy()
+        self.steps = table(torque=episode.torques[s.close :], reward=episode.rewards[s.close :], predicted=rewards)
         self.facts = {"framesSeen": s.close + 1, "mostSteps": MOST_STEERED}
 
     def opening(self) -> Playhead:
@@ -146,12 +151,15 @@ class SteerRecording(Recording):
 
 
 def record_steering(s: LatentSettings) -> Chunks[SteerRecording]:
-    yield 1.0, SteerRecording(s)
+    yield Progress(1.0, SteerRecording(s))
 
 
-def belief_widths(model: LatentModel, variant: str, episode: Episode, seed: int) -> tuple[Any, Any, Any, Any]:
-    """Each particle's angle and velocity, read out, as (frames, particles); and the spread of each."""
-    beliefs, readings = beliefs_along(model, [episode], BELIEF_PARTICLES, seed)[:, :, 0].numpy(), survey(model, variant)
+def belief_stds(model: LatentModel, variant: str, episode: Episode, seed: int) -> tuple[Any, Any, Any, Any]:
+    """Each particle's angle and velocity, read out, as (frames, particles); and the standard deviation of each."""
+    beliefs, readings = (
+        beliefs_along(model, [episode], BELIEF_PARTICLES, seed)[:, :, 0].numpy(),
+        probes_of(model, variant),
+    )
     angles, velocities = readings.placed(beliefs)
     agreement = np.abs(np.exp(1j * angles).mean(axis=1)).clip(1e-9, 1)
     return angles, velocities, np.sqrt(-2 * np.log(agreement)), velocities.std(axis=1)
@@ -160,13 +168,13 @@ def belief_widths(model: LatentModel, variant: str, episode: Episode, seed: int)
 class BeliefRecording(Recording):
     def __init__(self, s: LatentSettings) -> None:
         episode, self.length = episode_of(s), EPISODE_STEPS
-        angles, velocities, angle_spread, velocity_spread = belief_widths(s.model, s.variant, episode, s.seed)
+        angles, velocities, angle_std, velocity_std = belief_stds(s.model, s.variant, episode, s.seed)
         true_angle, true_velocity = episode.states.T
         hidden, steps = _behind_screen(s.variant, episode), np.arange(len(true_angle))
         self.facts = {
             "particles": BELIEF_PARTICLES,
             "hasScreen": s.variant == "screen",
-            "widestStep": int(angle_spread.argmax()),
+            "widestStep": int(angle_std.argmax()),
         }
         self.tables = {
             "real": _film(episode.frames),
@@ -178,11 +186,11 @@ class BeliefRecording(Recording):
                 hiddenFor=steps - np.maximum.accumulate(np.where(hidden, -1, steps)),  # frames in a row
                 angleMean=np.angle(np.exp(1j * angles).mean(axis=1)),
                 velocityMean=velocities.mean(axis=1),
-                angleSpread=angle_spread,
-                velocitySpread=velocity_spread,
+                angleStd=angle_std,
+                velocityStd=velocity_std,
             ),
         }
 
 
 def record_belief(s: LatentSettings) -> Chunks[BeliefRecording]:
-    yield 1.0, BeliefRecording(s)
+    yield Progress(1.0, BeliefRecording(s))

@@ -8,7 +8,7 @@ from mbrl_core.agents.pretrained import PIXEL_NAMES, shipped
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Many, Settings, setting, view_setting
 
 if TYPE_CHECKING:
-    from mbrl_core.agents.control.pixel_training import Course
+    from mbrl_core.agents.control.pixel_training import Checkpoints
     from mbrl_core.models.dynamics.latent import LatentModel
 
 EPISODE_STEPS, MOST_STEERED = 80, 400
@@ -27,10 +27,10 @@ _TABS = {
 
 
 @functools.cache
-def shipped_course(variant: str) -> "Course":
-    from mbrl_core.agents.control.pixel_training import read_course
+def shipped_checkpoints(variant: str) -> "Checkpoints":
+    from mbrl_core.agents.control.pixel_training import read_checkpoints
 
-    return read_course(shipped(next(name for name, each in PIXEL_NAMES.items() if each == variant)))
+    return read_checkpoints(shipped(next(name for name, each in PIXEL_NAMES.items() if each == variant)))
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,20 @@ class LatentSettings(Settings):
     speed: str = view_setting("1", SPEED)
 
     @property
-    def course(self) -> "Course":
-        return shipped_course(self.variant)
+    def checkpoints(self) -> "Checkpoints":
+        return shipped_checkpoints(self.variant)
 
     @property
     def model(self) -> "LatentModel":
-        return self.course.stages[self._kept_by(self.stage)]
+        return self.checkpoints.models[self._checkpoint_by(self.stage)]
 
-    def _kept_by(self, stage: int) -> int:
-        return max((kept for kept in self.course.stages if kept <= stage), default=min(self.course.stages))
+    def _checkpoint_by(self, stage: int) -> int:
+        return max(
+            (updates for updates in self.checkpoints.models if updates <= stage), default=min(self.checkpoints.models)
+        )
 
     def changed(self, **changes: Any) -> Self:
         differs = {name for name, value in changes.items() if value != getattr(self, name)}
         implied: dict[str, Any] = {"steered": ()} if differs & {"variant", "close", "planned", "seed"} else {}
         new = self.replace(**implied | ({"stage": _LAST} if "variant" in differs else {}) | changes)
-        return new.replace(stage=new._kept_by(new.stage))
+        return new.replace(stage=new._checkpoint_by(new.stage))

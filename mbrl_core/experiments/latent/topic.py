@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from mbrl_core.agents.control.pixel_training import Course
+from mbrl_core.agents.control.pixel_training import Checkpoints
 from mbrl_core.experiments.latent.export import data
 from mbrl_core.experiments.latent.lesson import LESSON
 from mbrl_core.experiments.latent.run import (
-    Lesson,
+    LiveTraining,
     dream_of,
     record_belief,
     record_dream,
@@ -26,19 +26,19 @@ _TABS: dict[str, tuple[str, list[str], Experiment[Any] | None]] = {
 }
 
 
-def training_of(s: LatentSettings, runs: Runs) -> tuple[Course, bool]:
+def training_of(s: LatentSettings, runs: Runs) -> tuple[Checkpoints, bool]:
     """As far as it has come, and whether it has ended."""
-    return runs.so_far(train_pixels_live, Lesson(s.variant, s.latents, s.seed))
+    return runs.so_far(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed))
 
 
 def _scene(s: LatentSettings) -> Scene:
     def training(runs: Runs) -> Playback:
-        course, _ = training_of(s, runs)
-        return Playback(dream_of(course, s.close, s.seed), f"live{max(course.stages)}")
+        checkpoints, _ = training_of(s, runs)
+        return Playback(dream_of(checkpoints, s.close, s.seed), f"live{max(checkpoints.models)}")
 
     if s.tab == "train":
         return Scene("dream", ["latents", "close"], training)
-    (name, sliders, record), stages = _TABS[s.tab], list(s.course.stages)
+    (name, sliders, record), stages = _TABS[s.tab], list(s.checkpoints.models)
     return Scene(
         name,
         [*["stage"] * (len(stages) > 1), *sliders],

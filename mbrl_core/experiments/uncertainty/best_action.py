@@ -1,4 +1,4 @@
-"""A planner takes the best action under a learned reward. What was promised, and what does it really get?"""
+"""A planner's best action under a learned reward: what was promised, and what it really gets."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,8 @@ import numpy as np
 from mbrl_core.experiments.uncertainty.ensemble_fit import MAX_POINTS, STATES, Curve, Data, EnsembleSettings, data_of
 from mbrl_core.experiments.uncertainty.four_models import fitting, model_of
 from mbrl_core.models.regression.prediction import Prediction
-from mbrl_core.planning.trajectory.attitude import worth
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.planning.trajectory.attitude import risk_adjusted
+from mbrl_core.runtime.chunks import Chunks, Progress
 
 ACTIONS = STATES
 
@@ -33,7 +33,7 @@ def rewards_seen(s: EnsembleSettings) -> Data:
     return Data(ids, x, true_reward(x) + s.noise * errors)
 
 
-class Belief(NamedTuple):
+class RewardFit(NamedTuple):
     data: Data
     prediction: Prediction  # at ACTIONS
 
@@ -43,26 +43,26 @@ def without_attitude(s: EnsembleSettings) -> EnsembleSettings:
     return s.replace(attitude=EnsembleSettings.attitude, kappa=EnsembleSettings.kappa)
 
 
-def reward_model(s: EnsembleSettings) -> Chunks[Belief]:
+def reward_model(s: EnsembleSettings) -> Chunks[RewardFit]:
     data = rewards_seen(s)
-    for share in fitting(s.model, model := model_of(s.model, s, len(data.x)), data):
-        yield share, None
-    yield 1.0, Belief(data, model.predict(ACTIONS))
+    model = model_of(s.model, s, len(data.x))
+    yield from fitting(s.model, model, data)
+    yield Progress(1.0, RewardFit(data, model.predict(ACTIONS)))
 
 
 class Pick(NamedTuple):
-    worths: Curve  # of each of the ACTIONS, to the planner
+    values: Curve  # of each of the ACTIONS, to the planner
     action: float
     promised: float  # the model's mean there
     real: float  # the true mean there
 
 
-def pick(belief: Belief, attitude: str, kappa: float) -> Pick:
+def pick(fit: RewardFit, attitude: str, kappa: float) -> Pick:
     """Only ignorance counts: no action can explore its noise away."""
-    mean = belief.prediction.mean[:, 0]
-    worths = worth(mean, np.sqrt(belief.prediction.epistemic[:, 0]), attitude, kappa)
-    best = worths.argmax()
-    return Pick(worths, round(float(ACTIONS[best]), 2), float(mean[best]), float(true_reward(ACTIONS)[best]))
+    mean = fit.prediction.mean[:, 0]
+    values = risk_adjusted(mean, np.sqrt(fit.prediction.epistemic[:, 0]), attitude, kappa)
+    best = values.argmax()
+    return Pick(values, round(float(ACTIONS[best]), 2), float(mean[best]), float(true_reward(ACTIONS)[best]))
 
 
 def tries_with(s: EnsembleSettings, chosen: Pick) -> tuple[tuple[float, float], ...]:

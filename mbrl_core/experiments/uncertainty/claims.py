@@ -6,8 +6,8 @@ import numpy as np
 
 from mbrl_core.experiments.uncertainty.best_action import (
     ACTIONS,
-    Belief,
     Pick,
+    RewardFit,
     pick,
     reward_model,
     tries_with,
@@ -28,7 +28,7 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
     true_noise,
     with_measurement,
 )
-from mbrl_core.experiments.uncertainty.four_models import Contest, four_models
+from mbrl_core.experiments.uncertainty.four_models import ModelFits, four_models
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
@@ -101,8 +101,8 @@ def stiff_members_agree_wrongly(s: EnsembleSettings, finish: Finisher) -> Findin
     return Finding(missed > 0.5, f"The true curve is outside the epistemic band at {missed:.0%} of the states.")
 
 
-def _coverages(contest: Contest) -> tuple[dict[str, float], str]:
-    held = {name: scores["outside"].coverage_95 for name, scores in contest.scores.items()}
+def _coverages(fits: ModelFits) -> tuple[dict[str, float], str]:
+    held = {name: scores["outside"].coverage_95 for name, scores in fits.scores.items()}
     listed = "; ".join(f"{MODELS[name]}, {share:.0%}" for name, share in held.items())
     return held, f"Away from the data, the 95% bands hold these shares of the points: {listed}."
 
@@ -150,9 +150,9 @@ def model_chases_noise(s: EnsembleSettings, finish: Finisher) -> Finding:
 
 
 def planner_picks_an_overestimate(s: EnsembleSettings, finish: Finisher) -> Finding:
-    belief = finish(reward_model, without_attitude(s))
-    chosen = pick(belief, s.attitude, s.kappa)
-    usual = np.median(np.abs(belief.prediction.mean[:, 0] - true_reward(ACTIONS)))
+    fit = finish(reward_model, without_attitude(s))
+    chosen = pick(fit, s.attitude, s.kappa)
+    usual = np.median(np.abs(fit.prediction.mean[:, 0] - true_reward(ACTIONS)))
     return Finding(
         chosen.promised - chosen.real > usual,
         f"The planner is promised {chosen.promised:z.2f} and gets {chosen.real:z.2f}. "
@@ -164,17 +164,17 @@ def _tries(s: EnsembleSettings, finish: Finisher, attitude: str) -> list[tuple[P
     """What pressing Try that action gives each time, and how far that action is from the nearest point so far."""
     tries = []
     for _ in range(TRIES):
-        belief = finish(reward_model, without_attitude(s))
-        chosen = pick(belief, attitude, s.kappa)
-        tries.append((chosen, float(np.abs(belief.data.x - chosen.action).min())))
+        fit = finish(reward_model, without_attitude(s))
+        chosen = pick(fit, attitude, s.kappa)
+        tries.append((chosen, float(np.abs(fit.data.x - chosen.action).min())))
         s = s.replace(tried=tries_with(s, chosen))
     return tries
 
 
 def _best_try(s: EnsembleSettings, finish: Finisher, attitude: str) -> tuple[bool, str]:
     """Whether it is near the top of the highest hill."""
-    found, best = max(chosen.real for chosen, _ in _tries(s, finish, attitude)), true_reward(ACTIONS).max()
-    return found > 0.85 * best, f"The best of {TRIES} {attitude} tries gives {found:.2f}, of a possible {best:.2f}."
+    reached, best = max(chosen.real for chosen, _ in _tries(s, finish, attitude)), true_reward(ACTIONS).max()
+    return reached > 0.85 * best, f"The best of {TRIES} {attitude} tries gives {reached:.2f}, of a possible {best:.2f}."
 
 
 def optimist_finds_the_best_hill(s: EnsembleSettings, finish: Finisher) -> Finding:
@@ -182,8 +182,8 @@ def optimist_finds_the_best_hill(s: EnsembleSettings, finish: Finisher) -> Findi
 
 
 def pessimist_misses_the_best_hill(s: EnsembleSettings, finish: Finisher) -> Finding:
-    is_found, evidence = _best_try(s, finish, "pessimistic")
-    return Finding(not is_found, evidence)
+    is_near_best, evidence = _best_try(s, finish, "pessimistic")
+    return Finding(not is_near_best, evidence)
 
 
 def pessimist_stays_by_the_data(s: EnsembleSettings, finish: Finisher) -> Finding:
@@ -202,14 +202,14 @@ def larger_uncertainty(fit: EnsembleFit) -> Verdict:
     return Verdict(int(np.argmax(stds)), "On the data, epistemic σ is {:.3f} and aleatoric σ is {:.3f}.".format(*stds))
 
 
-def most_overconfident(contest: Contest) -> Verdict | None:
-    if len(contest.scores) < len(MODELS):
+def most_overconfident(fits: ModelFits) -> Verdict | None:
+    if len(fits.scores) < len(MODELS):
         return None
-    held, evidence = _coverages(contest)
+    held, evidence = _coverages(fits)
     return Verdict(int(np.argmin(list(held.values()))), evidence)
 
 
-def promise_kept(belief: Belief) -> Verdict:
-    chosen = pick(belief, "expected", 0)
+def promise_kept(fit: RewardFit) -> Verdict:
+    chosen = pick(fit, "expected", 0)
     evidence = f"It is promised {chosen.promised:z.2f} and gets {chosen.real:z.2f}."
     return Verdict(bisect([-0.1, 0.1], chosen.real - chosen.promised), evidence)

@@ -1,4 +1,4 @@
-"""Does the model know what it doesn't know? An ensemble on dynamics with a gap in the data."""
+"""An ensemble fitted to dynamics with a gap in the data, and the Uncertainty page's settings."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.models.regression.prediction import Prediction
 from mbrl_core.planning.trajectory.attitude import ATTITUDE, KAPPA
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import (
     SEED,
     Choice,
@@ -209,6 +209,7 @@ def fit_ensemble(settings: EnsembleSettings) -> Chunks[EnsembleFit]:
     data = data_of(settings)
     hidden, steps, *_ = CAPACITIES[settings.capacity - 1]
     model = BootstrapEnsemble(settings.members, settings.seed, hidden, steps)
-    for share in model.fitting(data.x, data.y, data.ids):
-        yield share, None
-    yield 1.0, EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))
+    yield from model.fitting(data.x, data.y, data.ids)
+    yield Progress(
+        1.0, EnsembleFit(data, model.counts, model.predict_members(STATES)[0][..., 0], model.predict(STATES))
+    )

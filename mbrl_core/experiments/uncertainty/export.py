@@ -15,8 +15,8 @@ def data(s: EnsembleSettings, finish: Finisher, points: OwnPoints | None = None)
         grid, predictions = ACTIONS, {s.model: finish(reward_model, without_attitude(s)).prediction}
     else:
         own = points or example_table().points
-        contest = finish(four_models, s) if s.tab == "four" else finish(four_models_on, (own, s))
-        grid, predictions = contest.trial.grid, contest.predictions
+        fits = finish(four_models, s) if s.tab == "four" else finish(four_models_on, (own, s))
+        grid, predictions = fits.split.grid, fits.predictions
     by_model = {
         MODELS[name]: {"x": grid} | {part: getattr(guess, part)[:, 0] for part in ("mean", "epistemic", "aleatoric")}
         for name, guess in predictions.items()

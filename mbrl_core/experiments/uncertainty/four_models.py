@@ -1,6 +1,5 @@
-"""Four ways to say "I don't know", on the same data, and whether each can be believed."""
+"""Four models of uncertainty, fitted to the same data and scored for calibration."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints
 from mbrl_core.models.regression.gaussian_process import GaussianProcess
 from mbrl_core.models.regression.prediction import Prediction
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress, Work
 
 CONFIDENCES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
 REGIONS = ("inside", "outside")
@@ -47,7 +46,7 @@ def model_of(name: str, s: EnsembleSettings, points: int) -> Any:
     )
 
 
-def fitting(name: str, model: Any, data: Data) -> Iterator[float]:
+def fitting(name: str, model: Any, data: Data) -> Work[None]:
     return model.fitting(data.x, data.y, *[data.ids] * (name == "ensemble"))
 
 
@@ -69,35 +68,35 @@ def scores_of(guess: Prediction, y: Curve) -> Scores:
     return Scores(coverage, float(-(misses**2 + np.log(2 * np.pi * variance)).mean() / 2))
 
 
-class Trial(NamedTuple):
+class Split(NamedTuple):
     data: Data  # to fit
     held_out: dict[str, tuple[Curve, Curve]]  # by region
     grid: Curve
 
 
-class Contest(NamedTuple):
-    trial: Trial
+class ModelFits(NamedTuple):
+    split: Split
     predictions: dict[str, Prediction]  # by model, on the grid
     scores: dict[str, dict[str, Scores]]  # by model, then region
 
 
-def _contest(trial: Trial, s: EnsembleSettings) -> Chunks[Contest]:
+def _fit_models(split: Split, s: EnsembleSettings) -> Chunks[ModelFits]:
     predictions, scores, result = {}, {}, None
-    is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(trial.data.x) > 500  # or partial results would only flicker
-    models = {name: model_of(name, s, len(trial.data.x)) for name in MODELS}
+    is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(split.data.x) > 500  # or partial results would only flicker
+    models = {name: model_of(name, s, len(split.data.x)) for name in MODELS}
     for at, name in enumerate(MODELS):
         # The Bayesian network is the lone one with a posterior added, so one fit serves both.
         model = models["laplace" if name == "network" else name]
-        for share in fitting(name, model, trial.data) if name != "laplace" else []:
-            yield (at + share) / len(MODELS), result
+        for share, _ in fitting(name, model, split.data) if name != "laplace" else []:
+            yield Progress((at + share) / len(MODELS), result)
         predict = model.predict_without_posterior if name == "network" else model.predict
-        predictions[name] = predict(trial.grid)
-        scores[name] = {region: scores_of(predict(x), y) for region, (x, y) in trial.held_out.items()}
-        result = Contest(trial, dict(predictions), dict(scores)) if is_slow or len(scores) == len(MODELS) else None
-    yield 1.0, result
+        predictions[name] = predict(split.grid)
+        scores[name] = {region: scores_of(predict(x), y) for region, (x, y) in split.held_out.items()}
+        result = ModelFits(split, dict(predictions), dict(scores)) if is_slow or len(scores) == len(MODELS) else None
+    yield Progress(1.0, result)
 
 
-def four_models(s: EnsembleSettings) -> Chunks[Contest]:
+def four_models(s: EnsembleSettings) -> Chunks[ModelFits]:
     generator = np.random.default_rng([s.seed, 1])
     inside = generator.uniform(s.gap / 2, DATA_LIMIT, _HELD_OUT)
     outside = generator.uniform(0, s.gap / 2 + VIEW_X - DATA_LIMIT, _HELD_OUT)
@@ -106,7 +105,7 @@ def four_models(s: EnsembleSettings) -> Chunks[Contest]:
     for region, distances in zip(REGIONS, (inside, outside), strict=True):
         x = distances * generator.choice([-1, 1], _HELD_OUT)
         held_out[region] = x, true_dynamics(x) + true_noise(x, s.noise) * generator.normal(size=_HELD_OUT)
-    return _contest(Trial(data_of(s), held_out, STATES), s)
+    return _fit_models(Split(data_of(s), held_out, STATES), s)
 
 
 def _grid_around(x: NDArray[Any]) -> NDArray[Any]:
@@ -118,15 +117,15 @@ def _grid_around(x: NDArray[Any]) -> NDArray[Any]:
     return (grid.round(-3) if has_dates and margin > 60_000 else grid).astype(x.dtype)
 
 
-def four_models_on(given: tuple[OwnPoints, EnsembleSettings]) -> Chunks[Contest]:
+def four_models_on(given: tuple[OwnPoints, EnsembleSettings]) -> Chunks[ModelFits]:
     """Held out as "outside" are the lowest and highest twentieth by x, and as "inside" a random fifth of the rest."""
     points, s = given
     x, y = points.inputs, np.array(points.y)
-    kept, held_out = np.argsort(x, kind="stable"), {}
+    training, held_out = np.argsort(x, kind="stable"), {}
     if s.hold_out and len(x) >= LEAST_TO_HOLD_OUT:
-        low, middle, high = np.split(kept, [len(x) // 20, len(x) - len(x) // 20])
-        inside, kept = np.split(np.random.default_rng(s.seed).permutation(middle), [len(middle) // 5])
+        low, middle, high = np.split(training, [len(x) // 20, len(x) - len(x) // 20])
+        inside, training = np.split(np.random.default_rng(s.seed).permutation(middle), [len(middle) // 5])
         held_out = {
             region: (x[rows], y[rows]) for region, rows in zip(REGIONS, (inside, np.append(low, high)), strict=True)
         }
-    return _contest(Trial(Data(kept, x[kept], y[kept]), held_out, _grid_around(x)), s)
+    return _fit_models(Split(Data(training, x[training], y[training]), held_out, _grid_around(x)), s)

@@ -4,7 +4,7 @@ With several members it is the model of PETS (Chua et al. 2018): each particle s
 member's noise at every step. With one it is a plain network, followed along its mean.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,11 +14,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from torch import Tensor
 
-from mbrl_core.dynamics import Futures
-from mbrl_core.models.dynamics.endings import Endings
-from mbrl_core.models.dynamics.experience import Steps
+from mbrl_core.dynamics import Trajectories
+from mbrl_core.models.dynamics.termination import TerminationModel
+from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
 from mbrl_core.models.regression.prediction import Matrix
+from mbrl_core.runtime.chunks import Work
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.tasks import Reward, rewards_along
 
@@ -33,35 +34,35 @@ class EnsembleDynamics:
     def __init__(
         self,
         networks: BootstrapEnsemble,
-        endings: Endings | None,
+        termination: TerminationModel | None,
         actions: Actions,
         reward: Reward | None,
         varies: NDArray[np.bool_],
     ) -> None:
         """`varies` says which outputs ever did. The networks' error in a constant reward would drown small risks."""
-        self.networks, self.reward, self._endings, self._actions = networks, reward, endings, actions
-        x_centre, x_spread, self._y_centre, self._y_spread = (
+        self.networks, self.reward, self._termination, self._actions = networks, reward, termination, actions
+        x_centre, x_std, self._y_centre, self._y_std = (
             torch.tensor(part[:, None], dtype=torch.float32)
-            for part in (*networks.x_scale, networks.y_scale.centre, networks.y_scale.spread * varies)
+            for part in (*networks.x_scale, networks.y_scale.centre, networks.y_scale.std * varies)
         )
         sizes = [len(x_centre) - actions.size, actions.size]
-        (self._centre, self._action_centre), (self._spread, self._action_spread) = (
+        (self._centre, self._action_centre), (self._std, self._action_std) = (
             x_centre.split(sizes),
-            x_spread.split(sizes),
+            x_std.split(sizes),
         )
 
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32).flatten()
 
     def _predictor(self, actions: Tensor) -> Callable[[Tensor, int], Sequence[Tensor]]:
-        """From a step's states to the mean and spread of what follows.
+        """From a step's states to the mean and standard deviation of what follows.
 
         A blend of discrete actions gets that blend of their answers. The networks have never seen one, and what they
         would say of it differs by enough to topple an imagined pole.
         """
         forward, members, (_, plans, choices) = self.networks.networks.forward, self.networks.members, actions.shape
         shown = torch.eye(choices).repeat_interleave(plans, 0)[None] if self._actions.is_discrete else actions
-        inputs = ((shown.mT - self._action_centre) / self._action_spread)[:, None].repeat(1, members, 1, 1).unbind()
+        inputs = ((shown.mT - self._action_centre) / self._action_std)[:, None].repeat(1, members, 1, 1).unbind()
         if not self._actions.is_discrete:
             return lambda state, step: forward(torch.cat([state, inputs[step]], 1))
         blends = actions.mT.contiguous().unbind()
@@ -70,62 +71,62 @@ class EnsembleDynamics:
             for each in forward(torch.cat([state.repeat(1, 1, choices), inputs[0]], 1))
         ]
 
-    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """The loop stays in standard units. All plans meet the same noise, so that they compare fairly."""
         members, size, (steps, plans, _) = self.networks.members, len(self._centre), actions.shape
         start = belief.expand(members, plans, size)
-        state = (start.mT - self._centre) / self._spread
+        state = (start.mT - self._centre) / self._std
         predict = self._predictor(actions)
-        drift, reach = self._y_centre[:size] / self._spread, self._y_spread[:size] / self._spread
+        drift, reach = self._y_centre[:size] / self._std, self._y_std[:size] / self._std
         is_noisy = generator is not None and members > 1
         noises = torch.randn(steps, members, len(self._y_centre), 1, generator=generator).unbind() if is_noisy else ()
         path, answers = [], []
         for step in range(steps):
-            answer, spread = predict(state, step)
+            answer, std = predict(state, step)
             answers.append(answer)
-            answer = answer.addcmul(spread, noises[step]) if is_noisy else answer
+            answer = answer.addcmul(std, noises[step]) if is_noisy else answer
             path.append(state := (state + drift).addcmul(answer[:, :size], reach))
-        states = (self._centre + self._spread * torch.stack(path)).mT
+        states = (self._centre + self._std * torch.stack(path)).mT
         if self.reward:
             rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
         else:
-            rewards = self._y_centre[size] + self._y_spread[size] * torch.stack(answers)[:, :, size]
-        return Futures(states, rewards, self._endings.hazards(states) if self._endings else None)
+            rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
+        return Trajectories(states, rewards, self._termination.probabilities(states) if self._termination else None)
 
 
 @dataclass(frozen=True)
 class EnsembleLearner:
-    """`reward` is learned if there is none. One that is `doubted` is also learned once real rewards contradict it."""
+    """Fits an ensemble's dynamics. It learns `reward` if there is none, or if it `checks_reward` and finds it wrong."""
 
     observations: spaces.Box
     actions: Actions
     members: int
     hidden: int
     reward: Reward | None
-    is_doubted: bool = False
+    checks_reward: bool = False
 
-    def _usable_reward(self, steps: Steps) -> Reward | None:
-        if not (self.reward and self.is_doubted):
+    def _usable_reward(self, data: Transitions) -> Reward | None:
+        if not (self.reward and self.checks_reward):
             return self.reward
-        before, after = (torch.from_numpy(_rows(each)).float() for each in (steps.observation, steps.next_observation))
-        claimed = self.reward(before, self.actions.in_units(torch.from_numpy(steps.action)), after)
-        return self.reward if np.allclose(claimed, steps.reward, rtol=1e-3, atol=1e-3) else None
+        before, after = (torch.from_numpy(_rows(each)).float() for each in (data.observation, data.next_observation))
+        claimed = self.reward(before, self.actions.in_units(torch.from_numpy(data.action)), after)
+        return self.reward if np.allclose(claimed, data.reward, rtol=1e-3, atol=1e-3) else None
 
-    def fit(self, steps: Steps, seed: int) -> Generator[float, None, EnsembleDynamics]:
-        """From scratch. Yields the share done."""
-        before, after, reward = _rows(steps.observation), _rows(steps.next_observation), self._usable_reward(steps)
+    def fit(self, data: Transitions, seed: int) -> Work[EnsembleDynamics]:
+        """Fit a new model, from scratch."""
+        before, after, reward = _rows(data.observation), _rows(data.next_observation), self._usable_reward(data)
         x, y = (
-            np.column_stack([before, steps.action]),
-            np.column_stack([after - before, *[steps.reward] * (not reward)]),
+            np.column_stack([before, data.action]),
+            np.column_stack([after - before, *[data.reward] * (not reward)]),
         )
         if self.members > 1:
             networks = BootstrapEnsemble(self.members, seed, self.hidden, roughness=_SMOOTH)
         else:
             networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
-        endings = (
-            Endings(self.observations, after, steps.terminated, before[steps.is_first])
-            if steps.terminated.any()
+        termination = (
+            TerminationModel(self.observations, after, data.terminated, before[data.is_first])
+            if data.terminated.any()
             else None
         )
-        return EnsembleDynamics(networks, endings, self.actions, reward, np.ptp(y, axis=0) > 0)
+        return EnsembleDynamics(networks, termination, self.actions, reward, np.ptp(y, axis=0) > 0)

@@ -1,9 +1,9 @@
 """A latent state-space model, after PlaNet's (Hafner et al. 2019), in four parts.
 
-    observation model   p(o | s)
-    dynamics            p(s' | s, a)
-    reward model        p(r | s, a), and whether the episode ends
-    encoder             q(s' | s, a, o'): it corrects the dynamics' guess with the new frame
+    encoder        q(s' | s, a, o'), the posterior: the prior, corrected by the new frame's embedding
+    dynamics       p(s' | s, a), the prior
+    decoder        p(o | s), also called the observation model
+    reward model   p(r | s, a), and the termination probability
 
 A belief is carried on through the encoder, as its mean or as samples. A frame is a flat row of numbers from 0 to 1.
 """
@@ -18,30 +18,32 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from mbrl_core.dynamics import Futures
+from mbrl_core.dynamics import Trajectories
 
-_PICTURE_UNITS, _UNITS, _LEAST_SPREAD = 48, 64, 0.003
+_PICTURE_UNITS, _UNITS, _MIN_STD = 48, 64, 0.003
 
 
 class Gaussian(NamedTuple):
     mean: Tensor
-    spread: Tensor
+    std: Tensor
 
     @classmethod
     def near(cls, centre: Tensor, outputs: Tensor) -> "Gaussian":
-        shift, raw_spread = outputs.chunk(2, -1)
-        return cls(centre + shift, functional.softplus(raw_spread - 2) + _LEAST_SPREAD)
+        shift, raw_std = outputs.chunk(2, -1)
+        return cls(centre + shift, functional.softplus(raw_std - 2) + _MIN_STD)
+
+    @classmethod
+    def stacked(cls, gaussians: "list[Gaussian]") -> "Gaussian":
+        return cls(*map(torch.stack, zip(*gaussians, strict=True)))
 
     def sample(self, generator: torch.Generator | None) -> Tensor:
         """The mean, if there is no generator."""
         return (
-            self.mean.addcmul(self.spread, torch.randn(self.mean.shape, generator=generator))
-            if generator
-            else self.mean
+            self.mean.addcmul(self.std, torch.randn(self.mean.shape, generator=generator)) if generator else self.mean
         )
 
-    def divergence_from(self, other: "Gaussian") -> Tensor:
-        ratio, miss = self.spread / other.spread, (self.mean - other.mean) / other.spread
+    def kl_from(self, other: "Gaussian") -> Tensor:
+        ratio, miss = self.std / other.std, (self.mean - other.mean) / other.std
         return ((ratio.square() + miss.square() - 1) / 2 - ratio.log()).sum(-1)
 
 
@@ -63,9 +65,14 @@ class Layers(torch.nn.Module):
         return functional.linear(x, *self._layers[-1])
 
 
-def squashed(rewards: Tensor) -> Tensor:
-    """Rewards are learned as a signed logarithm, which keeps the detail near 0 (Hafner et al. 2023)."""
+def symlog(rewards: Tensor) -> Tensor:
+    """A signed logarithm. Rewards are learned in this form, which keeps the detail near 0 (Hafner et al. 2023)."""
     return rewards.sign() * rewards.abs().log1p()
+
+
+def symexp(values: Tensor) -> Tensor:
+    """The inverse of `symlog`."""
+    return values.sign() * values.abs().expm1()
 
 
 class Shape(NamedTuple):
@@ -82,7 +89,7 @@ class LatentModel(torch.nn.Module):
         super().__init__()
         self.shape, generator = shape, torch.Generator().manual_seed(seed)
         pixels, actions, latents = shape[:3]
-        self.eye = Layers([pixels, _PICTURE_UNITS, 32], generator)  # the encoder's half that sees one frame
+        self.eye = Layers([pixels, _PICTURE_UNITS, 32], generator)  # the encoder's half that embeds one frame
         self.encoder = Layers([latents + 33, _UNITS, _UNITS, 2 * latents], generator, 0.3)
         self.push = Layers([actions, latents], generator, 0.05)  # the dynamics' half that takes the action
         self.dynamics = Layers([latents, _UNITS, _UNITS, 2 * latents], generator, 0.1)
@@ -104,47 +111,47 @@ class LatentModel(torch.nn.Module):
         flat = torch.tensor(np.reshape(observations, (-1, self.shape.pixels)), dtype=torch.float32)
         return (flat - self.shape.darkest) / (self.shape.brightest - self.shape.darkest)
 
-    def predicted(self, states: Tensor, actions: Tensor) -> Gaussian:
-        """An action shoves every state the same way. A force then has one direction, and so has a velocity."""
+    def prior(self, states: Tensor, actions: Tensor) -> Gaussian:
+        """p(s' | s, a). An action shifts every state alike, so a force has one direction, and so has a velocity."""
         pushed = states + self.push(actions)
         return Gaussian.near(pushed, self.dynamics(pushed))
 
-    def corrected(self, guess: Tensor | None, sight: Tensor) -> Gaussian:
-        """`sight` is the eye's output. At an episode's start there is no guess."""
-        is_first = torch.full((*sight.shape[:-1], 1), float(guess is None))
-        guess = torch.zeros(*sight.shape[:-1], self.shape.latents) if guess is None else guess
-        return Gaussian.near(guess, self.encoder(guess, sight, is_first))
+    def posterior(self, prior_mean: Tensor | None, embedding: Tensor) -> Gaussian:
+        """q(s' | s, a, o'). `embedding` is the output of `eye`. At an episode's start there is no prior."""
+        is_first = torch.full((*embedding.shape[:-1], 1), float(prior_mean is None))
+        prior_mean = torch.zeros(*embedding.shape[:-1], self.shape.latents) if prior_mean is None else prior_mean
+        return Gaussian.near(prior_mean, self.encoder(prior_mean, embedding, is_first))
 
     def decoded(self, states: Tensor) -> Tensor:
+        """The decoder's frames."""
         return torch.sigmoid(self.observation_model(states) - 2)  # most pixels are dark
 
     def filtered(
-        self, before: Tensor | None, action: Tensor | None, sight: Tensor, generator: torch.Generator | None
+        self, before: Tensor | None, action: Tensor | None, embedding: Tensor, generator: torch.Generator | None
     ) -> Tensor:
         """One step of the filter, for any number of samples."""
         if before is None or action is None:
-            return self.corrected(None, sight).sample(generator)
-        return self.corrected(self.predicted(before, action.expand(*before.shape[:-1], -1)).mean, sight).sample(
-            generator
-        )
+            return self.posterior(None, embedding).sample(generator)
+        prior = self.prior(before, action.expand(*before.shape[:-1], -1))
+        return self.posterior(prior.mean, embedding).sample(generator)
 
-    def dreamt(self, start: Tensor, actions: Tensor, generator: torch.Generator | None) -> Tensor:
-        """The start, and the state after each action."""
+    def rollout(self, start: Tensor, actions: Tensor, generator: torch.Generator | None) -> Tensor:
+        """An open-loop prediction: the start, and the state after each action."""
         path = [start]
         for action in actions:
-            path.append(self.predicted(path[-1], action).sample(generator))
+            path.append(self.prior(path[-1], action).sample(generator))
         return torch.stack(path)
 
     def outcomes(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor | None]:
-        """The rewards, and the hazards if episodes can end."""
-        rewards, endings = self.reward_model(states, actions).unbind(-1)
-        return rewards.sign() * rewards.abs().expm1(), endings.sigmoid() if self.shape.can_end else None
+        """The rewards, and the termination probabilities if episodes can end."""
+        rewards, termination_logits = self.reward_model(states, actions).unbind(-1)
+        return symexp(rewards), termination_logits.sigmoid() if self.shape.can_end else None
 
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         """The belief's mean, as (1, latents)."""
         return self.filtered(before, action, self.eye(self.frames(observation)), None)
 
-    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """Along the mean. With a few samples instead, the planner is slower and loses plans to their noise."""
-        states = self.dreamt(belief.expand(1, actions.shape[1], -1), actions[:, None], None)
-        return Futures(states[1:], *self.outcomes(states[:-1], actions[:, None]))
+        states = self.rollout(belief.expand(1, actions.shape[1], -1), actions[:, None], None)
+        return Trajectories(states[1:], *self.outcomes(states[:-1], actions[:, None]))

@@ -12,7 +12,6 @@ give the noise that PETS draws for its particles.
 
 import itertools
 import math
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -23,10 +22,11 @@ from mbrl_core import checks
 from mbrl_core.adam import Adam
 from mbrl_core.models.regression.noise import NoiseModel
 from mbrl_core.models.regression.prediction import Matrix, Prediction, Scale, as_data, as_matrix
+from mbrl_core.runtime.chunks import Progress, Work, completed
 
 _BATCH, _STEPS_A_CHUNK = 80, 250
 _LEARNING_RATE = 0.01
-_MIN_SPREAD = 1e-3  # of y's; without a floor the likelihood of a memorised point is unbounded
+_MIN_STD = 1e-3  # of y's; without a floor the likelihood of a memorised point is unbounded
 _PREDICTION_ROWS = 8192  # at a time, which bounds the hidden layers' memory
 
 
@@ -41,7 +41,7 @@ def bootstrap_counts(ids: NDArray[np.int64], generator: np.random.Generator) -> 
 
 
 class MemberNetworks(torch.nn.Module):
-    """All members as one batch of matrix products: (members, inputs, points) to a mean and a spread.
+    """All members as one batch of matrix products: (members, inputs, points) to a mean and a standard deviation.
 
     Points come last, since with a handful of inputs that is several times as fast.
     """
@@ -49,8 +49,8 @@ class MemberNetworks(torch.nn.Module):
     def __init__(self, sizes: list[int], generators: list[np.random.Generator], roughness: float) -> None:
         super().__init__()
 
-        def drawn(spread: float, *shape: int) -> torch.nn.Parameter:
-            values = np.stack([generator.normal(0, spread, shape) for generator in generators])
+        def drawn(std: float, *shape: int) -> torch.nn.Parameter:
+            values = np.stack([generator.normal(0, std, shape) for generator in generators])
             return torch.nn.Parameter(torch.from_numpy(values).float().mT.contiguous())
 
         # A wide first layer starts members bent in different places. Only data straightens them out.
@@ -67,16 +67,16 @@ class MemberNetworks(torch.nn.Module):
 
     def forward(self, x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         weight, bias = self._layers[-1]
-        mean, raw_spread = torch.baddbmm(bias, weight, self.features(x)).chunk(2, dim=1)
-        return mean, torch.nn.functional.softplus(raw_spread) + _MIN_SPREAD
+        mean, raw_std = torch.baddbmm(bias, weight, self.features(x)).chunk(2, dim=1)
+        return mean, torch.nn.functional.softplus(raw_std) + _MIN_STD
 
 
-def gaussian_loss(mean: torch.Tensor, spread: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
-    """Negative log likelihood, weighted by the spread (beta-NLL, Seitzer et al. 2022).
+def gaussian_loss(mean: torch.Tensor, std: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+    """Negative log likelihood, weighted by the standard deviation (beta-NLL, Seitzer et al. 2022).
 
     Unweighted, a network writes off the parts it has not fitted yet as noise and stops learning them.
     """
-    return (spread.detach() * (spread.log() + 0.5 * ((y - mean) / spread).square())).mean(dim=(1, 2)).sum()
+    return (std.detach() * (std.log() + 0.5 * ((y - mean) / std).square())).mean(dim=(1, 2)).sum()
 
 
 class BootstrapEnsemble:
@@ -94,12 +94,11 @@ class BootstrapEnsemble:
 
     def fit(self, x: ArrayLike, y: ArrayLike, ids: NDArray[np.int64] | None = None) -> Self:
         """Train from scratch. A point keeps its place in the resamples between fits if it keeps its id."""
-        for _ in self.fitting(x, y, ids):
-            pass
+        completed(self.fitting(x, y, ids))
         return self
 
-    def fitting(self, x: ArrayLike, y: ArrayLike, ids: NDArray[np.int64] | None = None) -> Iterator[float]:
-        """The same, yielding the share done."""
+    def fitting(self, x: ArrayLike, y: ArrayLike, ids: NDArray[np.int64] | None = None) -> Work[None]:
+        """The work of `fit`, in chunks."""
         x, y = as_data(x, y)
         ids = np.arange(len(x)) if ids is None else np.asarray(ids)
         if ids.shape != (len(x),) or ids.dtype.kind not in "iu" or not 0 <= ids.min() <= ids.max() < len(x) + 10**6:
@@ -119,7 +118,7 @@ class BootstrapEnsemble:
     def _generators(self, purpose: str) -> list[np.random.Generator]:
         return [np.random.default_rng([self.seed, member, *purpose.encode()]) for member in range(self.members)]
 
-    def _train(self, x: torch.Tensor, y: torch.Tensor) -> Iterator[float]:
+    def _train(self, x: torch.Tensor, y: torch.Tensor) -> Work[None]:
         resamples = [np.repeat(np.arange(len(x)), counts) for counts in self.counts]
         shuffled = [g.permutation(rows) for g, rows in zip(self._generators("order"), resamples, strict=True)]
         splits = torch.from_numpy(np.stack(shuffled)).tensor_split(math.ceil(len(x) / _BATCH), dim=1)
@@ -128,11 +127,11 @@ class BootstrapEnsemble:
         optimiser = Adam(self.networks.parameters(), beta2=0.95)
         for step, (inputs, targets) in zip(range(steps), batches, strict=False):
             with torch.enable_grad():
-                mean, spread = self.networks(inputs)
-                gaussian_loss(mean, spread, targets).backward()
+                mean, std = self.networks(inputs)
+                gaussian_loss(mean, std, targets).backward()
             optimiser.step(_LEARNING_RATE * (1 - step / steps))
             if step % _STEPS_A_CHUNK == _STEPS_A_CHUNK - 1:
-                yield step / steps
+                yield Progress(step / steps)
 
     def _standard(self, x: ArrayLike) -> Matrix:
         if not self.counts.size:
@@ -144,8 +143,8 @@ class BootstrapEnsemble:
         with torch.no_grad():
             chunks = torch.from_numpy(standard).float().split(_PREDICTION_ROWS)
             answers = [self.networks(chunk.T.expand(self.members, -1, -1)) for chunk in chunks]
-        mean, spread = (torch.cat(parts, dim=2).mT.double().numpy() for parts in zip(*answers, strict=True))
-        return mean, spread
+        mean, std = (torch.cat(parts, dim=2).mT.double().numpy() for parts in zip(*answers, strict=True))
+        return mean, std
 
     def _fit_noise(self) -> NoiseModel:
         """A point that every member drew has no out-of-bag error, so the whole ensemble's error stands in."""
@@ -156,18 +155,18 @@ class BootstrapEnsemble:
 
     def predict_members(self, x: ArrayLike) -> tuple[Matrix, Matrix]:
         """Each member's own mean and variance, as (members, points, outputs)."""
-        mean, spread = self._outputs(self._standard(x))
-        return self.y_scale.centre + self.y_scale.spread * mean, (self.y_scale.spread * spread) ** 2
+        mean, std = self._outputs(self._standard(x))
+        return self.y_scale.centre + self.y_scale.std * mean, (self.y_scale.std * std) ** 2
 
     def predict(self, x: ArrayLike) -> Prediction:
         means, _ = self.predict_members(x)
         self._noise = self._noise or self._fit_noise()
-        aleatoric = self.y_scale.spread**2 * self._noise.variance(self._standard(x))
+        aleatoric = self.y_scale.std**2 * self._noise.variance(self._standard(x))
         return Prediction(means.mean(axis=0), means.var(axis=0), aleatoric)
 
 
 class GaussianNetwork(BootstrapEnsemble):
-    """One such network, on all the data. Its spread measures noise and never ignorance, so `epistemic` is 0."""
+    """One such network, on all the data. Its variance measures noise and never ignorance, so `epistemic` is 0."""
 
     def __init__(self, seed: int = 0, hidden: int = 32, steps: int | None = None, roughness: float = 3.0) -> None:
         super().__init__(1, seed, hidden, steps, roughness)

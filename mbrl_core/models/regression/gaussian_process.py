@@ -10,7 +10,6 @@ Short lengths need hundreds of columns, so they are tried only while the data sh
 """
 
 import math
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +20,7 @@ from scipy.spatial.distance import cdist
 
 from mbrl_core import checks
 from mbrl_core.models.regression.prediction import Matrix, Prediction, Scale, as_data, as_matrix
+from mbrl_core.runtime.chunks import Progress, Work, completed
 from mbrl_core.runtime.jit import kernel
 
 _TOLERANCE, _MOST_COLUMNS = 1e-10, 500
@@ -100,8 +100,8 @@ class _Neighbours:
         return bool((products.sum(axis=0) > 4 * np.sqrt(np.square(products).sum(axis=0))).any())
 
 
-def _fits(x: Matrix, y: Matrix, ratios: Any) -> Iterator[tuple[float, _Fit]]:
-    """The share done and the likeliest fit so far, from long lengths to short."""
+def _likeliest_fit(x: Matrix, y: Matrix, ratios: Any) -> Work[_Fit]:
+    """The fit with the highest marginal likelihood, searched for from long lengths to short."""
     best = fit = _Fit(x, y, _LENGTHS[0], ratios)
     neighbours, gain = _Neighbours(x), 0.0
     for done, length in enumerate([*_LENGTHS[1:], *_SHORT_LENGTHS], 1):
@@ -110,10 +110,10 @@ def _fits(x: Matrix, y: Matrix, ratios: Any) -> Iterator[tuple[float, _Fit]]:
             is_promising = (fit is best and gain > _CLEAR_GAIN) or neighbours.are_alike(best.residuals)
             if not is_promising or length < neighbours.spacing or (fit.is_approximate and gain < 0):
                 break
-        yield done / (len(_LENGTHS) + len(_SHORT_LENGTHS)), best
+        yield Progress(done / (len(_LENGTHS) + len(_SHORT_LENGTHS)))
         longer, fit = fit, _Fit(x, y, length, ratios)
         best, gain = max(best, fit, key=lambda each: each.evidence), fit.evidence - longer.evidence
-    yield 1.0, best
+    return best
 
 
 class GaussianProcess:
@@ -125,25 +125,23 @@ class GaussianProcess:
             _NOISE_RATIOS if noise_ratio is None else np.array([checks.number("noise_ratio", noise_ratio, 1e-9)])
         )
 
-    def fitting(self, x: ArrayLike, y: ArrayLike) -> Iterator[float]:
-        """Yields the share done."""
+    def fitting(self, x: ArrayLike, y: ArrayLike) -> Work[None]:
+        """The work of `fit`, in chunks."""
         x, y = as_data(x, y)
         self.x_scale, self.y_scale = Scale.of(x), Scale.of(y)
         x, y, ratios = self.x_scale.standard(x), self.y_scale.standard(y), self._ratios
-        for share, fit in [(1.0, _Fit(x, y, self._length, ratios))] if self._length else _fits(x, y, ratios):
-            self._fit = fit
-            yield share
+        self._fit = _Fit(x, y, self._length, ratios) if self._length else (yield from _likeliest_fit(x, y, ratios))
         self.length, self.signal, self.noise = self._fit.length, self._fit.signal, self._fit.noise
+        yield Progress(1.0)
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> Self:
-        for _ in self.fitting(x, y):
-            pass
+        completed(self.fitting(x, y))
         return self
 
     def predict(self, x: ArrayLike) -> Prediction:
         if not hasattr(self, "length"):
             raise ValueError("call fit(x, y) before predicting")
-        fit, (centre, spread) = self._fit, self.y_scale
+        fit, (centre, std) = self._fit, self.y_scale
         standard = self.x_scale.standard(as_matrix("x", x, len(self.x_scale.centre)))
         features = (
             solve_triangular(fit.corner, _kernel(fit.anchors, standard, fit.length), lower=True).T @ fit.directions
@@ -151,5 +149,5 @@ class GaussianProcess:
         unexplained = (1 - np.square(features).sum(axis=1, keepdims=True)).clip(0)
         epistemic = features**2 @ fit.weight_variances + unexplained * fit.signal
         return Prediction(
-            centre + spread * (features @ fit.weights), spread**2 * epistemic, spread**2 * fit.noise + 0 * epistemic
+            centre + std * (features @ fit.weights), std**2 * epistemic, std**2 * fit.noise + 0 * epistemic
         )

@@ -5,20 +5,19 @@ posterior over the last weights = a Gaussian round the trained ones, with precis
 epistemic = f(x)' precision^-1 f(x)
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core.models.regression.ensemble import GaussianNetwork
 from mbrl_core.models.regression.prediction import Matrix, Prediction, as_matrix
+from mbrl_core.runtime.chunks import Work
 
 
 class LaplaceNetwork(GaussianNetwork):
-    def fitting(self, x: ArrayLike, y: ArrayLike, ids: NDArray[np.int64] | None = None) -> Iterator[float]:
+    def fitting(self, x: ArrayLike, y: ArrayLike, ids: NDArray[np.int64] | None = None) -> Work[None]:
         yield from super().fitting(x, y, ids)
-        features, noises = self._features(x), super().predict(x).aleatoric / self.y_scale.spread**2
+        features, noises = self._features(x), super().predict(x).aleatoric / self.y_scale.std**2
         weights = torch.cat([self.networks.weights[-1][0], self.networks.biases[-1][0]], 1).double().numpy()
         self._roots = []  # of each output's covariance
         for noise, weight in zip(noises.T, weights, strict=False):
@@ -39,4 +38,4 @@ class LaplaceNetwork(GaussianNetwork):
     def predict(self, x: ArrayLike) -> Prediction:
         guess, features = self.predict_without_posterior(x), self._features(x)
         epistemic = np.column_stack([np.square(features @ root).sum(axis=1) for root in self._roots])
-        return Prediction(guess.mean, epistemic * self.y_scale.spread**2, guess.aleatoric)
+        return Prediction(guess.mean, epistemic * self.y_scale.std**2, guess.aleatoric)

@@ -19,10 +19,10 @@ class Prediction:
 
 
 class Scale(NamedTuple):
-    """Takes each column to mean 0 and spread 1, so that the same defaults suit any units."""
+    """Takes each column to mean 0 and standard deviation 1, so that the same defaults suit any units."""
 
     centre: NDArray[np.float64]
-    spread: NDArray[np.float64]
+    std: NDArray[np.float64]
 
     @classmethod
     def of(cls, data: Matrix) -> "Scale":
@@ -31,7 +31,7 @@ class Scale(NamedTuple):
         return cls(data.mean(axis=0), np.where(is_constant, np.where(size > 0, size, 1), data.std(axis=0)))
 
     def standard(self, data: Matrix) -> Matrix:
-        return (data - self.centre) / self.spread
+        return (data - self.centre) / self.std
 
 
 def as_matrix(name: str, data: ArrayLike, columns: int | None = None) -> Matrix:

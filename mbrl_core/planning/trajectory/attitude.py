@@ -1,4 +1,4 @@
-"""What a plan is worth when the model is unsure of it."""
+"""A plan's value when the model is unsure of it: expected, optimistic or pessimistic."""
 
 from typing import Any
 
@@ -12,6 +12,6 @@ KAPPA = Number(
 _SIGNS = {"expected": 0, "optimistic": 1, "pessimistic": -1}
 
 
-def worth(mean: Any, spread: Any, attitude: str, kappa: float) -> Any:
+def risk_adjusted(mean: Any, std: Any, attitude: str, kappa: float) -> Any:
     """The mean, plus or minus kappa standard deviations."""
-    return mean + _SIGNS[attitude] * kappa * spread
+    return mean + _SIGNS[attitude] * kappa * std

@@ -14,9 +14,9 @@ from gymnasium import spaces
 from torch import Tensor
 
 from mbrl_core.dynamics import Model
-from mbrl_core.planning.trajectory.attitude import worth
+from mbrl_core.planning.trajectory.attitude import risk_adjusted
 from mbrl_core.planning.trajectory.options import Planning
-from mbrl_core.planning.trajectory.shooting import SEARCHES, Found
+from mbrl_core.planning.trajectory.shooting import SEARCHES, PlanningResult
 from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.worlds.control.actions import Actions
 
@@ -41,7 +41,7 @@ class Controller:
         """Call it at the start of each episode."""
         self.belief: Tensor | None = None
         self.action: Tensor | None = None  # the last one, in a model's form
-        self.found: Found | None = None  # the last search
+        self.result: PlanningResult | None = None  # the last search
         self.age = 0  # how many actions of its plan have been taken
 
     @torch.no_grad()
@@ -58,22 +58,22 @@ class Controller:
             )
         else:
             self.belief = self.model.believe(self.belief, self.action, observation)
-            if self.found is None or self.planning.replan or self.age == self.planning.horizon:
-                self.found, self.age = self._search(self.model, self.belief), 0
-            chosen = self.found.plan[self.age]
+            if self.result is None or self.planning.replan or self.age == self.planning.horizon:
+                self.result, self.age = self._search(self.model, self.belief), 0
+            chosen = self.result.plan[self.age]
         self.action, self.age = self.actions.definite(chosen), self.age + 1
         return self.actions.for_env(self.action)
 
-    def _search(self, model: Model, belief: Tensor) -> Found:
+    def _search(self, model: Model, belief: Tensor) -> PlanningResult:
         p = self.planning
 
         def score(plans: Tensor) -> Tensor:
             returns = model.imagine(belief, self.actions.blended(plans), self._generator).returns()
             mean = returns.mean(0)
-            return worth(mean, ((returns - mean).square().mean(0) + 1e-30).sqrt(), p.attitude, p.kappa)
+            return risk_adjusted(mean, ((returns - mean).square().mean(0) + 1e-30).sqrt(), p.attitude, p.kappa)
 
-        guess = torch.zeros(p.horizon, self.actions.size)
-        if self.found:
-            guess[: p.horizon - self.age] = self.found.plan[self.age :]
+        warm_start = torch.zeros(p.horizon, self.actions.size)
+        if self.result:
+            warm_start[: p.horizon - self.age] = self.result.plan[self.age :]
         with torch.inference_mode(p.planner != "gradient"):
-            return SEARCHES[p.planner](score, guess, p.plans, p.rounds, self._generator)
+            return SEARCHES[p.planner](score, warm_start, p.plans, p.rounds, self._generator)

@@ -14,7 +14,7 @@ class Planning:
     horizon: int = 20
     plans: int = 64  # in each round
     rounds: int = 3
-    replan: bool = True  # at every step; if not, each plan is run to its end with closed eyes
+    replan: bool = True  # at every step; if not, each plan is run to its end in open loop
     attitude: str = "expected"
     kappa: float = 1.0
 

@@ -9,13 +9,19 @@ from gymnasium.envs.classic_control import PendulumEnv
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.worlds.control.env_calls import refuse_rendering
+from mbrl_core.worlds.control.env_calls import Env, refuse_rendering
 
 Frame = NDArray[np.uint8]
 
 SCREEN = (math.radians(70), math.radians(170))  # the angles, anticlockwise from upright, that it covers
-GUSTS = 0.5  # the spread of the kick to the velocity, at each step behind the screen
+GUSTS = 0.5  # the standard deviation of the kick to the velocity, at each step behind the screen
 _LENGTH, _RADIUS, _BALL, _BALL_SPEED = 0.78, 0.14, 0.17, 0.09  # the frame runs from -1 to 1
+PIXEL_VARIANTS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "noise": {"noise": 0.2},
+    "distractor": {"distractor": True},
+    "screen": {"screen": True},
+}
 
 
 def is_hidden(angle: Any) -> Any:
@@ -80,3 +86,7 @@ class PixelPendulumEnv(gymnasium.Env[Frame, NDArray[np.float32]]):
         if self._noise:
             picture = np.clip(picture + self.np_random.normal(0, self._noise, picture.shape), 0, 1)
         return np.rint(255 * picture).astype(np.uint8), {"state": np.array([math.remainder(angle, 2 * math.pi), spin])}
+
+
+def pixel_env(variant: str) -> Env:
+    return gymnasium.make("mbrl/PixelPendulum-v0", **PIXEL_VARIANTS[variant])

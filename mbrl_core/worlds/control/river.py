@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mbrl_core.worlds.control.env_calls import refuse_rendering
 
 MOORING, LANDING = (-0.85, 0.0), (0.85, 0.0)
-SPEED, GUSTS = 0.08, 0.006  # a step's reach along each axis, and the spread of its noise
+SPEED, GUSTS = 0.08, 0.006  # a step's reach along each axis, and the standard deviation of its noise
 
 
 def current(x: Any) -> Any:

@@ -12,7 +12,7 @@ import torch
 from gymnasium.envs.classic_control import CartPoleEnv, PendulumEnv
 from torch import Tensor
 
-from mbrl_core.dynamics import Futures
+from mbrl_core.dynamics import Trajectories
 from mbrl_core.worlds.control import river
 from mbrl_core.worlds.control.actions import Actions
 
@@ -41,7 +41,7 @@ def _cart_pole_step(env: Any, before: Tensor, blend: Tensor) -> Tensor:
     return before + env.tau * torch.stack([speed, speeding, spin, turning], -1)
 
 
-def _cart_pole_hazard(env: Any, after: Tensor) -> Tensor:
+def _cart_pole_termination(env: Any, after: Tensor) -> Tensor:
     """Over a half exactly where the episode ends. A sharp edge would leave all plans that last the horizon tied."""
     shares = after[..., ::2] / torch.tensor([env.x_threshold, env.theta_threshold_radians])
     return torch.sigmoid(8 * (shares.square().amax(-1) - 1))
@@ -50,12 +50,12 @@ def _cart_pole_hazard(env: Any, after: Tensor) -> Tensor:
 class Task(NamedTuple):
     reward: Reward
     step: Callable[[Any, Tensor, Tensor], Tensor]
-    hazard: Callable[[Any, Tensor], Tensor] | None = None
+    termination: Callable[[Any, Tensor], Tensor] | None = None
 
 
 _TASKS: dict[type, Task] = {
     PendulumEnv: Task(_pendulum_reward, _pendulum_step),
-    CartPoleEnv: Task(lambda before, action, after: torch.ones(len(before)), _cart_pole_step, _cart_pole_hazard),
+    CartPoleEnv: Task(lambda before, action, after: torch.ones(len(before)), _cart_pole_step, _cart_pole_termination),
     river.RiverEnv: Task(
         lambda before, action, after: river.reward_at(*after.unbind(-1)),
         lambda env, before, action: torch.stack(river.rowed(*before.unbind(-1), *action.unbind(-1)), -1),
@@ -84,10 +84,10 @@ class TrueModel:
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32)
 
-    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Futures:
+    def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         actions, path = self._actions.in_units(actions), [belief.expand(1, actions.shape[1], -1)]
         for action in actions:
             path.append(self._task.step(self._env, path[-1], action))
         states = torch.stack(path[1:])
-        hazards = self._task.hazard(self._env, states) if self._task.hazard else None
-        return Futures(states, rewards_along(self._task.reward, path[0], actions, states), hazards)
+        ends = self._task.termination(self._env, states) if self._task.termination else None
+        return Trajectories(states, rewards_along(self._task.reward, path[0], actions, states), ends)

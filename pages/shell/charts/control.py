@@ -8,7 +8,7 @@ import streamlit as st
 
 from mbrl_core.experiments import control
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
-from mbrl_core.experiments.control.run import MARKED_EPISODES
+from mbrl_core.experiments.control.run import EVALUATION_EPISODES
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlRecording
 from mbrl_core.experiments.shared import figures
@@ -55,7 +55,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
     show(figures.chart("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest"))
     st.caption(
         "Still evaluating this run. " * (not is_last)
-        + f"Each point is the mean of the same {MARKED_EPISODES} fresh episodes."
+        + f"Each point is the mean of the same {EVALUATION_EPISODES} fresh episodes."
         + (
             f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
             " Stable-Baselines3's. It is not given the reward function, so the fair match for it is the learned reward."
@@ -70,7 +70,7 @@ def draw_drift(run: ControlRecording) -> None:
     if run.is_growing or not run.real_steps:
         st.caption("It comes with the test episode." if run.real_steps else "No model is learned here.")
         return
-    fresh, seen = (drift_along(run.models[run.real_steps], run.steps, first) for first in (run.real_steps, 0))
+    fresh, seen = (drift_along(run.models[run.real_steps], run.transitions, first) for first in (run.real_steps, 0))
     lines = [
         (fresh.error, "error, test episode", figures.ORANGE, "solid"),
         (seen.error, "error, first training episode", figures.GREY, "dot"),
@@ -93,7 +93,7 @@ def draw_fit(run: ControlRecording) -> None:
         st.caption("There is no learned model yet.")
         return
     seen, later = (
-        [one_step_error(run.models[time], run.steps, rows(time)) for time in times]
+        [one_step_error(run.models[time], run.transitions, rows(time)) for time in times]
         for rows in (slice, lambda time: slice(time, None))
     )
     traces = [

@@ -9,11 +9,11 @@ import streamlit as st
 import torch
 from numpy.typing import NDArray
 
-from mbrl_core.agents.control.pixel_training import Course
+from mbrl_core.agents.control.pixel_training import Checkpoints
 from mbrl_core.experiments import latent
 from mbrl_core.experiments.latent.episodes import pictures
+from mbrl_core.experiments.latent.probes import Probes
 from mbrl_core.experiments.latent.run import LIVE_UPDATES, DreamRecording
-from mbrl_core.experiments.latent.survey import Survey
 from mbrl_core.experiments.shared import figures
 from mbrl_core.models.dynamics.latent import LatentModel
 from pages.shell.plotting import show
@@ -30,14 +30,14 @@ _REWARD_RANGE = (-17.5, 1.5)
 _SIGNED = [[0, figures.ORANGE], [0.5, "#b9bfcc"], [1, figures.BLUE]]
 
 
-def baselines_compared(survey: Survey) -> str:
-    dream, *baselines = survey.errors.values()
+def baselines_compared(probes: Probes) -> str:
+    dream, *baselines = probes.errors.values()
     ahead = int((dream < np.min(baselines, axis=0)).sum())
     share = f"all {ahead}" if ahead == len(dream) else f"{ahead or 'none'} of these {len(dream)}"
     return f"The dream beats both baselines at {share} horizons."
 
 
-def draw_errors(survey: Survey) -> None:
+def draw_errors(probes: Probes) -> None:
     styles = [
         ("dream", figures.PURPLE, "solid"),
         ("repeat the last frame", figures.GREY, "dash"),
@@ -45,7 +45,7 @@ def draw_errors(survey: Survey) -> None:
     ]
     traces = [
         figures.line(np.arange(1, len(y) + 1), y, *style)
-        for y, style in zip(survey.errors.values(), styles, strict=True)
+        for y, style in zip(probes.errors.values(), styles, strict=True)
     ]
     show(
         figures.chart(
@@ -58,7 +58,7 @@ def draw_errors(survey: Survey) -> None:
     )
     st.caption(
         "Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1. "
-        + baselines_compared(survey)
+        + baselines_compared(probes)
     )
 
 
@@ -69,7 +69,7 @@ def draw_rewards(run: DreamRecording) -> None:
         figures.line(x, run.believed_rewards, "predicted, filtering", figures.BLUE, "dot", 2),
         *(
             figures.line(x[run.close :], y, "in the dreams", figures.PURPLE, "dash", 1.5, showlegend=not at)
-            for at, y in enumerate(run.dreamt_rewards.T)
+            for at, y in enumerate(run.rollout_rewards.T)
         ),
     ]
     y_axis = figures.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
@@ -83,9 +83,11 @@ def draw_rewards(run: DreamRecording) -> None:
             shapes=[figures.marker_at(run.close, "open loop")],
         )
     )
-    filtered, dreamt = (each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.dreamt_rewards))
-    misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, dreamt)]
-    drawn = np.append(run.believed_rewards, dreamt)
+    filtered, rollout = (
+        each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.rollout_rewards)
+    )
+    misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, rollout)]
+    drawn = np.append(run.believed_rewards, rollout)
     st.caption(
         f"After step {run.close} the predictions miss by {misses[0]:.2f} on average when filtering, and by "
         f"{misses[1]:.2f} in the dreams. "
@@ -94,9 +96,9 @@ def draw_rewards(run: DreamRecording) -> None:
     )
 
 
-def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
-    is_angle, (x, y) = colour == "angle", survey.views[view]
-    values, reach = (np.degrees(survey.states[:, 0]), 180) if is_angle else (survey.states[:, 1], 8)
+def draw_space(probes: Probes, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
+    is_angle, (x, y) = colour == "angle", probes.views[view]
+    values, reach = (np.degrees(probes.states[:, 0]), 180) if is_angle else (probes.states[:, 1], 8)
     bar = {
         "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
         "thickness": 12,
@@ -143,40 +145,40 @@ def draw_space(survey: Survey, view: str, colour: str, point: int, choose: Calla
     )
 
 
-def show_point(survey: Survey, model: LatentModel, point: int) -> None:
+def show_point(probes: Probes, model: LatentModel, point: int) -> None:
     films = (
-        pictures(model, torch.from_numpy(survey.means[point])),
-        (255 * survey.frames[point]).round().astype(np.uint8),
+        pictures(model, torch.from_numpy(probes.means[point])),
+        (255 * probes.frames[point]).round().astype(np.uint8),
     )
     for column, film, words in zip(
         st.columns(2, wrap=False), films, ("Decoded from the point", "The real frame"), strict=True
     ):
         column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
-    angle, velocity = survey.states[point]
+    angle, velocity = probes.states[point]
     st.markdown(
         f"The true angle was **{np.degrees(angle):z.0f}°** and the velocity **{velocity:z.1f}**.".replace("-", "−")
     )
 
 
-def draw_read_outs(survey: Survey) -> None:
+def draw_read_outs(probes: Probes) -> None:
     cases = [
-        ("One frame's encoding", survey.from_frame, figures.ORANGE),
-        ("The filtered belief", survey.from_belief, figures.PURPLE),
+        ("One frame's encoding", probes.from_frame, figures.ORANGE),
+        ("The filtered belief", probes.from_belief, figures.PURPLE),
     ]
     for column, (name, read_out, colour) in zip(st.columns(2, gap="large"), cases, strict=True):
         with column:
             st.markdown(f"**{name}** explains **{max(read_out.explained, 0):.0%}** of the velocity's variance.")
             traces = [
                 figures.line([-8, 8], [-8, 8], "", figures.GREY, "dot", 1),
-                figures.points(survey.states[:, 1], read_out.guesses, "", colour, 4),
+                figures.points(probes.states[:, 1], read_out.guesses, "", colour, 4),
             ]
             x_axis, y_axis = (figures.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
             show(figures.chart(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False))
     st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
 
 
-def draw_losses(course: Course, updates: int) -> None:
-    x, *losses = course.losses.T
+def draw_losses(checkpoints: Checkpoints, updates: int) -> None:
+    x, *losses = checkpoints.losses.T
     names = ("frame, filtered", "frame, multi-step", "reward", "KL")
     traces = [
         figures.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, figures.SERIES, strict=False)
@@ -190,9 +192,9 @@ def draw_losses(course: Course, updates: int) -> None:
             yaxis=figures.log_axis("Loss for one step", losses, hoverformat=".3~r"),
         )
     )
-    done = max(course.stages)
+    done = max(checkpoints.models)
     progress = f"Still training: {done} of {updates} updates" if done < updates else f"This run: {updates} updates"
-    st.caption(f"{progress}, on {course.real_steps:,} random steps.")
+    st.caption(f"{progress}, on {checkpoints.real_steps:,} random steps.")
 
 
 def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
@@ -203,17 +205,17 @@ def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
     return f"At 15 steps the error is least with {best} numbers: {by_size[best]:.3f}, against {others}."
 
 
-def draw_sizes(survey: Survey | None, latents: int) -> None:
-    """There is no survey until the training has ended."""
+def draw_sizes(probes: Probes | None, latents: int) -> None:
+    """There are no probes until the training has ended."""
     recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
     x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
     traces = [
         figures.line(x, errors[:, 0], "1 step ahead", figures.BLUE, "dash", mode="lines+markers"),
         figures.line(x, errors[:, 1], "15 steps ahead", figures.PURPLE, mode="lines+markers"),
     ]
-    if survey:
+    if probes:
         traces.append(
-            figures.points([latents] * 2, survey.errors["dream"][[0, 14]], "this run", figures.GREEN, 12, "diamond")
+            figures.points([latents] * 2, probes.errors["dream"][[0, 14]], "this run", figures.GREEN, 12, "diamond")
         )
     x_axis = figures.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
     show(
@@ -228,5 +230,5 @@ def draw_sizes(survey: Survey | None, latents: int) -> None:
     st.caption(
         f"The lines are **recorded**: medians of {len(recorded['errors'])} runs of {LIVE_UPDATES} updates, on plain "
         f"frames. The true state is two numbers. {sizes_compared(x, errors[:, 1])} "
-        + (f"This run has {survey.errors['dream'][14]:.3f}." if survey else "This run joins them once it has ended.")
+        + (f"This run has {probes.errors['dream'][14]:.3f}." if probes else "This run joins them once it has ended.")
     )

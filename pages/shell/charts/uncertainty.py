@@ -7,9 +7,9 @@ import numpy as np
 import streamlit as st
 
 from mbrl_core.experiments.shared import figures
-from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Belief, Pick, true_reward
+from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Pick, RewardFit, true_reward
 from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, VIEW_X, Curve, EnsembleSettings
-from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, Contest
+from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, ModelFits
 from mbrl_core.models.regression.prediction import Prediction
 from pages.shell.plotting import show
 
@@ -17,7 +17,7 @@ _MOST_DRAWN = 600  # points in each panel
 _STYLES = dict(zip(MODELS, [figures.SERIES[at] for at in (3, 1, 4, 2)], strict=True))
 
 
-def _belief_traces(x: Curve, guess: Prediction) -> list[figures.Trace]:
+def _prediction_traces(x: Curve, guess: Prediction) -> list[figures.Trace]:
     mean, epistemic, total = (
         guess.mean[:, 0],
         2 * np.sqrt(guess.epistemic[:, 0]),
@@ -37,9 +37,9 @@ def _title(text: str, x: float, y: float) -> dict[str, Any]:
     return {"text": f"<b>{text}</b>", "showarrow": False, "font": {"size": 14}, **place}
 
 
-def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> None:
+def draw_four(fits: ModelFits, names: tuple[str, str], truth: Curve | None) -> None:
     """`names` are of x and y, and may be a visitor's words."""
-    (data, held_out, grid), traces, layout = contest.trial, [], dict[str, Any]()
+    (data, held_out, grid), traces, layout = fits.split, [], dict[str, Any]()
     every = -(-len(data.x) // _MOST_DRAWN)
     shared = [figures.points(data.x[::every], data.y[::every], "data", figures.GREEN, 5 if len(data.x) < 200 else 3.5)]
     seen = data.y
@@ -55,7 +55,7 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
     if grid.dtype.kind == "M":
         extent |= {"range": grid[[0, -1]].astype(str).tolist(), "type": "date", "nticks": 5}
     for at, name in enumerate(MODELS):
-        own = _belief_traces(grid, contest.predictions[name]) if name in contest.predictions else []
+        own = _prediction_traces(grid, fits.predictions[name]) if name in fits.predictions else []
         tag, is_right, is_low = str(at + 1) * (at > 0), at % 2, at // 2
         place = {"xaxis": f"x{tag}", "yaxis": f"y{tag}"} | ({"showlegend": False} if at else {})
         traces += [trace | place for trace in own + shared]
@@ -78,12 +78,12 @@ def draw_four(contest: Contest, names: tuple[str, str], truth: Curve | None) -> 
         st.caption(f"One point in {every} is drawn. All are used.")
 
 
-def draw_calibration(contest: Contest, places: str) -> None:
-    if not contest.trial.held_out:
+def draw_calibration(fits: ModelFits, places: str) -> None:
+    if not fits.split.held_out:
         st.caption("Calibration needs held-out points, and at least 20 points in all.")
         return
     lines = ["| Inside / outside | 95% band holds | Log likelihood |", "|---|--:|--:|"]
-    for name, scores in contest.scores.items():
+    for name, scores in fits.scores.items():
         held = " / ".join(f"{scores[region].coverage_95:.0%}" for region in REGIONS)
         values = [scores[region].log_likelihood for region in REGIONS]
         likely = " / ".join(f"{value:z,.{2 if abs(value) < 10 else 0}f}" for value in values)
@@ -96,7 +96,7 @@ def draw_calibration(contest: Contest, places: str) -> None:
         traces.append(figures.line([0, 1], [0, 1], "calibrated", figures.GREY, "solid", 1, **place, hoverinfo="skip"))
         traces += [
             figures.line(CONFIDENCES, scores[region].coverage, MODELS[name], *_STYLES[name], 2, **place)
-            for name, scores in contest.scores.items()
+            for name, scores in fits.scores.items()
         ]
     shares: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
     show(
@@ -113,19 +113,19 @@ def draw_calibration(contest: Contest, places: str) -> None:
     st.caption("Below the diagonal a model is overconfident.")
 
 
-def draw_pick(belief: Belief, chosen: Pick, s: EnsembleSettings) -> None:
-    data, first = belief.data, len(belief.data.x) - len(s.tried)
+def draw_pick(fit: RewardFit, chosen: Pick, s: EnsembleSettings) -> None:
+    data, first = fit.data, len(fit.data.x) - len(s.tried)
     traces = [
-        *_belief_traces(ACTIONS, belief.prediction)[1:],
+        *_prediction_traces(ACTIONS, fit.prediction)[1:],
         figures.points(data.x[:first], data.y[:first], "data", figures.GREEN),
     ]
     numbers = {"mode": "markers+text", "text": list(range(1, len(s.tried) + 1)), "textposition": "middle right"}
     traces.append(figures.points(data.x[first:], data.y[first:], "tried", figures.GREEN, 11, "diamond") | numbers)
     if s.attitude != "expected":
-        traces.append(figures.line(ACTIONS, chosen.worths, f"{s.attitude} value", figures.PINK, "dot"))
+        traces.append(figures.line(ACTIONS, chosen.values, f"{s.attitude} value", figures.PINK, "dot"))
     if s.truth:
         traces.append(figures.line(ACTIONS, true_reward(ACTIONS), "truth", figures.GREY, "dash", 2))
-    high = float(np.clip(np.ceil(2 * chosen.worths.max() + 0.4) / 2, 2, 5))
+    high = float(np.clip(np.ceil(2 * chosen.values.max() + 0.4) / 2, 2, 5))
     beyond = {
         "mode": "markers+text",
         "text": f"↑ {chosen.promised:.1f}" * (chosen.promised > high),

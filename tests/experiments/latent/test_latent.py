@@ -8,15 +8,16 @@ from hypothesis import strategies as st
 
 import mbrl_core as mb
 from benchmarks.latent import widening
-from mbrl_core.agents.control.pixel_training import REAL_STEPS, UPDATES, pixel_env
-from mbrl_core.agents.pretrained import PIXEL_NAMES, PIXEL_VARIANTS, shipped
+from mbrl_core.agents.control.pixel_training import REAL_STEPS, UPDATES
+from mbrl_core.agents.pretrained import PIXEL_NAMES, shipped
 from mbrl_core.experiments.latent.episodes import random_episode
+from mbrl_core.experiments.latent.probes import probes_of
 from mbrl_core.experiments.latent.run import BeliefRecording, SteerRecording, record_dream
-from mbrl_core.experiments.latent.settings import LatentSettings, shipped_course
-from mbrl_core.experiments.latent.survey import survey
+from mbrl_core.experiments.latent.settings import LatentSettings, shipped_checkpoints
 from mbrl_core.models.dynamics.latent import Gaussian
-from mbrl_core.models.dynamics.latent_training import stretches
+from mbrl_core.models.dynamics.latent_training import sequence_starts
 from mbrl_core.runtime.chunks import finished
+from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS, pixel_env
 from pages.shell.charts.latent import baselines_compared, sizes_compared
 
 
@@ -52,9 +53,9 @@ def test_a_frame_shows_the_angle_alone_and_the_screen_hides_even_that():
 
 
 @given(lengths=st.lists(st.integers(1, 9), min_size=1, max_size=6), wanted=st.integers(1, 12))
-def test_no_stretch_crosses_a_reset_and_none_is_missed(lengths, wanted):
+def test_no_sequence_crosses_a_reset_and_none_is_missed(lengths, wanted):
     is_first = np.concatenate([np.arange(length) == 0 for length in lengths])
-    starts, length = stretches(is_first, wanted)
+    starts, length = sequence_starts(is_first, wanted)
     assert len(starts) == sum(max(each - length + 1, 0) for each in lengths) > 0
     assert not any(is_first[start + 1 : start + length].any() for start in starts)
 
@@ -62,7 +63,7 @@ def test_no_stretch_crosses_a_reset_and_none_is_missed(lengths, wanted):
 def test_the_divergence_is_torchs():
     a, b = (Gaussian(*torch.rand(2, 5, 3, generator=torch.Generator().manual_seed(seed)) + 0.1) for seed in (0, 1))
     theirs = torch.distributions.kl_divergence(torch.distributions.Normal(*a), torch.distributions.Normal(*b))
-    assert torch.allclose(a.divergence_from(b), theirs.sum(-1), atol=1e-5)
+    assert torch.allclose(a.kl_from(b), theirs.sum(-1), atol=1e-5)
 
 
 class Slider(gym.Env):
@@ -96,21 +97,23 @@ def test_a_tiny_task_is_learned_and_each_prediction_follows_its_own_steps_action
     model, places = agent.model, np.linspace(-5, 5, 201)
     plans = torch.tensor([[0.9, -0.9, 0.9], [-0.9, 0.9, 0.9]]).T[..., None]
     for start in (-1.0, 0.5):
-        futures = model.imagine(model.believe(None, None, Slider.frame(start)), plans, None)
+        trajectories = model.imagine(model.believe(None, None, Slider.frame(start)), plans, None)
         misfits = (
-            model.decoded(futures.states[:, 0])[:, :, None] - torch.tensor(np.array([*map(Slider.frame, places)]))
+            model.decoded(trajectories.states[:, 0])[:, :, None] - torch.tensor(np.array([*map(Slider.frame, places)]))
         ).square()
         true = start + plans[..., 0].cumsum(0).numpy()
         assert places[misfits.sum(-1).argmin(-1)] == pytest.approx(true, abs=0.25)
-        assert futures.rewards[:, 0].numpy() == pytest.approx(plans[..., 0].numpy() / 2 - np.abs(true) / 4, abs=0.2)
+        assert trajectories.rewards[:, 0].numpy() == pytest.approx(
+            plans[..., 0].numpy() / 2 - np.abs(true) / 4, abs=0.2
+        )
     assert agent.act(Slider.frame(-2.5))[0] > 0.5
 
 
 def test_the_shipped_belief_knows_the_velocity_and_its_dreams_beat_the_baselines():
-    found = survey(LatentSettings().model, "plain")
-    assert found.from_belief.explained > 0.9
-    assert found.from_frame.explained < 0.2
-    assert found.errors["dream"][14] < 0.6 * min(found.errors["last frame"][14], found.errors["mean frame"][14])
+    probes = probes_of(LatentSettings().model, "plain")
+    assert probes.from_belief.explained > 0.9
+    assert probes.from_frame.explained < 0.2
+    assert probes.errors["dream"][14] < 0.6 * min(probes.errors["last frame"][14], probes.errors["mean frame"][14])
 
 
 def test_the_shipped_belief_widens_behind_the_screen_and_tightens_after():
@@ -131,9 +134,9 @@ def test_the_shipped_agent_swings_up_from_pixels():
 
 def test_the_shipped_files_are_small_and_from_the_commands_recipe():
     assert sum(shipped(name).stat().st_size for name in PIXEL_NAMES) < 2e6
-    assert {(shipped_course(each).real_steps, max(shipped_course(each).stages)) for each in PIXEL_VARIANTS} == {
-        (REAL_STEPS, UPDATES)
-    }
+    assert {
+        (shipped_checkpoints(each).real_steps, max(shipped_checkpoints(each).models)) for each in PIXEL_VARIANTS
+    } == {(REAL_STEPS, UPDATES)}
 
 
 def test_steering_gives_the_dream_and_the_real_system_the_same_torques():
@@ -157,9 +160,9 @@ def test_the_belief_counts_its_hidden_frames_and_every_episode_starts_near_rest(
 def test_the_dreams_are_measured_against_the_last_frame_seen():
     tables = finished(record_dream(LatentSettings(close=5))).tables
     real, dreams = tables["real"]["pixel"].reshape(81, 1, -1) / 255, tables["dreams"]["pixel"].reshape(76, 3, -1) / 255
-    frozen, dreamt = (np.square(guess - real[5:]).sum(axis=2) for guess in (real[5], dreams))
+    frozen, rollout = (np.square(guess - real[5:]).sum(axis=2) for guess in (real[5], dreams))
     assert tables["openLoop"]["frozen"] == pytest.approx(frozen[:, 0])
-    assert tables["openLoop"]["dreams"] == pytest.approx(dreamt.mean(axis=1))
+    assert tables["openLoop"]["dreams"] == pytest.approx(rollout.mean(axis=1))
 
 
 def test_the_captions_follow_their_charts():
@@ -167,7 +170,7 @@ def test_the_captions_follow_their_charts():
         "8 numbers: 0.100, against 0.200 with 2 and 0.150 with 32."
     )
     assert sizes_compared([2, 8, 32], [0.2, 0.1, 0.05]).endswith("32 numbers: 0.050, against 0.200 with 2.")
-    trained, untrained = (survey(LatentSettings(stage=stage).model, "plain") for stage in (UPDATES, 20))
+    trained, untrained = (probes_of(LatentSettings(stage=stage).model, "plain") for stage in (UPDATES, 20))
     assert "at all 30 horizons" in baselines_compared(trained)
     assert "at none of these 30 horizons" in baselines_compared(untrained)
 

@@ -31,9 +31,9 @@ def test_the_gaussian_process_agrees_with_scikit_learns(seed, points, inputs):
     ours = mb.GaussianProcess().fit(x, y)
     kernel = ConstantKernel(ours.signal[0]) * RBF(ours.length * x.std(axis=0))
     theirs = GaussianProcessRegressor(kernel, alpha=ours.noise[0], optimizer=None, normalize_y=True).fit(x, y)
-    (mean, spread), guess = theirs.predict(new, return_std=True), ours.predict(new)
+    (mean, std), guess = theirs.predict(new, return_std=True), ours.predict(new)
     assert guess.mean[:, 0] == pytest.approx(mean, abs=0.02)
-    assert np.sqrt(guess.epistemic[:, 0]) == pytest.approx(spread, abs=0.02)
+    assert np.sqrt(guess.epistemic[:, 0]) == pytest.approx(std, abs=0.02)
 
 
 def test_the_gaussian_process_finds_the_settings_that_scikit_learn_does():
@@ -86,21 +86,21 @@ def test_units_and_constant_columns_do_not_matter(model):
 
 
 @functools.cache
-def contest(seed):
+def fits(seed):
     return finished(four_models(EnsembleSettings(gap=3.6, noise=0.1, seed=seed)))
 
 
 def test_one_network_is_confident_and_wrong_in_the_gap():
     def held(name, region):
-        return np.median([contest(seed).scores[name][region].coverage_95 for seed in range(5)])
+        return np.median([fits(seed).scores[name][region].coverage_95 for seed in range(5)])
 
     assert held("network", "inside") > 0.8
     assert held("network", "outside") < 0.6
     for name in ("ensemble", "laplace", "process"):
-        epistemic = np.sqrt(np.median([contest(seed).predictions[name].epistemic[:, 0] for seed in range(5)], axis=0))
+        epistemic = np.sqrt(np.median([fits(seed).predictions[name].epistemic[:, 0] for seed in range(5)], axis=0))
         assert epistemic[72] > 2 * epistemic[[24, 120]].mean()
         assert held(name, "outside") > held("network", "outside")
-    assert np.array_equal(contest(0).predictions["laplace"].mean, contest(0).predictions["network"].mean)
+    assert np.array_equal(fits(0).predictions["laplace"].mean, fits(0).predictions["network"].mean)
 
 
 def test_an_honest_prediction_is_calibrated():
@@ -142,12 +142,12 @@ def test_optimism_finds_the_best_action_and_pessimism_stays_by_the_data():
 def test_awkward_points_of_ones_own_give_finite_answers(x):
     result = finished(four_models_on((OwnPoints(tuple(x), tuple(x % 3)), EnsembleSettings(capacity=2))))
     assert all(np.isfinite(list(vars(each).values())).all() for each in result.predictions.values())
-    assert len(result.trial.data.x) + sum(len(x) for x, _ in result.trial.held_out.values()) == len(x)
+    assert len(result.split.data.x) + sum(len(x) for x, _ in result.split.held_out.values()) == len(x)
 
 
 def test_the_viewers_points_reach_the_four_models_and_not_the_planner():
     edited = EnsembleSettings(capacity=1, added=((0.5, 1.0),), measured=((0.0, 0),), removed=(3,))
-    assert finished(four_models(edited)).trial.data.x[-2:].tolist() == [0.5, 0.0]
+    assert finished(four_models(edited)).split.data.x[-2:].tolist() == [0.5, 0.0]
     assert np.array_equal(rewards_seen(edited), rewards_seen(EnsembleSettings()))
 
 

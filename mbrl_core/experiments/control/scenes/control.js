@@ -181,7 +181,7 @@ class ControlScene {
 
     const { particles, knowsTruth, randomSteps } = moment.facts;
     const wantsError = particles === 1 || this.player.channel.value("truth") === "1";
-    const place = this.portrait.draw(pen, plane, moment, wantsError && knowsTruth ? "error" : particles > 1 && "doubt");
+    const place = this.portrait.draw(pen, plane, moment, wantsError && knowsTruth ? "error" : particles > 1 && "epistemic");
     title(moment.facts.task === "river" ? "What it knows" : "Phase portrait", plane);
     key(
       [
@@ -199,7 +199,7 @@ class ControlScene {
     });
   }
 
-  /** Draws a picture, clipped to its room, and then the futures where it says that they go. */
+  /** Draws a picture, clipped to its room, and then the trajectories where it says that they go. */
   #within(pen, room, drawPicture) {
     const { moment, whatIf } = this;
     const { palette, context } = pen;
@@ -216,7 +216,7 @@ class ControlScene {
         at < moment.facts.shownElites ? { stroke: palette.imagined, width: 2.2 } : { ...imagined, alpha: 0.6 },
       ),
     );
-    for (const path of whatIf?.guessed ?? moment.futures) trace(path, { ...imagined, width: 1.8 });
+    for (const path of whatIf?.guessed ?? moment.trajectories) trace(path, { ...imagined, width: 1.8 });
     if (whatIf?.truth) trace(whatIf.truth, { stroke: palette.ink, width: 2 });
     context.restore();
     pen.box(room.x, room.y, room.width, room.height, { stroke: palette.rule });

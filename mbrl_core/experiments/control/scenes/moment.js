@@ -49,8 +49,8 @@ export class ControlMoment {
       });
   }
 
-  /** Each particle's future under the chosen plan, from where that plan was made. */
-  get futures() {
+  /** Each particle's trajectory under the chosen plan, from where that plan was made. */
+  get trajectories() {
     if (!this.search || this.round !== null) return [];
     const { particles, horizon } = this.facts;
     const origin = poseAt(this.tables.before, this.search.step - 1);

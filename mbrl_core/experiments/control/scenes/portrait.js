@@ -1,4 +1,4 @@
-// The phase portrait: where the data is, where the planner goes, and how much the model doubts or errs there.
+// The phase portrait: where the data is, where the planner goes, and the model's epistemic std or error there.
 import { clamp, figures } from "../../../player/js/numbers.js";
 import { density, Pen } from "../../../player/js/drawing/pen.js";
 import { poseAt } from "./moment.js";
@@ -45,7 +45,7 @@ export class Portrait {
     pen.text(facts.axes[1], 0, 0, { ...small, size: 12 });
     pen.context.restore();
     if (facts.maps.includes(moment.behind) && column) {
-      const title = `${column === "doubt" ? "Disagreement" : "True error"}, as a share of a typical step`;
+      const title = `${column === "epistemic" ? "Disagreement" : "True error"}, as a share of a typical step`;
       const width = Math.min(room.width - 250, 150);
       pen.legend(title, room.x + room.width - width - 12, room.y + room.height + 25, width, 0, -0.7, [
         [0, "3%"],

@@ -110,8 +110,8 @@ class BeliefScene {
       if (isHidden) pen.box(room.x + from, room.y, to - from, room.height, { fill: palette.soft, alpha: 0.22 });
     });
     const lines = [
-      [steps.angleSpread, "imagined", false, (most) => `— angle, up to ${degrees(most)}`],
-      [steps.velocitySpread, "accent", true, (most) => `- - velocity, up to ${fixed(most, 1)}`],
+      [steps.angleStd, "imagined", false, (most) => `— angle, up to ${degrees(most)}`],
+      [steps.velocityStd, "accent", true, (most) => `- - velocity, up to ${fixed(most, 1)}`],
     ];
     lines.forEach(([values, colour, dashed, words], at) => {
       const most = Math.max(...values);

@@ -19,7 +19,7 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
   const { close, latents, reach, losses } = facts;
   const isDreaming = step > close;
   const stateIn = (column, row) => column.subarray(row * latents, (row + 1) * latents);
-  const state = isDreaming ? stateIn(tables.dreamt.state, step - close) : stateIn(tables.beliefs.mean, step);
+  const state = isDreaming ? stateIn(tables.rollout.state, step - close) : stateIn(tables.beliefs.mean, step);
   const [gap, height] = isStacked ? [24, 124] : [26, 138];
   const wide = isStacked ? (width - 4 - gap) / 2 : (width - 4 - 5 * gap) / 6;
   const cells = isStacked
@@ -56,7 +56,7 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     pen.box(frame.x + 6, frame.y + 44, frame.width - 12, frame.height - 48, { fill: palette.panel, alpha: 0.8 });
     large(frame, "not shown", (frame.height + 44) / 2, "soft");
   }
-  drawPart(pen, encoder, "Encoder", [`KL loss ${figures(losses.divergence, 2)}`], seeing);
+  drawPart(pen, encoder, "Encoder", [`KL loss ${figures(losses.kl, 2)}`], seeing);
   const task = isDreaming
     ? ["has no frame,", "so the prior stands"]
     : step
@@ -76,13 +76,13 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     pen,
     dynamics,
     "Dynamics p(s′|s,a)",
-    [`multi-step loss ${figures(losses.dream, 2)}`],
+    [`multi-step loss ${figures(losses.multi_step, 2)}`],
     step ? "imagined" : null,
   );
   if (step) drawState(pen, isDreaming ? state : stateIn(tables.beliefs.prior, step), reach, dynamics, "imagined");
   drawPart(pen, decoder, "Observation p(o|s)", [`frame loss ${figures(losses.reconstruction, 2)}`], own);
-  const [, filtered, dreamt] = framesAt({ facts, tables }, step);
-  picture(decoder, ...(dreamt ?? filtered), dreamt ? dreamRim(pen) : { stroke: palette.accent });
+  const [, filtered, rollouts] = framesAt({ facts, tables }, step);
+  picture(decoder, ...(rollouts ?? filtered), rollouts ? dreamRim(pen) : { stroke: palette.accent });
   drawPart(pen, reward, "Reward p(r|s,a)", [`reward loss ${figures(losses.reward, 2)}`], own);
   if (step < tables.steps.length) {
     large(reward, fixed(isDreaming ? tables.dreamSteps.reward[step - close] : tables.steps.believed[step]), 72, own);

@@ -8,8 +8,8 @@ export const frameOf = ({ pixel }, number) => pixel.subarray(number * SIDE ** 2,
 
 /** The table and frame number for each row of the film strip at this step: real, filtered, and any dreams. */
 export function framesAt({ facts: { close, dreams }, tables }, step) {
-  const dreamt = range(step > close ? dreams : 0).map((at) => [tables.dreams, (step - close) * dreams + at]);
-  return [[tables.real, step], [tables.redrawn, step], ...dreamt];
+  const rollouts = range(step > close ? dreams : 0).map((at) => [tables.dreams, (step - close) * dreams + at]);
+  return [[tables.real, step], [tables.redrawn, step], ...rollouts];
 }
 
 function sheetOf({ pixel }) {

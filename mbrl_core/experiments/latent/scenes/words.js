@@ -9,10 +9,10 @@ const dotted = (terms) => terms.flatMap((term, at) => (at ? [["", "·"], term] :
 export function dreamSentence({ facts: { close }, tables }, step) {
   const torque = step ? `a torque of ${fixed(tables.steps.torque[step - 1], 1, "+")}` : "";
   if (step > close) {
-    const [dreamt, frozen] = ["dreams", "frozen"].map((name) => figures(tables.openLoop[name][step - close]));
+    const [rollouts, frozen] = ["dreams", "frozen"].map((name) => figures(tables.openLoop[name][step - close]));
     return [
       tinted("imagined", `Open loop for ${counted(step - close, "step")}: `),
-      `each dream gets ${torque} and no frame. Their mean error is ${dreamt}, against ${frozen} for the last frame seen.`,
+      `each dream gets ${torque} and no frame. Their mean error is ${rollouts}, against ${frozen} for the last frame seen.`,
     ];
   }
   const screen = tables.filtered.hidden[step] ? " The rod is behind the screen." : "";
@@ -36,7 +36,7 @@ export function dreamArithmetic({ facts: { close, dreams }, tables }, step) {
 }
 
 export function beliefSentence({ facts, tables: { steps } }, step) {
-  const now = degrees(steps.angleSpread[step]);
+  const now = degrees(steps.angleStd[step]);
   const widest = step === facts.widestStep ? ", the widest of this episode" : "";
   if (!step)
     return [
@@ -44,8 +44,8 @@ export function beliefSentence({ facts, tables: { steps } }, step) {
       `the angle's standard deviation starts at ${now}${widest}. `,
       "One frame cannot show motion, but every episode starts within 1 rad/s of rest.",
     ];
-  const before = degrees(steps.angleSpread[step - 1]);
-  const verb = steps.angleSpread[step] > steps.angleSpread[step - 1] ? "grows" : "shrinks";
+  const before = degrees(steps.angleStd[step - 1]);
+  const verb = steps.angleStd[step] > steps.angleStd[step - 1] ? "grows" : "shrinks";
   const lead = steps.hidden[step]
     ? tinted("imagined", `Behind the screen for ${counted(steps.hiddenFor[step], "frame")}, where gusts strike: `)
     : tinted("real", steps.hidden[step - 1] ? "Seen again: " : "In sight: ");
@@ -57,9 +57,9 @@ export function beliefArithmetic({ facts, tables: { steps } }, step) {
   return formula(
     `Mean ± standard deviation of the belief's ${facts.particles} samples, as a read-out fitted afterwards places them`,
     dotted([
-      ["angle", `${degrees(steps.angleMean[step], 0)} ± ${degrees(steps.angleSpread[step])}`, "imagined"],
+      ["angle", `${degrees(steps.angleMean[step], 0)} ± ${degrees(steps.angleStd[step])}`, "imagined"],
       ["truth", degrees(steps.angle[step], 0), "real"],
-      ["velocity", `${fixed(steps.velocityMean[step])} ± ${fixed(steps.velocitySpread[step])}`, "accent"],
+      ["velocity", `${fixed(steps.velocityMean[step])} ± ${fixed(steps.velocityStd[step])}`, "accent"],
       ["truth", fixed(steps.velocity[step]), "real"],
     ]),
   );
@@ -84,7 +84,7 @@ export function steerArithmetic({ first, tables: { steps, errors } }, step) {
     dotted([
       ["torque", fixed(steps.torque[step - 1], 0, "+"), "ink"],
       ["real reward", fixed(steps.reward[step - 1]), "real"],
-      ["predicted reward", fixed(steps.dreamt[step - 1]), "imagined"],
+      ["predicted reward", fixed(steps.predicted[step - 1]), "imagined"],
       ["frame's squared error", figures(errors.error[step - first], 3), "accent"],
     ]),
   );

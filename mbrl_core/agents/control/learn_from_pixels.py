@@ -1,30 +1,56 @@
-"""Control from pixels: the loop of control.py and the planners of shooting.py, with a latent model."""
+"""Control from pixels, after PlaNet (Hafner et al. 2019, algorithm 1).
 
-from collections.abc import Iterator
+    Collect transitions with random actions.
+    Repeat:
+        Fit       the encoder, dynamics, decoder and reward model to sequences of the transitions so far.
+        Collect   more transitions. At each real step:
+                      Update the belief with the new frame, by the encoder.
+                      Plan from the belief in the latent space, and take the plan's first action.
+
+That is the loop of pets.py with a latent model, whose loss is in models/dynamics/latent_training.py.
+"""
+
 from typing import NamedTuple
 
 import gymnasium
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.agents.control.pets import Env, Fitting, learning
-from mbrl_core.models.dynamics.experience import Steps
+from mbrl_core.agents.control.pets import pets
 from mbrl_core.models.dynamics.latent import Shape
 from mbrl_core.models.dynamics.latent_training import LatentLearner
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.runtime.chunks import Work, completed
 from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.worlds.control.actions import Actions
+from mbrl_core.worlds.control.env_calls import Env
 
 MAX_PIXELS, MAX_PIXEL_STEPS = 128 * 128, 50_000
 _HOLD = 4  # steps: one step of an action moves too few pixels to learn from
 _FIT_AT = (0.6, 0.8, 1.0)  # shares of the real steps; those before the first are random
 
 
+@one_thread()
+def learn_from_pixels(
+    env: Env,
+    real_steps: int = 5000,
+    seed: int = 0,
+    *,
+    latents: int = 16,
+    updates: int = 4500,
+    aggregate: bool = True,
+    planning: Planning = Planning(),  # noqa: B008 (it is frozen)
+) -> Controller:
+    """Learn a latent model from frames, actions and rewards, and return an agent that plans in it."""
+    return completed(pixel_run(env, real_steps, seed, latents, updates, planning, aggregate).work)
+
+
 class PixelRun(NamedTuple):
-    controller: Controller
+    """A run that has yet to be worked through, and its learner, from which checkpoints can be taken."""
+
     learner: LatentLearner
-    events: Iterator[Steps | Fitting]
+    work: Work[Controller]
 
 
 def pixel_run(
@@ -42,22 +68,4 @@ def pixel_run(
     controller = Controller(
         None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed, _HOLD
     )
-    return PixelRun(controller, learner, learning(env, controller, learner, times, seed))
-
-
-@one_thread()
-def learn_from_pixels(
-    env: Env,
-    real_steps: int = 5000,
-    seed: int = 0,
-    *,
-    latents: int = 16,
-    updates: int = 4500,
-    aggregate: bool = True,
-    planning: Planning = Planning(),  # noqa: B008 (it is frozen)
-) -> Controller:
-    """Learn a latent model from frames, actions and rewards, and return an agent that plans in it."""
-    run = pixel_run(env, real_steps, seed, latents, updates, planning, aggregate)
-    for _ in run.events:
-        pass
-    return run.controller
+    return PixelRun(learner, pets(env, controller, learner, times, seed))

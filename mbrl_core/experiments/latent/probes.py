@@ -1,4 +1,4 @@
-"""What does a belief know? Read-outs of the true state, fitted on some held-out episodes and scored on others."""
+"""Probes of what a belief knows: read-outs of the true state, fitted on some held-out episodes and scored on others."""
 
 import functools
 from typing import Any, NamedTuple
@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from mbrl_core.experiments.latent.episodes import beliefs_along, random_episode, sights_of
+from mbrl_core.experiments.latent.episodes import beliefs_along, embeddings_of, random_episode
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
 from mbrl_core.models.dynamics.latent import LatentModel
 from mbrl_core.models.regression.ensemble import GaussianNetwork
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 
 Array = NDArray[Any]
 
@@ -29,20 +29,20 @@ def _parted(values: Any) -> tuple[Array, Array]:
     return parts[0].reshape(-1, parts[0].shape[2]), parts[1].reshape(-1, parts[1].shape[2])
 
 
-class ReadOut(NamedTuple):
+class LinearProbe(NamedTuple):
     weights: Array
     guesses: Array  # of the velocity, on the scored episodes
     explained: float  # the share of its variance
 
 
-def _read_out(inputs: tuple[Array, Array], states: tuple[Array, Array]) -> ReadOut:
+def _linear_probe(inputs: tuple[Array, Array], states: tuple[Array, Array]) -> LinearProbe:
     weights = np.linalg.lstsq(_with_constant(inputs[0]), states[0][:, 1])[0]
     guesses, truth = _with_constant(inputs[1]) @ weights, states[1][:, 1]
-    return ReadOut(weights, guesses, float(1 - np.mean((guesses - truth) ** 2) / truth.var()))
+    return LinearProbe(weights, guesses, float(1 - np.mean((guesses - truth) ** 2) / truth.var()))
 
 
-class Survey:
-    """`states`, `means` and `frames` have a row for each step of the scored episodes."""
+class Probes:
+    """A model's probes and errors. `states`, `means` and `frames` have a row for each step of the scored episodes."""
 
     @torch.no_grad()
     def __init__(self, model: LatentModel, variant: str) -> None:
@@ -54,7 +54,7 @@ class Survey:
         self.states, self.means = self._states[1], means[1]
         self.frames = frames[_SETTLING:].swapaxes(0, 1).flatten(0, 1).numpy()
         self.from_belief, self.from_frame = (
-            _read_out(each, self._states) for each in (means, _parted(sights_of(model, episodes)))
+            _linear_probe(each, self._states) for each in (means, _parted(embeddings_of(model, episodes)))
         )
         self.errors = self._errors_ahead(frames, torch.stack([each.actions for each in scored], 1))
 
@@ -64,7 +64,7 @@ class Survey:
         squares = dict.fromkeys(("dream", "last frame", "mean frame"), torch.zeros(HORIZON))
         for start in starts:
             belief = self._beliefs[start, FITTED_EPISODES:]
-            dream = self._model.decoded(self._model.dreamt(belief, actions[start : start + HORIZON], None)[1:])
+            dream = self._model.decoded(self._model.rollout(belief, actions[start : start + HORIZON], None)[1:])
             for name, guess in zip(squares, (dream, frames[start], mean_frame), strict=True):
                 squares[name] = squares[name] + (guess - frames[start + 1 : start + HORIZON + 1]).square().mean((1, 2))
         return {name: (total / len(starts)).sqrt().numpy() for name, total in squares.items()}
@@ -92,8 +92,8 @@ class Survey:
         return {"seen": seen, "pushed": np.stack([seen[0], centred @ push / np.linalg.norm(push)]), "main": main}
 
 
-survey = functools.lru_cache(maxsize=6)(Survey)
+probes_of = functools.lru_cache(maxsize=6)(Probes)
 
 
-def surveying(subject: tuple[LatentModel, str]) -> Chunks[Survey]:
-    yield 1.0, survey(*subject)
+def probing(subject: tuple[LatentModel, str]) -> Chunks[Probes]:
+    yield Progress(1.0, probes_of(*subject))

@@ -1,6 +1,6 @@
-"""Where do episodes end? A logistic regression on each number of the observation and on its square.
+"""The termination model: a logistic regression on each number of the observation and on its square.
 
-That finds bounds on either side from a handful of endings. Its prior takes any unusual observation to be a little
+That finds bounds on either side from a handful of terminations. Its prior takes any unusual observation to be a little
 risky, so a bound that has never been crossed is still kept away from.
 """
 
@@ -32,7 +32,7 @@ def _usual_scale(space: spaces.Box, observations: Matrix, starts: Matrix) -> Sca
     return Scale(centre, np.where(reach > 0, reach, 1))
 
 
-class Endings:
+class TerminationModel:
     def __init__(self, space: spaces.Box, observations: Matrix, terminated: NDArray[np.bool_], starts: Matrix) -> None:
         scale = _usual_scale(space, observations, starts)
         standard, size = scale.standard(observations), observations.shape[1]
@@ -47,8 +47,8 @@ class Endings:
 
         weights = torch.tensor(minimize(loss, prior, jac=True, method="L-BFGS-B").x, dtype=torch.float32)
         self._slope, self._curve, self._bias = weights.split([size, size, 1])
-        self._centre, self._spread = (torch.tensor(part, dtype=torch.float32) for part in scale)
+        self._centre, self._std = (torch.tensor(part, dtype=torch.float32) for part in scale)
 
-    def hazards(self, observations: Tensor) -> Tensor:
-        standard = (observations - self._centre) / self._spread
+    def probabilities(self, observations: Tensor) -> Tensor:
+        standard = (observations - self._centre) / self._std
         return torch.sigmoid(standard @ self._slope + standard.square() @ self._curve + self._bias)

@@ -1,0 +1,58 @@
+"""A controller acts in a real environment, to collect transitions or to be evaluated."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from mbrl_core.models.dynamics.transitions import Transitions
+from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.runtime.chunks import Progress, Work
+from mbrl_core.worlds.control.env_calls import Env, checked_reset, checked_step
+
+Experience = Iterator[tuple[Transitions, bool]]  # each transition, and whether its episode is now over
+
+
+class Recorder(Protocol):
+    """Is told of each real step, and of each new model."""
+
+    def note_step(self, transition: Transitions, controller: Controller, is_over: bool) -> None: ...
+
+    def note_model(self, controller: Controller) -> None: ...
+
+
+def acting(env: Env, controller: Controller, seed: int, tape: Recorder | None = None) -> Experience:
+    """Act in episode after episode, without end."""
+    observation, is_over = checked_reset(env, seed), True
+    while True:
+        if is_first := is_over:
+            controller.reset()
+        after, reward, terminated, truncated = checked_step(env, controller.act(observation))
+        assert controller.action is not None
+        transition = Transitions(observation, controller.action.numpy().copy(), reward, after, terminated, is_first)
+        is_over = terminated or truncated
+        if tape:
+            tape.note_step(transition, controller, is_over)
+        yield transition, is_over
+        observation = checked_reset(env) if is_over else after
+
+
+def collect(experience: Experience, count: int) -> Work[list[Transitions]]:
+    """The next `count` transitions."""
+    transitions: list[Transitions] = []
+    while len(transitions) < count:
+        transitions.append(next(experience)[0])
+        yield Progress(len(transitions) / count)
+    return transitions
+
+
+def episode_returns(
+    env: Env, controller: Controller, episodes: int, seed: int, tape: Recorder | None = None
+) -> Work[list[float]]:
+    """The returns of fresh episodes, whose starts depend on the seed alone. Each step is a chunk."""
+    returns = [0.0] * episodes
+    for episode in range(episodes):
+        for transition, is_over in acting(env, controller, seed + episode, tape):
+            returns[episode] += transition.reward
+            yield Progress(episode / episodes)
+            if is_over:
+                break
+    return returns
