@@ -10,8 +10,9 @@ from mbrl_core.agents.planner import Planner
 from mbrl_core.agents.pretrained import pretrained
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.agents.tabular.compare import compare
+from mbrl_core.agents.tabular.dyna_q import dyna_q
+from mbrl_core.agents.tabular.learn import learn
 from mbrl_core.agents.tabular.learner import Learner
-from mbrl_core.agents.tabular.runs import dyna_q, learn
 from mbrl_core.experiments.saved import experiment, open_experiment
 from mbrl_core.formats.columns import as_csv
 from mbrl_core.formats.maze_text import read_maze

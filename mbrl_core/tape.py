@@ -6,13 +6,13 @@ A long run is shown in windows. A window starts from a keyframe, which is the la
 
 import re
 import reprlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.runtime.chunks import Work
 from mbrl_core.runtime.jit import inline
 
 Records = NDArray[Any]  # a structured array
@@ -92,8 +92,8 @@ class Recording:
         """The first and last step of the window that holds this one."""
         return 0, self.length
 
-    def approach(self, first: int) -> Iterator[float]:
-        """Whatever is slow about reaching a window, in chunks that yield the share done. It may be left out."""
+    def approach(self, first: int) -> Work[None]:
+        """Do whatever is slow about reaching a window. A caller may leave this out."""
         yield from ()
 
     def window(self, first: int, last: int) -> Window:

@@ -3,8 +3,9 @@ from pathlib import Path
 import streamlit as st
 
 from mbrl_core.agents.tabular.compare import Summary
-from mbrl_core.experiments.compare.run import AXES, MEASURES, Sweep, episode_measure, run_comparison
+from mbrl_core.experiments.compare.run import Sweep, run_comparison
 from mbrl_core.experiments.compare.topic import TOPIC
+from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES, episode_measure
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.player.runs import Runs

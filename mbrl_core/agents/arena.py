@@ -65,8 +65,8 @@ def playing(game: Game, first: Planner, second: Planner, games: int, seed: int, 
         with checked(game) as (rules, _):
             yield from _play(rules, (first, second), number, seed, opening_moves, match)
 
-    for finished in work_through([task(number) for number in range(games)]):
-        yield finished / games, Match(match.results[:finished], match.records[:finished]) if finished else None
+    for share, finished in work_through([task(number) for number in range(games)]):
+        yield share, Match(match.results[:finished], match.records[:finished]) if finished else None
 
 
 def arena(

@@ -61,6 +61,5 @@ def offered_controls(settings: Settings, scene: Scene) -> dict[str, str]:
 
 def packed_window(place: tuple[Recording, int, int]) -> Chunks[bytes]:
     recording, first, last = place
-    for share in recording.approach(first):
-        yield Progress(share)
+    yield from recording.approach(first)
     yield Progress(1.0, pack_window(recording.window(first, last)))

@@ -5,8 +5,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import Any
 
-Task = Iterator[None]  # pauses after each bounded piece of work, and writes its result to a place of its own
+from mbrl_core.runtime.chunks import Progress
+
+Task = Iterator[Any]  # yields after each bounded piece of work, and writes its result to a place of its own
 
 _FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.06, 0.15  # a viewer is waiting for the first
 _this_thread = threading.local()
@@ -25,8 +28,8 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
-def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[int]:
-    """Yields, after each slice of time, how many tasks from the front are finished.
+def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[Progress[int]]:
+    """Run the tasks in slices of time. The result after each is how many tasks from the front are finished.
 
     Nothing runs in between, or after an error or Ctrl-C.
     """
@@ -46,7 +49,8 @@ def work_through(tasks: Sequence[Task], threads: int | None = None) -> Iterator[
     while waiting:
         _run_slice(advance, helpers, seconds)
         seconds = _SLICE_SECONDS
-        yield min((number for number, _ in waiting), default=len(tasks))
+        finished = min((number for number, _ in waiting), default=len(tasks))
+        yield Progress(finished / len(tasks), finished)
 
 
 def _run_slice(advance: Callable[[], bool], helpers: int, seconds: float) -> None:

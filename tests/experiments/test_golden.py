@@ -43,7 +43,7 @@ def test_dyna():
             )
         )
     )
-    assert [marks["steps"][:6].tolist() for marks in run.marks] == [
+    assert [log["steps"][:6].tolist() for log in run.logs] == [
         [91, 93, 127, 153, 260, 353],
         [46, 113, 123, 136, 149, 156],
     ]

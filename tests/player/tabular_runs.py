@@ -3,7 +3,7 @@
 import base64
 import json
 
-from mbrl_core.agents.tabular.life import Until
+from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
 from mbrl_core.mdp import outcome_slots
 from mbrl_core.player.packet import pack_window
@@ -22,7 +22,7 @@ RUNS = {  # the settings, and the window's first and last step
 
 def described(settings, first, last):
     recording = run_here(record_dyna, DynaSettings().changed(**settings))
-    trial = recording.newborn(0)
+    trial = recording.new_run(0)
     trial.run(Until(last))
     model = trial.agent.model
     pairs, slots = outcome_slots(model.mdp)

@@ -70,7 +70,7 @@ def test_a_process_that_is_bound_to_one_core_starts_no_helper(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {5}, raising=False)
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("a thread was started"))
     assert usable_cores() == 1
-    assert list(work_through([iter([None]) for _ in range(8)]))[-1] == 8
+    assert list(work_through([iter([None]) for _ in range(8)]))[-1] == (1.0, 8)
 
 
 @pytest.mark.parametrize(("quota", "cores"), [("50000", 1), ("250000", 3), ("max", 32)])

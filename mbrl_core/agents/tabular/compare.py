@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core import checks
+from mbrl_core.agents.tabular.learn import new_trial
 from mbrl_core.agents.tabular.learner import Learner
-from mbrl_core.agents.tabular.life import NEVER, Until, default_episode_limit
+from mbrl_core.agents.tabular.run_state import NEVER, Until, default_episode_limit
 from mbrl_core.agents.tabular.runs import checked_episode_limit, checked_length, gains
-from mbrl_core.agents.tabular.trial import AgentMaker, LearnerTrial, Logbook, PlainTrial, Trial
+from mbrl_core.agents.tabular.trial import AgentMaker, PlainTrial, RunConfig, Trial
 from mbrl_core.bands import Band, confidence_band
 from mbrl_core.formats.columns import Columns, as_csv, stacked
 from mbrl_core.mdp import MDP, build_mdp
-from mbrl_core.runtime.chunks import Chunks, finished
+from mbrl_core.runtime.chunks import Chunks, Progress, finished
 from mbrl_core.runtime.workers import Task, work_through
 from mbrl_core.worlds.tabular.changing import ChangingWorld
 
@@ -121,23 +122,23 @@ def _run(make_trial: Callable[[int], Trial], seed: int, until: Until, totals: ND
     trial = make_trial(seed)
     trial.run_a_while(until)
     while not trial.has_reached(until):
-        yield
+        yield Progress(trial.share_of(until))
         trial.run_a_while(until)
-    marks, (_, work, seconds) = trial.marks, zip(*trial.timings, strict=True)
+    log, (_, work, seconds) = trial.log, zip(*trial.timings, strict=True)
     for row, name in enumerate(TOTALS[:-1]):
-        totals[row] = marks[name]
-    totals[-1] = np.interp(marks["updates"] + marks["steps"], work, seconds)
+        totals[row] = log[name]
+    totals[-1] = np.interp(log["updates"] + log["steps"], work, seconds)
 
 
-def _trial_maker(world: ChangingWorld, learner: Learner | AgentMaker, logbook: Logbook) -> Callable[[int], Trial]:
+def _trial_maker(world: ChangingWorld, learner: Learner | AgentMaker, config: RunConfig) -> Callable[[int], Trial]:
     if not isinstance(learner, Learner):
-        return lambda seed: PlainTrial(world, learner, seed, logbook)
+        return lambda seed: PlainTrial(world, learner, seed, config)
     warm_up(learner, world)
-    return lambda seed: LearnerTrial(world, learner, seed, logbook)
+    return lambda seed: new_trial(world, learner, seed, config)
 
 
 def warm_up(learner: Learner, world: ChangingWorld) -> None:
-    """Compiling and importing are no part of a learner's time."""
+    """Run a learner once, so that compiling and importing are no part of its measured time."""
     _run_once(learner.planner, learner.model, learner.rule, learner.expected, world.stages[0].n_actions == 4)
 
 
@@ -146,7 +147,7 @@ def _run_once(planner: str, model: str, rule: str, expected: bool, has_four_acti
     learner, actions = Learner(planner, model, rule, expected), 4 if has_four_actions else 1
     ones = np.ones(actions)
     world = build_mdp(np.ones(1), np.ones((1, actions), int), ones, np.zeros(actions, int), ones, ones > 0)
-    LearnerTrial(ChangingWorld(world), learner, 0, Logbook(0)).run(Until(steps=30))
+    new_trial(ChangingWorld(world), learner, 0, RunConfig()).run(Until(steps=30))
 
 
 def comparing(
@@ -157,28 +158,28 @@ def comparing(
     max_episode_steps: int | None = None,
     threads: int | None = None,
 ) -> Chunks[Comparison]:
-    """Yields the share done, and the comparison on the seeds that every learner has finished."""
+    """Compare the learners. The result so far is on the seeds that every learner has finished."""
     by_episode = until.steps == NEVER
     stride = 0 if by_episode else -(-until.steps // MAX_POINTS)
     points = until.episodes if by_episode else -(-until.steps // stride)
     if len(seeds) * points > MAX_CELLS:
         raise ValueError(f"seeds times episodes must be at most {MAX_CELLS:,}")
     limit = max_episode_steps or default_episode_limit(world.stages[0])
-    logbook = Logbook(points, limit, stride, until.steps)
-    makers = [_trial_maker(world, learner, logbook) for learner in learners.values()]
+    config = RunConfig(points, limit, stride, until.steps)
+    makers = [_trial_maker(world, learner, config) for learner in learners.values()]
     totals = np.empty((len(learners), len(TOTALS), len(seeds), points))
     tasks = [
         _run(make_trial, seed, until, totals[learner, :, row])
         for row, seed in enumerate(seeds)
         for learner, make_trial in enumerate(makers)
     ]
-    for count in work_through(tasks, threads):
-        done = totals[:, :, : count // len(learners)]
+    for share, count in work_through(tasks, threads):
+        done = totals[:, :, : (count or 0) // len(learners)]
         curves = {
             name: Curves(**dict(zip(TOTALS, each, strict=True)), by_episode=by_episode, max_episode_steps=limit)
             for name, each in zip(learners, done, strict=True)
         }
-        yield count / len(tasks), Comparison(curves) if done.size else None
+        yield Progress(share, Comparison(curves) if done.size else None)
 
 
 def compare(

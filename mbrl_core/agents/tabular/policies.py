@@ -5,8 +5,10 @@ Loops over actions use `while`: a `for` is unrolled for long loops, which slows 
 
 import math
 
-from mbrl_core.agents.tabular.agent import Table
-from mbrl_core.agents.tabular.tape import EXPLORING, GREEDY, TIED
+from mbrl_core.agents.tabular.agent import ACTOR_CRITIC, REINFORCE, SARSA, Agent, Method, Table
+from mbrl_core.agents.tabular.run_state import UNDECIDED, RunState, current_state, take_action
+from mbrl_core.agents.tabular.tape import EXPLORING, GREEDY, TIED, AgentTape
+from mbrl_core.mdp import MDP, Transition
 from mbrl_core.runtime.jit import index, inline
 from mbrl_core.runtime.streams import Stream, draw_bits, draw_uniform, scale_below
 
@@ -80,3 +82,16 @@ def reinforce_action(preferences: Table, state: int, taken: int, amount: float) 
     normaliser = _log_normaliser(preferences, state)
     for action in range(preferences.shape[1]):
         preferences[state, action] += amount * ((action == taken) - math.exp(preferences[state, action] - normaliser))
+
+
+@inline
+def act(world: MDP, agent: Agent, method: Method, run: RunState, tape: AgentTape) -> Transition:
+    """Take the real step that every tabular agent begins with."""
+    state, clock = current_state(run, world), run.clock[0]
+    if method.rule in (ACTOR_CRITIC, REINFORCE):
+        action, choice = softmax_action(agent.q, state, agent.acting), EXPLORING
+    elif method.rule == SARSA and clock["action"] != UNDECIDED:
+        action, choice = clock["action"], clock["choice"]
+    else:
+        action, choice = epsilon_greedy(agent.q, state, agent.epsilon, agent.acting)
+    return take_action(run, world, index(action), choice, tape)

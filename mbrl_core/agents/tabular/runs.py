@@ -1,4 +1,4 @@
-"""Run one learner from scratch."""
+"""A whole run of one learner: the checks of its length, and its result."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from mbrl_core import checks
 from mbrl_core.agents.tabular.agent import Table
 from mbrl_core.agents.tabular.learner import Learner
-from mbrl_core.agents.tabular.life import NEVER, Until
-from mbrl_core.agents.tabular.trial import LearnerTrial, Logbook
+from mbrl_core.agents.tabular.run_state import NEVER, Until
+from mbrl_core.agents.tabular.trial import LearnerTrial, RunConfig
 from mbrl_core.mdp import MDP
 from mbrl_core.worlds.tabular.changing import ChangingWorld
 
@@ -48,39 +48,18 @@ def gains(totals: NDArray[Any]) -> NDArray[Any]:
     return added
 
 
-def learn(
+def run_learner(
+    algorithm: type[LearnerTrial],
     mdp: MDP,
     learner: Learner,
-    episodes: int | None = None,
-    steps: int | None = None,
-    seed: int = 0,
-    changes: Mapping[int, MDP] | None = None,
-    max_episode_steps: int | None = None,
+    until: Until,
+    seed: int,
+    changes: Mapping[int, MDP] | None,
+    max_episode_steps: int | None,
 ) -> Run:
-    """Run for so many episodes or real steps, whichever comes first; by default 50 episodes.
-
-    `changes[t]` takes the place of the world once t real steps have been taken.
-    """
-    checks.instance("learner", learner, Learner, "a Learner")
-    until = checked_length(episodes, steps)
-    logbook = Logbook(min(until), checked_episode_limit(max_episode_steps))
-    trial = LearnerTrial(ChangingWorld(mdp, changes), learner, checks.seed(seed), logbook)
+    config = RunConfig(min(until), checked_episode_limit(max_episode_steps))
+    trial = algorithm(ChangingWorld(mdp, changes), learner, checks.seed(seed), config)
     trial.run(until)
-    marks, updates = trial.marks, int(trial.life.clock[0]["updates"])
-    lengths, rewards, truncations = gains(marks["steps"]), gains(marks["reward"]), gains(marks["truncations"])
+    log, updates = trial.log, int(trial.run_state.clock[0]["updates"])
+    lengths, rewards, truncations = gains(log["steps"]), gains(log["reward"]), gains(log["truncations"])
     return Run(trial.agent.q, lengths, rewards, truncations > 0, updates, trial.agent.planned)
-
-
-def dyna_q(
-    mdp: MDP,
-    planning_steps: int = 50,
-    episodes: int = 50,
-    alpha: float = 0.1,
-    gamma: float = 0.95,
-    epsilon: float = 0.1,
-    seed: int = 0,
-    max_episode_steps: int | None = None,
-) -> Run:
-    """Learn `mdp` with `planning_steps` imagined updates after each real one."""
-    learner = Learner(planning_steps=planning_steps, alpha=alpha, gamma=gamma, epsilon=epsilon)
-    return learn(mdp, learner, episodes, seed=seed, max_episode_steps=max_episode_steps)

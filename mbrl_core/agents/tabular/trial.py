@@ -4,28 +4,25 @@ Kernels do the stepping. Between their stretches Python swaps the world, refits 
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.agents.tabular.agent import DYNA_Q, new_agent
-from mbrl_core.agents.tabular.dyna_q import run_dyna, run_plain_dyna_q
+from mbrl_core.agents.tabular.agent import new_agent
 from mbrl_core.agents.tabular.learner import SOLVERS, Learner
-from mbrl_core.agents.tabular.life import (
+from mbrl_core.agents.tabular.run_state import (
     CLOCK,
-    MARK,
+    LOG_ROW,
     NEVER,
     UNDECIDED,
-    Life,
+    RunState,
     Until,
     current_state,
     default_episode_limit,
     finish_step,
     take_action,
 )
-from mbrl_core.agents.tabular.prioritized_sweeping import empty_agenda, run_prioritized_sweeping
-from mbrl_core.agents.tabular.reinforce import EPISODE_STEP, run_reinforce
 from mbrl_core.agents.tabular.tape import NO_TAPE, AgentTape
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.dp.policy_iteration import policy_iteration
@@ -39,24 +36,24 @@ STEPS_PER_SOLVE = 20
 _UPDATES_PER_STRETCH = 5_000_000  # a few hundredths of a second; Ctrl-C and cancelling are heard between
 
 
-class Logbook(NamedTuple):
-    """What a run keeps of its own course."""
+class RunConfig(NamedTuple):
+    """What a run logs, and where it cuts an episode off."""
 
-    marks: int
+    log_rows: int = 0
     max_episode_steps: int | None = None
-    steps_per_mark: int = 0  # 0 marks each episode's end
+    log_interval: int = 0  # in real steps; 0 logs the end of each episode
     last_step: int = NEVER
 
 
 class Trial:
-    """The part that is the same for every agent."""
+    """One agent's run on one seed: the part that is the same for every agent."""
 
-    def __init__(self, world: ChangingWorld, seed: int, logbook: Logbook) -> None:
+    def __init__(self, world: ChangingWorld, seed: int, config: RunConfig) -> None:
         self.world, self.seed = world, seed
-        self.acting, self.planning, chance = new_streams(seed, 3)
-        limit = logbook.max_episode_steps or default_episode_limit(world.stages[0])
-        marks = np.zeros(logbook.marks, MARK)
-        self.life = Life(np.zeros(1, CLOCK), marks, logbook.steps_per_mark, logbook.last_step, limit, chance)
+        self.acting, self.planning, world_stream = new_streams(seed, 3)
+        limit = config.max_episode_steps or default_episode_limit(world.stages[0])
+        log = np.zeros(config.log_rows, LOG_ROW)
+        self.run_state = RunState(np.zeros(1, CLOCK), log, config.log_interval, config.last_step, limit, world_stream)
         self.timings = [(0, 0, 0.0)]  # after each stretch: real steps, those plus updates, and processor time
 
     @property
@@ -64,11 +61,14 @@ class Trial:
         return self.timings[-1][0]
 
     @property
-    def marks(self) -> Records:
-        return self.life.marks[: self.life.clock[0]["marks"]]
+    def log(self) -> Records:
+        return self.run_state.log[: self.run_state.clock[0]["logged"]]
 
     def has_reached(self, until: Until) -> bool:
-        return self.steps >= until.steps or self.life.clock[0]["episodes"] >= until.episodes
+        return self.steps >= until.steps or self.run_state.clock[0]["episodes"] >= until.episodes
+
+    def share_of(self, until: Until) -> float:
+        return min(max(self.steps / until.steps, int(self.run_state.clock[0]["episodes"]) / until.episodes), 1.0)
 
     def run(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
         while not self.has_reached(until):
@@ -76,7 +76,7 @@ class Trial:
 
     def run_a_while(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
         """One bounded stretch, within one stage of the world."""
-        stopwatch, stage, clock = Stopwatch(), self.world.stage_at(self.steps), self.life.clock[0]
+        stopwatch, stage, clock = Stopwatch(), self.world.stage_at(self.steps), self.run_state.clock[0]
         mdp = self.world.stages[stage]
         if stage and self.steps == self.world.steps[stage] and mdp.is_dead_end(int(clock["state"])):
             clock["state"], clock["action"] = mdp.start_states[0], UNDECIDED  # a wall was put on the agent
@@ -91,15 +91,12 @@ class Trial:
 
 
 class LearnerTrial(Trial):
-    def __init__(self, world: ChangingWorld, learner: Learner, seed: int, logbook: Logbook) -> None:
-        super().__init__(world, seed, logbook)
+    """A trial of a `Learner`. The file of each algorithm has a subclass that calls its kernel."""
+
+    def __init__(self, world: ChangingWorld, learner: Learner, seed: int, config: RunConfig) -> None:
+        super().__init__(world, seed, config)
         self.learner = learner
         self.agent = new_agent(learner, world.stages[0], world.room, self.acting, self.planning)
-        self._memory: tuple[Any, ...] = ()
-        if learner.planner == "sweeping":
-            self._memory = (empty_agenda(self.agent.model.mdp),)
-        if learner.rule == "reinforce":
-            self._memory = (np.empty(self.life.max_episode_steps, EPISODE_STEP),)
         # An expected update visits every outcome, and a sweeping one every predecessor too.
         is_swept = learner.planner == "sweeping"
         cost = (int(world.room.max()) if learner.expected or is_swept else 1) * (8 if is_swept else 1)
@@ -125,23 +122,16 @@ class LearnerTrial(Trial):
                 is_new, pause = steps % STEPS_PER_SOLVE == 0, (steps // STEPS_PER_SOLVE + 1) * STEPS_PER_SOLVE
             if is_new:
                 self._solve()
-        self._kernel(tape)(
-            mdp, self.agent, self.life, Until(min(until.steps, pause), until.episodes), tape, *self._memory
-        )
+        self._run_kernel(mdp, Until(min(until.steps, pause), until.episodes), tape)
+
+    def _run_kernel(self, mdp: MDP, until: Until, tape: AgentTape) -> None:
+        raise NotImplementedError
 
     def _solve(self) -> None:
         solver = value_iteration if self.learner.planner == "value-iteration" else policy_iteration
         solution = solver(self.agent.planned, self.learner.gamma, tolerance=1e-6)
         self.agent.q[:] = solution.q
-        self.life.clock["updates"] += solution.sweeps * np.count_nonzero(self.agent.planned.n_outcomes)
-
-    def _kernel(self, tape: AgentTape) -> Callable[..., None]:
-        if self.learner.planner == "sweeping":
-            return run_prioritized_sweeping
-        if self.learner.rule == "reinforce":
-            return run_reinforce
-        is_plain = self.agent.method == DYNA_Q and self.agent.q.shape[1] == 4 and tape is NO_TAPE
-        return run_plain_dyna_q if is_plain else run_dyna
+        self.run_state.clock["updates"] += solution.sweeps * np.count_nonzero(self.agent.planned.n_outcomes)
 
 
 class PlainAgent(Protocol):
@@ -157,24 +147,24 @@ AgentMaker = Callable[[int, int, np.random.Generator], PlainAgent]  # from the n
 
 
 class PlainTrial(Trial):
-    """The same world, clock and marks, with the kernels' pieces running as the plain Python that they are."""
+    """The same world, clock and log, with the kernels' pieces running as the plain Python that they are."""
 
-    def __init__(self, world: ChangingWorld, make_agent: AgentMaker, seed: int, logbook: Logbook) -> None:
-        super().__init__(world, seed, logbook)
+    def __init__(self, world: ChangingWorld, make_agent: AgentMaker, seed: int, config: RunConfig) -> None:
+        super().__init__(world, seed, config)
         self.agent = make_agent(*world.stages[0][:2], np.random.default_rng(seed))
 
     def _run_stretch(self, mdp: MDP, until: Until, tape: AgentTape) -> None:
         for _ in range(min(until.steps - self.steps, 200)):
-            if self.life.clock[0]["episodes"] >= until.episodes:
+            if self.run_state.clock[0]["episodes"] >= until.episodes:
                 return
             with np.errstate(over="ignore"):  # the random streams wrap round on purpose
-                state = int(current_state(self.life, mdp))
+                state = int(current_state(self.run_state, mdp))
             action = checks.whole_number("the action from act()", self.agent.act(state), 0, mdp.n_actions - 1)
             with np.errstate(over="ignore"):
-                real = take_action(self.life, mdp, action, 0, tape)
+                real = take_action(self.run_state, mdp, action, 0, tape)
             updates = self.agent.learn(state, action, float(real.reward), int(real.next_state), bool(real.terminated))
             finish_step(
-                self.life,
+                self.run_state,
                 real,
                 1 if updates is None else checks.whole_number("the count from learn()", updates, 0, NEVER),
             )

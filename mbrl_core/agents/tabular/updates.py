@@ -1,10 +1,14 @@
-"""The update rules. Real and imagined steps go through the same ones. Equations are Sutton and Barto's."""
+"""The updates of values and of the model. Equations are Sutton and Barto's.
+
+Real and imagined steps go through the same rules.
+"""
 
 from mbrl_core.agents.tabular.agent import ACTOR_CRITIC, SARSA, Agent, Method
-from mbrl_core.agents.tabular.life import Life, commit_to_action
 from mbrl_core.agents.tabular.policies import best_value, epsilon_greedy, epsilon_greedy_value, reinforce_action
-from mbrl_core.agents.tabular.tape import AVERAGED, DIRECT, DRAWN, AgentTape, note_update
+from mbrl_core.agents.tabular.run_state import RunState, commit_to_action
+from mbrl_core.agents.tabular.tape import AVERAGED, DIRECT, DRAWN, AgentTape, note_model_entry, note_update
 from mbrl_core.mdp import Transition, draw_transition, pair_of, transition_in
+from mbrl_core.models.tabular.table import remember_count, remember_last
 from mbrl_core.runtime.jit import index, inline
 
 
@@ -15,19 +19,20 @@ def update(
     """Move towards R + gamma * next_value: equations 6.7 and 6.8, or for an actor-critic 13.12."""
     target = seen.reward + bonus + agent.gamma * next_value
     if method.rule == ACTOR_CRITIC:
-        step = agent.alpha * (target - agent.v[seen.state])
-        agent.v[seen.state] += step
-        reinforce_action(agent.q, seen.state, seen.action, step)
+        td_error = target - agent.v[seen.state]
+        agent.v[seen.state] += agent.alpha * td_error
+        reinforce_action(agent.q, seen.state, seen.action, agent.alpha * td_error)
         return
     old = agent.q[seen.state, seen.action]
+    td_error = target - old
     # An average over every outcome has no noise to smooth away, so it replaces the value (equation 8.1).
-    agent.q[seen.state, seen.action] = target if source == AVERAGED else old + agent.alpha * (target - old)
+    agent.q[seen.state, seen.action] = target if source == AVERAGED else old + agent.alpha * td_error
     note_update(tape, agent.q, seen, source, old, next_value, bonus)
 
 
 @inline
 def value_after(agent: Agent, method: Method, seen: Transition) -> float:
-    """Only a true ending has nothing after it. An episode cut short by a time limit still looks ahead."""
+    """The next state's value: 0 after termination, while an episode cut short by a time limit still bootstraps."""
     if seen.terminated:
         return 0.0
     if method.rule == ACTOR_CRITIC:
@@ -38,11 +43,11 @@ def value_after(agent: Agent, method: Method, seen: Transition) -> float:
 
 
 @inline
-def learn_from_real(agent: Agent, method: Method, life: Life, real: Transition, tape: AgentTape) -> None:
+def learn_from_real(agent: Agent, method: Method, run: RunState, real: Transition, tape: AgentTape) -> None:
     next_value = value_after(agent, method, real)
     if method.rule == SARSA and not real.terminated:
         action, choice = epsilon_greedy(agent.q, real.next_state, agent.epsilon, agent.acting)
-        commit_to_action(life, action, choice)
+        commit_to_action(run, action, choice)
         next_value = agent.q[real.next_state, action]
     update(agent, method, real, next_value, 0.0, DIRECT, tape)
 
@@ -83,3 +88,11 @@ def plan_for(agent: Agent, method: Method, state: int, action: int, bonus: float
     else:  # a table of last outcomes has one slot a pair
         seen = transition_in(agent.planned, state, action, pair_of(agent.planned, state, action))
     learn_from_imagined(agent, method, seen, bonus, tape)
+
+
+@inline
+def update_model(agent: Agent, method: Method, real: Transition, tape: AgentTape) -> int:
+    """Write a real step into the model, and return its slot."""
+    slot = remember_count(agent.model, real) if method.keeps_counts else remember_last(agent.model, real)
+    note_model_entry(tape, real, slot, agent.model.counts[slot])
+    return slot

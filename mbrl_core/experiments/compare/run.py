@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.agents.tabular.compare import Summary, account_of_seeds, comparing, warm_up
+from mbrl_core.agents.tabular.learn import new_trial
 from mbrl_core.agents.tabular.learner import MODELS, PLANNERS, RULES, Learner, models_for, rules_for
-from mbrl_core.agents.tabular.life import Until
-from mbrl_core.agents.tabular.trial import LearnerTrial, Logbook
+from mbrl_core.agents.tabular.run_state import Until
+from mbrl_core.agents.tabular.trial import RunConfig
 from mbrl_core.bands import Band, confidence_band
 from mbrl_core.experiments.compare.solving import COSTS, MOST_EPISODES, MOST_STEPS, allowed_path, solve
 from mbrl_core.experiments.compare.work_limit import check_work
@@ -24,13 +25,13 @@ from mbrl_core.experiments.shared.tabular.learner_kinds import (
     STEP_STOPS,
     THETA,
 )
+from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES, episode_measure
 from mbrl_core.experiments.shared.tabular.scenario import MAX_SIDE, MAX_STEPS, WorldSettings, scenario_of
 from mbrl_core.experiments.shared.tabular.world_catalogue import GYMNASIUM
 from mbrl_core.formats.columns import Columns, stacked
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.runtime.workers import work_through
 from mbrl_core.settings import SEED, Choice, Flag, Group, Integer, Many, Refusal, SettingError, setting, view_setting
-from mbrl_core.worlds.tabular.maze import CLIFF, HOLE
 
 MAX_LEARNERS = 6
 
@@ -77,21 +78,7 @@ SWEEPS: dict[str, tuple[str, tuple[float, ...]]] = {
     "slip": ("Slip", (0.0, 0.1, 0.2, 0.3, 0.5)),
     "scale": ("Maze resolution", (1, 2, 3, 4, 5)),
 }
-AXES = {"episodes": "Episodes", "steps": "Real steps", "updates": "Total updates", "seconds": "Compute time"}
-MEASURES = {
-    "steps_per_episode": "Steps per episode",
-    "reward_per_episode": "Reward per episode",
-    "total_reward": "Total reward",
-    "reward_per_step": "Reward per step",
-}
 _SEED_STOPS = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
-
-
-def episode_measure(s: WorldSettings) -> str:
-    """What tells a good episode from a bad one. Steps do so only where a plain goal is all that there is to find."""
-    if s.world in GYMNASIUM or any(maze.rewards or maze.holds(HOLE + CLIFF).any() for maze in s.mazes().values()):
-        return "reward_per_episode"
-    return "steps_per_episode"
 
 
 @dataclass(frozen=True)
@@ -245,21 +232,23 @@ def _scores_at(s: CompareSettings, value: float) -> Chunks[Scores]:
     world, seeds = scenario.complete_world(), range(s.seed, s.seed + s.seeds)
     if s.budget != "solved":
         for share, comparison in comparing(world, learners, seeds, s.until()):
-            yield share, {name: curves.scores() for name, curves in comparison.items()} if comparison else None
+            yield Progress(
+                share, {name: curves.scores() for name, curves in comparison.items()} if comparison else None
+            )
         return
     allowed_path(scenario)
     costs = np.empty((len(seeds), len(learners), len(COSTS)))
     for learner in learners.values():
         warm_up(learner, world)
     tasks = [
-        solve(functools.partial(LearnerTrial, world, learner, seed, Logbook(0)), scenario, costs[row, column])
+        solve(functools.partial(new_trial, world, learner, seed, RunConfig()), scenario, costs[row, column])
         for row, seed in enumerate(seeds)
         for column, learner in enumerate(learners.values())
     ]
-    for finished in work_through(tasks):
-        done = costs[: finished // len(learners)]
+    for share, finished in work_through(tasks):
+        done = costs[: (finished or 0) // len(learners)]
         scores = {name: dict(zip(COSTS, done[:, column].T, strict=True)) for column, name in enumerate(learners)}
-        yield finished / len(tasks), scores if len(done) else None
+        yield Progress(share, scores if len(done) else None)
 
 
 def run_comparison(s: CompareSettings) -> Chunks[Summary | Sweep]:
@@ -269,7 +258,7 @@ def run_comparison(s: CompareSettings) -> Chunks[Summary | Sweep]:
     if s.sweep == "none" and s.budget != "solved":
         seeds = range(s.seed, s.seed + s.seeds)
         for share, comparison in comparing(scenario_of(s).complete_world(), s.learners(), seeds, s.until()):
-            yield share, comparison.summary() if comparison else None
+            yield Progress(share, comparison.summary() if comparison else None)
         return
     values = SWEEPS[s.sweep][1]
     by_value: dict[float, Scores] = {}
@@ -281,4 +270,6 @@ def run_comparison(s: CompareSettings) -> Chunks[Summary | Sweep]:
                 name: {score: [at[name][score] for at in by_value.values()] for score in latest[name]}
                 for name in latest
             }
-            yield (number + share) / len(values), Sweep(s.sweep, list(by_value), gathered) if by_value else None
+            yield Progress(
+                (number + share) / len(values), Sweep(s.sweep, list(by_value), gathered) if by_value else None
+            )

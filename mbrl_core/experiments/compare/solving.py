@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.agents.tabular.agent import Table
-from mbrl_core.agents.tabular.life import Until
+from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.agents.tabular.trial import LearnerTrial
 from mbrl_core.experiments.shared.tabular.scenario import Scenario
 from mbrl_core.mdp import MDP, pair_of
+from mbrl_core.runtime.chunks import Progress
 from mbrl_core.runtime.jit import index, kernel
 from mbrl_core.runtime.workers import Task
 from mbrl_core.settings import Refusal
@@ -24,8 +25,8 @@ COSTS = ("steps", "episodes", "updates", "seconds", "solved")
 
 
 @kernel
-def _greedy_ending(world: MDP, q: Table, most_steps: int) -> int:
-    """The state in which the episode ends, or -1."""
+def _greedy_terminal_state(world: MDP, q: Table, most_steps: int) -> int:
+    """The state in which a greedy episode ends, or -1."""
     state = index(world.start_states[0])
     for _ in range(most_steps):
         best = 0
@@ -46,12 +47,14 @@ def allowed_path(scenario: Scenario) -> int:
 
 
 def solve(make_trial: Callable[[], LearnerTrial], scenario: Scenario, costs: NDArray[np.float64]) -> Task:
-    """Writes COSTS."""
-    trial = make_trial()
-    most_steps, clock, is_solved = allowed_path(scenario), trial.life.clock[0], False
-    while not is_solved and not trial.has_reached(Until(MOST_STEPS, MOST_EPISODES)):
+    """Run until the maze is solved or a limit is reached, and write the run's COSTS into `costs`."""
+    trial, limit = make_trial(), Until(MOST_STEPS, MOST_EPISODES)
+    most_steps, clock, is_solved = allowed_path(scenario), trial.run_state.clock[0], False
+    while not is_solved and not trial.has_reached(limit):
         trial.run_a_while(Until(MOST_STEPS, int(clock["episodes"]) + 1))
         if clock["episode_steps"] == 0:
-            is_solved = _greedy_ending(trial.world.stages[0], trial.agent.q, most_steps) in scenario.boards[0].goals
-        yield
+            is_solved = (
+                _greedy_terminal_state(trial.world.stages[0], trial.agent.q, most_steps) in scenario.boards[0].goals
+            )
+        yield Progress(trial.share_of(limit))
     costs[:] = clock["steps"], clock["episodes"], clock["updates"], trial.timings[-1][2], is_solved

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mbrl_core.agents.tabular.learner import SOLVERS, Learner
-from mbrl_core.agents.tabular.life import NEVER, Until, default_episode_limit
+from mbrl_core.agents.tabular.run_state import NEVER, Until, default_episode_limit
 from mbrl_core.experiments.shared.tabular.scenario import Scenario
 from mbrl_core.runtime.chunks import MOST_SECONDS
 from mbrl_core.settings import Refusal

@@ -4,7 +4,7 @@ from bisect import bisect
 
 import numpy as np
 
-from mbrl_core.agents.tabular.life import Until
+from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.agents.tabular.runs import gains
 from mbrl_core.agents.tabular.tape import AVERAGED, DIRECT, EXPLORING
 from mbrl_core.experiments.dyna.run import DynaRecording, DynaSettings, record_dyna
@@ -28,20 +28,20 @@ def _model_at(run: DynaRecording, lane: int, step: int) -> Records:
 
 
 def _states_with_value(run: DynaRecording, lane: int, until: Until) -> int:
-    trial = run.newborn(lane)
+    trial = run.new_run(lane)
     trial.run(until)
     return int((trial.agent.q > 0).any(axis=1).sum())
 
 
 def _goals(run: DynaRecording, after: int = 0) -> list[int]:
     """How often each agent reached the goal after this step, in a world where nothing else pays."""
-    return [int(((gains(marks["reward"]) > 0) & (marks["steps"] > after)).sum()) for marks in run.marks]
+    return [int(((gains(log["reward"]) > 0) & (log["steps"] > after)).sum()) for log in run.logs]
 
 
 def opens_on_the_first_goal(s: DynaSettings, finish: Finisher) -> Finding:
     run = finish(record_dyna, s)
-    found, opening = int(run.marks[0]["steps"][0]), run.opening().step
-    holds = _goals(run)[0] == len(run.marks[0]) and 0 <= opening - found < 30
+    found, opening = int(run.logs[0]["steps"][0]), run.opening().step
+    holds = _goals(run)[0] == len(run.logs[0]) and 0 <= opening - found < 30
     return Finding(holds, f"The first episode ends at step {found:,}, and the run opens at step {opening:,}.")
 
 
@@ -82,8 +82,8 @@ def only_the_bonus_takes_the_shortcut(s: DynaSettings, finish: Finisher) -> Find
 
 def sweeping_needs_fewer_updates(s: DynaSettings, finish: Finisher) -> Finding:
     run = finish(record_dyna, s)
-    updates = [int(marks["updates"][-1]) for marks in run.marks]
-    lengths = [float(np.median(gains(marks["steps"])[-20:])) for marks in run.marks]
+    updates = [int(log["updates"][-1]) for log in run.logs]
+    lengths = [float(np.median(gains(log["steps"])[-20:])) for log in run.logs]
     evidence = (
         "Sweeping makes {:,} updates and Dyna-Q {:,}. In the last 20 episodes their median lengths are {:g} and {:g}."
     )
@@ -142,7 +142,7 @@ def _blocked_move(s: DynaSettings, finish: Finisher) -> tuple[list[float], list[
     Gives the probability of its out-of-date outcome and the tries, at the change and at the next two tries.
     """
     state, action, wall = 26, 0, 17
-    change = int(finish(record_dyna, s).marks[0]["steps"][9])
+    change = int(finish(record_dyna, s).logs[0]["steps"][9])
     run = finish(record_dyna, s.painted(change, "wall", 0, [wall]).replace(steps=change + 300))
     steps = run.window(change + 1, run.length).tables["steps0"]
     retries = steps["step"][(steps["state"] == state) & (steps["action"] == action) & (steps["step"] > change)]
@@ -172,7 +172,7 @@ def counts_are_only_outweighed(s: DynaSettings, finish: Finisher) -> Finding:
 
 def they_explore_together(s: DynaSettings, finish: Finisher) -> Finding:
     run = finish(record_dyna, s)
-    together = int(run.marks[0]["steps"][0])  # until the first reward they act alike in every way
+    together = int(run.logs[0]["steps"][0])  # until the first reward they act alike in every way
     tables = run.window(together, min(together + 500, run.length)).tables
     first, second = (tables[f"steps{lane}"]["choice"] == EXPLORING for lane in (0, 1))
     evidence = (
@@ -184,14 +184,14 @@ def they_explore_together(s: DynaSettings, finish: Finisher) -> Finding:
 
 def the_planner_wins_the_race(s: DynaSettings, finish: Finisher) -> Finding:
     run = finish(record_dyna, s)
-    planner, other = (int(marks["steps"][9]) for marks in run.marks)
-    updates = [int(marks["updates"][9]) for marks in run.marks]
+    planner, other = (int(log["steps"][9]) for log in run.logs)
+    updates = [int(log["updates"][9]) for log in run.logs]
     evidence = "Ten episodes take {:,} real steps with planning and {:,} without, and {:,} updates against {:,}."
     return Finding(1.25 * planner < other and updates[0] > updates[1], evidence.format(planner, other, *updates))
 
 
 def without_planning_they_are_alike(s: DynaSettings, finish: Finisher) -> Finding:
-    first, second = (marks["steps"] for marks in finish(record_dyna, s.replace(planning_steps=0)).marks)
+    first, second = (log["steps"] for log in finish(record_dyna, s.replace(planning_steps=0)).logs)
     same = int(np.isin(first, second).sum())
     return Finding(np.array_equal(first, second), f"Of {len(first)} episodes, {same} end at the same step for both.")
 
@@ -204,7 +204,7 @@ def no_planning_ends_ahead(s: DynaSettings, finish: Finisher) -> Finding:
 
 
 def values_after_one_episode(run: DynaRecording) -> Verdict:
-    trial = run.newborn(0)
+    trial = run.new_run(0)
     trial.run(Until(episodes=1))
     count = int((trial.agent.q > 0).sum())
     evidence = (
@@ -214,7 +214,7 @@ def values_after_one_episode(run: DynaRecording) -> Verdict:
 
 
 def first_episodes(run: DynaRecording) -> Verdict:
-    planner, other = (int(marks["steps"][0]) for marks in run.marks)
+    planner, other = (int(log["steps"][0]) for log in run.logs)
     evidence = f"They take {planner:,} and {other:,} steps. Until a reward is found, every update leaves Q at 0."
     return Verdict(int(np.sign(planner - other)) + 1, evidence)
 
@@ -222,7 +222,7 @@ def first_episodes(run: DynaRecording) -> Verdict:
 def _who_takes_the_shortcut(run: DynaRecording) -> tuple[list[bool], str]:
     """An episode that is shorter than the old way can only have gone by the new one."""
     old_way = run.scenario.shortest_path() or 0
-    shorter = [int((gains(marks["steps"])[-20:] < old_way).sum()) for marks in run.marks]
+    shorter = [int((gains(log["steps"])[-20:] < old_way).sum()) for log in run.logs]
     evidence = (
         "The old way takes at least {} steps. Of their last 20 episodes, Dyna-Q beats that in {} and Dyna-Q+ in {}."
     )

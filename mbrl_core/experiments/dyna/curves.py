@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from mbrl_core.agents.tabular.compare import Summary, comparing
 from mbrl_core.agents.tabular.learner import Learner
-from mbrl_core.agents.tabular.life import Until
-from mbrl_core.experiments.compare.run import episode_measure
+from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.experiments.dyna.run import DynaRecording, DynaSettings
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.experiments.shared.tabular.measures import episode_measure
+from mbrl_core.runtime.chunks import Chunks, Progress, between
 
 SEEDS = 30
 
@@ -24,13 +24,12 @@ def learning_curves(s: DynaSettings) -> Chunks[LearningCurves]:
     run = DynaRecording(s)
     scenario, baseline = run.scenario, Learner("none", alpha=s.alpha, gamma=s.gamma, epsilon=s.epsilon)
     world = scenario.complete_world()
-    for _ in run.measure():
-        yield 0.0, None
+    yield from between(0.0, 0.0, run.measure())
     learners = {"n = 0, no planning": baseline} | {each.name: each for each in run.learners if each.planning_steps}
-    if len(world.stages) > 1 or len(run.marks[0]) < s.episodes or run.marks[0]["truncations"][-1]:
+    if len(world.stages) > 1 or len(run.logs[0]) < s.episodes or run.logs[0]["truncations"][-1]:
         until, measure = Until(steps=run.length), "total_reward"
     else:
         until, measure = Until(episodes=s.episodes), episode_measure(s)
     for share, comparison in comparing(world, learners, range(s.seed, s.seed + SEEDS), until, threads=1):
         extras = measure, world.steps[1:], scenario.shortest_path()
-        yield share, LearningCurves(comparison.summary(), *extras) if comparison else None
+        yield Progress(share, LearningCurves(comparison.summary(), *extras) if comparison else None)

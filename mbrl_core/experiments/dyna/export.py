@@ -12,11 +12,11 @@ def data(s: DynaSettings, finish: Finisher) -> Columns:
         columns_of(
             agent=number,
             learner=learner.name,
-            episode=marks["episodes"],
-            episode_steps=gains(marks["steps"]),
-            episode_reward=gains(marks["reward"]),
-            steps=marks["steps"],
-            updates=marks["updates"],
+            episode=log["episodes"],
+            episode_steps=gains(log["steps"]),
+            episode_reward=gains(log["reward"]),
+            steps=log["steps"],
+            updates=log["updates"],
         )
-        for number, (learner, marks) in enumerate(zip(run.learners, run.marks, strict=False), 1)
+        for number, (learner, log) in enumerate(zip(run.learners, run.logs, strict=False), 1)
     )

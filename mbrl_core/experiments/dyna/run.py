@@ -2,18 +2,18 @@
 
 import copy
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.agents.tabular.learn import new_trial
 from mbrl_core.agents.tabular.learner import MODELS, Learner
-from mbrl_core.agents.tabular.life import Until
+from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.agents.tabular.runs import gains
 from mbrl_core.agents.tabular.tape import CODE_NAMES, AgentTape, new_keyframe_tape, new_window_tape
-from mbrl_core.agents.tabular.trial import LearnerTrial, Logbook
+from mbrl_core.agents.tabular.trial import LearnerTrial, RunConfig
 from mbrl_core.experiments.dyna.tape import annotated
 from mbrl_core.experiments.shared.tabular.learner_kinds import (
     ALPHA,
@@ -26,7 +26,7 @@ from mbrl_core.experiments.shared.tabular.learner_kinds import (
 )
 from mbrl_core.experiments.shared.tabular.optimum import optimal_values
 from mbrl_core.experiments.shared.tabular.scenario import MAX_STEPS, WorldSettings, scenario_of
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress, Work
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, setting, view_setting
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
@@ -79,39 +79,39 @@ class DynaRecording(Recording):
     def __init__(self, settings: DynaSettings) -> None:
         self.settings, self.scenario, self.learners = settings, scenario_of(settings), settings.learners()
         self.length = 0
-        self.marks: list[Records] = []  # each agent's, at the ends of its episodes
+        self.logs: list[Records] = []  # each agent's totals, at the ends of its episodes
         self.cost_of_step = 4 + max(learner.planning_steps for learner in self.learners)
         has_queue = any(learner.planner == "sweeping" for learner in self.learners)
         self._most_predecessors = self.scenario.world.most_predecessors() if has_queue and self.scenario.world else 0
 
-    def newborn(self, lane: int, marks: int = 0) -> LearnerTrial:
+    def new_run(self, lane: int, log_rows: int = 0) -> LearnerTrial:
         assert self.scenario.world
-        return LearnerTrial(self.scenario.world, self.learners[lane], self.settings.seed, Logbook(marks))
+        return new_trial(self.scenario.world, self.learners[lane], self.settings.seed, RunConfig(log_rows))
 
-    def measure(self) -> Iterator[float]:
-        """Run through once without a tape, to find the length. Yields the share done."""
+    def measure(self) -> Work[None]:
+        """Run through once without a tape, to find the length."""
         most_steps = min(self.settings.steps, self.scenario.last_step)
-        trials = [self.newborn(lane, 5000) for lane in range(len(self.learners) if most_steps else 0)]
+        trials = [self.new_run(lane, 5000) for lane in range(len(self.learners) if most_steps else 0)]
         for lane, trial in enumerate(trials):
             while not trial.has_reached(until := Until(most_steps, self.settings.episodes)):
                 trial.run_a_while(until)
-                yield (lane + trial.steps / most_steps) / len(trials)
+                yield Progress((lane + trial.steps / most_steps) / len(trials))
         self.length = max((trial.steps for trial in trials), default=0)
         for trial in trials:
             while not trial.has_reached(Until(self.length)):
                 trial.run_a_while(Until(self.length))
-                yield 1.0
-        self.marks = [trial.marks.copy() for trial in trials]
+                yield Progress(1.0)
+        self.logs = [trial.log.copy() for trial in trials]
 
     def opening(self) -> Playhead:
         """Just before the world changes; or else soon after the first reward, once value has begun to spread."""
         if change := next((step for step in self.scenario.boards if 0 < step < self.length), 0):
             return Playhead(max(change - 12, 0))
-        ends = self.marks[0]["steps"][gains(self.marks[0]["reward"]) > 0] if self.marks else np.zeros(0)
+        ends = self.logs[0]["steps"][gains(self.logs[0]["reward"]) > 0] if self.logs else np.zeros(0)
         first_reward = int(ends[0]) if len(ends) else min(self.length, 30)
         if self.settings.world == "abg" or not 0 < first_reward * self.cost_of_step < _UPDATES_PER_CHECKPOINT:
             return Playhead(first_reward, 0 if self.settings.world == "abg" else None)
-        trial = self.newborn(0)
+        trial = self.new_run(0)
         for step in range(first_reward, min(first_reward + 30, self.length)):
             trial.run(Until(step))
             if trial.agent.q.any(axis=1).sum() >= 12:
@@ -155,7 +155,7 @@ class DynaRecording(Recording):
             "lanes": lanes,
             "openingLane": int((s.agent, s.rival) == ("dyna", "dyna-plus")),  # the bonus is what there is to see
             "codeNames": CODE_NAMES,
-            "chapters": self.marks[0]["steps"].tolist() if self.marks else [],
+            "chapters": self.logs[0]["steps"].tolist() if self.logs else [],
         }
 
     def _label(self, learner: Learner) -> str:
@@ -174,7 +174,7 @@ class DynaRecording(Recording):
             )
         if self.scenario.shortest_path(stage) is None:
             return "The goal cannot be reached from the start while the world is like this."
-        if self.marks and not len(self.marks[0]) and self.length == self.settings.steps:
+        if self.logs and not len(self.logs[0]) and self.length == self.settings.steps:
             return f"The first episode has not ended after {self.length:,} steps. More settings can allow more."
         return ""
 
@@ -188,7 +188,7 @@ def _is_best(q: NDArray[np.float64]) -> NDArray[np.bool_]:
 def _checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[LearnerTrial, AgentTape]:
     """An agent and its keyframe, so that a window late in a long run need not start from the beginning."""
     if number == 0:
-        trial = recording.newborn(lane)
+        trial = recording.new_run(lane)
         return trial, new_keyframe_tape(trial.agent.model.mdp)
     trial, keyframe = copy.deepcopy(_checkpoint(recording, lane, number - 1))
     trial.run(Until(number * _UPDATES_PER_CHECKPOINT // recording.cost_of_step), keyframe)
@@ -197,6 +197,5 @@ def _checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[Learn
 
 def record_dyna(settings: DynaSettings) -> Chunks[DynaRecording]:
     recording = DynaRecording(settings)
-    for share in recording.measure():
-        yield share, None
-    yield 1.0, recording
+    yield from recording.measure()
+    yield Progress(1.0, recording)

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from mbrl_core.experiments.models.loops import LoopRecording, record_loops
 from mbrl_core.experiments.models.planning import PlanRecording, Side, solve_both
-from mbrl_core.experiments.models.run import AMOUNTS, ModelSettings, learned_model
+from mbrl_core.experiments.models.run import ModelSettings
+from mbrl_core.experiments.shared.tabular.learned_models import AMOUNTS, learned_model
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.mdp import MDP, outcome_slots
 from mbrl_core.planning.dp.bellman import start_value

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from mbrl_core.experiments.models.run import ModelSettings, last_world
+from mbrl_core.experiments.models.run import ModelSettings
+from mbrl_core.experiments.shared.tabular.learned_models import last_world
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.experiments.shared.tabular.world_catalogue import Board
 from mbrl_core.mdp import MDP, check_mdp
 from mbrl_core.planning.dp.open_loop import Schedule, best_policy, best_sequence
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead, Recording, Records, Window, table
 
@@ -79,4 +80,4 @@ class LoopRecording(Recording):
 
 
 def record_loops(settings: ModelSettings) -> Chunks[LoopRecording]:
-    yield 1.0, LoopRecording(settings)
+    yield Progress(1.0, LoopRecording(settings))

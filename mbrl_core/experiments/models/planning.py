@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mbrl_core.experiments.models.run import LEARNED, ModelSettings, last_world, learned_model, planning_model
+from mbrl_core.experiments.models.run import ModelSettings, planning_model
+from mbrl_core.experiments.shared.tabular.learned_models import LEARNED, last_world, learned_model
 from mbrl_core.experiments.shared.tabular.optimum import optimal_values
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.mdp import MDP
 from mbrl_core.planning.dp.bellman import Plan, action_values, blank_plan, start_value
 from mbrl_core.planning.dp.policy_iteration import evaluate_policy, policy_sweeps
 from mbrl_core.planning.dp.value_iteration import value_sweeps
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 _TOLERANCE = 1e-4
@@ -39,9 +40,9 @@ def solve_both(s: ModelSettings) -> Chunks[tuple[Side, ...]]:
         sweeps = _sweeps(mdp, s, plan)
         while stretch := list(itertools.islice(sweeps, 500)):
             kinds += stretch
-            yield len(sides) / 2, None
+            yield Progress(len(sides) / 2)
         sides.append(Side(mdp, kinds, plan, evaluate_policy(world, plan.policy, s.gamma, 1e-7).start_value))
-    yield 1.0, tuple(sides)
+    yield Progress(1.0, tuple(sides))
 
 
 def _worst_belief(world: MDP, learned: Side) -> tuple[int, int]:

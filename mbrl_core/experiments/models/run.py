@@ -1,30 +1,22 @@
 """What does the agent believe, and what happens when it trusts that? Models of one body of experience."""
 
 import dataclasses
-import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from mbrl_core.agents.tabular.learner import MODELS, PLANNERS, SOLVERS, Learner
-from mbrl_core.agents.tabular.life import Until
-from mbrl_core.agents.tabular.trial import LearnerTrial, Logbook
+from mbrl_core.agents.tabular.learner import PLANNERS, SOLVERS
 from mbrl_core.bands import Band, confidence_band
+from mbrl_core.experiments.shared.tabular.learned_models import AMOUNTS, LEARNED, fit_model, last_world, learned_model
 from mbrl_core.experiments.shared.tabular.learner_kinds import GAMMA
 from mbrl_core.experiments.shared.tabular.scenario import MAX_SIDE, Scenario, WorldSettings, scenario_of
 from mbrl_core.mdp import MDP
-from mbrl_core.models.tabular.table import TableModel, with_untried_worth
+from mbrl_core.models.tabular.table import with_untried_worth
 from mbrl_core.planning.dp.policy_iteration import evaluate_policy
 from mbrl_core.planning.dp.value_iteration import value_iteration
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import SEED, SPEED, Choice, Integer, Number, setting, view_setting
-from mbrl_core.worlds.tabular.changing import ChangingWorld
-
-LEARNED = {model: MODELS[model] for model in ("last", "counts", "neural")}
-WALK_STEPS = 10
-AMOUNTS = (*(digit * 10**power for power in range(1, 5) for digit in (1, 2, 3, 5, 7)), 100_000)
-_NETWORK_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -52,43 +44,13 @@ class ModelSettings(WorldSettings):
     speed: str = view_setting("1", SPEED)
 
 
-def last_world(scenario: Scenario) -> tuple[int, MDP]:
-    """This page takes the world as its last edit left it."""
-    return max(scenario.boards), scenario.complete_world().stages[-1]
-
-
-def experienced(scenario: Scenario, model: str, steps: int, seed: int) -> TableModel:
-    """Short random walks from random cells. More steps go on from fewer, and every model sees the same ones."""
-    stage, world = last_world(scenario)
-    cells = np.array(sorted(scenario.distances(stage)[0]), np.int32)
-    anywhere = world._replace(start_states=cells, start_probability=np.full(len(cells), 1 / len(cells)))
-    walker = Learner(model=model, planning_steps=0, epsilon=1)
-    trial = LearnerTrial(ChangingWorld(anywhere), walker, seed, Logbook(0, WALK_STEPS))
-    trial.run(Until(steps))
-    believed = trial.agent.model.mdp._replace(
-        start_states=world.start_states, start_probability=world.start_probability
-    )
-    return trial.agent.model._replace(mdp=believed)
-
-
-def _learn_model(scenario: Scenario, model: str, steps: int, seed: int) -> MDP:
-    if model != "neural":
-        return experienced(scenario, model, steps, seed).mdp
-    from mbrl_core.models.tabular.neural_table import NeuralModel
-
-    return NeuralModel(last_world(scenario)[1], seed).fit(experienced(scenario, "counts", steps, seed), _NETWORK_STEPS)
-
-
-learned_model = functools.lru_cache(maxsize=32)(_learn_model)
-
-
 def planning_model(s: ModelSettings) -> MDP:
     return with_untried_worth(learned_model(scenario_of(s), s.model, s.experience, s.seed), s.untried)
 
 
 def network_predictions(key: tuple[Scenario, int, int]) -> Chunks[MDP]:
     scenario, steps, seed = key
-    yield 1.0, learned_model(scenario, "neural", steps, seed)
+    yield Progress(1.0, learned_model(scenario, "neural", steps, seed))
 
 
 class Promises(NamedTuple):
@@ -108,10 +70,10 @@ def promises(s: ModelSettings) -> Chunks[Promises]:
     result = None
     for row in range(n_seeds):
         for column, steps in enumerate(amounts):
-            model = _learn_model(scenario_of(s), s.model, steps, s.seed + row)
+            model = fit_model(scenario_of(s), s.model, steps, s.seed + row)
             plan = value_iteration(with_untried_worth(model, s.untried), s.gamma, 1e-6)
             returns[:, row, column] = plan.start_value, evaluate_policy(world, plan.policy, s.gamma, 1e-6).start_value
             if column == len(amounts) - 1:
                 promised, earned = (confidence_band(runs[: row + 1]) for runs in returns)
                 result = Promises(amounts, promised, earned, best, row + 1)
-            yield (row + (column + 1) / len(amounts)) / n_seeds, result
+            yield Progress((row + (column + 1) / len(amounts)) / n_seeds, result)

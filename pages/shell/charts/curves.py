@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core.agents.tabular.compare import Summary
 from mbrl_core.bands import Band
-from mbrl_core.experiments.compare.run import AXES, MEASURES, SWEEPS, Sweep
+from mbrl_core.experiments.compare.run import SWEEPS, Sweep
 from mbrl_core.experiments.shared import figures
+from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES
 from pages.shell.plotting import show
 
 _AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}

@@ -5,8 +5,9 @@ import functools
 import numpy as np
 import streamlit as st
 
-from mbrl_core.experiments.models.run import ModelSettings, Promises, last_world, learned_model
+from mbrl_core.experiments.models.run import ModelSettings, Promises
 from mbrl_core.experiments.shared import figures
+from mbrl_core.experiments.shared.tabular.learned_models import last_world, learned_model
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.worlds.tabular.state_graph import state_graph
 from pages.shell.plotting import show

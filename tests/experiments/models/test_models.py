@@ -8,7 +8,8 @@ from tables import random_mdps
 import mbrl_core as mb
 from mbrl_core.experiments.models.loops import ARRIVED, RUNS, record_loops
 from mbrl_core.experiments.models.planning import PlanRecording, solve_both
-from mbrl_core.experiments.models.run import ModelSettings, learned_model, promises
+from mbrl_core.experiments.models.run import ModelSettings, promises
+from mbrl_core.experiments.shared.tabular.learned_models import learned_model
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.mdp import build_mdp
 from mbrl_core.planning.dp.open_loop import best_policy, best_sequence

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mbrl_core.experiments.models.run import AMOUNTS, LEARNED, last_world, learned_model
+from mbrl_core.experiments.shared.tabular.learned_models import AMOUNTS, LEARNED, last_world, learned_model
 from mbrl_core.experiments.shared.tabular.learner_kinds import GAMMA
 from mbrl_core.experiments.shared.tabular.scenario import MAX_SIDE, WorldSettings, scenario_of
 from mbrl_core.experiments.shared.tabular.world_catalogue import LABELS

@@ -1,7 +1,7 @@
 """Why did the search go there? One search, or two with different constants, phase by phase."""
 
 import zlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from mbrl_core.experiments.shared.search.tables import search_tables
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
 from mbrl_core.experiments.shared.search.words import q_text, why_not_answers
 from mbrl_core.planning.search.tape import new_search_tape
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress, Work
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
@@ -114,13 +114,13 @@ class SearchRecording(Recording):
             for move, value in self.truth.items()
         }
 
-    def approach(self, first: int) -> Iterator[float]:
+    def approach(self, first: int) -> Work[None]:
         stride = max(_MOVES_PER_CHUNK // self.lanes[0].cost, 1)
         for search in self.lanes if first > stride else []:
             with search_at(search, first - 1) as paused:
                 while paused.done + stride < first:
                     paused.run_to(paused.done + stride)
-                    yield paused.done / first
+                    yield Progress(paused.done / first)
 
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
         tape = new_search_tape(self.here.rules, last - first + 1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from mbrl_core import checks
-from mbrl_core.agents.tabular.life import NEVER
+from mbrl_core.agents.tabular.run_state import NEVER
 from mbrl_core.experiments.shared.tabular.world_catalogue import (
     GYMNASIUM,
     LABELS,
