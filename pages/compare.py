@@ -3,19 +3,20 @@ from pathlib import Path
 import streamlit as st
 
 from mbrl_core.agents.tabular.compare import Summary
+from mbrl_core.experiments.compare.charts import comparison_caption, comparison_chart, measures_and_costs
 from mbrl_core.experiments.compare.run import Sweep, run_comparison
 from mbrl_core.experiments.compare.topic import TOPIC
-from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES, episode_measure
-from mbrl_core.experiments.shared.tabular.scenario import scenario_of
+from mbrl_core.experiments.compare.world_picture import world_facts
+from mbrl_core.experiments.shared.tabular.measures import episode_measure
 from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.player.runs import Runs
-from pages.shell.charts.curves import draw_curves, draw_sweep
-from pages.shell.charts.world_picture import draw_world
+from pages.shell.component import mount
 from pages.shell.inputs import widgets
 from pages.shell.inputs.downloads import download_button
 from pages.shell.inputs.learner_editor import learner_editor
 from pages.shell.inputs.world_controls import maze_exchange, planner_controls, world_controls
 from pages.shell.page import BEFORE, Page
+from pages.shell.plotting import show
 
 STYLE = Path(__file__).parent / "shell" / "compare.css"
 
@@ -51,38 +52,18 @@ def choose(name: str, labels: dict[str, str], usual: str = "") -> str:
     return str(value)
 
 
-def unmet_change(result: Summary | Sweep, changes: list[int]) -> str:
-    """A run of so many episodes can be over before the world beside it has changed."""
-    if isinstance(result, Sweep) or not changes:
-        return ""
-    early = sum(columns["steps"][-1] <= changes[-1] for columns in result.columns.values())
-    who = f"{early} of the {len(result.columns)} learners" if early < len(result.columns) else "the runs"
-    return f" On average, {who} finished before the change at step {changes[-1]:,}." * bool(early)
-
-
 def finished_table(runs: Runs) -> bytes:
     return as_csv_file(TOPIC.data(page.visit.settings, runs.result))
 
 
 def draw(result: Summary | Sweep, status: str) -> None:
-    scores = (
-        {*next(iter(result.scores.values()))} if isinstance(result, Sweep) else {*next(iter(result.columns.values()))}
-    )
-    measures = {name: label for name, label in MEASURES.items() if name in scores}
-    is_by_steps = "reward_per_step" in scores
-    costs = {name: label for name, label in AXES.items() if name in scores and not (is_by_steps and name == "episodes")}
-    suited = episode_measure(page.settings)
+    measures, costs = measures_and_costs(result)
     with st.container(horizontal=True, horizontal_alignment="distribute", key="unpresented-views"):
-        measure, cost = choose("measure", measures, suited), choose("axis", costs)
-    changes = list(scenario_of(page.settings).boards)[1:] if status != BEFORE else []
-    if isinstance(result, Sweep):
-        draw_sweep(result, measure or cost, "stretch")
-    else:
-        draw_curves(result, cost, measure, "stretch", changes)
+        measure, cost = choose("measure", measures, episode_measure(page.settings)), choose("axis", costs)
+    settings = None if status == BEFORE else page.settings
+    show(comparison_chart(result, settings, measure, cost))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="account"):
-        is_misleading = measure == "steps_per_episode" != suited and status != BEFORE
-        caution = " In this world a short episode need not be a good one." * is_misleading
-        st.caption(f"{status}{result.account()}{unmet_change(result, changes)}{caution}")
+        st.caption(status + comparison_caption(result, settings, measure))
         if not page.is_presented:
             download_button(page.host, "Download CSV", "comparison.csv", finished_table, size="small")
 
@@ -94,7 +75,7 @@ def view() -> None:
         with st.container(horizontal=True, key="comparison"):
             chart, world = st.container(gap="xsmall"), st.container(key="world")
         with world:
-            draw_world(page.settings, page.settings.sweep)
+            mount("still_world", "world-picture", world_facts(page.settings, page.settings.sweep))
         with chart:
             page.stream(run_comparison, page.settings, draw)
     with side:

@@ -1,10 +1,11 @@
 import streamlit as st
 
+from mbrl_core.experiments.models.charts import model_graph_chart, promises_chart
 from mbrl_core.experiments.models.run import promises
 from mbrl_core.experiments.models.topic import TOPIC
-from pages.shell.charts.models import draw_model_graph, draw_promises
 from pages.shell.inputs.world_controls import maze_exchange, world_controls
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 
 def more_settings() -> None:
@@ -21,10 +22,11 @@ def show_planning() -> None:
     returns, graph = st.columns(2, gap="large")
     with returns:
         st.header("Promised and real return", anchor=False)
-        page.stream(promises, page.settled.replace(experience=1, solver="value-iteration"), draw_promises)
+        settings = page.settled.replace(experience=1, solver="value-iteration")
+        page.stream(promises, settings, lambda result, status: show(promises_chart(result, status)))
     with graph:
         st.header("The model as a graph", anchor=False)
-        draw_model_graph(page.settled)
+        show(model_graph_chart(page.settled))
 
 
 def view() -> None:

@@ -39,7 +39,7 @@ def test_the_direct_update_is_counted():
     assert mb.dyna_q(MAZE, 5, 1, max_episode_steps=10).updates == 60
 
 
-def test_a_time_limit_is_not_an_ending():
+def test_a_time_limit_is_not_a_termination():
     for terminated, value in [(False, 10), (True, 1)]:
         loop = mdp_from([[[(1, 0, 1, terminated)]]])
         run = mb.dyna_q(loop, 0, 400, alpha=1, gamma=0.9, max_episode_steps=1)

@@ -78,7 +78,7 @@ def test_actors_by_hand():
         assert sorted(mb.learn(pays, Learner("none", rule=rule, alpha=0.5), 1).q[0]) == pytest.approx([-0.5, 0.5])
 
 
-def test_a_count_model_learns_odds_rewards_and_endings():
+def test_a_count_model_learns_probabilities_rewards_and_terminations():
     coin = mdp_from([[[(0.7, 0, 1, False), (0.2, 0, 5, False), (0.1, 0, 1, True)]]])
     learned = mb.learn(coin, Learner(model="counts", planning_steps=0), steps=20_000).model
     assert np.array(sorted(learned.outcomes(0, 0))) == pytest.approx(np.array(sorted(coin.outcomes(0, 0))), abs=0.01)

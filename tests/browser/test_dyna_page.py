@@ -17,7 +17,7 @@ def test_a_dyna_step_plays_line_by_line(visit):
         viewer.says(words)
         viewer.says(line, ".algorithm [aria-current=step]")
         viewer.press("Step forward")
-    expect(viewer.page.locator(".row.replayed")).to_have_count(1)
+    expect(viewer.page.locator(".row.sampled")).to_have_count(1)
 
 
 def test_the_model_table_and_the_grid_point_at_each_other(visit):

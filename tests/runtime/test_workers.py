@@ -15,7 +15,7 @@ from mbrl_core.runtime.workers import usable_cores, work_through
 INTERRUPTED_SCRIPT = """
 import signal, sys, threading, time
 import torch
-from mbrl_core import workers
+from mbrl_core.runtime import workers
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 workers._FIRST_SLICE_SECONDS = 1000

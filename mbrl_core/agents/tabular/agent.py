@@ -50,7 +50,7 @@ class Agent(NamedTuple):
 
 
 def new_agent(learner: Learner, world: MDP, room: Indices, acting: Stream, planning: Stream) -> Agent:
-    """`room` bounds how many different outcomes each pair can be seen to have."""
+    """An agent that knows nothing yet. `room` bounds how many different outcomes each pair can be seen to have."""
     replays, has_bonus = learner.planner == "replay", learner.planner == "dyna-plus"
     keeps_counts = replays or learner.model not in ("none", "last")
     rule = list(RULES).index(learner.rule)

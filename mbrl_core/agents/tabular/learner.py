@@ -25,7 +25,7 @@ SOLVERS = ("value-iteration", "policy-iteration")
 
 
 def models_for(planner: str) -> list[str]:
-    """The first is the default."""
+    """The models that a planner can use. The first is its default."""
     if planner in ("none", "replay"):
         return ["none"]
     if planner in SOLVERS:
@@ -35,13 +35,16 @@ def models_for(planner: str) -> list[str]:
 
 
 def rules_for(planner: str) -> list[str]:
-    """An actor-critic must choose its own imagined actions, which replay and a queue do not let it."""
+    """The update rules that a planner can use.
+
+    An actor-critic must choose its own imagined actions, which replay and a queue do not let it.
+    """
     return list(RULES)[: {"none": 4, "dyna": 3, "dyna-plus": 3, "replay": 2}.get(planner, 1)]
 
 
 @dataclass(frozen=True)
 class Learner:
-    """By default, Dyna-Q. docs/algorithms.md says what each combination does."""
+    """A tabular algorithm and its settings; by default, Dyna-Q. docs/algorithms.md says what each combination does."""
 
     planner: str = "dyna"
     model: str = ""  # by default, the planner's usual one
@@ -79,7 +82,7 @@ class Learner:
 
     @property
     def name(self) -> str:
-        """As the literature knows it, with whatever sets this one apart."""
+        """Its name in the literature, with whatever sets this one apart."""
         if self.planner == "none":
             return RULES[self.rule]
         short_rule = {"q-learning": "Q", "sarsa": "SARSA", "actor-critic": "AC"}[self.rule]

@@ -67,7 +67,7 @@ def _log_normaliser(preferences: Table, state: int) -> float:
 
 @inline
 def softmax_action(preferences: Table, state: int, stream: Stream) -> int:
-    """Equation 13.2."""
+    """An action drawn from the softmax of its preferences, equation 13.2."""
     normaliser, remaining = _log_normaliser(preferences, state), draw_uniform(stream)
     for action in range(preferences.shape[1] - 1):
         remaining -= math.exp(preferences[state, action] - normaliser)

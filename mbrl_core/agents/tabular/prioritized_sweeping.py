@@ -17,7 +17,7 @@ from mbrl_core.agents.tabular.policies import act
 from mbrl_core.agents.tabular.run_state import RunState, Until, finish_step, goes_on
 from mbrl_core.agents.tabular.tape import AgentTape, note_priority
 from mbrl_core.agents.tabular.trial import LearnerTrial, RunConfig
-from mbrl_core.agents.tabular.updates import averaged, plan_for, update_model
+from mbrl_core.agents.tabular.updates import expected_outcome, plan_for, update_model
 from mbrl_core.mdp import MDP
 from mbrl_core.models.tabular.predecessors import NONE, Predecessors, no_predecessors, relink
 from mbrl_core.planning.dp.priority_queue import PriorityQueue, empty_queue, pop, push
@@ -29,7 +29,7 @@ from mbrl_core.worlds.tabular.changing import ChangingWorld
 def _queue_if_above_theta(agent: Agent, method: Method, queue: PriorityQueue, slot: int, tape: AgentTape) -> None:
     pair = index(agent.model.pairs[slot])
     state, action = divmod(pair, agent.q.shape[1])
-    mean, next_value = averaged(agent, method, state, action)
+    mean, next_value = expected_outcome(agent, method, state, action)
     priority = abs(mean.reward + agent.gamma * next_value - agent.q[state, action])
     if priority > agent.theta and push(queue, pair, priority):
         note_priority(tape, pair, priority)

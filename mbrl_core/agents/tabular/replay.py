@@ -11,7 +11,7 @@ from mbrl_core.runtime.streams import draw_below
 
 @inline
 def store_step(agent: Agent, slot: int, step: int) -> None:
-    """The count table already holds each different transition once, so the buffer only points into it."""
+    """Add a step to the buffer, as its slot in the count table, which holds each different transition once."""
     agent.buffer[(step - 1) % len(agent.buffer)] = slot
 
 

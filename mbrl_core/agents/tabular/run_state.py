@@ -41,14 +41,14 @@ class RunState(NamedTuple):
 
 
 class Until(NamedTuple):
-    """Whichever comes first."""
+    """Where a run stops: at so many real steps or episodes, whichever comes first."""
 
     steps: int = NEVER
     episodes: int = NEVER
 
 
 def default_episode_limit(world: MDP) -> int:
-    """Far beyond a random walk's usual time to the goal, yet an end when there is no way there."""
+    """The steps after which an episode is truncated: far beyond a random walk's usual time to the goal."""
     return min(max(200 * world.n_states, 20_000), 1_000_000)
 
 

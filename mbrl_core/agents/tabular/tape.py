@@ -34,7 +34,7 @@ UPDATE = np.dtype(
 PRIORITY = np.dtype([*_MOMENT, ("pair", "i4"), ("priority", "f8")])  # 0 when the pair leaves the queue
 
 GREEDY, TIED, EXPLORING = range(3)  # why an action was chosen
-DIRECT, DRAWN, AVERAGED = range(3)  # an update's source: the real step, a sample of the model, or all of it
+DIRECT, SAMPLED, EXPECTED = range(3)  # an update's source: the real step, a sample of the model, or all of it
 CODE_NAMES = {"choice": ("greedy", "tied", "exploring"), "source": ("direct", "sampled", "expected")}  # in those orders
 
 
@@ -60,7 +60,7 @@ NO_TAPE = _new_tape(OFF, 0, 0, 0, 0)
 
 
 def new_keyframe_tape(model: MDP) -> AgentTape:
-    """Keeps the last real step, each entry of the model, and each pair's last update and priority."""
+    """A tape that keeps the last real step, each entry of the model, and each pair's last update and priority."""
     return _new_tape(KEEP_LATEST, 1, len(model.reward), len(model.first), len(model.first))
 
 
@@ -122,7 +122,7 @@ def note_update(
 
 @inline
 def note_priority(tape: AgentTape, pair: int, priority: float) -> None:
-    """It belongs to the model update or the planning update that caused it."""
+    """Write a pair's new priority, as part of the model update or the planning update that caused it."""
     if tape.priorities.mode != OFF:
         row = next_row(tape.priorities, pair)
         row["step"], row["part"], row["pair"], row["priority"] = tape.moment[0], tape.moment[1], pair, priority

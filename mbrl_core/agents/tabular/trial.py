@@ -75,7 +75,7 @@ class Trial:
             self.run_a_while(until, tape)
 
     def run_a_while(self, until: Until, tape: AgentTape = NO_TAPE) -> None:
-        """One bounded stretch, within one stage of the world."""
+        """Run one bounded stretch, within one stage of the world."""
         stopwatch, stage, clock = Stopwatch(), self.world.stage_at(self.steps), self.run_state.clock[0]
         mdp = self.world.stages[stage]
         if stage and self.steps == self.world.steps[stage] and mdp.is_dead_end(int(clock["state"])):
@@ -140,7 +140,7 @@ class PlainAgent(Protocol):
     def act(self, state: int) -> int: ...
 
     def learn(self, state: int, action: int, reward: float, next_state: int, terminated: bool) -> int | None:
-        """May return how many updates it made; by default that is 1."""
+        """Learn from a real step. It may return how many updates it made; by default that is 1."""
 
 
 AgentMaker = Callable[[int, int, np.random.Generator], PlainAgent]  # from the numbers of states and actions

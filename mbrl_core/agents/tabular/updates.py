@@ -6,7 +6,7 @@ Real and imagined steps go through the same rules.
 from mbrl_core.agents.tabular.agent import ACTOR_CRITIC, SARSA, Agent, Method
 from mbrl_core.agents.tabular.policies import best_value, epsilon_greedy, epsilon_greedy_value, reinforce_action
 from mbrl_core.agents.tabular.run_state import RunState, commit_to_action
-from mbrl_core.agents.tabular.tape import AVERAGED, DIRECT, DRAWN, AgentTape, note_model_entry, note_update
+from mbrl_core.agents.tabular.tape import DIRECT, EXPECTED, SAMPLED, AgentTape, note_model_entry, note_update
 from mbrl_core.mdp import Transition, draw_transition, pair_of, transition_in
 from mbrl_core.models.tabular.table import remember_count, remember_last
 from mbrl_core.runtime.jit import index, inline
@@ -26,7 +26,7 @@ def update(
     old = agent.q[seen.state, seen.action]
     td_error = target - old
     # An average over every outcome has no noise to smooth away, so it replaces the value (equation 8.1).
-    agent.q[seen.state, seen.action] = target if source == AVERAGED else old + agent.alpha * td_error
+    agent.q[seen.state, seen.action] = target if source == EXPECTED else old + agent.alpha * td_error
     note_update(tape, agent.q, seen, source, old, next_value, bonus)
 
 
@@ -58,11 +58,11 @@ def learn_from_imagined(agent: Agent, method: Method, seen: Transition, bonus: f
     if method.rule == SARSA and not seen.terminated:
         action, _ = epsilon_greedy(agent.q, seen.next_state, agent.epsilon, agent.planning)
         next_value = agent.q[seen.next_state, action]
-    update(agent, method, seen, next_value, bonus, DRAWN, tape)
+    update(agent, method, seen, next_value, bonus, SAMPLED, tape)
 
 
 @inline
-def averaged(agent: Agent, method: Method, state: int, action: int) -> tuple[Transition, float]:
+def expected_outcome(agent: Agent, method: Method, state: int, action: int) -> tuple[Transition, float]:
     """The model's likeliest outcome but with the mean reward, and the mean value after it."""
     mdp = agent.planned
     pair = pair_of(mdp, state, action)
@@ -80,8 +80,8 @@ def averaged(agent: Agent, method: Method, state: int, action: int) -> tuple[Tra
 def plan_for(agent: Agent, method: Method, state: int, action: int, bonus: float, tape: AgentTape) -> None:
     """One planning update: expected, or on a sample from the model (section 8.5)."""
     if method.expected:
-        mean, next_value = averaged(agent, method, state, action)
-        update(agent, method, mean, next_value, bonus, AVERAGED, tape)
+        mean, next_value = expected_outcome(agent, method, state, action)
+        update(agent, method, mean, next_value, bonus, EXPECTED, tape)
         return
     if method.keeps_counts:
         seen = draw_transition(agent.planned, state, action, agent.planning)

@@ -126,7 +126,7 @@ class CompareSettings(WorldSettings):
         return new.replace(measure=suited) if (new.world, suited) != (self.world, episode_measure(self)) else new
 
     def learners(self, **swept: Any) -> dict[str, Learner]:
-        """By names that tell them apart."""
+        """The learners, by names that tell them apart."""
         shared: dict[str, Any] = {
             "gamma": self.gamma,
             "epsilon": self.epsilon,
@@ -220,7 +220,7 @@ Scores = dict[str, dict[str, NDArray[np.float64]]]  # by learner, by score: one 
 
 
 def _scores_at(s: CompareSettings, value: float) -> Chunks[Scores]:
-    """One value of the sweep."""
+    """The scores at one value of the sweep."""
     if s.sweep in ("slip", "scale") and s.world in GYMNASIUM:
         raise Refusal(f"{SWEEPS[s.sweep][0]} can be swept only in a maze.")
     if s.sweep == "kappa" and all(planner != "dyna-plus" for planner, *_ in s.entries):

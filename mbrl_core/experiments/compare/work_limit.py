@@ -14,8 +14,8 @@ _UPDATE_SECONDS, _SOLVED_STEP_SECONDS, _NETWORK_SECONDS = 1e-8, 5e-6, 0.3
 def _fewest_steps(scenario: Scenario, until: Until) -> int:
     if until.steps != NEVER:
         return until.steps
-    endings = scenario.distances(max(scenario.boards))[1].values()
-    return until.episodes * min(endings, default=default_episode_limit(scenario.complete_world().stages[0]))
+    terminating = scenario.distances(max(scenario.boards))[1].values()
+    return until.episodes * min(terminating, default=default_episode_limit(scenario.complete_world().stages[0]))
 
 
 def _least_seconds(learner: Learner, steps: int) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.agents.tabular.runs import gains
-from mbrl_core.agents.tabular.tape import AVERAGED, DIRECT, EXPLORING
+from mbrl_core.agents.tabular.tape import DIRECT, EXPECTED, EXPLORING
 from mbrl_core.experiments.dyna.run import DynaRecording, DynaSettings, record_dyna
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
@@ -120,7 +120,7 @@ def _invented(s: DynaSettings, finish: Finisher) -> Records:
     steps, updates = (_rows(run, name, 300)[::-1] for name in ("steps0", "updates0"))
     first_seen = dict(zip(steps[_MOVE].tolist(), steps["step"], strict=True))
     is_unseen = np.array([first_seen.get(move, np.inf) for move in updates[_MOVE].tolist()]) > updates["step"]
-    return updates[is_unseen & (updates["source"] != AVERAGED)]
+    return updates[is_unseen & (updates["source"] != EXPECTED)]
 
 
 def a_table_invents_nothing(s: DynaSettings, finish: Finisher) -> Finding:
@@ -155,8 +155,8 @@ def _blocked_move(s: DynaSettings, finish: Finisher) -> tuple[list[float], list[
 
 
 def _account_of_blocked_move(shares: list[float], moments: list[int]) -> str:
-    course = ", then ".join(f"{share:.0%} at step {step:,}" for share, step in zip(shares, moments, strict=True))
-    return f"As a blocked move is tried again, the model gives its old outcome {course}."
+    history = ", then ".join(f"{share:.0%} at step {step:,}" for share, step in zip(shares, moments, strict=True))
+    return f"As a blocked move is tried again, the model gives its old outcome {history}."
 
 
 def one_try_mends_a_last_outcome(s: DynaSettings, finish: Finisher) -> Finding:

@@ -20,7 +20,7 @@ class LearningCurves(NamedTuple):
 
 
 def learning_curves(s: DynaSettings) -> Chunks[LearningCurves]:
-    """Against n = 0, on the same seeds. They go by episodes if the run on the page finished its own."""
+    """The agents' curves beside that of n = 0. They go by episodes if the run on the page finished its own."""
     run = DynaRecording(s)
     scenario, baseline = run.scenario, Learner("none", alpha=s.alpha, gamma=s.gamma, epsilon=s.epsilon)
     world = scenario.complete_world()

@@ -74,7 +74,7 @@ class DynaSettings(WorldSettings):
 
 
 class DynaRecording(Recording):
-    """Both agents take the same number of real steps: enough for each to finish its episodes."""
+    """The run of one agent or two. Both take the same number of real steps: enough for each to finish its episodes."""
 
     def __init__(self, settings: DynaSettings) -> None:
         self.settings, self.scenario, self.learners = settings, scenario_of(settings), settings.learners()
@@ -119,7 +119,7 @@ class DynaRecording(Recording):
         return Playhead(first_reward)
 
     def bounds(self, step: int) -> tuple[int, int]:
-        """A window never spans a change of the world."""
+        """The window that holds this step. It never spans a change of the world."""
         first, last = self.scenario.stage_bounds(step)
         span = _UPDATES_PER_WINDOW // self.cost_of_step // len(self.learners) // (1 + self._most_predecessors // 16)
         return even_bounds(step, max(span, 1), min(last, self.length), first)
@@ -180,7 +180,7 @@ class DynaRecording(Recording):
 
 
 def _is_best(q: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Actions that tie but for rounding are all best."""
+    """Which actions are best in each state, counting all that tie but for rounding."""
     return np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
 
 

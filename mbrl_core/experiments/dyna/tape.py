@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.agents.tabular.learner import Learner
-from mbrl_core.agents.tabular.tape import AVERAGED
+from mbrl_core.agents.tabular.tape import EXPECTED
 from mbrl_core.experiments.shared.tabular.scenario import Scenario
 from mbrl_core.mdp import is_possible
 from mbrl_core.tape import Records, table
@@ -19,11 +19,11 @@ _LEAST_CHANGE, _LEAST_VALUE, _MOST_CANCELLING = 0.05, 1e-3, 3
 
 
 def annotated(logs: dict[str, Records], scenario: Scenario, stage: int, learner: Learner) -> dict[str, Records]:
-    """`stage` is the world on show, which a model's entries are held against."""
+    """The logs with those columns added. `stage` is the world on show, which a model's entries are held against."""
     steps, entries, updates = logs["steps"], logs["entries"], logs["updates"]
     return logs | {
-        "steps": _with(steps, **_mishaps(steps, scenario), was_moved=_was_moved(steps)),
-        "entries": _with(entries, **_mishaps(entries, scenario), stale=_is_stale(entries, scenario, stage)),
+        "steps": _with(steps, **_slips_and_falls(steps, scenario), was_moved=_was_moved(steps)),
+        "entries": _with(entries, **_slips_and_falls(entries, scenario), stale=_is_stale(entries, scenario, stage)),
         "updates": _with(updates, featured=_is_featured(updates), worth_asking=_is_worth_asking(updates, learner)),
     }
 
@@ -32,7 +32,7 @@ def _with(rows: Records, **columns: NDArray[Any]) -> Records:
     return table(**{name: rows[name] for name in rows.dtype.names or ()}, **columns)
 
 
-def _mishaps(moves: Records, scenario: Scenario) -> dict[str, Flags]:
+def _slips_and_falls(moves: Records, scenario: Scenario) -> dict[str, Flags]:
     """Which real moves slipped, and which fell off a cliff, each in the world as it then was."""
     slipped, fell = np.zeros((2, len(moves)), np.bool_)
     boards = list(scenario.boards.values())
@@ -44,7 +44,7 @@ def _mishaps(moves: Records, scenario: Scenario) -> dict[str, Flags]:
 
 
 def _was_moved(steps: Records) -> Flags:
-    """A step begins somewhere other than where the last one ended if the agent's cell was painted over."""
+    """Which steps begin elsewhere than the last one ended, because the agent's cell was painted over."""
     was_moved = np.zeros(len(steps), np.bool_)
     was_moved[1:] = (steps["episode_step"][1:] > 1) & (steps["state"][1:] != steps["next_state"][:-1])
     return was_moved
@@ -88,7 +88,7 @@ def _is_featured(updates: Records) -> Flags:
 def _is_worth_asking(updates: Records, learner: Learner) -> Flags:
     """Whether a student who works the update out has something to find, and can find it."""
     old, new = updates["old"], updates["new"]
-    alpha = np.where(updates["source"] == AVERAGED, 1, learner.alpha)
+    alpha = np.where(updates["source"] == EXPECTED, 1, learner.alpha)
     target_terms = np.abs(updates["reward"]) + updates["bonus"] + learner.gamma * np.abs(updates["next_value"])
     terms = (1 - alpha) * np.abs(old) + alpha * target_terms
     is_changed: Flags = np.abs(new - old) >= _LEAST_CHANGE * np.abs(new)

@@ -33,15 +33,15 @@ def _follow(board: Board, schedule: Schedule, seed: int) -> tuple[Records, Recor
             drawn = outcomes[np.cumsum([outcome.probability for outcome in outcomes[:-1]]).searchsorted(draw)]
             moves[row] = state, actions[state], *drawn[1:]
         states[step + 1, runs], slipped[step + 1, runs] = moves["next_state"], board.slipped(moves)
-        endings = np.where(np.isin(moves["next_state"], list(board.goals)), ARRIVED, LOST)
-        status[step + 1, runs] = np.where(moves["terminated"], endings, WALKING)
+        final_status = np.where(np.isin(moves["next_state"], list(board.goals)), ARRIVED, LOST)
+        status[step + 1, runs] = np.where(moves["terminated"], final_status, WALKING)
     totals = {name: (status == code).sum(axis=1) for code, name in enumerate(STATUSES)}
     each_run = table(state=states.ravel(), status=status.ravel(), slipped=slipped.ravel())
     return each_run, table(**totals, slipped=slipped.sum(axis=1))
 
 
 def _steps_used(world: MDP, schedule: Schedule) -> int:
-    """After this many steps no run can still be under way, so the schedule's later actions mean nothing."""
+    """The steps after which no run can still be under way, so that the schedule's later actions mean nothing."""
     states = set(world.start_states.tolist())
     for step, actions in enumerate(schedule.actions, 1):
         outcomes = (outcome for state in states for outcome in world.outcomes(state, actions[state]))

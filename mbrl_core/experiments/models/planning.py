@@ -58,7 +58,7 @@ def _worst_belief(world: MDP, learned: Side) -> tuple[int, int]:
 
 
 class PlanRecording(Recording):
-    """`network` is the neural model's table, or None while it trains."""
+    """The sweeps of both sides. `network` is the neural model's table, or None while it trains."""
 
     def __init__(self, settings: ModelSettings, sides: tuple[Side, ...], network: MDP | None) -> None:
         self.settings, self.sides, self.scenario = settings, sides, scenario_of(settings)

@@ -27,7 +27,7 @@ class TableModel(NamedTuple):
 
 
 def empty_table(world: MDP, room: Indices | None = None) -> TableModel:
-    """`room` says how many outcomes each pair may come to have. By default there is one, the last."""
+    """A model with no entries. `room` says how many outcomes each pair may come to have; by default, only the last."""
     pairs = first = np.arange(len(world.first), dtype=np.int32)
     if room is not None:
         pairs, first = np.repeat(pairs, room), np.cumsum(room, dtype=np.int32) - room

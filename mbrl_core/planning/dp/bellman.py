@@ -44,7 +44,10 @@ def blank_plan(mdp: MDP) -> Plan:
 
 
 def costs_only(mdp: MDP) -> MDP:
-    """Undiscounted, a free loop holds any overestimate for ever. From this world's values they can only rise."""
+    """The same world without its positive rewards, whose values are a safe start when gamma is 1.
+
+    Undiscounted, a free loop holds any overestimate for ever. From this world's values they can only rise.
+    """
     return mdp._replace(reward=np.minimum(mdp.reward, 0))
 
 
@@ -78,7 +81,10 @@ def improve(mdp: MDP, v: Values, policy: Policy, state: int, gamma: float) -> fl
 
 @inline
 def store(plan: Plan, state: int, value: float, tolerance: float) -> bool:
-    """Say whether the value moved. Far from a goal values are tiny but still decide the policy, so this is relative."""
+    """Set a state's value, and say whether it moved.
+
+    Far from a goal values are tiny but still decide the policy, so the tolerance is relative.
+    """
     plan.peak[state] = max(plan.peak[state], abs(value))
     moved = abs(value - plan.v[state]) > tolerance * plan.peak[state]
     plan.v[state] = value
@@ -87,7 +93,7 @@ def store(plan: Plan, state: int, value: float, tolerance: float) -> bool:
 
 @inline
 def state_in_turn(mdp: MDP, turn: int, sweep: int) -> int:
-    """Sweeps alternate in direction, so that value travels fast both ways."""
+    """The state that a sweep visits at this turn. Sweeps alternate in direction, so value travels both ways."""
     return index(mdp.n_states - 1 - turn if sweep % 2 else turn)
 
 

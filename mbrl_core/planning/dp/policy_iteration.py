@@ -45,7 +45,7 @@ def _evaluate(mdp: MDP, plan: Plan, old: Values, gamma: float, tolerance: float,
 
 @kernel
 def _improve(mdp: MDP, plan: Plan, gamma: float, tolerance: float) -> bool:
-    """Says whether some state could still do better, or worse, than its value."""
+    """Make the policy greedy, and say whether some state could still do better, or worse, than its value."""
     is_off = False
     for state in range(mdp.n_states):
         best = improve(mdp, plan.v, plan.policy, state, gamma)
@@ -72,7 +72,7 @@ def _free_loop_sweeps(costs: MDP, plan: Plan) -> Iterator[str]:
 
 
 def policy_sweeps(mdp: MDP, gamma: float, tolerance: float, plan: Plan, in_place: bool = True) -> Iterator[str]:
-    """Yields the kind of each sweep after making it."""
+    """Make policy iteration's sweeps, and give the kind of each after making it."""
     if gamma == 1:
         yield from _free_loop_sweeps(costs_only(mdp), plan)
     for stage in (costs_only(mdp), mdp) if gamma == 1 else (mdp,):
@@ -87,7 +87,7 @@ def policy_sweeps(mdp: MDP, gamma: float, tolerance: float, plan: Plan, in_place
 def policy_iteration(
     mdp: MDP, gamma: float = 0.95, tolerance: float = 1e-10, max_sweeps: int | None = None
 ) -> Solution:
-    """The same answer as `value_iteration`, by another road."""
+    """The optimal values and a policy that earns them, by evaluation and improvement in turn."""
     mdp, gamma, tolerance = checked(mdp, gamma, tolerance)
     plan = blank_plan(mdp)
     return settle(mdp, gamma, plan, policy_sweeps(mdp, gamma, tolerance, plan), max_sweeps)

@@ -26,7 +26,7 @@ def _put(queue: PriorityQueue, pair: int, place: int) -> None:
 
 @inline
 def push(queue: PriorityQueue, pair: int, priority: float) -> bool:
-    """A pair that is queued already keeps the higher of its two priorities. Says whether anything changed."""
+    """Queue a pair, and say whether anything changed. One that is queued already keeps the higher priority."""
     if priority <= queue.priority[pair]:
         return False
     place = index(queue.place[pair] if queue.priority[pair] > 0 else queue.size[0])

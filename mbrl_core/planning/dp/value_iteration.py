@@ -66,7 +66,7 @@ def _sweep(
     sources: _Sources,
     due: NDArray[np.int32],
 ) -> bool:
-    """`due` holds the last sweep in which each state needs a look. Says whether any value moved."""
+    """Make one sweep, and say whether any value moved. `due` is the last sweep in which each state needs a look."""
     moved = False
     for turn in range(mdp.n_states):
         state = state_in_turn(mdp, turn, sweep)
@@ -80,7 +80,10 @@ def _sweep(
 
 
 def value_sweeps(mdp: MDP, gamma: float, tolerance: float, plan: Plan, in_place: bool = True) -> Iterator[str]:
-    """Yields after each sweep. In place is faster; otherwise value travels exactly one step a sweep."""
+    """Make value iteration's sweeps, and give the kind of each after making it.
+
+    In place is faster; otherwise value travels exactly one step a sweep.
+    """
     sources = _Sources(np.zeros(mdp.n_states + 1, np.int32), np.empty(len(mdp.reward), np.int32))
     _list_sources(mdp, sources, np.empty(mdp.n_states, np.int32))
     for stage in (costs_only(mdp), mdp) if gamma == 1 else (mdp,):

@@ -17,7 +17,7 @@ def _complete(mdp: MDP) -> MDP:
 
 
 class ChangingWorld:
-    """`changes[t]` is the world once t real steps have been taken. States and actions keep their numbers."""
+    """A world in stages: `changes[t]` holds once t real steps are taken. States and actions keep their numbers."""
 
     def __init__(self, first: MDP, changes: Mapping[int, MDP] | None = None) -> None:
         self.steps, self.stages = [0], [_complete(check_mdp(first))]

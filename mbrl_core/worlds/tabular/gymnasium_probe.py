@@ -177,10 +177,10 @@ def _tabulated(env: Env, mdp: MDP, n_actions: int) -> tuple[Table, str]:
                 return {}, "does not follow P"
             if len(rigged.pairs) > 1:
                 return {}, "takes several of P's steps in one"
-            chances = [each.probability for each in mdp.outcomes(*rigged.pairs.pop())] if rigged.pairs else [1.0]
-            results = collections.defaultdict(float, {result: chances[0]})
-            for number, chance in enumerate(chances[1:], 1):
-                results[tried(state, action, number)[1]] += chance
+            probabilities = [each.probability for each in mdp.outcomes(*rigged.pairs.pop())] if rigged.pairs else [1.0]
+            results = collections.defaultdict(float, {result: probabilities[0]})
+            for number, probability in enumerate(probabilities[1:], 1):
+                results[tried(state, action, number)[1]] += probability
         except EnvError:  # it may object to a state that never occurs; play meets any real error again
             continue
         if table.setdefault((shown, action), results) != results:
@@ -227,14 +227,14 @@ def _contradiction(table: Table, counts: Table) -> str:
                 nearest = min(listed, key=lambda each: each[0] != result[0], default=None)
                 return f"{where} led to {_words(result)}" + (f", and not {_words(nearest)}" if nearest else "")
         for result in listed:
-            count, chance = (sum(n for each, n in of.items() if _is_same(result, each)) for of in (seen, listed))
-            if _is_far(count, total, chance):
-                return f"{where} led to {_words(result)} {count:.0f} times in {total:.0f}, and not {total * chance:.0f}"
+            count, p = (sum(n for each, n in of.items() if _is_same(result, each)) for of in (seen, listed))
+            if _is_far(count, total, p):
+                return f"{where} led to {_words(result)} {count:.0f} times in {total:.0f}, and not {total * p:.0f}"
     return ""
 
 
 def _with_played_rewards(table: Table, counts: Table) -> Table | None:
-    """The table's next states and probabilities, with the rewards and endings of play, if play has met them all."""
+    """The table's next states and probabilities, with the rewards and terminations of play, if play met them all."""
     met = {(pair, result[0]): result for pair, seen in counts.items() for result in seen}
     entered = {state for state, _ in counts} | {state for state, _, terminated in met.values() if not terminated}
     mended = dict(table)
@@ -268,6 +268,6 @@ def real_table(env: Env, mdp: MDP, is_empty: NDArray[np.bool_], n_states: int, n
             raise ValueError(f"env cannot be tabulated, as the step of {names} {cause}: {fault}")
         table = mended
     return [
-        [[(chance, *each) for each, chance in table.get((state, action), {}).items()] for action in range(n_actions)]
+        [[(p, *each) for each, p in table.get((state, action), {}).items()] for action in range(n_actions)]
         for state in range(n_states)
     ]

@@ -17,7 +17,7 @@ _FORM = "(probability, next state, reward, terminated)"
 
 
 def from_gymnasium(env: gym.Env[Any, Any]) -> MDP:
-    """`env.unwrapped.P[state][action]` must list (probability, next state, reward, terminated).
+    """The MDP of an environment whose `P[state][action]` lists (probability, next state, reward, terminated).
 
     Where a wrapper or a subclass changes `step` or `reset`, the MDP holds what they really do. `env` is left as it was.
     A time limit is no part of an MDP, so it is left out.

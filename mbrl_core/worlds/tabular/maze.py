@@ -25,7 +25,7 @@ _COLUMN_STEP = np.array([0, 1, 0, -1], np.int32)
 
 @dataclass(frozen=True)
 class Maze:
-    """Entering G pays +1 and ends the episode. H ends it with 0. C costs 100 and leads back to the start.
+    """A grid world. G pays +1 and ends the episode, H ends it with 0, and C costs 100 and leads back to the start.
 
     `rewards` holds (row, column, reward) for cells whose entry pays something else.
     """
@@ -73,7 +73,7 @@ class Maze:
         return [name for symbol, name in needs.items() if not any(symbol in row for row in self.rows)]
 
     def cells(self) -> list[Cell]:
-        """By state."""
+        """Each state's symbol."""
         rewards = {row * self.width + column: amount for row, column, amount in self.rewards}
         return [(symbol, rewards.get(state)) for state, symbol in enumerate("".join(self.rows))]
 
@@ -113,7 +113,7 @@ class Maze:
         if missing := self.missing():
             raise ValueError(f"the maze has no {' and no '.join(missing)}")
         next_state, reward, terminated = self._moves(step_cost)
-        turns = {turn: chance for turn, chance in {0: 1 - slip, -1: slip / 2, 1: slip / 2}.items() if chance}
+        turns = {turn: p for turn, p in {0: 1 - slip, -1: slip / 2, 1: slip / 2}.items() if p}
         direction = (np.arange(4)[:, None] + np.array(list(turns))) % 4  # (action, way it can go)
         probability = np.tile(list(turns.values()), (len(reward), 4, 1))
         columns: list[NDArray[Any]] = [column[:, direction] for column in (next_state, reward, terminated)]
@@ -123,7 +123,7 @@ class Maze:
         return build_mdp(self.holds(START).astype(float), possible.sum(axis=2), *outcomes)
 
     def _moves(self, step_cost: float) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.bool_]]:
-        """Next state, reward and ending for each (state, direction)."""
+        """Next state, reward and termination for each (state, direction)."""
         here = np.arange(self.height * self.width, dtype=np.int32)[:, None]
         row = np.clip(here // self.width + _ROW_STEP, 0, self.height - 1)
         entered = row * self.width + np.clip(here % self.width + _COLUMN_STEP, 0, self.width - 1)
@@ -143,7 +143,7 @@ class Maze:
 
 
 def _merge_equal_outcomes(probability: NDArray[np.float64], columns: list[NDArray[Any]]) -> None:
-    """Slipping left and going straight may both hit a wall. That is one outcome, with their sum."""
+    """Sum the probabilities of equal outcomes, as when slipping left and going straight both hit a wall."""
     for later in range(1, probability.shape[2]):
         for earlier in range(later):
             same = np.logical_and.reduce([column[..., earlier] == column[..., later] for column in columns])

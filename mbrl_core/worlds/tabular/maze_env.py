@@ -13,7 +13,7 @@ from mbrl_core.worlds.tabular.maze import DYNA_MAZE, Maze
 
 
 class MazeEnv(gym.Env[Any, Any]):
-    """Observations are row * width + column. Actions are 0 up, 1 right, 2 down, 3 left."""
+    """A maze whose observations are row * width + column. Actions are 0 up, 1 right, 2 down, 3 left."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 

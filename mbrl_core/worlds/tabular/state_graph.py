@@ -19,23 +19,25 @@ def state_graph(mdp: MDP) -> nx.DiGraph:
     edges = zip(*(column[order].tolist() for column in columns), strict=True)
     graph = nx.DiGraph()
     graph.add_nodes_from(mdp.start_states.tolist())
-    graph.add_edges_from((state, to, {"probability": odds, "ends": ends}) for state, to, odds, ends in edges)
+    graph.add_edges_from(
+        (state, to, {"probability": probability, "ends": ends}) for state, to, probability, ends in edges
+    )
     return graph
 
 
 def distances(mdp: MDP) -> tuple[dict[int, int], dict[int, int]]:
-    """The fewest steps from a start, if every slip is lucky: to stand in each state, and to end in each."""
+    """The fewest steps from a start, over all possible outcomes: to reach each state, and to terminate in each."""
     # Breadth first on the arrays. Building a graph for each stage of a painted maze would hold a page for seconds.
     pairs, slots = outcome_slots(check_mdp(mdp))
     bounds = np.searchsorted(pairs, np.arange(mdp.n_states + 1) * mdp.n_actions).tolist()
     next_states, ends = mdp.next_state[slots].tolist(), mdp.terminated[slots].tolist()
     queue = mdp.start_states.tolist()
-    standing, endings = dict.fromkeys(queue, 0), dict[int, int]()
+    reaching, terminating = dict.fromkeys(queue, 0), dict[int, int]()
     for state in queue:
         for way in range(bounds[state], bounds[state + 1]):
             if ends[way]:
-                endings.setdefault(next_states[way], standing[state] + 1)
-            elif next_states[way] not in standing:
-                standing[next_states[way]] = standing[state] + 1
+                terminating.setdefault(next_states[way], reaching[state] + 1)
+            elif next_states[way] not in reaching:
+                reaching[next_states[way]] = reaching[state] + 1
                 queue.append(next_states[way])
-    return standing, endings
+    return reaching, terminating

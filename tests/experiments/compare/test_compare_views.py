@@ -6,22 +6,16 @@ import numpy as np
 import pytest
 
 import mbrl_core as mb
+from mbrl_core.experiments.compare.charts import comparison_caption, measures_and_costs, sweep_chart
 from mbrl_core.experiments.compare.run import CompareSettings, Entry, Sweep, run_comparison
+from mbrl_core.experiments.compare.world_picture import world_facts
+from mbrl_core.experiments.shared.tabular.charts import curves_chart
 from mbrl_core.experiments.shared.tabular.scenario import WorldSettings
 from mbrl_core.formats.link import read_link, write_link
 from mbrl_core.runtime.chunks import run_here
-from pages.shell.charts.curves import draw_curves, draw_sweep
-from pages.shell.charts.world_picture import world_facts
 
 STEPS, REWARD = "steps_per_episode", "reward_per_episode"
 NO_WAY = CompareSettings(world="custom", maze="S.#G", seeds=2, episodes=3, entries=[Entry(planning_steps=1)])
-
-
-@pytest.fixture
-def traces(monkeypatch):
-    drawn = []
-    monkeypatch.setattr("pages.shell.charts.curves.show", lambda chart: drawn.extend(chart.traces))
-    return drawn
 
 
 @pytest.mark.parametrize(
@@ -61,7 +55,7 @@ def test_the_world_is_shown_at_every_stage_with_what_changed():
     ]
 
 
-def test_cut_off_episodes_are_counted_and_marked_and_the_rest_are_drawn(traces):
+def test_cut_off_episodes_are_counted_and_marked_and_the_rest_are_drawn():
     maze, learner = mb.DYNA_MAZE.mdp(), mb.Learner(planning_steps=5)
     result = mb.compare(maze, {"a": learner}, seeds=4, episodes=30, max_episode_steps=300)
     truncated = np.array([mb.learn(maze, learner, 30, seed=seed, max_episode_steps=300).truncated for seed in range(4)])
@@ -71,19 +65,19 @@ def test_cut_off_episodes_are_counted_and_marked_and_the_rest_are_drawn(traces):
     assert result.table()["truncated"] == truncated.sum(axis=0).tolist()
     assert result.summary().account().endswith(f"at 300 steps: {truncated.sum()} of 120 episodes.")
 
-    draw_curves(result.summary(), "episodes", STEPS, 300)
-    band, line, marks, key = traces
+    traces = curves_chart(result.summary(), "episodes", STEPS, 300).traces
+    band, line, markers, key = traces
     assert np.array_equal(np.isnan(line["y"]), is_cut_off)
-    assert marks["x"].tolist() == (np.flatnonzero(is_cut_off) + 1).tolist()
+    assert markers["x"].tolist() == (np.flatnonzero(is_cut_off) + 1).tolist()
     assert set(band["x"][~np.isnan(band["x"])]) == set(np.flatnonzero(~is_cut_off) + 1)
     assert key["name"].startswith("cut off")
 
 
-def test_with_no_way_to_the_goal_a_sweep_has_no_measurement(traces):
+def test_with_no_way_to_the_goal_a_sweep_has_no_measurement():
     sweep = run_here(run_comparison, NO_WAY.replace(sweep="epsilon"))
     assert sweep.table()["truncated"] == [6] * 5
     assert sweep.account().endswith("cut off unfinished at the step limit: 30.")
-    draw_sweep(sweep, STEPS, 300)
+    traces = sweep_chart(sweep, STEPS, 300).traces
     assert np.isnan(traces[0]["y"]).all()
     assert traces[1]["y"].tolist() == [20_000] * 5
 
@@ -94,7 +88,7 @@ def test_a_run_of_so_many_steps_is_measured_in_full_though_an_episode_was_cut_of
     assert summary.account().endswith("at 20,000 steps: 4 of 4 episodes.")
 
 
-def test_unsolved_runs_are_marked_and_left_out_of_the_ratio(traces):
+def test_unsolved_runs_are_marked_and_left_out_of_the_ratio():
     scores = {
         "a": {"updates": np.array([[6.0, 6], [90, 90]]), "solved": np.array([[1.0, 1], [1, 1]])},
         "b": {"updates": np.array([[2.0, 2], [5, 15]]), "solved": np.array([[1.0, 1], [1, 0]])},
@@ -102,6 +96,19 @@ def test_unsolved_runs_are_marked_and_left_out_of_the_ratio(traces):
     sweep = Sweep("scale", [1, 2], scores)
     assert "Where both always solve it, the first needs 3.0 times" in sweep.account()
     assert sweep.account().endswith("1 of 8 runs.")
-    draw_sweep(sweep, "updates", 300)
+    traces = sweep_chart(sweep, "updates", 300).traces
     assert [np.isnan(trace["y"]).tolist() for trace in traces[:2]] == [[False, False], [False, True]]
     assert traces[2]["y"].tolist() == [10]
+
+
+def test_the_views_and_the_caption_follow_the_run():
+    settings = CompareSettings(world="blocking", seeds=2, episodes=1, entries=[Entry(planning_steps=1)])
+    settings = settings.painted(40_000, "hole", 0, [0])
+    summary = run_here(run_comparison, settings)
+    assert comparison_caption(summary, None, STEPS) == summary.account()
+    assert comparison_caption(summary, settings, STEPS).removeprefix(summary.account()) == (
+        " On average, the runs finished before the change at step 40,000."
+        " In this world a short episode need not be a good one."
+    )
+    measures, costs = measures_and_costs(run_here(run_comparison, settings.replace(budget="steps", steps=100)))
+    assert (list(measures), list(costs)) == (["total_reward", "reward_per_step"], ["steps", "updates", "seconds"])

@@ -19,8 +19,8 @@ LAKE = ModelSettings().changed(world="lake")
 
 
 def distance(a, b):
-    odds = [{outcome[1:]: outcome.probability for outcome in outcomes} for outcomes in (a, b)]
-    return sum(abs(odds[0].get(key, 0) - odds[1].get(key, 0)) for key in odds[0].keys() | odds[1].keys()) / 2
+    tables = [{outcome[1:]: outcome.probability for outcome in outcomes} for outcomes in (a, b)]
+    return sum(abs(tables[0].get(key, 0) - tables[1].get(key, 0)) for key in tables[0].keys() | tables[1].keys()) / 2
 
 
 @pytest.mark.parametrize(("model", "least", "most"), [("counts", 0, 0.03), ("neural", 0, 0.05), ("last", 0.3, 0.6)])

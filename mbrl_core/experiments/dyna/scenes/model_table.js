@@ -86,7 +86,7 @@ export class ModelTable {
       const pair = moment.pairOf(entry);
       const marks = {
         written: row === written?.row,
-        replayed: planned.has(`${pair} ${entry.next_state}`),
+        sampled: planned.has(`${pair} ${entry.next_state}`),
         focus: pair === this.focus,
         stale: entry.stale,
       };

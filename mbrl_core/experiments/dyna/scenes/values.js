@@ -2,7 +2,7 @@
 import { clamp, range } from "../../../player/js/numbers.js";
 import {
   paintBlocked,
-  paintEnding,
+  paintTerminal,
   paintState,
   paintTriangles,
   paintUnknown,
@@ -26,10 +26,10 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
     return view === "bonus" ? moment.q(pair, "bonus") : moment.q(pair) - (view === "error" ? truth[pair] : 0);
   };
   // A cell that once ended an episode shows values again when the agent has acted in it since.
-  const isEnding = (state) => moment.endsIn[state] >= 0 && moment.actedIn[state] < entries.step[moment.endsIn[state]];
+  const isTerminal = (state) => moment.endsIn[state] >= 0 && moment.actedIn[state] < entries.step[moment.endsIn[state]];
   const look = (state) => {
     if (!moment.isKnown[state]) return "unknown";
-    if (isEnding(state)) return `ends ${entries.reward[moment.endsIn[state]]}`;
+    if (isTerminal(state)) return `ends ${entries.reward[moment.endsIn[state]]}`;
     let [code, numbers] = [isByState ? moment.greedy(state) : 0, ""];
     for (let pair = state * nActions; pair < (state + 1) * nActions; pair++) {
       const value = shown(pair);
@@ -40,7 +40,7 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
   };
   const paint = (cellPen, state, size) => {
     if (!moment.isKnown[state]) return paintUnknown(cellPen, size);
-    if (isEnding(state)) return paintEnding(cellPen, size, entries.reward[moment.endsIn[state]]);
+    if (isTerminal(state)) return paintTerminal(cellPen, size, entries.reward[moment.endsIn[state]]);
     const pairs = range(nActions).map((action) => state * nActions + action);
     const actions = view === "policy" ? grid.shapes.filter((_, action) => (moment.greedy(state) >> action) & 1) : [];
     const style = {
@@ -57,7 +57,7 @@ export function drawBelief(pen, grid, moment, view, truth, scale) {
   grid.draw(pen, [view, scale], look, paint, edges);
   if (!world.isNamedInCells) return;
   world.names.forEach((name, state) => {
-    if (moment.isKnown[state] && !isEnding(state))
+    if (moment.isKnown[state] && !isTerminal(state))
       pen.text(name, ...grid.centre(state), { size: 20, weight: 700, halo: pen.palette.page });
   });
 }

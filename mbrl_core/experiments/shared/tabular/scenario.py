@@ -115,7 +115,7 @@ class WorldSettings(Settings):
         return MAZES[self.world].maze or self.maze or BLANK_MAZE
 
     def mazes(self) -> dict[int, Maze]:
-        """By the real step after which each holds."""
+        """The maze at each stage, by the real step after which it holds."""
         return dict(_stages(self.first_maze(), MAZES[self.world].strokes + self.edits))
 
 
@@ -169,9 +169,9 @@ class Scenario:
         return self._distances[stage]
 
     def shortest_path(self, stage: int = 0) -> int | None:
-        """None if no goal is within reach."""
-        _, endings = self.distances(stage)
-        return min((endings[goal] for goal in self.boards[stage].goals if goal in endings), default=None)
+        """The fewest steps to a goal, or None if none is within reach."""
+        _, terminating = self.distances(stage)
+        return min((terminating[goal] for goal in self.boards[stage].goals if goal in terminating), default=None)
 
     def complete_world(self) -> ChangingWorld:
         if self.last_step != NEVER or self.world is None:

@@ -60,7 +60,7 @@ export function paintUnknown(pen, size) {
   if (size >= 18) pen.text("?", size / 2, size / 2 + 1, { size: Math.min(size * 0.4, 18), colour: pen.palette.soft });
 }
 
-export function paintEnding(pen, size, reward) {
+export function paintTerminal(pen, size, reward) {
   if (reward > 0) paintLabel(pen, size, pen.palette.gold, signed(reward), "#1b2130");
   else paintLabel(pen, size, pen.palette.hole, reward ? signed(reward) : "end", "#dbe7f5");
 }

@@ -128,7 +128,7 @@ def test_each_code_has_its_name():
         "tied",
         "exploring",
     ]
-    assert [sources[code] for code in (agent_tape.DIRECT, agent_tape.DRAWN, agent_tape.AVERAGED)] == [
+    assert [sources[code] for code in (agent_tape.DIRECT, agent_tape.SAMPLED, agent_tape.EXPECTED)] == [
         "direct",
         "sampled",
         "expected",

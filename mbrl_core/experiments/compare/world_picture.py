@@ -4,7 +4,6 @@ from typing import Any
 
 from mbrl_core.experiments.shared.tabular.scenario import Scenario, WorldSettings, scenario_of
 from mbrl_core.experiments.shared.tabular.world_catalogue import GYMNASIUM, LABELS
-from pages.shell.component import mount
 
 _LEGEND = {"S": "start", "G": "goal", "H": "hole", "C": "cliff"}
 
@@ -27,7 +26,7 @@ def _route(scenario: Scenario, step: int) -> dict[str, str]:
 
 
 def world_facts(s: WorldSettings, swept: str = "") -> dict[str, Any]:
-    """`swept` names a setting that takes many values, of which the picture can show only one."""
+    """What still_world.js draws. `swept` names a setting that takes many values, of which it can show only one."""
     scenario, stages = scenario_of(s), list[dict[str, Any]]()
     for step, board in scenario.boards.items():
         title = f"After step {step:,}" if step else "At first" * (len(scenario.boards) > 1)
@@ -51,7 +50,3 @@ def world_facts(s: WorldSettings, swept: str = "") -> dict[str, Any]:
         "stages": stages,
         "note": " ".join(filter(None, notes)),
     }
-
-
-def draw_world(s: WorldSettings, swept: str = "") -> None:
-    mount("still_world", "world-picture", world_facts(s, swept))

@@ -3,19 +3,18 @@
 import functools
 
 import numpy as np
-import streamlit as st
 
 from mbrl_core.experiments.models.run import ModelSettings, Promises
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.tabular.learned_models import last_world, learned_model
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 from mbrl_core.worlds.tabular.state_graph import state_graph
-from pages.shell.plotting import show
 
 _MOST_ARROWHEADS = 600
 
 
-def draw_promises(promises: Promises, status: str) -> None:
+def promises_chart(promises: Promises, status: str) -> figures.Chart:
+    """The promised and the real return against experience, under a caption that begins with `status`."""
     x = promises.amounts
     traces = [
         *figures.mean_with_band(x, promises.earned, "really gets", 0),
@@ -26,12 +25,12 @@ def draw_promises(promises: Promises, status: str) -> None:
         figures.log_axis("Real steps of experience", x),
         figures.axis("Return from the start", hoverformat=".3~r"),
     )
-    show(figures.chart("promises", traces, 380, xaxis=x_axis, yaxis=y_axis))
-    st.caption(f"{status}Mean of {promises.seeds} seeds, with its 95% confidence band.")
+    caption = f"{status}Mean of {promises.seeds} seeds, with its 95% confidence band."
+    return figures.chart("promises", traces, 380, caption, xaxis=x_axis, yaxis=y_axis)
 
 
 def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, colour: str, dash: str) -> figures.Trace:
-    """Each edge keeps to its right, so that the two directions between a pair of states both show."""
+    """Arrows for these edges. Each keeps to its right, so that both directions between two states show."""
     start, end = (places[[edge[side] for edge in edges]].reshape(-1, 2) for side in (0, 1))
     along = (end - start) / np.linalg.norm(end - start, axis=1, keepdims=True)
     aside = 0.07 * along[:, ::-1] * [-1, 1]
@@ -76,8 +75,9 @@ def _graph_traces(s: ModelSettings) -> list[figures.Trace]:
     ]
 
 
-def draw_model_graph(settings: ModelSettings) -> None:
+def model_graph_chart(settings: ModelSettings) -> figures.Chart:
+    """The model's transitions as arrows, marked as real, invented or missing."""
     hidden = {"visible": False, "fixedrange": True}
     y_axis = hidden | {"autorange": "reversed", "scaleanchor": "x"}
-    show(figures.chart("graph", _graph_traces(settings), 390, xaxis=hidden, yaxis=y_axis, hovermode=False))
-    st.caption("An arrow is a way from one state to another that the model has, or lacks.")
+    caption = "An arrow is a way from one state to another that the model has, or lacks."
+    return figures.chart("graph", _graph_traces(settings), 390, caption, xaxis=hidden, yaxis=y_axis, hovermode=False)

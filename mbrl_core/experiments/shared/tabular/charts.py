@@ -1,4 +1,4 @@
-"""Learning curves and sweeps."""
+"""The chart of learning curves, and the parts that the chart of a sweep shares with it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,16 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from mbrl_core.agents.tabular.compare import Summary
 from mbrl_core.bands import Band
-from mbrl_core.experiments.compare.run import SWEEPS, Sweep
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES
-from pages.shell.plotting import show
 
-_AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}
+AXIS_TITLES = AXES | {"seconds": "Compute time, seconds"}
 _MOST_NOISY_POINTS = 100
 
 
-def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, object]:
+def measure_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, object]:
     if not is_logarithmic:
         return figures.axis(title, hoverformat=",.4~r")
     means = np.concatenate([band.mean for band in bands])
@@ -25,7 +23,7 @@ def _y_axis(title: str, bands: list[Band], is_logarithmic: bool) -> dict[str, ob
 
 
 def _past_the_first_episodes(axis: dict[str, Any], bands: list[Band]) -> dict[str, Any]:
-    """Their huge losses would flatten all that follows."""
+    """The axis zoomed past the first episodes, whose huge losses would flatten all that follows."""
     later = np.concatenate([band.mean[len(band.mean) // 8 :] for band in bands])
     if (floor := later.min() - np.ptp(later)) <= min(band.mean.min() for band in bands) or not np.ptp(later):
         return axis
@@ -33,20 +31,20 @@ def _past_the_first_episodes(axis: dict[str, Any], bands: list[Band]) -> dict[st
     return axis | {"range": [floor, later.max() + 0.15 * np.ptp(later)], "title": title}
 
 
-def _kept_positive(band: Band) -> Band:
-    """With few seeds an interval can reach below 0, where a logarithmic axis has no place for it."""
+def clipped_for_log_axis(band: Band) -> Band:
+    """The band with its lower end kept above 0, which it can pass when the seeds are few."""
     return band._replace(low=np.maximum(band.low, band.mean / 10))
 
 
-def _measured(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_]) -> NDArray[np.float64]:
+def without_cut_offs(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_]) -> NDArray[np.float64]:
     return np.where(is_cut_off, np.nan, values)
 
 
 def _measured_curve(
     x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, number: int
 ) -> list[figures.Trace]:
-    """The line and its band break wherever a point was cut off."""
-    area, line = figures.mean_with_band(x, band._replace(mean=_measured(band.mean, is_cut_off)), name, number)
+    """A line and its band, broken wherever a point was cut off."""
+    area, line = figures.mean_with_band(x, band._replace(mean=without_cut_offs(band.mean, is_cut_off)), name, number)
     if not is_cut_off.any():
         return [area, line]
     pieces = np.split(np.arange(len(x)), np.flatnonzero(np.diff(is_cut_off)) + 1)
@@ -57,22 +55,22 @@ def _measured_curve(
     return [area, line | {"mode": "lines+markers", "marker": {"size": 5 * is_alone, "line": {"width": 0}}}]
 
 
-def _cut_off_marks(
+def cut_off_markers(
     places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]], is_lower_bound: bool
 ) -> list[figures.Trace]:
-    """Hollow marks for each learner's cut-off points, and one entry in the legend for them all."""
+    """Hollow markers for each learner's cut-off points, and one entry in the legend for them all."""
     meaning = "cut off: the true value is higher" if is_lower_bound else "cut off unfinished"
     look = {"symbol": "triangle-up-open" if is_lower_bound else "circle-open", "size": 8, "line": {"width": 1.5}}
 
-    def marks(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> figures.Trace:
+    def markers(x: ArrayLike, y: ArrayLike, name: str, colour: str, **more: Any) -> figures.Trace:
         return figures.points(x, y, name, colour, **more) | {"marker": look | {"color": colour}}
 
     traces = [
-        marks(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
+        markers(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
         for (name, (x, y)), (colour, _) in zip(places.items(), figures.SERIES, strict=False)
         if len(x)
     ]
-    return traces and [*traces, marks([np.nan], [np.nan], meaning, figures.GREY)]
+    return traces and [*traces, markers([np.nan], [np.nan], meaning, figures.GREY)]
 
 
 def _smoothing(summary: Summary, measure: str) -> int:
@@ -87,68 +85,42 @@ def _block_means(values: NDArray[Any], size: int) -> NDArray[np.float64]:
     return np.bincount(blocks, values) / np.bincount(blocks)
 
 
-def draw_curves(
+def curves_chart(
     summary: Summary,
     cost: str,
     measure: str,
     height: figures.Height,
     changes: Sequence[int] = (),
     shortest: int | None = None,
-) -> None:
+    caption: str = "",
+) -> figures.Chart:
+    """Each learner's mean `measure` against `cost`. `changes` are the steps at which the world changes."""
     is_logarithmic, traces, bands, cut_offs = measure == "steps_per_episode", [], [], {}
     size = _smoothing(summary, measure)
     for number, (name, columns) in enumerate(summary.columns.items()):
         x, *parts = (_block_means(columns[key], size) for key in (cost, measure, f"{measure}_low", f"{measure}_high"))
         bands.append(band := Band(*parts))
-        shown, is_cut_off = _kept_positive(band) if is_logarithmic else band, summary.is_cut_off(name)[::size]
+        shown, is_cut_off = clipped_for_log_axis(band) if is_logarithmic else band, summary.is_cut_off(name)[::size]
         traces += _measured_curve(x, shown, is_cut_off, name, number)
         cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
-    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
+    traces += cut_off_markers(cut_offs, is_lower_bound=is_logarithmic)
     costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
     if shortest and is_logarithmic:
         traces.append(
             figures.line([costs.min(), costs.max()], [shortest] * 2, "shortest path", figures.GREY, "dot", 1.5)
         )
         bands.append(Band(*np.full((3, 1), shortest)))
-    y_axis = _y_axis(MEASURES[measure] + f", smoothed over {size}" * (size > 1), bands, is_logarithmic)
+    y_axis = measure_axis(MEASURES[measure] + f", smoothed over {size}" * (size > 1), bands, is_logarithmic)
     is_wide = cost in ("updates", "seconds")  # learners differ by orders of magnitude in these
-    show(
-        figures.chart(
-            "curves",
-            traces,
-            height,
-            xaxis=figures.log_axis(_AXIS_TITLES[cost], costs) if is_wide else figures.axis(_AXIS_TITLES[cost]),
-            yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
-            shapes=[
-                figures.marker_at(step, "the world changes" * (step == changes[0]))
-                for step in changes
-                if cost == "steps"
-            ],
-            hovermode="x unified" if not is_wide else "closest",
-        )
+    return figures.chart(
+        "curves",
+        traces,
+        height,
+        caption,
+        xaxis=figures.log_axis(AXIS_TITLES[cost], costs) if is_wide else figures.axis(AXIS_TITLES[cost]),
+        yaxis=_past_the_first_episodes(y_axis, bands) if measure == "reward_per_episode" else y_axis,
+        shapes=[
+            figures.marker_at(step, "the world changes" * (step == changes[0])) for step in changes if cost == "steps"
+        ],
+        hovermode="x unified" if not is_wide else "closest",
     )
-
-
-def draw_sweep(sweep: Sweep, score: str, height: figures.Height) -> None:
-    is_cost = score in AXES
-    is_logarithmic = is_cost or score == "steps_per_episode"
-    bands = [sweep.band(name, score) for name in sweep.scores]
-    places, traces, cut_offs = np.arange(len(sweep.values)), [], {}
-    for number, (name, band) in enumerate(zip(sweep.scores, bands, strict=True)):
-        shown = _kept_positive(band) if is_logarithmic else band
-        spread = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
-        x = places + (number if sweep.setting == "none" else 0)
-        y = _measured(band.mean, is_cut_off := sweep.is_cut_off(name))
-        traces.append(figures.line(x, y, name, *figures.SERIES[number], mode="lines+markers", error_y=spread))
-        cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
-    traces += _cut_off_marks(cut_offs, is_lower_bound=is_logarithmic)
-    labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
-    title = (
-        f"{_AXIS_TITLES[score]} until solved"
-        if is_cost
-        else MEASURES[score] + ", mean of the run" * (score != "total_reward")
-    )
-    x_axis = figures.axis(
-        SWEEPS[sweep.setting][0] if sweep.setting != "none" else "", tickvals=np.arange(len(labels)), ticktext=labels
-    )
-    show(figures.chart("curves", traces, height, xaxis=x_axis, yaxis=_y_axis(title, bands, is_logarithmic)))
