@@ -31,7 +31,9 @@ def test_dyna_and_mcts_work_as_first_requests_and_without_importing_torch(visit)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_install_runs_from_any_folder_and_writes_nothing_into_itself(visit, tmp_path, source):
     copy, home = tmp_path / "copy", tmp_path / "venv"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", "*cache*", "node_modules"))
+    shutil.copytree(
+        ROOT, copy, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "node_modules")
+    )
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", tmp_path, copy], check=True)
         target = next(tmp_path.glob("*.whl"))
