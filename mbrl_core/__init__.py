@@ -37,7 +37,8 @@ from mbrl_core.worlds.tabular.state_graph import state_graph
 if TYPE_CHECKING:
     from mbrl_core.agents.control.learn_from_pixels import learn_from_pixels
     from mbrl_core.agents.control.pets import learn_control
-    from mbrl_core.agents.self_play.training import alphazero, load_network
+    from mbrl_core.agents.self_play.alphazero import alphazero
+    from mbrl_core.agents.self_play.checkpoints import load_network
     from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
     from mbrl_core.models.regression.gaussian_process import GaussianProcess
     from mbrl_core.models.regression.laplace import LaplaceNetwork
@@ -98,10 +99,10 @@ _ON_FIRST_USE = {
     "GaussianNetwork": "models.regression.ensemble",
     "GaussianProcess": "models.regression.gaussian_process",
     "LaplaceNetwork": "models.regression.laplace",
-    "alphazero": "agents.self_play.training",
+    "alphazero": "agents.self_play.alphazero",
     "learn_control": "agents.control.pets",
     "learn_from_pixels": "agents.control.learn_from_pixels",
-    "load_network": "agents.self_play.training",
+    "load_network": "agents.self_play.checkpoints",
 }
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.agents.planner import Planner, Player
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress, between, finished
 from mbrl_core.runtime.workers import Task, work_through
 from mbrl_core.worlds.game import CHANCE, OVER, Game, check_game, draw_chance, legal_moves, play, sign
 from mbrl_core.worlds.games.checked_game import checked
@@ -16,9 +16,7 @@ from mbrl_core.worlds.games.table_game import TableGame
 
 @dataclass(frozen=True)
 class Match:
-    results: NDArray[
-        np.float64
-    ]  # for the first-named planner: 1, 0 or -1. It has the first player's side in even games.
+    results: NDArray[np.float64]  # 1, 0 or -1 for the first-named planner, who moves first in even games
     records: list[list[int]]  # each game's moves
 
     @property
@@ -44,29 +42,30 @@ def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int,
     position, total = game.start(), 0.0
     decisions: list[int] = []
     while (player := int(game.player(position))) != OVER:
+        done = len(match.records[number]) / game.max_length
         if player == CHANCE:
             move = draw_chance(game, position, generator)
         elif len(decisions) < opening:
             move = int(generator.choice(legal_moves(game, position)))
         else:
-            move = yield from players[player ^ side].choosing(position, decisions)
+            move = yield from between(done, done, players[player ^ side].choosing(position, decisions))
         decisions += [move] * (player != CHANCE)
         match.records[number].append(move)
         total += play(game, position, move)
-        yield
+        yield Progress(done)
     match.results[number] = np.sign(sign(side) * total)
 
 
 def playing(game: Game, first: Planner, second: Planner, games: int, seed: int, opening_moves: int) -> Chunks[Match]:
-    """Yields the share done, and the match so far."""
+    """The match, as its games finish."""
     match = Match(np.zeros(games), [[] for _ in range(games)])
 
     def task(number: int) -> Task:
         with checked(game) as (rules, _):
             yield from _play(rules, (first, second), number, seed, opening_moves, match)
 
-    for share, finished in work_through([task(number) for number in range(games)]):
-        yield share, Match(match.results[:finished], match.records[:finished]) if finished else None
+    for share, played in work_through([task(number) for number in range(games)]):
+        yield Progress(share, Match(match.results[:played], match.records[:played]) if played else None)
 
 
 def arena(
@@ -82,6 +81,4 @@ def arena(
         checks.whole_number("games", games, 1, 100_000),
         checks.whole_number("opening_moves", opening_moves, 0, 1000),
     )
-    *_, (_, match) = playing(game, next(planners), next(planners), games, checks.seed(seed), opening_moves)
-    assert match
-    return match
+    return finished(playing(game, next(planners), next(planners), games, checks.seed(seed), opening_moves))

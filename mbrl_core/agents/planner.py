@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.planning.search.mcts import MAX_PUCT_SIMULATIONS, check_network
+from mbrl_core.planning.search.mcts import MAX_PUCT_SIMULATIONS, MAX_SIMULATIONS, check_network
 from mbrl_core.planning.search.puct import Evaluator, expand_roots, running_puct
+from mbrl_core.planning.search.result import FINAL_MOVES, result_of
 from mbrl_core.planning.search.reuse import reroot
 from mbrl_core.planning.search.rollout import POLICIES, estimating
 from mbrl_core.planning.search.tree import TreeBatch, init_trees
-from mbrl_core.planning.search.uct import EXPANSIONS, FINAL_MOVES, MAX_SIMULATIONS, SearchConfig, result_of, running_uct
-from mbrl_core.planning.stretches import Work, completed
+from mbrl_core.planning.search.uct import EXPANSIONS, SearchConfig, running_uct
+from mbrl_core.runtime.chunks import Work, completed
 from mbrl_core.worlds.game import Game, Position, legal_moves
 
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ def runs_folder() -> Path:
 def pretrained(name: str, generation: int | None = None) -> Any:
     """For a game, its last champion or that of an earlier `generation`. For the pixel pendulum, an agent."""
     from mbrl_core.agents.control.pixel_training import read_checkpoints
-    from mbrl_core.agents.self_play.training import load_network
+    from mbrl_core.agents.self_play.checkpoints import load_network
 
     if shipped(name).stem in GAMES:
         return load_network(shipped(name), generation)

@@ -21,7 +21,6 @@ from mbrl_core.worlds.game import check_game
 
 T = TypeVar("T")
 
-_STAGE_SPANS = {"": (0.0, 0.0), "self-play": (0.0, 0.7), "learn": (0.7, 0.25), "gate": (0.95, 0.05)}
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
 
 
@@ -78,7 +77,7 @@ def _until_interrupted(chunks: Iterator[T]) -> Iterator[T]:
 
 
 def _self_play(options: argparse.Namespace, path: Path) -> None:
-    from mbrl_core.agents.self_play.training import training
+    from mbrl_core.agents.self_play.alphazero import stage_at, training
 
     if options.game not in NAMED_GAMES and ":" not in options.game:
         raise ValueError(
@@ -88,18 +87,19 @@ def _self_play(options: argparse.Namespace, path: Path) -> None:
     game = check_game(game() if callable(game) else game)
     given = {name: value for name in vars(Recipe()) if (value := getattr(options, name)) is not None}
     recipe = dataclasses.replace(recipe_for(game), **given)
-    states = _until_interrupted(training(game, recipe, options.seed, path))
-    done = len(next(states).checkpoints.log)
+    chunks = _until_interrupted(training(game, recipe, options.seed, path))
+    start = next(chunks)
+    done = len(start.result.log) if start.result else 0
     print(f"Going on after generation {done}." if done else f"Training {game} from nothing.", flush=True)
-    with tqdm(total=max(recipe.generations, done), initial=done, bar_format=_BAR, smoothing=0) as bar:
-        for checkpoints, stage, share in states:
-            start, span = _STAGE_SPANS[stage]
-            bar.set_description_str(stage and f"generation {len(checkpoints.log) + 1}: {stage}", refresh=False)
-            bar.update(min(len(checkpoints.log) + start + span * share, bar.total - 1e-9) - bar.n)
-            if not stage:
-                line = checkpoints.log[-1]
+    with tqdm(total=1.0, initial=start.share, bar_format=_BAR, smoothing=0) as bar:
+        for share, checkpoints in chunks:
+            stage = "" if checkpoints else f"generation {done + 1}: {stage_at(share, recipe)}"
+            bar.set_description_str(stage, refresh=False)
+            bar.update(min(share, 1 - 1e-9) - bar.n)
+            if checkpoints:
+                done, line = len(checkpoints.log), checkpoints.log[-1]
                 bar.write(
-                    f"Generation {len(checkpoints.log)}: policy loss {line.policy_loss:.3f}, value loss "
+                    f"Generation {done}: policy loss {line.policy_loss:.3f}, value loss "
                     f"{line.value_loss:.3f}, gate {line.verdict.score:.1%}{', new champion' * line.verdict.passed}"
                 )
                 sys.stdout.flush()

@@ -76,6 +76,9 @@ class PolicyValueNetwork:
         return answers
 
     def losses(self, features: torch.Tensor, pi: torch.Tensor, z: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """Cross-entropy to the search's visits, and squared error to the game's result."""
+        """The policy loss, against the search's visits, and the value loss, against the game's result."""
         heads = self._heads(features)
-        return torch.nn.functional.cross_entropy(heads[:, :-1], pi), (z - heads[:, -1].tanh()).square().mean()
+        logits, v = heads[:, :-1], heads[:, -1].tanh()
+        policy_loss = torch.nn.functional.cross_entropy(logits, pi)
+        value_loss = (z - v).square().mean()
+        return policy_loss, value_loss

@@ -4,13 +4,9 @@ Where the cuts fall depends on the clock, so a kernel must give the same result 
 """
 
 import time
-from collections.abc import Generator, Iterator
-from typing import TypeVar, cast
+from collections.abc import Iterator
 
 from mbrl_core.worlds.game import Game, is_built_in
-
-T = TypeVar("T")
-Work = Generator[None, None, T]  # pauses between stretches, so that a worker thread can stop too
 
 _SECONDS, _MOST_GROWTH = 0.05, 8
 _FIRST_MOVES = 200_000  # even the slowest built-in game plays so many within that time
@@ -29,11 +25,3 @@ def stretches(total: int, size: int = 1) -> Iterator[tuple[int, int]]:
 def first_stretch(game: Game, moves_each: int) -> int:
     """Enough that a small search is one call. Nothing is known of how long a user's game takes."""
     return max(_FIRST_MOVES // moves_each, 1) if is_built_in(game) else 1
-
-
-def completed(work: Work[T]) -> T:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return cast(T, end.value)

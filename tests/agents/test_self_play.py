@@ -7,21 +7,21 @@ import sys
 import numpy as np
 import pytest
 import torch
-from generators import returned
 
 import mbrl_core as mb
 from benchmarks.browser import ROOT
 from benchmarks.self_play import lost_lines
 from mbrl_core.agents import pretrained
-from mbrl_core.agents.self_play.alphazero import draw_batch
+from mbrl_core.agents.self_play.alphazero import stage_at, training
 from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 from mbrl_core.agents.self_play.gate import gate_match, verdict_on
+from mbrl_core.agents.self_play.learn import draw_batch
 from mbrl_core.agents.self_play.self_play import Examples, self_play
-from mbrl_core.agents.self_play.training import training
 from mbrl_core.cli.train import train
 from mbrl_core.experiments.alphazero.settings import own_runs
 from mbrl_core.experiments.alphazero.training import optimal_shares
+from mbrl_core.runtime.chunks import completed
 from mbrl_core.worlds.games.features import symmetries
 
 TINY = mb.Recipe(generations=3, games=24, simulations=6, width=16, steps=8, batch=32, gate_games=8)
@@ -47,7 +47,7 @@ def test_the_shipped_tic_tac_toe_loses_to_no_line_and_its_ancestor_does():
 
 def test_each_position_gets_the_result_of_the_player_to_move():
     game, recipe = mb.TicTacToe(), dataclasses.replace(TINY, random_moves=0)
-    examples, batch = returned(self_play(game, mb.pretrained("tic-tac-toe", 0), recipe, 30, np.random.default_rng(0)))
+    examples, batch = completed(self_play(game, mb.pretrained("tic-tac-toe", 0), recipe, 30, np.random.default_rng(0)))
     assert len(examples.z) == sum(map(len, batch.records))
     assert np.array_equal(examples.z[:30], batch.totals)
     assert np.array_equal(examples.z[30:60], -batch.totals)
@@ -84,26 +84,24 @@ def test_the_gate_asks_for_over_55_percent_and_draws_cannot_close_it(pairs, scor
 def test_gate_games_are_varied_paired_and_free_of_noise():
     game, (weak, strong) = mb.ConnectFour(), (mb.pretrained("connect-four", generation) for generation in (1, None))
     recipe = dataclasses.replace(TINY, gate_opening=4, gate_simulations=1)  # so that no visits tie
-    results, batch = returned(gate_match(game, strong, strong, recipe, 50, np.random.default_rng(0)))
+    results, batch = completed(gate_match(game, strong, strong, recipe, 50, np.random.default_rng(0)))
     assert batch.records[::2] == batch.records[1::2]
     assert len(set(map(tuple, batch.records))) > 30
     assert not results.sum(axis=1).any()
-    assert returned(gate_match(game, strong, weak, recipe, 50, np.random.default_rng(0)))[0].mean(axis=0).min() > 0.4
+    assert completed(gate_match(game, strong, weak, recipe, 50, np.random.default_rng(0)))[0].mean(axis=0).min() > 0.4
 
 
 def test_the_number_of_cores_does_not_change_the_games():
     recipe = dataclasses.replace(TINY, games=600, generations=1)
-    assert same(*(list(training(mb.TicTacToe(), recipe, 0, None, threads))[-1][0] for threads in (1, 3)))
+    assert same(*(list(training(mb.TicTacToe(), recipe, 0, None, threads))[-1].result for threads in (1, 3)))
 
 
 @pytest.mark.parametrize("stage", ["self-play", "learn", "gate"])
 def test_a_stopped_run_goes_on_as_if_unbroken(tmp_path, stage):
     path = tmp_path / "run.safetensors"
-    next(
-        state
-        for state in training(mb.TicTacToe(), TINY, 5, path)
-        if (len(state.checkpoints.log), state.stage) == (2, stage)
-    )
+    chunks = training(mb.TicTacToe(), TINY, 5, path)
+    next(checkpoints for _, checkpoints in chunks if checkpoints and len(checkpoints.log) == 2)
+    next(share for share, checkpoints in chunks if not checkpoints and stage_at(share, TINY) == stage)
     assert len(read_checkpoints(path).log) == 2
     assert same(mb.alphazero(mb.TicTacToe(), TINY, 5, path), mb.alphazero(mb.TicTacToe(), TINY, 5))
     assert list(read_checkpoints(path).networks) == [0, 1, 2, 3]

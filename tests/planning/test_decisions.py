@@ -13,7 +13,7 @@ from tables import mdp_from, random_mdps
 import mbrl_core as mb
 from mbrl_core.agents.arena import Match
 from mbrl_core.planning.search.exact_rollouts import exact_ladder
-from mbrl_core.planning.search.uct import move_probabilities
+from mbrl_core.planning.search.result import move_probabilities
 from mbrl_core.worlds.game import legal_moves, position_after
 
 LAKE = mb.from_gymnasium(gym.make("FrozenLake-v1"))

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mbrl_core as mb
+from mbrl_core.planning.search.result import result_of
 from mbrl_core.planning.search.tree import init_trees
-from mbrl_core.planning.search.uct import SearchConfig, result_of, run_uct
+from mbrl_core.planning.search.uct import SearchConfig, run_uct
 from mbrl_core.worlds.game import CHANCE, FIRST, OVER, position_after
 
 

@@ -8,131 +8,142 @@ Repeat for each generation:
 A challenger that fails keeps its weights, so small gains add up until they pass.
 """
 
-import contextlib
 import math
+import os
 import time
-from collections.abc import Callable, Generator, Iterator
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
-import torch
 
-from mbrl_core.adam import Adam
-from mbrl_core.agents.self_play.gate import Verdict, gate_match, verdict_on
+from mbrl_core import checks
+from mbrl_core.agents.self_play.catalogue import recipe_for
+from mbrl_core.agents.self_play.checkpoints import Checkpoints, Generation, TrainerState, resume, save
+from mbrl_core.agents.self_play.gate import Verdict, gate_match, tally, verdict_on
+from mbrl_core.agents.self_play.learn import Losses, learn, symmetry_orders
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.agents.self_play.self_play import Examples, self_play
 from mbrl_core.models.policy_value import PolicyValueNetwork
+from mbrl_core.runtime.chunks import Progress, Work, between, finished
 from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.runtime.workers import Task, work_through
-from mbrl_core.worlds.game import Game
+from mbrl_core.worlds.game import OVER, Game, check_game
 from mbrl_core.worlds.games.checked_game import checked
-from mbrl_core.worlds.games.features import symmetries
 
 T = TypeVar("T")
-Progress = tuple[str, float]  # a stage, and the share of it that is done
 
+_STAGES = {"self-play": (0.0, 0.7), "learn": (0.7, 0.95), "gate": (0.95, 1.0)}  # as shares of a generation
 _GAMES_AT_ONCE = 256  # fixed, so that the games do not depend on the number of cores
-_WORTH_THREADS = 10**7  # multiplications in one layer
-_SAMPLE_GAMES, _STEPS_A_CHUNK = 3, 50
+_SAMPLE_GAMES = 3
 
 
-class Generation(NamedTuple):
-    """One line of the training log."""
-
-    positions: int
-    outcomes: tuple[int, int, int]  # of self-play: the first player's wins, draws and losses
-    samples: list[list[int]]  # a few of those games
-    policy_loss: float
-    value_loss: float
-    verdict: Verdict
-    seconds: float
+def alphazero(
+    game: Game, recipe: Recipe | None = None, seed: int = 0, path: str | os.PathLike[str] | None = None
+) -> Checkpoints:
+    """Train a network by self-play. With a `path`, each generation is saved there, and a stopped run goes on."""
+    recipe = checks.instance("recipe", recipe or recipe_for(check_game(game)), Recipe, "a Recipe")
+    return finished(training(game, recipe, seed, None if path is None else Path(path)))
 
 
-def draw_batch(
-    window: Examples, orders: tuple[Any, ...], size: int, generator: np.random.Generator
-) -> list[torch.Tensor]:
-    """Each position and its pi go through the same symmetry. `orders` has a row for each, of features and of moves."""
-    rows, turns = (
-        generator.integers(len(window.z), size=size),
-        torch.from_numpy(generator.integers(len(orders[0]), size=size)),
-    )
-    features, pi, z = (torch.from_numpy(column[rows]).float() for column in window)
-    return [features.gather(1, orders[0][turns]), pi.gather(1, orders[1][turns]), z]
+def training(
+    game: Game, recipe: Recipe, seed: int, path: Path | None, threads: int | None = None
+) -> Iterator[Progress[Checkpoints]]:
+    """As `alphazero`. A progress has a result at the start and after each generation."""
+    trainer = _Trainer(_trainable(game), recipe, checks.seed(seed), threads)
+    if path:
+        trainer.state = resume(path, game, trainer.state)
+    yield Progress(min(trainer.done / recipe.generations, 1), trainer.state.checkpoints)
+    for done in range(trainer.done, recipe.generations):
+        start, end = done / recipe.generations, (done + 1) / recipe.generations
+        trainer.state = yield from between(start, end, trainer.generation())
+        if path:
+            save(path, trainer.state)
+        yield Progress(end, trainer.state.checkpoints)
 
 
-class AlphaZero:
-    def __init__(self, game: Game, recipe: Recipe, seed: int) -> None:
-        with checked(game) as (rules, _):
-            rules.start()  # a game that cannot begin is refused before a network is sized by it
-        self.game, self.recipe, self.seed = game, recipe, seed
-        self._symmetries = symmetries(game)
-        self.log: list[Generation] = []
-        self.window: list[Examples] = []
-        self.champion = PolicyValueNetwork.untrained(game, recipe.width, recipe.depth, self._generator("weights"))
-        self.challenger = self.champion
+def stage_at(share: float, recipe: Recipe) -> str:
+    """The stage that is under way when so much of the training is done."""
+    within = round(share * recipe.generations % 1, 9) % 1
+    return next(stage for stage, (_, end) in _STAGES.items() if within < end)
 
-    def generation(self, threads: int | None = None) -> Iterator[Progress]:
-        began, recipe, champion = time.perf_counter(), self.recipe, self.champion
+
+class _Trainer:
+    def __init__(self, game: Game, recipe: Recipe, seed: int, threads: int | None) -> None:
+        self.game, self.recipe, self.seed, self.threads = game, recipe, seed, threads
+        self.orders = symmetry_orders(game)
+        network = PolicyValueNetwork.untrained(game, recipe.width, recipe.depth, self._generator(0, "weights"))
+        self.state = TrainerState(Checkpoints(recipe, seed, [], {0: network}), network, [])
+
+    @property
+    def done(self) -> int:
+        """How many generations are finished."""
+        return len(self.state.checkpoints.log)
+
+    def generation(self) -> Work[TrainerState]:
+        began, (checkpoints, challenger, window) = time.perf_counter(), self.state
+
+        examples, results, samples = yield from between(*_STAGES["self-play"], self._self_play(checkpoints.champion))
+        window = [*window, examples][-self.recipe.window :]
+        challenger, losses = yield from between(*_STAGES["learn"], self._learn(challenger, window))
+        verdict = yield from between(*_STAGES["gate"], self._gate(challenger, checkpoints.champion))
+        champion = challenger if verdict.passed else checkpoints.champion
+
+        line = Generation(len(examples.z), results, samples, *losses, verdict, time.perf_counter() - began)
+        return TrainerState(checkpoints.extended(self.recipe, line, champion), challenger, window)
+
+    def _self_play(self, champion: PolicyValueNetwork) -> Work[tuple[Examples, tuple[int, int, int], list[list[int]]]]:
+        """Returns the examples, the first player's wins, draws and losses, and a few of the games."""
         played = yield from self._in_batches(
             "self-play",
-            recipe.games,
+            self.recipe.games,
             _GAMES_AT_ONCE,
-            threads,
-            lambda game, *part: self_play(game, champion, recipe, *part),
+            lambda game, games, generator: self_play(game, champion, self.recipe, games, generator),
         )
-        fresh = Examples.joined([examples for examples, _ in played])
-        window = [*self.window, fresh][-recipe.window :]
-        challenger, losses = yield from self._learn(Examples.joined(window))
+        examples, batches = zip(*played, strict=True)
+        results = np.sign(np.concatenate([batch.totals for batch in batches]))
+        return Examples.joined(list(examples)), tally(results), batches[0].records[:_SAMPLE_GAMES]
+
+    def _learn(self, challenger: PolicyValueNetwork, window: list[Examples]) -> Work[tuple[PolicyValueNetwork, Losses]]:
+        generator = self._generator(self.done, "learn")
+        return learn(challenger, Examples.joined(window), self.orders, self.recipe, self.done, generator)
+
+    def _gate(self, challenger: PolicyValueNetwork, champion: PolicyValueNetwork) -> Work[Verdict]:
         matches = yield from self._in_batches(
             "gate",
-            recipe.gate_games // 2,
+            self.recipe.gate_games // 2,
             _GAMES_AT_ONCE // 2,
-            threads,
-            lambda game, *part: gate_match(game, challenger, champion, recipe, *part),
+            lambda game, pairs, generator: gate_match(game, challenger, champion, self.recipe, pairs, generator),
         )
-        verdict = verdict_on(np.concatenate([results for results, _ in matches]))
-        self.window, self.challenger, self.champion = window, challenger, challenger if verdict.passed else champion
-        results = np.sign(np.concatenate([batch.totals for _, batch in played]))
-        wins, draws, lost = (int((results == result).sum()) for result in (1, 0, -1))
-        samples, seconds = played[0][1].records[:_SAMPLE_GAMES], time.perf_counter() - began
-        self.log.append(Generation(len(fresh.z), (wins, draws, lost), samples, *losses, verdict, seconds))
-
-    def _learn(self, window: Examples) -> Generator[Progress, None, tuple[PolicyValueNetwork, tuple[float, float]]]:
-        recipe, network, generator = self.recipe, self.challenger.frozen(), self._generator("learn")
-        orders = tuple(torch.from_numpy(np.array(each)) for each in zip(*self._symmetries, strict=True))
-        parameters = [tensor.requires_grad_() for tensor in network.parameters]
-        # Adam's weight_decay adds the L2 term's gradient to the loss's.
-        optimiser = Adam(parameters, weight_decay=2 * recipe.l2)
-        peak, totals = recipe.learning_rate * (1 - 0.8 * len(self.log) / recipe.generations), torch.zeros(2)
-        threads = one_thread if recipe.batch * recipe.width**2 < _WORTH_THREADS else contextlib.nullcontext
-        for step in range(recipe.steps):
-            with torch.enable_grad(), threads():
-                losses = torch.stack(network.losses(*draw_batch(window, orders, recipe.batch, generator)))
-                losses.sum().backward()
-                optimiser.step(peak * min((step + 1) / 20, 1 - step / recipe.steps))
-            totals += losses.detach() / recipe.steps
-            if step % _STEPS_A_CHUNK == 0:
-                yield "learn", step / recipe.steps
-        if not totals.isfinite().all():
-            raise ValueError("training diverged; lower the learning_rate, or check the game's features")
-        return network.frozen(), (float(totals[0]), float(totals[1]))
+        return verdict_on(np.concatenate([results for results, _ in matches]))
 
     def _in_batches(
-        self, stage: str, total: int, most: int, threads: int | None, start: Callable[..., Generator[None, None, T]]
-    ) -> Generator[Progress, None, list[T]]:
+        self, stage: str, total: int, most: int, play: Callable[[Game, int, np.random.Generator], Work[T]]
+    ) -> Work[list[T]]:
+        """Split `total` into batches of at most `most`, and play them on all the threads."""
         sizes, results = [len(part) for part in np.array_split(range(total), math.ceil(total / most))], {}
 
         def task(number: int) -> Task:
             with checked(self.game, largest_result=1) as (game, _):
-                results[number] = yield from start(game, sizes[number], self._generator(stage, number))
+                results[number] = yield from play(game, sizes[number], self._generator(self.done, stage, number))
 
-        slices = work_through([task(number) for number in range(len(sizes))], threads)
+        slices = work_through([task(number) for number in range(len(sizes))], self.threads)
         while len(results) < len(sizes):
-            yield stage, len(results) / len(sizes)
+            yield Progress(len(results) / len(sizes))
             with one_thread():  # the batches already fill the cores
                 next(slices)
         return [results[number] for number in range(len(sizes))]
 
-    def _generator(self, purpose: str, number: int = 0) -> np.random.Generator:
-        """Depends on nothing that a checkpoint lacks, so a resumed run goes on as an unbroken one would."""
-        return np.random.default_rng([self.seed, len(self.log), number, *purpose.encode()])
+    def _generator(self, generations_done: int, purpose: str, number: int = 0) -> np.random.Generator:
+        """A generator that depends only on what is saved, so that a resumed run goes on as an unbroken one would."""
+        return np.random.default_rng([self.seed, generations_done, number, *purpose.encode()])
+
+
+def _trainable(game: Game) -> Game:
+    if any(hasattr(check_game(game), name) for name in ("chances", "discount", "has_own_scale")):
+        raise ValueError("game must have no chance or discount in it, and results from -1 to 1")
+    if game.player(game.start()) == OVER:
+        raise ValueError("game is over before its first move")
+    with checked(game) as (rules, _):
+        rules.start()  # a game that cannot begin is refused before a network is sized by it
+    return game

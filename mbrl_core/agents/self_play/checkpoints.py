@@ -1,19 +1,31 @@
-"""What self-play training leaves on disk. docs/formats.md describes both files."""
+"""The networks that self-play training keeps, and what it leaves on disk. docs/formats.md describes both files."""
 
 import dataclasses
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mbrl_core.agents.self_play.alphazero import AlphaZero, Generation
 from mbrl_core.agents.self_play.gate import Verdict
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.agents.self_play.self_play import Examples
 from mbrl_core.formats.weights_file import Arrays, named, read_weights, under, write_weights
 from mbrl_core.models.policy_value import PolicyValueNetwork
+from mbrl_core.worlds.game import Game
 
-_NETWORKS, _CHECKPOINT = "self-play networks, format 1", "a self-play checkpoint, format 1"
+_NETWORKS, _TRAINER_STATE = "self-play networks, format 1", "a self-play checkpoint, format 1"
+
+
+class Generation(NamedTuple):
+    """One line of the training log."""
+
+    positions: int
+    outcomes: tuple[int, int, int]  # of self-play: the first player's wins, draws and losses
+    samples: list[list[int]]  # a few of those games
+    policy_loss: float
+    value_loss: float
+    verdict: Verdict
+    seconds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +45,18 @@ class Checkpoints:
         """The latest generation up to this one whose champion was kept."""
         return max(number for number in self.networks if number <= generation)
 
-    @classmethod
-    def of(cls, trainer: AlphaZero, earlier: "Checkpoints | None" = None) -> "Checkpoints":
-        kept = {
-            number: each for number, each in (earlier.networks if earlier else {}).items() if number.bit_count() < 2
-        }
-        return cls(trainer.recipe, trainer.seed, list(trainer.log), kept | {len(trainer.log): trainer.champion})
+    def extended(self, recipe: Recipe, line: Generation, champion: PolicyValueNetwork) -> "Checkpoints":
+        """With one more generation. A resumed run's recipe may ask for more of them."""
+        kept = {number: network for number, network in self.networks.items() if number.bit_count() < 2}
+        return Checkpoints(recipe, self.seed, [*self.log, line], kept | {len(self.log) + 1: champion})
+
+
+class TrainerState(NamedTuple):
+    """All that training needs in order to go on."""
+
+    checkpoints: Checkpoints
+    challenger: PolicyValueNetwork
+    window: list[Examples]  # the replay window, by generation
 
 
 def _packed(checkpoints: Checkpoints) -> tuple[dict[str, Any], Arrays]:
@@ -63,28 +81,50 @@ def read_checkpoints(path: str | os.PathLike[str]) -> Checkpoints:
     return _unpacked(*read_weights(Path(path), _NETWORKS))
 
 
-def write_checkpoints(path: Path, checkpoints: Checkpoints) -> None:
-    write_weights(path, _NETWORKS, *_packed(checkpoints))
+def load_network(path: str | os.PathLike[str], generation: int | None = None) -> PolicyValueNetwork:
+    """The last champion in a file that training wrote, or an earlier one."""
+    checkpoints = read_checkpoints(path)
+    if generation is not None and generation not in list(checkpoints.networks):
+        raise ValueError(f"generation must be one of {list(checkpoints.networks)}, not {generation!r:.40}")
+    return checkpoints.champion if generation is None else checkpoints.networks[generation]
 
 
-def write_trainer_state(path: Path, checkpoints: Checkpoints, trainer: AlphaZero) -> None:
-    """It holds the checkpoints too, so that no kill can leave the two out of step."""
-    facts, arrays = _packed(checkpoints)
-    arrays |= named("challenger", trainer.challenger.arrays())
-    for age, examples in enumerate(trainer.window):
+def _trainer_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.checkpoint")
+
+
+def save(path: Path, state: TrainerState) -> None:
+    """Write both files. The trainer's holds the checkpoints too, so that no kill can leave the two out of step."""
+    facts, networks = _packed(state.checkpoints)
+    arrays = networks | named("challenger", state.challenger.arrays())
+    for age, examples in enumerate(state.window):
         arrays |= named(f"window{age}", examples)
-    write_weights(path, _CHECKPOINT, facts | {"window": len(trainer.window)}, arrays)
+    write_weights(_trainer_path(path), _TRAINER_STATE, facts | {"window": len(state.window)}, arrays)
+    write_weights(path, _NETWORKS, facts, networks)
 
 
-def restore(path: Path, trainer: AlphaZero) -> Checkpoints:
-    """Only the number of generations may differ from the run that wrote the checkpoint."""
-    facts, arrays = read_weights(path, _CHECKPOINT)
+def resume(path: Path, game: Game, new: TrainerState) -> TrainerState:
+    """The state that was saved at `path`, or `new` if there is none."""
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder; name a file in it")
+    if _trainer_path(path).exists():
+        state = _read_trainer_state(_trainer_path(path), game, new.checkpoints)
+        write_weights(path, _NETWORKS, *_packed(state.checkpoints))
+        return state
+    if path.exists():
+        raise ValueError(f"{path.name} exists, with no checkpoint to go on from; remove it, or use another file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return new
+
+
+def _read_trainer_state(path: Path, game: Game, wanted: Checkpoints) -> TrainerState:
+    """Read a run that differs from the `wanted` one in its number of generations at most."""
+    facts, arrays = read_weights(path, _TRAINER_STATE)
     checkpoints = _unpacked(facts, arrays)
-    checkpoints.champion.check_plays(trainer.game)
-    then, now = (dataclasses.asdict(run.recipe) | {"seed": run.seed} for run in (checkpoints, trainer))
+    checkpoints.champion.check_plays(game)
+    then, now = (dataclasses.asdict(run.recipe) | {"seed": run.seed} for run in (checkpoints, wanted))
     if differences := [f"{name} {then[name]}" for name in then if name != "generations" and then[name] != now[name]]:
         raise ValueError(f"{path.name} is from a run with {', '.join(differences)}; use the same, or another file")
-    trainer.log, trainer.champion = list(checkpoints.log), checkpoints.champion
-    trainer.challenger = PolicyValueNetwork(facts["game"], under("challenger", arrays))
-    trainer.window = [Examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
-    return checkpoints
+    challenger = PolicyValueNetwork(facts["game"], under("challenger", arrays))
+    window = [Examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
+    return TrainerState(checkpoints, challenger, window)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.planning.search.result import move_probabilities
 from mbrl_core.planning.search.tree import TreeBatch, init_trees
-from mbrl_core.planning.search.uct import move_probabilities
 from mbrl_core.runtime.jit import kernel
 from mbrl_core.worlds.game import OVER, Features, Game, Position, compiled_for, legal_moves, play
 from mbrl_core.worlds.games.features import n_features
@@ -63,6 +63,10 @@ class GameBatch:
     @property
     def unfinished(self) -> Numbers:
         return np.flatnonzero(self.players != OVER)
+
+    @property
+    def share_finished(self) -> float:
+        return float(np.count_nonzero(self.players == OVER) / len(self.players))
 
     def init_trees(self, numbers: Numbers, simulations: int, generator: np.random.Generator) -> TreeBatch:
         seeds = generator.integers(2**63, size=len(numbers)).tolist()

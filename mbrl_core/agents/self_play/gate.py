@@ -6,7 +6,6 @@ Where good play draws, a better network can never reach 55%, and learning would 
 or more are drawn, the pairs that ended level are set aside and the rest are scored.
 """
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, random_
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.planning.search.puct import Evaluator, Network, expand_roots, running_puct
 from mbrl_core.planning.search.tree import root_visits
+from mbrl_core.runtime.chunks import Work, between
 from mbrl_core.worlds.game import Game
 
 PASS_MARK, DRAWISH = 0.55, 0.25
@@ -33,9 +33,15 @@ class Verdict(NamedTuple):
         return self.score > PASS_MARK
 
 
+def tally(results: NDArray[np.float64]) -> tuple[int, int, int]:
+    """Wins, draws and losses."""
+    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
+    return wins, draws, losses
+
+
 def verdict_on(results: NDArray[np.float64]) -> Verdict:
     """`results` are the challenger's, as (pairs, 2)."""
-    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
+    wins, draws, losses = tally(results)
     scored = results[results.sum(axis=1) != 0] if draws >= DRAWISH * results.size else results
     score = (scored.sum() + scored.size) / (2 * scored.size) if scored.size else 0.5
     return Verdict(wins, draws, losses, results.size - scored.size, float(score))
@@ -43,8 +49,8 @@ def verdict_on(results: NDArray[np.float64]) -> Verdict:
 
 def gate_match(
     game: Game, challenger: Network, champion: Network, recipe: Recipe, pairs: int, generator: np.random.Generator
-) -> Generator[None, None, tuple[NDArray[np.float64], GameBatch]]:
-    """Pauses after each simulation. The challenger is the first player in the even games."""
+) -> Work[tuple[NDArray[np.float64], GameBatch]]:
+    """The challenger's results, as (pairs, 2), and the games. It is the first player in the even games."""
     lengths = generator.integers(recipe.gate_opening, size=pairs) + 1
     openings = [random_opening(game, length, generator) for length in lengths]
     batch = GameBatch(game, [opening for opening in openings for _ in range(2)])
@@ -53,6 +59,7 @@ def gate_match(
         for evaluator, side in ((Evaluator(challenger), challengers_side), (Evaluator(champion), 1 - challengers_side)):
             if len(numbers := np.flatnonzero(batch.players == side)):
                 trees = expand_roots(batch.init_trees(numbers, recipe.gate_simulations, generator), game, evaluator)
-                trees = yield from running_puct(trees, game, evaluator, recipe.c, recipe.gate_simulations)
+                search = running_puct(trees, game, evaluator, recipe.c, recipe.gate_simulations)
+                trees = yield from between(batch.share_finished, batch.share_finished, search)
                 batch.play(numbers, draw_moves(root_visits(trees), 0, generator))
     return np.sign(batch.totals).reshape(pairs, 2) * [1, -1], batch

@@ -1,4 +1,4 @@
-"""Self-play: the search plays itself, and each position becomes a lesson for the network.
+"""Self-play: the search plays itself, and each position becomes a training example.
 
 For each move of every game:
     Add fresh noise to the root's priors, and search on from the subtree that the last move kept
@@ -7,18 +7,18 @@ For each move of every game:
 When a game ends, give each of its positions z, the result for the player who was to move there
 """
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, features_of, random_opening
+from mbrl_core.agents.self_play.game_batch import GameBatch, Numbers, draw_moves, features_of, random_opening
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.planning.search.puct import Evaluator, Network, add_root_noise, expand_roots, running_puct
 from mbrl_core.planning.search.reuse import with_subtrees
-from mbrl_core.planning.search.tree import root_edges, root_visits
-from mbrl_core.worlds.game import OVER, SECOND, Game
+from mbrl_core.planning.search.tree import TreeBatch, root_edges, root_visits
+from mbrl_core.runtime.chunks import Work, between
+from mbrl_core.worlds.game import OVER, SECOND, Features, Game
 
 
 class Examples(NamedTuple):
@@ -31,34 +31,55 @@ class Examples(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+class _Turn(NamedTuple):
+    """One move of the games that are still going, with a row for each."""
+
+    features: Features
+    pi: NDArray[np.float64]
+    numbers: Numbers  # of the games
+    players: Numbers  # to move
+    totals: NDArray[np.float64]  # the first player's reward so far
+
+
 def self_play(
     game: Game, network: Network, recipe: Recipe, games: int, generator: np.random.Generator
-) -> Generator[None, None, tuple[Examples, GameBatch]]:
-    """Pauses after each simulation."""
+) -> Work[tuple[Examples, GameBatch]]:
+    """Play so many games together. Returns their positions as training examples, and the games."""
     lengths = generator.integers(recipe.random_moves + 1, size=games)
-    batch, evaluator = (
-        GameBatch(game, [random_opening(game, length, generator) for length in lengths]),
-        Evaluator(network),
-    )
-    trees = batch.init_trees(numbers := batch.unfinished, recipe.simulations, generator)
-    seen: list[tuple[NDArray[np.generic], ...]] = []
+    batch = GameBatch(game, [random_opening(game, length, generator) for length in lengths])
+    evaluator, numbers = Evaluator(network), batch.unfinished
+    trees = batch.init_trees(numbers, recipe.simulations, generator)
+    turns: list[_Turn] = []
     while True:
         trees = expand_roots(trees, game, evaluator)
         if recipe.noise:
             add_root_noise(trees, recipe.noise, generator)
-        trees = yield from running_puct(trees, game, evaluator, recipe.c, recipe.simulations)
+        search = running_puct(trees, game, evaluator, recipe.c, recipe.simulations)
+        trees = yield from between(batch.share_finished, batch.share_finished, search)
+
         visits = root_visits(trees)
         pi = visits / visits.sum(axis=1, keepdims=True)
-        moves = draw_moves(visits, float(len(seen) < recipe.exploring_moves), generator)
-        seen.append(
-            (features_of(game, trees.root_positions), pi, numbers, batch.players[numbers], batch.totals[numbers])
-        )
+        features = features_of(game, trees.root_positions)
+        turns.append(_Turn(features, pi, numbers, batch.players[numbers], batch.totals[numbers]))
+
+        temperature = 1.0 if len(turns) <= recipe.exploring_moves else 0.0
+        moves = draw_moves(visits, temperature, generator)
         batch.play(numbers, moves)
-        roots, edges = root_edges(trees)
-        kept = edges[trees.nodes["move"][edges] == moves[roots]][batch.players[numbers] != OVER]
+
+        subtrees = _nodes_after(trees, moves)[batch.players[numbers] != OVER]
         if not len(numbers := batch.unfinished):
-            break
-        trees = with_subtrees(batch.init_trees(numbers, recipe.simulations, generator), trees, kept)
-    features, pi, numbers, players, totals_then = map(np.concatenate, zip(*seen, strict=True))
+            return _examples(turns, batch), batch
+        trees = with_subtrees(batch.init_trees(numbers, recipe.simulations, generator), trees, subtrees)
+
+
+def _nodes_after(trees: TreeBatch, moves: Numbers) -> Numbers:
+    """For each tree, the root's child by that tree's move."""
+    roots, edges = root_edges(trees)
+    nodes: Numbers = edges[trees.nodes["move"][edges] == moves[roots]]
+    return nodes
+
+
+def _examples(turns: list[_Turn], batch: GameBatch) -> Examples:
+    features, pi, numbers, players, totals_then = map(np.concatenate, zip(*turns, strict=True))
     z = np.where(players == SECOND, -1, 1) * (batch.totals[numbers] - totals_then)
-    return Examples(*(column.astype(np.float16) for column in (features, pi, z))), batch
+    return Examples(*(column.astype(np.float16) for column in (features, pi, z)))

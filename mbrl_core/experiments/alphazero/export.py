@@ -11,7 +11,7 @@ from mbrl_core.experiments.alphazero.search import (
 )
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.alphazero.training import checkpoints_of
-from mbrl_core.experiments.mcts.export import root_history, searched_turns
+from mbrl_core.experiments.shared.search.export import root_history, searched_turns
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
 

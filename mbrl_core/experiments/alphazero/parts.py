@@ -12,7 +12,7 @@ from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchSettings
 from mbrl_core.planning.search.tree import TreeBatch, children_of
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.runtime.stopwatch import Stopwatch
 from mbrl_core.tape import Playhead, Recording
 from mbrl_core.worlds.games.features import symmetries
@@ -115,4 +115,4 @@ def record_parts(search: PuctSearch) -> Chunks[PartsRecording]:
             frames.append(
                 [network | {"levels": [], "width": 0, "depth": 0}, by_count.facts(), by_time.facts(), both.facts()]
             )
-    yield 1.0, PartsRecording(search, frames)
+    yield Progress(1.0, PartsRecording(search, frames))

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -24,10 +23,10 @@ from mbrl_core.experiments.shared.search.root_position import RootPosition, root
 from mbrl_core.experiments.shared.search.run import SearchRecording, record_searches
 from mbrl_core.planning.search.mcts import mcts
 from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
+from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
 from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
-from mbrl_core.planning.search.uct import SearchResult, result_of
-from mbrl_core.runtime.chunks import Chunks, Finisher, run_here
+from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
 from mbrl_core.settings import SettingError
 from mbrl_core.worlds.game import Features
 
@@ -186,27 +185,26 @@ class Recovery(NamedTuple):
     needed: dict[float, int | None]  # by prior left: the simulations until a hidden move is the most visited
 
 
-def _overtaking(search: PuctSearch, most: int) -> Iterator[int | None]:
-    """None after each simulation that leaves the hidden moves behind; then the count at which one leads."""
+def _overtaking(search: PuctSearch, most: int) -> Work[int | None]:
+    """The simulations after which a hidden move is the most visited, or None if `most` are too few."""
     trees = search.init_trees(100)
     for done in range(1, most + 1):
         visits = root_visits(trees := search.run(trees, done))[0]
         if visits[search.hidden].max() > np.delete(visits, search.hidden).max():
-            yield done
-            return
-        yield None
+            return done
+        if done % 1000 == 0:
+            yield Progress(done / most)
+    return None
 
 
 @functools.lru_cache(maxsize=64)
 def _overtakes_at(search: PuctSearch) -> int | None:
-    return next(filter(None, _overtaking(search, search.simulations)), None) if search.hidden else None
+    return completed(_overtaking(search, search.simulations)) if search.hidden else None
 
 
 def recovery(search: PuctSearch) -> Chunks[Recovery]:
-    needed: dict[float, int | None] = dict.fromkeys(sorted({*PRIORS_LEFT, search.s.left}) if search.hidden else [])
-    for at, left in enumerate(needed):
-        for done, count in enumerate(_overtaking(search.but(left=left), PAGE_BUDGETS[-1]), 1):
-            needed[left] = count
-            if done % 1000 == 0:
-                yield (at + done / PAGE_BUDGETS[-1]) / len(needed), None
-    yield 1.0, Recovery(search, needed)
+    priors, needed = sorted({*PRIORS_LEFT, search.s.left}) if search.hidden else [], {}
+    for at, left in enumerate(priors):
+        overtaking = _overtaking(search.but(left=left), PAGE_BUDGETS[-1])
+        needed[left] = yield from between(at / len(priors), (at + 1) / len(priors), overtaking)
+    yield Progress(1.0, Recovery(search, needed))

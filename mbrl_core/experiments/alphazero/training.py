@@ -7,17 +7,17 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.agents.self_play.alphazero import training
 from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.agents.self_play.recipe import Recipe
-from mbrl_core.agents.self_play.training import training
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings, PuctSettings
 from mbrl_core.experiments.shared.search.root_position import PositionSettings, root_position_of
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.planning.search.minimax import solve
 from mbrl_core.planning.search.puct import Evaluator, expand_roots, run_puct
 from mbrl_core.planning.search.tree import init_trees, root_edges, root_visits
-from mbrl_core.runtime.chunks import Chunks, Finisher
+from mbrl_core.runtime.chunks import Chunks, Finisher, Progress
 from mbrl_core.tape import Playhead, Recording, Window, table
 from mbrl_core.worlds.game import legal_moves, play
 from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
@@ -140,15 +140,15 @@ def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
         recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
         shares: list[tuple[float, float]] = []
         recording, s = None, PuctSettings(network="trained")
-        for checkpoints, stage, _ in training(_GAME, recipe, live.seed, None, threads=1):
-            if not stage:
+        for share, checkpoints in training(_GAME, recipe, live.seed, None, threads=1):
+            if checkpoints:
                 shares = [*shares, optimal_shares(checkpoints.champion)]
                 recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None
             if recording and not recording.is_growing:
                 kept.append(recording)
             else:
-                yield len(checkpoints.log) / recipe.generations, recording
-    yield 1.0, kept[0]
+                yield Progress(share, recording)
+    yield Progress(1.0, kept[0])
 
 
 def checkpoints_of(s: AlphaZeroSettings, finish: Finisher) -> Checkpoints:

@@ -7,7 +7,7 @@ from mbrl_core.agents.arena import Match, playing
 from mbrl_core.agents.planner import Planner
 from mbrl_core.experiments.shared.search.root_position import root_position_of
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import Refusal
 
 CONSTANTS = (0.0, 0.2, 0.5, 1.0, 1.41, 2.0, 3.0, 5.0)
@@ -54,4 +54,4 @@ def strength(s: SearchPageSettings) -> Chunks[Strength]:
             matches |= {value: match} if match and (share == 1 or not at) else {}
             others = dict(sorted(matches.items()))
             result = Strength(matches[own], vary, others, own, here.title, (a, b)) if matches else None
-            yield (at + share) / len(variants), result
+            yield Progress((at + share) / len(variants), result)

@@ -13,11 +13,12 @@ from mbrl_core.experiments.shared.search.root_position import PositionSettings, 
 from mbrl_core.experiments.shared.search.settings import BUDGETS
 from mbrl_core.experiments.shared.search.tables import rollout_changes
 from mbrl_core.planning.search.exact_rollouts import Ladder, exact_ladder, return_bounds
+from mbrl_core.planning.search.result import result_of
 from mbrl_core.planning.search.rollout import best_move, rollout_returns
 from mbrl_core.planning.search.tape import ROLLOUT_MOVE
 from mbrl_core.planning.search.tree import init_trees
-from mbrl_core.planning.search.uct import SearchConfig, result_of, run_uct
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.planning.search.uct import SearchConfig, run_uct
+from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import SPEED, Integer, Refusal, setting, view_setting
 from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Records, Window, even_bounds, new_log, table
 from mbrl_core.worlds.game import Game, legal_moves, play
@@ -61,10 +62,8 @@ class RolloutRecording(Recording):
             self.ladder, self._return_bounds = _exact(
                 s.as_only(PositionSettings).replace(seed=s.seed * (s.model != "true"), moves=self.here.moves)
             )
-            trees, config = (
-                init_trees(self.here.rules, [self.here.position], [s.seed], returns.size),
-                SearchConfig(2**0.5, uses_heuristic=s.rollout == "heuristic"),
-            )
+            trees = init_trees(self.here.rules, [self.here.position], [s.seed], returns.size)
+            config = SearchConfig(2**0.5, uses_heuristic=s.rollout == "heuristic")
             self.search_move = result_of(run_uct(trees, self.here.rules, config, returns.size)).action
             self.rollout_move = best_move(self.here.legal, self.means[-1], s.seed)
 
@@ -134,8 +133,8 @@ def record_rollouts(s: RolloutSettings) -> Chunks[RolloutRecording]:
     for first in range(0, len(returns), chunk):
         rounds = range(first, min(first + chunk, s.rounds))
         returns[first : rounds.stop] = rollout_returns(here.rules, here.position, s.rollout, s.seed, rounds)
-        yield rounds.stop / s.rounds / 2, None
-    yield 1.0, RolloutRecording(s, returns)
+        yield Progress(rounds.stop / s.rounds / 2)
+    yield Progress(1.0, RolloutRecording(s, returns))
 
 
 class Breadth(NamedTuple):
@@ -162,4 +161,4 @@ def breadths(_: None) -> Chunks[dict[str, Breadth]]:
         "Go 9x9": Go(9),
     }
     quoted = {"Chess": Breadth(35, 80), "Go 19x19": Breadth(250, 150)}  # by Silver et al. (2016)
-    yield 1.0, {name: _measured(game) for name, game in ours.items()} | quoted
+    yield Progress(1.0, {name: _measured(game) for name, game in ours.items()} | quoted)

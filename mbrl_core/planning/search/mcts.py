@@ -1,4 +1,14 @@
-"""One search of one position, by rollouts or by a network."""
+"""Monte Carlo tree search (Sutton and Barto 8.11).
+
+    Start a tree at the position. Repeat for each simulation:
+        Selection    From the root, follow the tree policy to a leaf.
+        Expansion    Add the leaf's moves to the tree.
+        Simulation   Estimate the value of the position reached.
+        Backup       Add that value to N and Q along the path.
+    Play the root's most visited move.
+
+UCT (uct.py) selects by UCB1 and estimates by a rollout. PUCT (puct.py) gets priors and values from a network.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -7,31 +17,17 @@ import numpy as np
 
 from mbrl_core import checks
 from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
+from mbrl_core.planning.search.result import FINAL_MOVES, SearchResult, result_of
 from mbrl_core.planning.search.rollout import POLICIES
 from mbrl_core.planning.search.tree import init_trees
-from mbrl_core.planning.search.uct import (
-    EXPANSIONS,
-    FINAL_MOVES,
-    MAX_SIMULATIONS,
-    SearchConfig,
-    SearchResult,
-    result_of,
-    run_uct,
-)
+from mbrl_core.planning.search.uct import EXPANSIONS, SearchConfig, run_uct
 from mbrl_core.worlds.game import Game, Position, decision_after
 from mbrl_core.worlds.games.checked_game import checked, unchecked
 
 if TYPE_CHECKING:
     from mbrl_core.models.policy_value import PolicyValueNetwork
 
-MAX_PUCT_SIMULATIONS = 1_000_000
-
-
-def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
-    if not hasattr(network, "check_plays"):
-        raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
-    network.check_plays(unchecked(game))
-    return network
+MAX_SIMULATIONS, MAX_PUCT_SIMULATIONS = 10_000_000, 1_000_000
 
 
 def mcts(
@@ -69,3 +65,10 @@ def mcts(
         if noise:
             add_root_noise(trees, noise, np.random.default_rng(seed))
         return result_of(run_puct(trees, game, evaluator, config.c, simulations), 0, final, temperature)
+
+
+def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
+    if not hasattr(network, "check_plays"):
+        raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
+    network.check_plays(unchecked(game))
+    return network

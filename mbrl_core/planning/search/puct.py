@@ -1,4 +1,4 @@
-"""AlphaGo Zero's search (Silver et al. 2017): the tree search of uct.py, with a network in two places.
+"""PUCT, AlphaGo Zero's search (Silver et al. 2017): the tree search of uct.py, with a network in two places.
 
     Repeat:
         Selection    From the root, follow the highest Q + U, where U = c P sqrt(N(s)) / (1 + N(s,a)),
@@ -27,16 +27,19 @@ from mbrl_core.planning.search.tree import (
     root_edges,
 )
 from mbrl_core.planning.search.uct import SearchConfig, back_up, select, simulate
-from mbrl_core.planning.stretches import Work, completed
+from mbrl_core.runtime.chunks import Progress, Work, completed
 from mbrl_core.runtime.jit import index, inline, kernel
 from mbrl_core.worlds.game import OVER, Features, Game, compiled_for, sign
 from mbrl_core.worlds.games.features import n_features
 
 NOISE_WEIGHT = 0.25
 
+Outputs = NDArray[np.float32]  # of a network: (leaves, moves + 1)
+TreeNumbers = NDArray[np.int64]
+
 
 class Network(Protocol):
-    def evaluate(self, features: Features) -> NDArray[np.float32]:
+    def evaluate(self, features: Features) -> Outputs:
         """For each row, a logit for every move and then the value for the player to move."""
 
 
@@ -49,109 +52,127 @@ class Evaluator(NamedTuple):
 
 
 @inline
-def _awaits_network(trees: TreeBatch, tree: int) -> bool:
-    leaf = leaf_of(trees, tree)
-    return leaf["player"] != OVER and leaf["n_children"] == 0
-
-
-@kernel
-def _descend(
-    trees: TreeBatch,
-    game: Any,
-    config: SearchConfig,
-    is_opening: bool,
-    features: Features,
-    leaves: Any,
-    tape: SearchTape,
-) -> int:
-    """Selection and expansion. Fills a row of `features` and of `trees` for each new leaf, and counts them."""
-    if not is_opening:
-        select(trees, game, config, tape)
+def expand(trees: TreeBatch, game: Any, features: Features, waiting: TreeNumbers) -> int:
+    """Give each new leaf its edges, a row of `features` and its tree's number in `waiting`. Returns how many."""
     count = 0
     for tree in range(len(trees.depths)):
-        if is_opening:
-            return_to_root(trees, tree)
+        leaf = leaf_of(trees, tree)
         trees.leaf_values[tree] = 0.0
-        if _awaits_network(trees, tree):
+        if leaf["player"] != OVER and leaf["n_children"] == 0:
             list_moves(trees, game, tree)
-            leaf_of(trees, tree)["n_untried"] = 0
+            leaf["n_untried"] = 0
             game.observe(trees.positions[tree], features[count])
-            leaves[count] = tree
+            waiting[count] = tree
             count += 1
     return count
 
 
 @inline
-def _set_priors(trees: TreeBatch, leaf: Any, logits: NDArray[np.float32]) -> None:
-    """A softmax over the legal moves alone."""
-    first, highest, total = index(leaf["first_child"]), -math.inf, 0.0
-    children = trees.nodes[first : first + leaf["n_children"]]
-    for child in children:
-        highest = max(highest, logits[child["move"]])
-    for child in children:
-        child["prior"] = math.exp(np.float32(logits[child["move"]] - highest))
-        total += child["prior"]
-    for child in children:
-        child["prior"] /= total
+def set_priors(trees: TreeBatch, outputs: Outputs, waiting: TreeNumbers) -> None:
+    """P is a softmax of the policy head, over the legal moves alone."""
+    for row in range(len(outputs)):
+        leaf, logits = leaf_of(trees, waiting[row]), outputs[row]
+        first, highest, total = index(leaf["first_child"]), -math.inf, 0.0
+        children = trees.nodes[first : first + leaf["n_children"]]
+        for child in children:
+            highest = max(highest, logits[child["move"]])
+        for child in children:
+            child["prior"] = math.exp(np.float32(logits[child["move"]] - highest))
+            total += child["prior"]
+        for child in children:
+            child["prior"] /= total
+
+
+@inline
+def set_values(trees: TreeBatch, outputs: Outputs, waiting: TreeNumbers, value_weight: float, tape: SearchTape) -> None:
+    """A leaf's value is a mix of the value head and its rollout, for the first player."""
+    for row in range(len(outputs)):
+        tree = waiting[row]
+        value = sign(leaf_of(trees, tree)["player"]) * outputs[row, len(trees.moves)]
+        rollout = trees.leaf_values[tree]
+        trees.leaf_values[tree] = value_weight * value + (1 - value_weight) * rollout
+        note_evaluation(tape, trees, value, rollout)
+
+
+# A kernel cannot call the network, and a call costs more than a phase. So a simulation is two kernels, one each side.
+@kernel
+def _select_and_expand(
+    trees: TreeBatch, game: Any, config: SearchConfig, features: Features, waiting: TreeNumbers, tape: SearchTape
+) -> int:
+    select(trees, game, config, tape)
+    return expand(trees, game, features, waiting)
 
 
 @kernel
-def _ascend(
-    trees: TreeBatch, game: Any, use: tuple[bool, float], is_opening: bool, answers: Any, leaves: Any, tape: SearchTape
+def _evaluate_and_back_up(
+    trees: TreeBatch,
+    game: Any,
+    outputs: Outputs,
+    waiting: TreeNumbers,
+    uses_policy: bool,
+    value_weight: float,
+    tape: SearchTape,
 ) -> None:
-    """Take in the network's answers, and back them up."""
-    uses_policy, value_weight = use
-    for row in range(len(answers)):
-        tree, leaf = leaves[row], leaf_of(trees, leaves[row])
-        if uses_policy:
-            _set_priors(trees, leaf, answers[row])
-        value, rollout = sign(leaf["player"]) * answers[row, len(trees.moves)], trees.leaf_values[tree]
-        trees.leaf_values[tree] = value_weight * value + (1 - value_weight) * rollout
-        note_evaluation(tape, trees, value, rollout)
-    if not is_opening:
-        back_up(trees, game, tape)
+    if uses_policy:
+        set_priors(trees, outputs, waiting)
+    set_values(trees, outputs, waiting, value_weight, tape)
+    back_up(trees, game, tape)
 
 
-_simulate = kernel(simulate)
+@kernel
+def _expand_roots(trees: TreeBatch, game: Any, features: Features, waiting: TreeNumbers) -> int:
+    for tree in range(len(trees.depths)):
+        return_to_root(trees, tree)
+    return expand(trees, game, features, waiting)
 
 
-def _iterate(
-    trees: TreeBatch, game: Game, evaluator: Evaluator, c: float, times: int, opens: bool, tape: SearchTape
+_simulate, _set_priors = kernel(simulate), kernel(set_priors)
+
+
+def _leaf_buffers(trees: TreeBatch, game: Game) -> tuple[Features, TreeNumbers]:
+    return np.zeros((len(trees.depths), n_features(game)), np.float32), np.zeros_like(trees.depths)
+
+
+def running_puct(
+    trees: TreeBatch, game: Game, evaluator: Evaluator, c: float, simulations: int, tape: SearchTape = NO_TAPE
 ) -> Work[TreeBatch]:
-    descend, ascend = compiled_for(game, _descend), compiled_for(game, _ascend)
-    config, use = SearchConfig(float(c), uses_priors=True), (bool(evaluator.uses_policy), float(evaluator.value_weight))
-    features, leaves = np.zeros((len(trees.depths), n_features(game)), np.float32), trees.depths.copy()
-    no_answers = np.zeros((0, game.n_moves + 1), np.float32)
-    for _ in range(times):
-        trees = trees if has_room(trees) else enlarged(trees)
-        count = descend(trees, game, config, opens, features, leaves, tape)
-        if evaluator.value_weight < 1 and not opens:
-            compiled_for(game, _simulate)(trees, game, False, tape)
-        answers = evaluator.network.evaluate(features[:count]) if count else no_answers
-        ascend(trees, game, use, opens, answers, leaves, tape)
-        yield
-    return trees
-
-
-def expand_roots(trees: TreeBatch, game: Game, evaluator: Evaluator) -> TreeBatch:
-    """Give each bare root its edges and their priors. That is not counted as a simulation."""
-    return completed(_iterate(trees, game, evaluator, 0.0, 1, True, NO_TAPE))
-
-
-def running_puct(trees: TreeBatch, game: Game, evaluator: Evaluator, c: float, simulations: int) -> Work[TreeBatch]:
     """As `run_puct`, with a pause after each simulation."""
-    return _iterate(trees, game, evaluator, c, simulations, False, NO_TAPE)
+    select_and_expand = compiled_for(game, _select_and_expand)
+    evaluate_and_back_up = compiled_for(game, _evaluate_and_back_up)
+    config = SearchConfig(float(c), uses_priors=True)
+    uses_policy, value_weight = bool(evaluator.uses_policy), float(evaluator.value_weight)
+    features, waiting = _leaf_buffers(trees, game)
+    no_outputs = np.zeros((0, game.n_moves + 1), np.float32)
+    for done in range(1, simulations + 1):
+        trees = trees if has_room(trees) else enlarged(trees)
+        count = select_and_expand(trees, game, config, features, waiting, tape)
+        if value_weight < 1:
+            compiled_for(game, _simulate)(trees, game, False, tape)
+        outputs = evaluator.network.evaluate(features[:count]) if count else no_outputs
+        evaluate_and_back_up(trees, game, outputs, waiting, uses_policy, value_weight, tape)
+        yield Progress(done / simulations)
+    return trees
 
 
 def run_puct(
     trees: TreeBatch, game: Game, evaluator: Evaluator, c: float, simulations: int, tape: SearchTape = NO_TAPE
 ) -> TreeBatch:
-    """Add so many simulations to each opened tree. Go on with the batch that is returned."""
-    return completed(_iterate(trees, game, evaluator, c, simulations, False, tape))
+    """Add so many simulations to each tree, whose root must be expanded. Go on with the batch that is returned."""
+    return completed(running_puct(trees, game, evaluator, c, simulations, tape))
+
+
+def expand_roots(trees: TreeBatch, game: Game, evaluator: Evaluator) -> TreeBatch:
+    """Give each bare root its edges and their priors. That is not counted as a simulation."""
+    trees = trees if has_room(trees) else enlarged(trees)
+    features, waiting = _leaf_buffers(trees, game)
+    count = compiled_for(game, _expand_roots)(trees, game, features, waiting)
+    if count and evaluator.uses_policy:
+        _set_priors(trees, evaluator.network.evaluate(features[:count]), waiting)
+    return trees
 
 
 def add_root_noise(trees: TreeBatch, concentration: float, generator: np.random.Generator) -> None:
-    """Mix a Dirichlet draw into each opened root's priors. Only legal moves have edges, so only they get any."""
+    """Mix a Dirichlet draw into each expanded root's priors. Only legal moves have edges, so only they get any."""
     roots, edges = root_edges(trees)
     draws = generator.gamma(concentration, size=len(edges)) + 1e-300
     priors = trees.nodes["prior"]

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from mbrl_core import checks
 from mbrl_core.planning.search.tape import NO_TAPE, note_rollout_move
-from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
+from mbrl_core.planning.stretches import first_stretch, stretches
+from mbrl_core.runtime.chunks import Progress, Work, completed
 from mbrl_core.runtime.jit import inline, kernel
 from mbrl_core.runtime.streams import Stream, draw_below, new_streams
 from mbrl_core.tape import Log
@@ -78,15 +79,15 @@ def _fan_out(
 ) -> None:
     """Rollouts are numbered row by row through `returns`."""
     root, position = positions[0], positions[1]
-    round_, column = divmod(stretch[0], len(firsts))
+    row, column = divmod(stretch[0], len(firsts))
     for label in range(stretch[0] + 1, stretch[1] + 1):
         copy_position(root, position)
         note_rollout_move(log, label, firsts[column])
         reward = game.play(position, np.int64(firsts[column]))
         weight = 1.0 if game.player(position) == CHANCE else game.discount()
-        rest = roll_out(game, position, uses_heuristic, scratch[0], scratch[1], streams[round_], log, label)
-        returns[round_, column] = sign(game.player(root)) * (reward + weight * rest)
-        round_, column = (round_, column + 1) if column + 1 < len(firsts) else (round_ + 1, 0)
+        rest = roll_out(game, position, uses_heuristic, scratch[0], scratch[1], streams[row], log, label)
+        returns[row, column] = sign(game.player(root)) * (reward + weight * rest)
+        row, column = (row, column + 1) if column + 1 < len(firsts) else (row + 1, 0)
 
 
 def _rolling_out(
@@ -97,7 +98,7 @@ def _rolling_out(
     scratch, fan_out = (np.zeros(game.n_moves, np.int32), np.zeros(game.n_moves)), compiled_for(game, _fan_out)
     for stretch in stretches(returns.size, first_stretch(game, game.max_length)):
         if stretch[0]:
-            yield
+            yield Progress(stretch[0] / returns.size)
         fan_out(game, positions, firsts, policy == "heuristic", streams, scratch, log, returns, stretch)
     return returns
 

@@ -32,15 +32,13 @@ NODE = np.dtype(
 
 
 class TreeBatch(NamedTuple):
-    """Tree number t has node t as its root."""
+    """Search trees that advance together. Tree number t has node t as its root."""
 
     nodes: Records  # (capacity,) of NODE
     n_nodes: NDArray[np.int64]  # (1,)
     root_positions: NDArray[np.int64]  # (trees, position)
     streams: NDArray[np.uint64]  # (trees, 1)
-    return_bounds: NDArray[
-        np.float64
-    ]  # (trees, 2): the lowest and highest return seen, where the game has its own scale
+    return_bounds: NDArray[np.float64]  # (trees, 2): the lowest and highest seen, if the game has its own scale
     # The simulation under way in each tree:
     positions: NDArray[np.int64]  # (trees, position)
     paths: NDArray[np.uint32]  # (trees, longest game + 1): the nodes from the root down

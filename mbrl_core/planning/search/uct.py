@@ -1,4 +1,4 @@
-"""Monte Carlo tree search with UCB1, or UCT (Kocsis and Szepesvari 2006; Sutton and Barto 8.11).
+"""UCT: Monte Carlo tree search with UCB1 (Kocsis and Szepesvari 2006; Sutton and Barto 8.11).
 
     Repeat:
         Selection    From the root, follow the highest Q + c sqrt(ln N(s) / N(s,a))
@@ -12,29 +12,26 @@ At a chance node, selection and expansion draw an outcome by its probability.
 Each phase works over a batch of trees and stands alone, so that puct.py can put a network between them.
 """
 
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import networkx as nx
 import numpy as np
-from numpy.typing import NDArray
 
 from mbrl_core.planning.search.rollout import roll_out
 from mbrl_core.planning.search.selection import child_by_chance, child_by_puct, child_by_ucb, scale_of_returns
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape, iteration_of, note_backup
 from mbrl_core.planning.search.tree import TreeBatch, descend, enlarged, has_room, leaf_of, list_moves, return_to_root
-from mbrl_core.planning.search.tree_graph import tree_graph
-from mbrl_core.planning.stretches import Work, completed, first_stretch, stretches
+from mbrl_core.planning.stretches import first_stretch, stretches
+from mbrl_core.runtime.chunks import Progress, Work, completed
 from mbrl_core.runtime.jit import inline, kernel
 from mbrl_core.worlds.game import CHANCE, OVER, Game, compiled_for, sign
 
 EXPANSIONS = {"one": "One child", "all": "All children"}
-FINAL_MOVES = {"visits": "Most visits", "value": "Highest Q", "sample": "Visits to the power 1/τ"}
-MAX_SIMULATIONS = 10_000_000
 
 
 class SearchConfig(NamedTuple):
-    c: float
+    """What the phases need to know."""
+
+    c: float  # the exploration constant
     expands_all: bool = False
     uses_heuristic: bool = False  # rollouts follow the heuristic policy
     uses_priors: bool = False  # selection is by PUCT
@@ -110,10 +107,11 @@ def _repeat(trees: TreeBatch, game: Any, config: SearchConfig, visits: int, tape
 def running_uct(
     trees: TreeBatch, game: Game, config: SearchConfig, visits: int, tape: SearchTape = NO_TAPE
 ) -> Work[TreeBatch]:
+    """As `run_uct`, in short stretches."""
     before = int(trees.nodes["visits"][0])
     for start, stop in stretches(visits - before, first_stretch(game, game.max_length)):
         if start:
-            yield
+            yield Progress(start / (visits - before))
         while trees.nodes["visits"][0] < before + stop:
             trees = trees if has_room(trees) else enlarged(trees)
             compiled_for(game, _repeat)(trees, game, config, before + stop, tape)
@@ -123,40 +121,3 @@ def running_uct(
 def run_uct(trees: TreeBatch, game: Game, config: SearchConfig, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
     """Search until the first root has so many visits. Go on with the batch that is returned."""
     return completed(running_uct(trees, game, config, visits, tape))
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    action: int
-    visits: NDArray[np.int64]  # by move
-    values: NDArray[np.float64]  # by move, for the player to move; 0 for a move never tried
-    priors: NDArray[np.float64]  # by move; even over the legal ones unless a network gave them
-    trees: TreeBatch = field(repr=False)
-    final: str = field(default="visits", repr=False)  # the rule that chose the action
-    temperature: float = field(default=1.0, repr=False)
-
-    def graph(self) -> nx.DiGraph:
-        return tree_graph(self.trees)
-
-
-def move_probabilities(visits: NDArray[np.int64], temperature: float) -> NDArray[np.float64]:
-    """In proportion to visits ** (1 / temperature). Dividing by the most first keeps a low one from overflowing."""
-    most = visits.max(axis=-1, keepdims=True)
-    weights = (visits / most) ** (1 / temperature) if temperature else visits == most
-    return weights / weights.sum(axis=-1, keepdims=True)
-
-
-def result_of(trees: TreeBatch, tree: int = 0, final: str = "visits", temperature: float = 1.0) -> SearchResult:
-    """Equal visits are decided by value, equal values by visits, and a tie in both by the children's random order."""
-    children = trees.children(tree)
-    visits, (values, priors) = np.zeros(len(trees.moves), np.int64), np.zeros((2, len(trees.moves)))
-    visits[children["move"]], values[children["move"]] = children["visits"], children["value"]
-    priors[children["move"]] = children["prior"]
-    if final == "sample":
-        action = np.random.default_rng(trees.streams[tree]).choice(
-            len(visits), p=move_probabilities(visits, temperature)
-        )
-    else:
-        tried = [move for move in children["move"].tolist() if visits[move]]
-        action = max(tried, key=lambda move: (visits[move], values[move])[:: 1 if final == "visits" else -1])
-    return SearchResult(int(action), visits, values, priors, trees, final, temperature)

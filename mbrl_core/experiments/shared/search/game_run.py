@@ -1,18 +1,19 @@
 """A whole game against the search, or the search by itself."""
 
 import functools
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from mbrl_core.experiments.shared.search.events import slips
 from mbrl_core.experiments.shared.search.game_settings import GameSettings
+from mbrl_core.experiments.shared.search.outcome import Outcome
 from mbrl_core.experiments.shared.search.root_position import RootPosition
-from mbrl_core.experiments.shared.search.run import Outcome, searching
+from mbrl_core.experiments.shared.search.run import searching
 from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.shared.search.words import why_not_answers
 from mbrl_core.player.topic import Playback
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.settings import Choice, Flag, Settings
 from mbrl_core.tape import Playhead, Recording
 from mbrl_core.worlds.games.go import Go
@@ -89,12 +90,12 @@ def _remembered(search: Search) -> list[_Decision]:
     return []
 
 
-def _decision(search: Search) -> Generator[tuple[float, None], None, _Decision]:
+def _decision(search: Search) -> Work[_Decision]:
     if not (kept := _remembered(search)):
         done = len(search.here.moves) / search.here.world.max_length
-        outcome = yield from searching(search, 1, done, 0)
+        outcome = yield from between(done, done, searching(search, 1))
         kept.append(_Decision(outcome, why_not_answers(search.here, outcome)[outcome.action][1]))
-        yield done, None
+        yield Progress(done)
     return kept[0]
 
 
@@ -156,7 +157,7 @@ def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent])
         [is_slip] = slips(here, here.position[None], places[step + 1].position[None]).tolist()
         past["last"] = {"move": move, "player": frame["player"], "by": by, "isSlip": is_slip}
         past["undoTo"] = count if frame["isHumans"] else past["undoTo"]
-    yield 1.0, GameRecording(s, search, frames)
+    yield Progress(1.0, GameRecording(s, search, frames))
 
 
 def described(s: Settings, names: tuple[str, ...]) -> str:

@@ -115,7 +115,10 @@ def _table_game(world: WorldSettings, state: int, horizon: int, gamma: float) ->
 
 
 class RootPosition:
-    """`world` is the real game, and `rules` the one that a planner imagines. Chance is never left to move."""
+    """The position that a search starts from. Chance is never left to move.
+
+    `world` is the real game, and `rules` the one that a planner imagines.
+    """
 
     def __init__(self, s: PositionSettings) -> None:
         self.settings, (self.world, position) = s, s.world_and_start()

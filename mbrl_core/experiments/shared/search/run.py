@@ -1,13 +1,12 @@
 """Why did the search go there? One search, or two with different constants, phase by phase."""
 
 import zlib
-from collections.abc import Generator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.search.events import depth_of, ending_words
+from mbrl_core.experiments.shared.search.outcome import Outcome
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch, search_at
 from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
@@ -15,7 +14,7 @@ from mbrl_core.experiments.shared.search.tables import search_tables
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
 from mbrl_core.experiments.shared.search.words import q_text, why_not_answers
 from mbrl_core.planning.search.tape import new_search_tape
-from mbrl_core.runtime.chunks import Chunks, Progress, Work
+from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
@@ -24,24 +23,8 @@ _MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 2_000_000, 12_000
 _RESULTS = {-1: "loses", 0: "draws", 1: "wins"}
 
 
-class Outcome(NamedTuple):
-    """A finished search, without its tree."""
-
-    action: int
-    iterations: NDArray[np.int64]  # at which the root was looked at; the last is the end
-    visits: NDArray[np.int64]  # (looks, moves)
-    values: NDArray[np.float64]
-    priors: NDArray[np.float64]  # (moves,)
-    final: str = "visits"  # the rule that chose the action
-    temperature: float = 1.0
-
-    def facts(self) -> dict[str, Any]:
-        columns = {"visits": self.visits[-1], "values": self.values[-1], "priors": self.priors}
-        return {"move": self.action} | {name: column.tolist() for name, column in columns.items()}
-
-
-def searching(search: Search, looks: int, done: float, share: float) -> Generator[tuple[float, None], None, Outcome]:
-    """Yields the progress of a job of which `done` came before and this search is `share`."""
+def searching(search: Search, looks: int) -> Work[Outcome]:
+    """Run the search, and note the root's visits and values at about so many iterations."""
     simulations, cost = search.simulations, search.cost
     if simulations * cost > MAX_ROLLOUT_MOVES:
         raise Refusal(f"Rollouts are long here, so the limit is {MAX_ROLLOUT_MOVES // cost:,} simulations.")
@@ -55,7 +38,7 @@ def searching(search: Search, looks: int, done: float, share: float) -> Generato
         result = search.result(trees)
         seen.append((result.visits, result.values))
         if stop * cost > _MOVES_PER_CHUNK:
-            yield done + share * stop / simulations, None
+            yield Progress(stop / simulations)
     visits, values = map(np.array, zip(*seen, strict=True))
     return Outcome(result.action, stops.astype(int), visits, values, result.priors, result.final, result.temperature)
 
@@ -147,8 +130,8 @@ class SearchRecording(Recording):
 def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:
     outcomes = []
     for at, lane in enumerate(lanes if lanes[0].here.legal else []):
-        outcomes.append((yield from searching(lane, 40, at / len(lanes), 1 / len(lanes))))
-    yield 1.0, SearchRecording(lanes, outcomes, wants_truth)
+        outcomes.append((yield from between(at / len(lanes), (at + 1) / len(lanes), searching(lane, 40))))
+    yield Progress(1.0, SearchRecording(lanes, outcomes, wants_truth))
 
 
 def record_search(settings: SearchPageSettings) -> Chunks[SearchRecording]:

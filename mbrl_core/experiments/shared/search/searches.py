@@ -6,10 +6,11 @@ from typing import Any, Protocol, Self
 
 from mbrl_core.experiments.shared.search.root_position import RootPosition, root_position_of
 from mbrl_core.experiments.shared.search.settings import SearchSettings
+from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.reuse import reroot
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
 from mbrl_core.planning.search.tree import TreeBatch, init_trees
-from mbrl_core.planning.search.uct import SearchConfig, SearchResult, result_of, run_uct
+from mbrl_core.planning.search.uct import SearchConfig, run_uct
 
 
 class Search(Protocol):

@@ -6,8 +6,9 @@ from typing import Any
 from mbrl_core.agents.planner import METHODS
 from mbrl_core.experiments.shared.search.game_settings import GameSettings, spans_kind
 from mbrl_core.experiments.shared.search.root_position import PositionSettings
+from mbrl_core.planning.search.result import FINAL_MOVES
 from mbrl_core.planning.search.rollout import POLICIES
-from mbrl_core.planning.search.uct import EXPANSIONS, FINAL_MOVES
+from mbrl_core.planning.search.uct import EXPANSIONS
 from mbrl_core.settings import SPEED, Choice, Flag, Integer, Number, Text, setting, view_setting
 
 BUDGETS = (*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5, 7)), 10**6)

@@ -1,14 +1,10 @@
 """Why a finished search played the move that it did, and why it played none of the others."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from mbrl_core.experiments.shared.search.outcome import Outcome
 from mbrl_core.experiments.shared.search.root_position import RootPosition
-from mbrl_core.planning.search.uct import move_probabilities
-
-if TYPE_CHECKING:
-    from mbrl_core.experiments.shared.search.run import Outcome
+from mbrl_core.planning.search.result import move_probabilities
 
 _MOST_DIGITS = 10  # beyond these, running means of the same results differ by rounding alone
 
@@ -28,7 +24,7 @@ def _percent(share: float) -> str:
 
 
 class _Explainer:
-    def __init__(self, here: RootPosition, outcome: "Outcome") -> None:
+    def __init__(self, here: RootPosition, outcome: Outcome) -> None:
         self.here, self.outcome, self.names, self.played = here, outcome, here.move_names, outcome.action
         self.visits, self.values = outcome.visits[-1], outcome.values[-1]
         self.probabilities = move_probabilities(self.visits, outcome.temperature)
@@ -105,7 +101,7 @@ class _Explainer:
         return f"Why not {self.names[move]}?", f"{after} {self.rejection(move)}"
 
 
-def why_not_answers(here: RootPosition, outcome: "Outcome") -> dict[int, tuple[str, str]]:
+def why_not_answers(here: RootPosition, outcome: Outcome) -> dict[int, tuple[str, str]]:
     """For each legal move, a heading and the reason."""
     explainer = _Explainer(here, outcome)
     return {move: explainer.answer(move) for move in here.legal}
