@@ -1,13 +1,15 @@
 import streamlit as st
 
-from mbrl_core.experiments.mcts.strength import VARIABLES, strength
+from mbrl_core.experiments.mcts.charts import strength_chart, strength_headline
+from mbrl_core.experiments.mcts.strength import VARIABLES, Strength, strength
 from mbrl_core.experiments.mcts.topic import TOPIC
+from mbrl_core.experiments.shared.search.charts import root_history_chart
 from mbrl_core.experiments.shared.search.run import SearchRecording, record_search
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES
-from pages.shell.charts.search import draw_root_history, draw_strength
 from pages.shell.inputs.downloads import download_button
 from pages.shell.inputs.position_controls import game_controls, position_exchange
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 _WHAT_A_TAKES = {
     "mcts": "A takes the sliders, and all that is under More settings, Search.",
@@ -45,11 +47,17 @@ def understand() -> None:
     chart, prose = st.columns([3, 2], gap="large")
     with chart:
         st.header("The root's moves, as the search goes on", anchor=False)
-        draw_root_history(search := page.runs.result(record_search, page.settled))
+        search = page.runs.result(record_search, page.settled)
+        show(root_history_chart(search))
         if search.outcomes:
             offer_tree(search)
     with prose:
         page.notes()
+
+
+def show_strength(result: Strength, status: str) -> None:
+    st.markdown(status + strength_headline(result))
+    show(strength_chart(result))
 
 
 def arena() -> None:
@@ -57,7 +65,7 @@ def arena() -> None:
     picture, side = page.picture_and_side(5, 2)
     with picture:
         page.play()
-        page.stream(strength, s.replace(moves=()), draw_strength)
+        page.stream(strength, s.replace(moves=()), show_strength)
     with side:
         with st.container(border=True, gap="xsmall"):
             page.control("method", *["vary"] * (len(VARIABLES[s.method]) > 1))

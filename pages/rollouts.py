@@ -1,10 +1,11 @@
 import streamlit as st
 
+from mbrl_core.experiments.rollouts.charts import breadths_chart, estimates_chart
 from mbrl_core.experiments.rollouts.run import breadths, record_rollouts
 from mbrl_core.experiments.rollouts.topic import TOPIC
-from pages.shell.charts.rollouts import draw_breadths, draw_estimates
 from pages.shell.inputs.position_controls import game_controls, position_exchange
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 
 def more_settings() -> None:
@@ -21,10 +22,10 @@ def view() -> None:
     estimates, panel = st.columns(2, gap="large")
     with estimates:
         st.header("The estimates converge", anchor=False)
-        draw_estimates(page.runs.result(record_rollouts, page.settled))
+        show(estimates_chart(page.runs.result(record_rollouts, page.settled)))
     with panel:
         st.header("Why search must be selective", anchor=False)
-        page.stream(breadths, None, draw_breadths)
+        page.stream(breadths, None, lambda games, status: show(breadths_chart(games, status)))
     page.notes()
 
 

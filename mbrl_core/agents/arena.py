@@ -33,6 +33,12 @@ class Match:
         return (middle - half) / (1 + z**2 / games), (middle + half) / (1 + z**2 / games)
 
 
+def tally(results: NDArray[np.float64]) -> tuple[int, int, int]:
+    """Wins, draws and losses."""
+    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
+    return wins, draws, losses
+
+
 def _play(game: Game, planners: tuple[Planner, Planner], number: int, seed: int, opening: int, match: Match) -> Task:
     """Two games in a row share their random opening, with the sides swapped."""
     generator, side = np.random.default_rng([seed, number // 2]), number % 2

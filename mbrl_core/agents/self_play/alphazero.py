@@ -18,9 +18,10 @@ from typing import TypeVar
 import numpy as np
 
 from mbrl_core import checks
+from mbrl_core.agents.arena import tally
 from mbrl_core.agents.self_play.catalogue import recipe_for
 from mbrl_core.agents.self_play.checkpoints import Checkpoints, Generation, TrainerState, resume, save
-from mbrl_core.agents.self_play.gate import Verdict, gate_match, tally, verdict_on
+from mbrl_core.agents.self_play.gate import Verdict, gate_match, verdict_on
 from mbrl_core.agents.self_play.learn import Losses, learn, symmetry_orders
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.agents.self_play.self_play import Examples, self_play

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mbrl_core.agents.arena import tally
 from mbrl_core.agents.self_play.game_batch import GameBatch, draw_moves, random_opening
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.planning.search.puct import Evaluator, Network, expand_roots, running_puct
@@ -31,12 +32,6 @@ class Verdict(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.score > PASS_MARK
-
-
-def tally(results: NDArray[np.float64]) -> tuple[int, int, int]:
-    """Wins, draws and losses."""
-    wins, draws, losses = (int((results == result).sum()) for result in (1, 0, -1))
-    return wins, draws, losses
 
 
 def verdict_on(results: NDArray[np.float64]) -> Verdict:

@@ -1,18 +1,16 @@
 """How rollout estimates converge, and how fast each game's tree grows."""
 
 import numpy as np
-import streamlit as st
 
 from mbrl_core.bands import Band
 from mbrl_core.experiments.rollouts.run import Breadth, RolloutRecording
 from mbrl_core.experiments.shared import figures
-from pages.shell.plotting import show
+from mbrl_core.experiments.shared.figures import Chart
 
 
-def draw_estimates(run: RolloutRecording) -> None:
+def estimates_chart(run: RolloutRecording) -> Chart:
     if not run.length:
-        st.caption("The game is over, so there is no move to weigh.")
-        return
+        return figures.no_chart("The game is over, so there is no move to weigh.")
     x, traces = np.unique(np.geomspace(min(5, run.length), run.length, 80).round().astype(int)), []
     leaders = figures.leaders(run.means[-1])
     bands = Band(*(part[:, leaders] for part in run.estimates(x - 1)))
@@ -31,25 +29,20 @@ def draw_estimates(run: RolloutRecording) -> None:
     in_view = np.concatenate([bands.mean, bands.low[late:], bands.high[late:], limits], axis=None)
     margin = 0.08 * (np.ptp(in_view) or abs(in_view[0]) or 1)
     low, high = in_view.min() - margin, in_view.max() + margin
-    show(
-        figures.chart(
-            "estimates",
-            traces,
-            xaxis=figures.log_axis("Rollouts a move", x),
-            yaxis=figures.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e"),
-        )
-    )
     which = (
         "Each move" if len(moves) == len(run.here.legal) else f"The best {len(moves)} of {len(run.here.legal)} moves"
     )
-    st.caption(
+    caption = (
         f"{which}, with 95% intervals."
         + " The widest run off the chart." * bool(bands.low.min() < low or bands.high.max() > high)
         + " Thin dotted lines are the exact limits." * bool(limits)
     )
+    x_axis = figures.log_axis("Rollouts a move", x)
+    y_axis = figures.axis("Mean return", hoverformat=".3~r", range=[low, high], exponentformat="e")
+    return figures.chart("estimates", traces, caption=caption, xaxis=x_axis, yaxis=y_axis)
 
 
-def draw_breadths(games: dict[str, Breadth], status: str) -> None:
+def breadths_chart(games: dict[str, Breadth], status: str) -> Chart:
     names = ["A search here, at most", *games]
     digits = [6, *(game.depth * np.log10(game.branching) for game in games.values())]
     labels = ["10<sup>6</sup> nodes"] + [
@@ -72,8 +65,10 @@ def draw_breadths(games: dict[str, Breadth], status: str) -> None:
         figures.axis("Number of digits", range=[0, 520]),
         figures.axis("", autorange="reversed", showgrid=False),
     )
-    show(figures.chart("breadths", [bars], xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False))
-    st.caption(
+    caption = (
         f"{status}Branching to the power of depth counts games, not positions. It is measured by random play for the "
         "games here, and quoted from Silver et al. (2016) for chess and 19x19 Go."
+    )
+    return figures.chart(
+        "breadths", [bars], caption=caption, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False
     )

@@ -1,0 +1,91 @@
+"""How self-play goes, and how a search recovers from a wrong prior."""
+
+from typing import Any
+
+import numpy as np
+
+from mbrl_core.agents.self_play.gate import PASS_MARK
+from mbrl_core.experiments.alphazero.search import REFERENCE_SIMULATIONS, Recovery
+from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
+from mbrl_core.experiments.alphazero.training import EVALUATION_SIMULATIONS, SelfPlayRecording, evaluation_set
+from mbrl_core.experiments.shared import figures
+from mbrl_core.experiments.shared.figures import Chart
+
+_TRAINING_HEIGHT = 300
+
+
+def recovery_headline(result: Recovery) -> str:
+    """How the search on screen fared. There must be a hidden move."""
+    search = result.search
+    needed, names = result.needed[search.s.left], " or ".join(search.here.move_names[move] for move in search.hidden)
+    outcome = f"takes the lead after {needed:,}" if needed else f"is still behind after {PAGE_BUDGETS[-1]:,}"
+    return f"**With a prior of {search.s.left:g}, {names} {outcome} simulation{'s' * (needed != 1)}.**"
+
+
+def recovery_chart(result: Recovery) -> Chart:
+    search, limit = result.search, PAGE_BUDGETS[-1]
+    if not result.needed:
+        return figures.no_chart(
+            "Every move here is as good as any other, so there is nothing to hide. Try another position."
+        )
+    x, y = list(result.needed), [each or limit for each in result.needed.values()]
+    marker = {"size": 10, "symbol": ["circle" if each else "triangle-up" for each in result.needed.values()]}
+    source = "minimax's" if search.best.is_exact else f"the last champion's after {REFERENCE_SIMULATIONS:,} simulations"
+    caption = (
+        f"The best move is {source}. An untried move has Q = 0 and U = c P √N, so it waits until that beats the "
+        "others' scores: soon if they lose, and long if they look good. Root noise is there to break that."
+    )
+    if None in result.needed.values():
+        caption += f" A triangle had not recovered by {limit:,}."
+    return figures.chart(
+        "recovery",
+        [figures.line(x, y, "simulations", figures.BLUE, mode="lines+markers", marker=marker)],
+        caption=caption,
+        xaxis=figures.log_axis("Prior left to the best move", x),
+        yaxis=figures.log_axis("Simulations to recover", [*y, 1]),
+        showlegend=False,
+        shapes=[figures.marker_at(search.s.left, "this search")],
+    )
+
+
+def training_charts(run: SelfPlayRecording) -> list[Chart]:
+    """The losses, the gate's scores and, where they are known, the shares of optimal moves."""
+    x_axis = figures.axis("Generation", range=[-0.3, run.checkpoints.recipe.generations + 0.7])
+    charts = [_losses_chart(run, x_axis), _gate_chart(run, x_axis)]
+    return [*charts, _optimal_moves_chart(run, x_axis)] if run.shares else charts
+
+
+def _losses_chart(run: SelfPlayRecording, x_axis: dict[str, Any]) -> Chart:
+    log, x = run.checkpoints.log, np.arange(1, run.length + 1)
+    traces = [
+        figures.line(x, [line.policy_loss for line in log], "policy loss", figures.PURPLE),
+        figures.line(x, [line.value_loss for line in log], "value loss", figures.BLUE, "dash"),
+    ]
+    y_axis = figures.axis("Loss", rangemode="tozero", hoverformat=".3f")
+    caption = "Neither can reach 0: equally good moves share π, and exploration changes z."
+    return figures.chart("losses", traces, _TRAINING_HEIGHT, caption, xaxis=x_axis, yaxis=y_axis)
+
+
+def _gate_chart(run: SelfPlayRecording, x_axis: dict[str, Any]) -> Chart:
+    log, x = run.checkpoints.log, np.arange(1, run.length + 1)
+    passed, scores = np.array([line.verdict.passed for line in log]), np.array([line.verdict.score for line in log])
+    traces = [
+        figures.points(x[passed], scores[passed], "new champion", figures.GREEN, 9),
+        figures.points(x[~passed], scores[~passed], "champion stays", figures.GREY, 9, "circle-open"),
+        figures.line(x_axis["range"], [PASS_MARK] * 2, "55%", figures.GREY, "dot", 1.5, hoverinfo="skip"),
+    ]
+    y_axis = figures.axis("Score", range=[0, 1.04], tickformat=".0%")
+    caption = f"Each match is {run.checkpoints.recipe.gate_games} games, in pairs that share a random opening."
+    return figures.chart("gates", traces, _TRAINING_HEIGHT, caption, xaxis=x_axis, yaxis=y_axis)
+
+
+def _optimal_moves_chart(run: SelfPlayRecording, x_axis: dict[str, Any]) -> Chart:
+    (alone, searched), x = np.transpose(run.shares), np.arange(len(run.shares))
+    traces = [
+        figures.line(x, alone, "policy head", figures.PURPLE),
+        figures.line(x, searched, f"with {EVALUATION_SIMULATIONS} simulations", figures.BLUE, "dash"),
+    ]
+    y_axis = figures.axis("Optimal moves", range=[0.3, 1.02], tickformat=".0%", hoverformat=".1%")
+    positions, _ = evaluation_set()
+    caption = f"The champion, in all {len(positions):,} positions that allow a mistake. Minimax only marks it."
+    return figures.chart("optimal", traces, _TRAINING_HEIGHT, caption, xaxis=x_axis, yaxis=y_axis)
