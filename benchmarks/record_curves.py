@@ -5,11 +5,11 @@ from typing import Any
 
 from benchmarks.measure import on_all_cores
 from benchmarks.model_free import model_free_curve, model_free_name
+from mbrl_core.experiments.control.charts import RECORDED
 from mbrl_core.experiments.control.run import EVALUATION_EPISODES, EVALUATION_SEED, ControlRun
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlTape
 from mbrl_core.experiments.control.views import VIEWS
-from pages.shell.charts.control import RECORDED
 
 SEEDS = 3
 WIDTHS = {"small": 6, "medium": 32, "large": 128}

@@ -3,9 +3,9 @@
 import json
 
 from benchmarks.measure import on_all_cores
+from mbrl_core.experiments.latent.charts import RECORDED_SIZES
 from mbrl_core.experiments.latent.probes import probes_of
 from mbrl_core.experiments.latent.run import LIVE_UPDATES, LiveTraining, train_pixels_live
-from pages.shell.charts.latent import RECORDED_SIZES
 
 LATENTS, SEEDS = [1, 2, 3, 4, 8, 32], 3
 

@@ -1,9 +1,10 @@
 import streamlit as st
 
+from mbrl_core.experiments.control.charts import horizon_error_chart, one_step_error_chart, returns_chart
 from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.topic import TOPIC
-from pages.shell.charts.control import draw_drift, draw_fit, draw_returns
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 
 def view() -> None:
@@ -14,12 +15,12 @@ def view() -> None:
     returns, drift = st.columns([3, 2], gap="large")
     with returns:
         st.header("Return against real steps", anchor=False)
-        draw_returns(run, s, is_last)
+        show(returns_chart(run, s, is_last))
         if s.task == "pendulum":
             page.control("sizes")
     with drift:
         st.header("Underfit or overfit" if by_size else "Error against horizon", anchor=False)
-        (draw_fit if by_size else draw_drift)(run)
+        show(one_step_error_chart(run) if by_size else horizon_error_chart(run))
     page.notes()
 
 

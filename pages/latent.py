@@ -1,22 +1,11 @@
 import streamlit as st
 
+from mbrl_core.experiments.latent import charts
 from mbrl_core.experiments.latent.probes import probing
-from mbrl_core.experiments.latent.run import (
-    LIVE_UPDATES,
-    DreamRecording,
-    record_dream,
-)
+from mbrl_core.experiments.latent.run import LIVE_UPDATES, DreamRecording, record_dream
 from mbrl_core.experiments.latent.topic import TOPIC, training_of
-from pages.shell.charts.latent import (
-    draw_errors,
-    draw_losses,
-    draw_read_outs,
-    draw_rewards,
-    draw_sizes,
-    draw_space,
-    show_point,
-)
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 
 def dream() -> None:
@@ -25,10 +14,15 @@ def dream() -> None:
     errors, rewards = st.columns(2, gap="large")
     with errors:
         st.header("Error against horizon", anchor=False)
-        draw_errors(page.runs.result(probing, (settled.model, page.settled.variant)))
+        show(charts.horizon_error_chart(page.runs.result(probing, (settled.model, page.settled.variant))))
     with rewards:
         st.header("Predicted against real reward", anchor=False)
-        draw_rewards(settled)
+        show(charts.rewards_chart(settled))
+
+
+def pick_point() -> None:
+    for each in st.session_state["space"].selection.points[:1]:
+        page.visit.set(point=each["point_index"])
 
 
 def space() -> None:
@@ -37,11 +31,14 @@ def space() -> None:
         page.play()
         probes = page.runs.result(probing, (s.model, s.variant))
         point = min(s.point, len(probes.means) - 1)
-        draw_space(probes, s.view, s.colour, point, lambda chosen: page.visit.set(point=chosen))
+        show(charts.space_chart(probes, s.view, s.colour, point), pick_point)
     with side:
         page.buttons("view")
         page.buttons("colour")
-        show_point(probes, s.model, point)
+        frames = charts.point_pictures(probes, s.model, point)
+        for column, (words, frame) in zip(st.columns(2, wrap=False), frames.items(), strict=True):
+            column.image(frame, words, output_format="PNG", alt=words)
+        st.markdown(charts.point_words(probes, point))
         st.caption(
             "Each point is the belief at one step of a held-out episode; click one to decode it. "
             "The model was never told the angle or the velocity. Look for a view that puts the colours in order."
@@ -51,7 +48,12 @@ def space() -> None:
 def belief() -> None:
     page.play()
     st.header("One frame cannot tell the velocity", anchor=False)
-    draw_read_outs(page.runs.result(probing, (page.settled.model, page.settled.variant)))
+    by_words = charts.probe_charts(page.runs.result(probing, (page.settled.model, page.settled.variant)))
+    for column, (words, chart) in zip(st.columns(2, gap="large"), by_words.items(), strict=True):
+        with column:
+            st.markdown(words)
+            show(chart)
+    st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
 
 
 def train() -> None:
@@ -60,13 +62,11 @@ def train() -> None:
     losses, sizes = st.columns(2, gap="large")
     with losses:
         st.header("The losses", anchor=False)
-        draw_losses(checkpoints, LIVE_UPDATES)
+        show(charts.losses_chart(checkpoints, LIVE_UPDATES))
     with sizes:
         st.header("Quality against latent size", anchor=False)
-        draw_sizes(
-            page.runs.result(probing, (checkpoints.models[max(checkpoints.models)], s.variant)) if is_last else None,
-            s.latents,
-        )
+        model = checkpoints.models[max(checkpoints.models)]
+        show(charts.sizes_chart(page.runs.result(probing, (model, s.variant)) if is_last else None, s.latents))
 
 
 def view() -> None:

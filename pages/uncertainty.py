@@ -1,14 +1,9 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.experiments.uncertainty.best_action import (
-    ACTIONS,
-    pick,
-    reward_model,
-    tries_with,
-    true_reward,
-    without_attitude,
-)
+from mbrl_core.experiments.uncertainty import charts
+from mbrl_core.experiments.uncertainty.best_action import pick, reward_model, tries_with, without_attitude
+from mbrl_core.experiments.uncertainty.ensemble_charts import ensemble_chart, furthest_member, std_table
 from mbrl_core.experiments.uncertainty.ensemble_fit import (
     MAX_Y,
     STATES,
@@ -20,13 +15,12 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
     with_point,
     without_point,
 )
-from mbrl_core.experiments.uncertainty.four_models import four_models, four_models_on
+from mbrl_core.experiments.uncertainty.four_models import ModelFits, four_models, four_models_on
 from mbrl_core.experiments.uncertainty.topic import TOPIC
-from pages.shell.charts.ensemble import draw_fit, furthest_member, show_readout
-from pages.shell.charts.uncertainty import draw_calibration, draw_four, draw_pick, draw_tries
 from pages.shell.inputs import widgets
 from pages.shell.inputs.own_points import keep_points, own_points
 from pages.shell.page import Page
+from pages.shell.plotting import show
 
 
 def type_a_point() -> None:
@@ -48,9 +42,13 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
     with picture:
         fitted = page.runs.result(fit_ensemble, s)
-        draw_fit(fitted, s)
+        show(ensemble_chart(fitted, s))
     with side:
-        show_readout(fitted, s)
+        st.markdown(
+            "**:violet[Epistemic] is ignorance:** how far the members' means lie apart. Data removes it.\n\n"
+            "**:orange[Aleatoric] is noise:** how far points scatter round the curve. Data does not remove it."
+        )
+        st.container(key="compact").markdown(std_table(fitted, s))
         st.caption(
             "Click the upper plot to measure the noisy world at that state, or on a point to remove it. "
             "Shift-click places an exact point."
@@ -75,12 +73,25 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
         page.control("truth")
 
 
+def calibration(fits: ModelFits, places: str) -> None:
+    if not fits.split.held_out:
+        st.caption("Calibration needs held-out points, and at least 20 points in all.")
+        return
+    st.container(key="compact").markdown(charts.scores_table(fits))
+    st.caption(f"On held-out points: {places}. A higher likelihood is better.")
+    show(charts.calibration_chart(fits))
+
+
 def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     fits, _ = page.runs.so_far(four_models, page.settings)
     with picture:
-        draw_four(fits, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None)
+        show(
+            charts.predictions_chart(
+                fits, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None
+            )
+        )
     with side:
-        draw_calibration(fits, "inside the data, and in the gap or past the ends")
+        calibration(fits, "inside the data, and in the gap or past the ends")
 
 
 def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
@@ -88,10 +99,10 @@ def own(picture: DeltaGenerator, side: DeltaGenerator) -> None:
         points = own_points()
         fits = points and page.runs.so_far(four_models_on, (points, page.settings))[0]
         if points and fits:
-            draw_four(fits, points.names, None)
+            show(charts.predictions_chart(fits, points.names, None))
             with side:
                 page.control("hold_out")
-                draw_calibration(fits, "a fifth of the middle, and both ends")
+                calibration(fits, "a fifth of the middle, and both ends")
 
 
 def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
@@ -99,20 +110,16 @@ def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     fit = page.runs.result(reward_model, without_attitude(s))
     chosen = pick(fit, s.attitude, s.kappa)
     with picture:
-        draw_pick(fit, chosen, s)
+        show(charts.pick_chart(fit, chosen, s))
     with side:
         page.control("model")
         page.buttons("attitude")
-        st.markdown(
-            f"The planner takes **a = {chosen.action:z.2f}**. The model's mean promises "
-            f"**:blue[{chosen.promised:z.2f}]** there, and it really gets **:orange[{chosen.real:z.2f}]**. "
-            f"The best action gives {true_reward(ACTIONS).max():.2f}."
-        )
+        st.markdown(charts.pick_words(chosen))
         with st.container(horizontal=True):
             tried = tries_with(s, chosen)
             st.button("Try that action", type="primary", on_click=lambda: page.visit.set(tried=tried))
             st.button("Forget the tries", disabled=not s.tried, on_click=lambda: page.visit.set(tried=()))
-        draw_tries(s)
+        show(charts.tries_chart(s))
         if s.attitude != "expected":
             st.caption(
                 "One network reports no ignorance, so κ has nothing to act on."

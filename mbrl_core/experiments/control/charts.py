@@ -4,17 +4,14 @@ import json
 from pathlib import Path
 
 import numpy as np
-import streamlit as st
 
-from mbrl_core.experiments import control
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
 from mbrl_core.experiments.control.run import EVALUATION_EPISODES
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlRecording
 from mbrl_core.experiments.shared import figures
-from pages.shell.plotting import show
 
-RECORDED = Path(control.__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
+RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _STYLES = {
     "learned": ("model, reward learned", figures.PURPLE, "dashdot"),
     "small": ("small model", figures.PINK, "longdash"),
@@ -25,7 +22,7 @@ _STYLES = {
 }
 
 
-def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> None:
+def returns_chart(run: ControlRecording, s: ControlSettings, is_last: bool) -> figures.Chart:
     recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
     task = recorded["tasks"].get(s.task, {"curves": {}})
     by_size = s.sizes and "small" in task["curves"]
@@ -52,8 +49,7 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
     )
     y_axis = figures.axis("Mean return", hoverformat=",.1f")
     x_axis = figures.log_axis("Real steps", ends, range=np.log10([22, 1.35 * max(ends)]))
-    show(figures.chart("returns", traces, 400, xaxis=x_axis, yaxis=y_axis, hovermode="closest"))
-    st.caption(
+    caption = (
         "Still evaluating this run. " * (not is_last)
         + f"Each point is the mean of the same {EVALUATION_EPISODES} fresh episodes."
         + (
@@ -64,12 +60,12 @@ def draw_returns(run: ControlRecording, s: ControlSettings, is_last: bool) -> No
             else ""
         )
     )
+    return figures.chart("returns", traces, 400, caption, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
 
 
-def draw_drift(run: ControlRecording) -> None:
+def horizon_error_chart(run: ControlRecording) -> figures.Chart:
     if run.is_growing or not run.real_steps:
-        st.caption("It comes with the test episode." if run.real_steps else "No model is learned here.")
-        return
+        return figures.no_chart("It comes with the test episode." if run.real_steps else "No model is learned here.")
     fresh, seen = (drift_along(run.models[run.real_steps], run.transitions, first) for first in (run.real_steps, 0))
     lines = [
         (fresh.error, "error, test episode", figures.ORANGE, "solid"),
@@ -80,18 +76,17 @@ def draw_drift(run: ControlRecording) -> None:
     y_axis = figures.log_axis(
         "Distance from the real observation", np.concatenate([y for y, *_ in lines]), hoverformat=".3~r"
     )
-    show(figures.chart("drift", traces, 400, xaxis=figures.axis("Steps ahead"), yaxis=y_axis))
-    st.caption(
+    caption = (
         "The last model is given the real actions, and runs on from its own predictions. In the test episode its error "
         f"is {error_text(fresh.error[0])} after one step, and {error_text(fresh.error[-1])} after {len(fresh.error)}."
     )
+    return figures.chart("drift", traces, 400, caption, xaxis=figures.axis("Steps ahead"), yaxis=y_axis)
 
 
-def draw_fit(run: ControlRecording) -> None:
+def one_step_error_chart(run: ControlRecording) -> figures.Chart:
     times = [time for time in run.models if 0 < time < run.length]
     if not times:
-        st.caption("There is no learned model yet.")
-        return
+        return figures.no_chart("There is no learned model yet.")
     seen, later = (
         [one_step_error(run.models[time], run.transitions, rows(time)) for time in times]
         for rows in (slice, lambda time: slice(time, None))
@@ -101,13 +96,16 @@ def draw_fit(run: ControlRecording) -> None:
         figures.line(times, seen, "on its training data", figures.GREY, "dot", mode="lines+markers"),
     ]
     y_axis = figures.log_axis("One step's error", [*seen, *later, 0.001, 1], hoverformat=".3~r", range=[-3.5, 0.3])
-    show(
-        figures.chart(
-            "fit", traces, 400, xaxis=figures.log_axis("Real steps behind the model", [*times, 25, 100]), yaxis=y_axis
-        )
-    )
-    st.caption(
+    caption = (
         f"The model of {times[-1]:,} steps errs by {error_text(seen[-1])} on its training data, and by "
         f"{error_text(later[-1])} on later steps. A high training error is underfitting. A wide gap is overfitting, or "
         "distribution shift."
+    )
+    return figures.chart(
+        "fit",
+        traces,
+        400,
+        caption,
+        xaxis=figures.log_axis("Real steps behind the model", [*times, 25, 100]),
+        yaxis=y_axis,
     )

@@ -1,7 +1,6 @@
 """An ensemble's members, its two kinds of uncertainty, and one member's resample."""
 
 import numpy as np
-import streamlit as st
 
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.ensemble_fit import (
@@ -15,7 +14,6 @@ from mbrl_core.experiments.uncertainty.ensemble_fit import (
     true_noise,
     view_height,
 )
-from pages.shell.plotting import show
 
 
 def point_traces(fit: EnsembleFit, member: int) -> list[figures.Trace]:
@@ -36,7 +34,7 @@ def point_traces(fit: EnsembleFit, member: int) -> list[figures.Trace]:
     ]
 
 
-def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
+def ensemble_chart(fit: EnsembleFit, settings: EnsembleSettings) -> figures.Chart:
     mean = fit.prediction.mean[:, 0]
     epistemic, aleatoric = 2 * fit.epistemic_std, 2 * fit.aleatoric_std
     members = np.pad(fit.member_means, ((0, 0), (0, 1)), constant_values=np.nan)  # a gap parts one from the next
@@ -74,18 +72,14 @@ def draw_fit(fit: EnsembleFit, settings: EnsembleSettings) -> None:
         ]
     # It grows in steps, or the band would seem to change whenever a point did.
     reach = np.ceil(5 * max(1.1 * np.abs(lower[1]["y"]).max(), aleatoric.max(), 4.9 * settings.noise)) / 5
-    show(
-        figures.chart(
-            "clickable",
-            traces + [trace | {"yaxis": "y2"} for trace in lower],
-            height=470,
-            xaxis=figures.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
-            yaxis=figures.axis(
-                "Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.33, 1]
-            ),
-            yaxis2=figures.axis("s′ − mean", range=[-reach, reach], domain=[0, 0.28]),
-            hovermode=False,
-        )
+    return figures.chart(
+        "clickable",
+        traces + [trace | {"yaxis": "y2"} for trace in lower],
+        height=470,
+        xaxis=figures.axis("State s", range=[-VIEW_X, VIEW_X], anchor="y2"),
+        yaxis=figures.axis("Next state s′", range=[-view_height(settings), view_height(settings)], domain=[0.33, 1]),
+        yaxis2=figures.axis("s′ − mean", range=[-reach, reach], domain=[0, 0.28]),
+        hovermode=False,
     )
 
 
@@ -101,14 +95,11 @@ def furthest_member(fit: EnsembleFit, gap: float) -> str:
     return f"Member {member + 1} is furthest from the mean at s = 0. Its resample {verb} {held} in the gap."
 
 
-def show_readout(fit: EnsembleFit, settings: EnsembleSettings) -> None:
+def std_table(fit: EnsembleFit, settings: EnsembleSettings) -> str:
+    """Both kinds of uncertainty, on the data and in the gap, as Markdown."""
     curves = {"epistemic": fit.epistemic_std, "aleatoric": fit.aleatoric_std}
     if settings.truth:
         curves["true noise"] = true_noise(STATES, settings.noise)
     rows = ["| {} | {:.3f} | {:.3f} |".format(name, *Readout.of(curve, settings.gap)) for name, curve in curves.items()]
-    st.markdown(
-        "**:violet[Epistemic] is ignorance:** how far the members' means lie apart. Data removes it.\n\n"
-        "**:orange[Aleatoric] is noise:** how far points scatter round the curve. Data does not remove it."
-    )
     heading = f"| σ | mean on the data | {'in the gap,' if settings.gap else 'at'} s&nbsp;=&nbsp;0 |"
-    st.container(key="compact").markdown("\n".join([heading, "|---|--:|--:|", *rows]))
+    return "\n".join([heading, "|---|--:|--:|", *rows])

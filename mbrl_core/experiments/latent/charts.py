@@ -1,24 +1,20 @@
 """A latent model's errors, rewards, space, read-outs and losses."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import streamlit as st
 import torch
 from numpy.typing import NDArray
 
 from mbrl_core.agents.control.pixel_training import Checkpoints
-from mbrl_core.experiments import latent
 from mbrl_core.experiments.latent.episodes import pictures
 from mbrl_core.experiments.latent.probes import Probes
 from mbrl_core.experiments.latent.run import LIVE_UPDATES, DreamRecording
 from mbrl_core.experiments.shared import figures
 from mbrl_core.models.dynamics.latent import LatentModel
-from pages.shell.plotting import show
 
-RECORDED_SIZES = Path(latent.__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
+RECORDED_SIZES = Path(__file__).with_name("recorded_sizes.json")  # python -m benchmarks.record_sizes
 _ROUND = [[0, figures.PURPLE], [0.25, figures.BLUE], [0.5, "#f2c94c"], [0.75, "#d4561c"], [1, figures.PURPLE]]
 _SEEN = [f"Latent direction that follows the {rank} change in the frames" for rank in ("largest", "second largest")]
 _AXES = {
@@ -37,7 +33,7 @@ def baselines_compared(probes: Probes) -> str:
     return f"The dream beats both baselines at {share} horizons."
 
 
-def draw_errors(probes: Probes) -> None:
+def horizon_error_chart(probes: Probes) -> figures.Chart:
     styles = [
         ("dream", figures.PURPLE, "solid"),
         ("repeat the last frame", figures.GREY, "dash"),
@@ -47,22 +43,21 @@ def draw_errors(probes: Probes) -> None:
         figures.line(np.arange(1, len(y) + 1), y, *style)
         for y, style in zip(probes.errors.values(), styles, strict=True)
     ]
-    show(
-        figures.chart(
-            "errors",
-            traces,
-            320,
-            xaxis=figures.axis("Steps of open-loop prediction"),
-            yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
-        )
-    )
-    st.caption(
+    caption = (
         "Root mean square, over held-out episodes, along the dynamics' mean. A pixel runs from 0 to 1. "
         + baselines_compared(probes)
     )
+    return figures.chart(
+        "errors",
+        traces,
+        320,
+        caption,
+        xaxis=figures.axis("Steps of open-loop prediction"),
+        yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
+    )
 
 
-def draw_rewards(run: DreamRecording) -> None:
+def rewards_chart(run: DreamRecording) -> figures.Chart:
     x = np.arange(len(run.real_rewards))
     traces = [
         figures.line(x, run.real_rewards, "real", figures.GREEN),
@@ -73,30 +68,29 @@ def draw_rewards(run: DreamRecording) -> None:
         ),
     ]
     y_axis = figures.axis("Reward", hoverformat=".2f", range=_REWARD_RANGE)
-    show(
-        figures.chart(
-            "rewards",
-            traces,
-            320,
-            xaxis=figures.axis("Step"),
-            yaxis=y_axis,
-            shapes=[figures.marker_at(run.close, "open loop")],
-        )
-    )
     filtered, rollout = (
         each.reshape(len(each), -1) for each in (run.believed_rewards[run.close :], run.rollout_rewards)
     )
     misses = [np.abs(each - run.real_rewards[run.close :, None]).mean() for each in (filtered, rollout)]
     drawn = np.append(run.believed_rewards, rollout)
-    st.caption(
+    caption = (
         f"After step {run.close} the predictions miss by {misses[0]:.2f} on average when filtering, and by "
         f"{misses[1]:.2f} in the dreams. "
         + "Some lie off the chart. " * bool((drawn.clip(*_REWARD_RANGE) != drawn).any())
         + "The planner scores plans by predicted rewards alone, and never decodes a frame."
     )
+    return figures.chart(
+        "rewards",
+        traces,
+        320,
+        caption,
+        xaxis=figures.axis("Step"),
+        yaxis=y_axis,
+        shapes=[figures.marker_at(run.close, "open loop")],
+    )
 
 
-def draw_space(probes: Probes, view: str, colour: str, point: int, choose: Callable[[int], None]) -> None:
+def space_chart(probes: Probes, view: str, colour: str, point: int) -> figures.Chart:
     is_angle, (x, y) = colour == "angle", probes.views[view]
     values, reach = (np.degrees(probes.states[:, 0]), 180) if is_angle else (probes.states[:, 1], 8)
     bar = {
@@ -125,76 +119,61 @@ def draw_space(probes: Probes, view: str, colour: str, point: int, choose: Calla
     )
     ring["marker"]["line"] = {"width": 3}
 
-    def picked() -> None:
-        for each in st.session_state["space"].selection.points[:1]:
-            choose(each["point_index"])
-
     x_axis, y_axis = map(figures.axis, _AXES[view])
-    show(
-        figures.chart(
-            "space",
-            [cloud, ring],
-            590,
-            xaxis=x_axis,
-            yaxis=y_axis,
-            showlegend=False,
-            hovermode="closest",
-            dragmode=False,
-        ),
-        picked,
+    return figures.chart(
+        "space", [cloud, ring], 590, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode="closest", dragmode=False
     )
 
 
-def show_point(probes: Probes, model: LatentModel, point: int) -> None:
-    films = (
-        pictures(model, torch.from_numpy(probes.means[point])),
-        (255 * probes.frames[point]).round().astype(np.uint8),
-    )
-    for column, film, words in zip(
-        st.columns(2, wrap=False), films, ("Decoded from the point", "The real frame"), strict=True
-    ):
-        column.image(film.reshape(32, 32).repeat(10, 0).repeat(10, 1), words, output_format="PNG", alt=words)
+def point_pictures(probes: Probes, model: LatentModel, point: int) -> dict[str, NDArray[np.uint8]]:
+    """Enlarged frames, by their captions."""
+    frames = {
+        "Decoded from the point": pictures(model, torch.from_numpy(probes.means[point])),
+        "The real frame": (255 * probes.frames[point]).round().astype(np.uint8),
+    }
+    return {words: frame.reshape(32, 32).repeat(10, 0).repeat(10, 1) for words, frame in frames.items()}
+
+
+def point_words(probes: Probes, point: int) -> str:
     angle, velocity = probes.states[point]
-    st.markdown(
-        f"The true angle was **{np.degrees(angle):z.0f}°** and the velocity **{velocity:z.1f}**.".replace("-", "−")
-    )
+    return f"The true angle was **{np.degrees(angle):z.0f}°** and the velocity **{velocity:z.1f}**.".replace("-", "−")
 
 
-def draw_read_outs(probes: Probes) -> None:
+def probe_charts(probes: Probes) -> dict[str, figures.Chart]:
+    """Each linear probe's velocities against the true ones, by the sentence that stands over it."""
     cases = [
         ("One frame's encoding", probes.from_frame, figures.ORANGE),
         ("The filtered belief", probes.from_belief, figures.PURPLE),
     ]
-    for column, (name, read_out, colour) in zip(st.columns(2, gap="large"), cases, strict=True):
-        with column:
-            st.markdown(f"**{name}** explains **{max(read_out.explained, 0):.0%}** of the velocity's variance.")
-            traces = [
-                figures.line([-8, 8], [-8, 8], "", figures.GREY, "dot", 1),
-                figures.points(probes.states[:, 1], read_out.guesses, "", colour, 4),
-            ]
-            x_axis, y_axis = (figures.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
-            show(figures.chart(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False))
-    st.caption("A linear read-out, fitted on 30 held-out episodes and scored on 10 others. The model never sees it.")
+    charts = {}
+    for name, probe, colour in cases:
+        traces = [
+            figures.line([-8, 8], [-8, 8], "", figures.GREY, "dot", 1),
+            figures.points(probes.states[:, 1], probe.guesses, "", colour, 4),
+        ]
+        x_axis, y_axis = (figures.axis(title, range=[-8.5, 8.5]) for title in ("True velocity", "Read out"))
+        words = f"**{name}** explains **{max(probe.explained, 0):.0%}** of the velocity's variance."
+        charts[words] = figures.chart(name, traces, 300, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode=False)
+    return charts
 
 
-def draw_losses(checkpoints: Checkpoints, updates: int) -> None:
+def losses_chart(checkpoints: Checkpoints, updates: int) -> figures.Chart:
     x, *losses = checkpoints.losses.T
     names = ("frame, filtered", "frame, multi-step", "reward", "KL")
     traces = [
         figures.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, figures.SERIES, strict=False)
     ]
-    show(
-        figures.chart(
-            "losses",
-            traces,
-            320,
-            xaxis=figures.axis("Update", range=[0, updates]),
-            yaxis=figures.log_axis("Loss for one step", losses, hoverformat=".3~r"),
-        )
-    )
     done = max(checkpoints.models)
     progress = f"Still training: {done} of {updates} updates" if done < updates else f"This run: {updates} updates"
-    st.caption(f"{progress}, on {checkpoints.real_steps:,} random steps.")
+    caption = f"{progress}, on {checkpoints.real_steps:,} random steps."
+    return figures.chart(
+        "losses",
+        traces,
+        320,
+        caption,
+        xaxis=figures.axis("Update", range=[0, updates]),
+        yaxis=figures.log_axis("Loss for one step", losses, hoverformat=".3~r"),
+    )
 
 
 def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
@@ -205,7 +184,7 @@ def sizes_compared(sizes: list[int], errors: NDArray[np.float64]) -> str:
     return f"At 15 steps the error is least with {best} numbers: {by_size[best]:.3f}, against {others}."
 
 
-def draw_sizes(probes: Probes | None, latents: int) -> None:
+def sizes_chart(probes: Probes | None, latents: int) -> figures.Chart:
     """There are no probes until the training has ended."""
     recorded = json.loads(RECORDED_SIZES.read_text(encoding="utf-8"))
     x, errors = recorded["latents"], np.median(recorded["errors"], axis=0)
@@ -218,17 +197,16 @@ def draw_sizes(probes: Probes | None, latents: int) -> None:
             figures.points([latents] * 2, probes.errors["dream"][[0, 14]], "this run", figures.GREEN, 12, "diamond")
         )
     x_axis = figures.axis("Latent numbers, for 1,024 pixels", type="log", tickvals=x)
-    show(
-        figures.chart(
-            "sizes",
-            traces,
-            320,
-            xaxis=x_axis,
-            yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
-        )
-    )
-    st.caption(
+    caption = (
         f"The lines are **recorded**: medians of {len(recorded['errors'])} runs of {LIVE_UPDATES} updates, on plain "
         f"frames. The true state is two numbers. {sizes_compared(x, errors[:, 1])} "
         + (f"This run has {probes.errors['dream'][14]:.3f}." if probes else "This run joins them once it has ended.")
+    )
+    return figures.chart(
+        "sizes",
+        traces,
+        320,
+        caption,
+        xaxis=x_axis,
+        yaxis=figures.axis("Error of a pixel", rangemode="tozero", hoverformat=".3f"),
     )

@@ -4,14 +4,12 @@ import html
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Pick, RewardFit, true_reward
 from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, VIEW_X, Curve, EnsembleSettings
 from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, ModelFits
 from mbrl_core.models.regression.prediction import Prediction
-from pages.shell.plotting import show
 
 _MOST_DRAWN = 600  # points in each panel
 _STYLES = dict(zip(MODELS, [figures.SERIES[at] for at in (3, 1, 4, 2)], strict=True))
@@ -37,7 +35,7 @@ def _title(text: str, x: float, y: float) -> dict[str, Any]:
     return {"text": f"<b>{text}</b>", "showarrow": False, "font": {"size": 14}, **place}
 
 
-def draw_four(fits: ModelFits, names: tuple[str, str], truth: Curve | None) -> None:
+def predictions_chart(fits: ModelFits, names: tuple[str, str], truth: Curve | None) -> figures.Chart:
     """`names` are of x and y, and may be a visitor's words."""
     (data, held_out, grid), traces, layout = fits.split, [], dict[str, Any]()
     every = -(-len(data.x) // _MOST_DRAWN)
@@ -73,23 +71,22 @@ def draw_four(fits: ModelFits, names: tuple[str, str], truth: Curve | None) -> N
         )
         layout[f"yaxis{tag}"]["title"]["standoff"] = 16  # the usual one lets a title touch labels of three digits
     titles = [_title(title, 0.51 * (at % 2), 0.95 - 0.52 * (at // 2)) for at, title in enumerate(MODELS.values())]
-    show(figures.chart("four", traces, 470, annotations=titles, hovermode=False, **layout))
-    if every > 1:
-        st.caption(f"One point in {every} is drawn. All are used.")
+    caption = f"One point in {every} is drawn. All are used." if every > 1 else ""
+    return figures.chart("four", traces, 470, caption, annotations=titles, hovermode=False, **layout)
 
 
-def draw_calibration(fits: ModelFits, places: str) -> None:
-    if not fits.split.held_out:
-        st.caption("Calibration needs held-out points, and at least 20 points in all.")
-        return
+def scores_table(fits: ModelFits) -> str:
+    """Each model's coverage and log likelihood on the held-out points, as Markdown."""
     lines = ["| Inside / outside | 95% band holds | Log likelihood |", "|---|--:|--:|"]
     for name, scores in fits.scores.items():
         held = " / ".join(f"{scores[region].coverage_95:.0%}" for region in REGIONS)
         values = [scores[region].log_likelihood for region in REGIONS]
         likely = " / ".join(f"{value:z,.{2 if abs(value) < 10 else 0}f}" for value in values)
         lines.append(f"| {MODELS[name]} | {held} | {likely.replace('-', '−')} |")
-    st.container(key="compact").markdown("\n".join(lines))
-    st.caption(f"On held-out points: {places}. A higher likelihood is better.")
+    return "\n".join(lines)
+
+
+def calibration_chart(fits: ModelFits) -> figures.Chart:
     traces = []
     for region, tag in zip(REGIONS, ("", "2"), strict=True):
         place: dict[str, Any] = {"xaxis": f"x{tag}", "showlegend": not tag}
@@ -99,21 +96,20 @@ def draw_calibration(fits: ModelFits, places: str) -> None:
             for name, scores in fits.scores.items()
         ]
     shares: dict[str, Any] = {"range": [0, 1.02], "tickformat": ".0%", "tickvals": [0, 0.5, 1]}
-    show(
-        figures.chart(
-            "calibration",
-            traces,
-            300,
-            xaxis=figures.axis("Claimed, inside", domain=[0, 0.45], **shares),
-            xaxis2=figures.axis("Claimed, outside", domain=[0.55, 1], **shares),
-            yaxis=figures.axis("Real coverage", **shares),
-            hovermode="closest",
-        )
+    caption = "Below the diagonal a model is overconfident."
+    return figures.chart(
+        "calibration",
+        traces,
+        300,
+        caption,
+        xaxis=figures.axis("Claimed, inside", domain=[0, 0.45], **shares),
+        xaxis2=figures.axis("Claimed, outside", domain=[0.55, 1], **shares),
+        yaxis=figures.axis("Real coverage", **shares),
+        hovermode="closest",
     )
-    st.caption("Below the diagonal a model is overconfident.")
 
 
-def draw_pick(fit: RewardFit, chosen: Pick, s: EnsembleSettings) -> None:
+def pick_chart(fit: RewardFit, chosen: Pick, s: EnsembleSettings) -> figures.Chart:
     data, first = fit.data, len(fit.data.x) - len(s.tried)
     traces = [
         *_prediction_traces(ACTIONS, fit.prediction)[1:],
@@ -138,23 +134,22 @@ def draw_pick(fit: RewardFit, chosen: Pick, s: EnsembleSettings) -> None:
     ]
     y_axis = figures.axis("Reward", range=[min(-1.2, chosen.real - 0.3), high])
     x_axis = figures.axis("Action a", range=[-VIEW_X - 0.12, VIEW_X + 0.12])
-    show(
-        figures.chart(
-            "pick",
-            traces,
-            470,
-            xaxis=x_axis,
-            yaxis=y_axis,
-            hovermode=False,
-            shapes=[figures.marker_at(chosen.action, "")],
-        )
+    return figures.chart(
+        "pick", traces, 470, xaxis=x_axis, yaxis=y_axis, hovermode=False, shapes=[figures.marker_at(chosen.action, "")]
     )
 
 
-def draw_tries(s: EnsembleSettings) -> None:
+def pick_words(chosen: Pick) -> str:
+    return (
+        f"The planner takes **a = {chosen.action:z.2f}**. The model's mean promises "
+        f"**:blue[{chosen.promised:z.2f}]** there, and it really gets **:orange[{chosen.real:z.2f}]**. "
+        f"The best action gives {true_reward(ACTIONS).max():.2f}."
+    )
+
+
+def tries_chart(s: EnsembleSettings) -> figures.Chart:
     if not s.tried:
-        st.caption("Each try joins the data, and the model is fitted again.")
-        return
+        return figures.no_chart("Each try joins the data, and the model is fitted again.")
     actions, promised = np.reshape(s.tried, (-1, 2)).T
     x = np.arange(1, len(actions) + 1)
     traces = [
@@ -163,8 +158,6 @@ def draw_tries(s: EnsembleSettings) -> None:
         figures.line([0.5, max(len(x), 5) + 0.5], [true_reward(ACTIONS).max()] * 2, "best", figures.GREY, "dot", 1.5),
     ]
     across = figures.axis("Try", tick0=1, dtick=1 + len(x) // 10)
-    show(
-        figures.chart(
-            "tries", traces, 230, xaxis=across, yaxis=figures.axis("Reward", hoverformat=".2f", rangemode="tozero")
-        )
+    return figures.chart(
+        "tries", traces, 230, xaxis=across, yaxis=figures.axis("Reward", hoverformat=".2f", rangemode="tozero")
     )

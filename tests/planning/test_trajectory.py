@@ -1,0 +1,40 @@
+import math
+
+import gymnasium as gym
+import pytest
+import torch
+
+import mbrl_core as mb
+from mbrl_core.dynamics import Trajectories
+from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.planning.trajectory.shooting import SEARCHES
+from mbrl_core.worlds.control.actions import Actions
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_each_planner_finds_a_known_optimum_and_ranks_a_diverged_plan_last(name):
+    def score(plans):
+        return torch.where(plans[0, :, 0] > 0.6, math.nan, -(plans - 0.4).square().sum((0, 2)))
+
+    result = SEARCHES[name](score, torch.zeros(3, 1), 200, 8, torch.Generator().manual_seed(0))
+    assert result.plan.numpy() == pytest.approx(0.4, abs=0.08)
+    assert all(each.scores[each.elites].isfinite().all() for each in result.rounds)
+
+
+def test_the_failing_step_is_paid_and_nothing_after_it():
+    ends = torch.tensor([[0, 0, 0.5], [1, 0, 0], [0, 0, 0]])[:, None]
+    assert Trajectories(torch.zeros(3, 1, 3, 1), torch.ones(3, 1, 3), ends).returns().tolist() == [[2, 6, 3.5]]
+
+
+@pytest.mark.parametrize(("attitude", "action"), [("expected", 0), ("optimistic", 1), ("pessimistic", -1)])
+def test_attitudes_weigh_the_particles_std(attitude, action):
+    class Wager:
+        def believe(self, before, action, observation):
+            return torch.zeros(1)
+
+        def imagine(self, belief, actions, generator):
+            stake = actions[:, None, :, 0]
+            return Trajectories(None, -stake.square() + (stake + 2) * torch.tensor([1.0, -1.0])[:, None])
+
+    box, planning = gym.spaces.Box(-1, 1, (1,)), mb.Planning(horizon=1, attitude=attitude, kappa=3, rounds=5)
+    assert Controller(Wager(), box, Actions(box), planning, 0).act([0])[0] == pytest.approx(action, abs=0.1)
