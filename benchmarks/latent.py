@@ -69,7 +69,7 @@ def rows() -> Iterator[Row]:
         yield Row(f"Pixel pendulum with {variant}, the shipped seed", f"velocity explained {belief:.2f}", "", mean)
     before, behind, after = widening(episodes=40)
     yield Row(
-        "Belief's spread in angle behind the screen",
+        "Belief's std in angle behind the screen",
         f"{behind:.1f}°",
         f"before {before:.1f}°, after {after:.1f}°",
         behind / max(before, after),

@@ -3,19 +3,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mbrl_core.experiments.uncertainty import charts
 from mbrl_core.experiments.uncertainty.best_action import pick, reward_model, tries_with, without_attitude
+from mbrl_core.experiments.uncertainty.data import true_dynamics, with_measurement, with_point, without_point
 from mbrl_core.experiments.uncertainty.ensemble_charts import ensemble_chart, furthest_member, std_table
-from mbrl_core.experiments.uncertainty.ensemble_fit import (
-    MAX_Y,
-    STATES,
-    VIEW_X,
-    EnsembleSettings,
-    fit_ensemble,
-    true_dynamics,
-    with_measurement,
-    with_point,
-    without_point,
-)
+from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.four_models import ModelFits, four_models, four_models_on
+from mbrl_core.experiments.uncertainty.settings import MAX_Y, STATES, VIEW_X, EnsembleSettings
 from mbrl_core.experiments.uncertainty.topic import TOPIC
 from pages.shell.inputs import widgets
 from pages.shell.inputs.own_points import keep_points, own_points

@@ -1,6 +1,7 @@
 import json
 
-from mbrl_core.experiments.uncertainty.ensemble_fit import VIEW_X, EnsembleSettings, true_dynamics
+from mbrl_core.experiments.uncertainty.data import true_dynamics
+from mbrl_core.experiments.uncertainty.settings import VIEW_X, EnsembleSettings
 
 TABLE = "day,rain,harvest\n" + "".join(f"{day},{day * 7 % 11},{day * day}\n" for day in range(30))
 CHART = ".js-plotly-plot"

@@ -20,7 +20,9 @@ from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.shared.search.run import record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
 from mbrl_core.experiments.uncertainty.best_action import pick, reward_model
-from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleSettings, data_of, fit_ensemble
+from mbrl_core.experiments.uncertainty.data import data_of
+from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
+from mbrl_core.experiments.uncertainty.settings import EnsembleSettings
 from mbrl_core.formats.link import read_link
 from mbrl_core.runtime.chunks import finished
 

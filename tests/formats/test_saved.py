@@ -15,8 +15,8 @@ from mbrl_core.experiments.compare.run import CompareSettings
 from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.experiments.topics import topic_of
-from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleSettings
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints
+from mbrl_core.experiments.uncertainty.settings import EnsembleSettings
 from mbrl_core.formats.link import read_link
 
 VERSION_1 = Path(__file__).with_name("version-1")

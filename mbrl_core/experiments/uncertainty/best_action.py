@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mbrl_core.experiments.uncertainty.ensemble_fit import MAX_POINTS, STATES, Curve, Data, EnsembleSettings, data_of
+from mbrl_core.experiments.uncertainty.data import Curve, Data, data_of
 from mbrl_core.experiments.uncertainty.four_models import fitting, model_of
+from mbrl_core.experiments.uncertainty.settings import MAX_POINTS, STATES, EnsembleSettings
 from mbrl_core.models.regression.prediction import Prediction
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
 from mbrl_core.runtime.chunks import Chunks, Progress

@@ -7,8 +7,9 @@ import numpy as np
 
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Pick, RewardFit, true_reward
-from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, VIEW_X, Curve, EnsembleSettings
+from mbrl_core.experiments.uncertainty.data import Curve
 from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, ModelFits
+from mbrl_core.experiments.uncertainty.settings import MODELS, VIEW_X, EnsembleSettings
 from mbrl_core.models.regression.prediction import Prediction
 
 _MOST_DRAWN = 600  # points in each panel

@@ -14,21 +14,10 @@ from mbrl_core.experiments.uncertainty.best_action import (
     true_reward,
     without_attitude,
 )
-from mbrl_core.experiments.uncertainty.ensemble_fit import (
-    DATA_LIMIT,
-    MAX_POINTS,
-    MODELS,
-    STATES,
-    Curve,
-    EnsembleFit,
-    EnsembleSettings,
-    Readout,
-    fit_ensemble,
-    true_dynamics,
-    true_noise,
-    with_measurement,
-)
+from mbrl_core.experiments.uncertainty.data import Curve, true_dynamics, true_noise, with_measurement
+from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleFit, Readout, fit_ensemble
 from mbrl_core.experiments.uncertainty.four_models import ModelFits, four_models
+from mbrl_core.experiments.uncertainty.settings import DATA_LIMIT, MAX_POINTS, MODELS, STATES, EnsembleSettings
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher

@@ -3,17 +3,9 @@
 import numpy as np
 
 from mbrl_core.experiments.shared import figures
-from mbrl_core.experiments.uncertainty.ensemble_fit import (
-    MAX_POINTS,
-    STATES,
-    VIEW_X,
-    EnsembleFit,
-    EnsembleSettings,
-    Readout,
-    true_dynamics,
-    true_noise,
-    view_height,
-)
+from mbrl_core.experiments.uncertainty.data import true_dynamics, true_noise, view_height
+from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleFit, Readout
+from mbrl_core.experiments.uncertainty.settings import MAX_POINTS, STATES, VIEW_X, EnsembleSettings
 
 
 def point_traces(fit: EnsembleFit, member: int) -> list[figures.Trace]:

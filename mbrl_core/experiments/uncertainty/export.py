@@ -1,9 +1,10 @@
 """Each model's prediction along the input: its mean, and its two variances."""
 
 from mbrl_core.experiments.uncertainty.best_action import ACTIONS, reward_model, without_attitude
-from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, STATES, EnsembleSettings, fit_ensemble
+from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.four_models import four_models, four_models_on
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints, example_table
+from mbrl_core.experiments.uncertainty.settings import MODELS, STATES, EnsembleSettings
 from mbrl_core.formats.columns import Columns, stacked
 from mbrl_core.runtime.chunks import Finisher
 

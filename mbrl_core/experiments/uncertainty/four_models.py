@@ -6,20 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from mbrl_core.experiments.uncertainty.ensemble_fit import (
-    CAPACITIES,
-    DATA_LIMIT,
-    MODELS,
-    STATES,
-    VIEW_X,
-    Curve,
-    Data,
-    EnsembleSettings,
-    data_of,
-    true_dynamics,
-    true_noise,
-)
+from mbrl_core.experiments.uncertainty.data import Curve, Data, data_of, true_dynamics, true_noise
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints
+from mbrl_core.experiments.uncertainty.settings import CAPACITIES, DATA_LIMIT, MODELS, STATES, VIEW_X, EnsembleSettings
 from mbrl_core.models.regression.gaussian_process import GaussianProcess
 from mbrl_core.models.regression.prediction import Prediction
 from mbrl_core.runtime.chunks import Chunks, Progress, Work

@@ -3,8 +3,9 @@
 from mbrl_core.experiments.shared import sources
 from mbrl_core.experiments.uncertainty import claims as checks
 from mbrl_core.experiments.uncertainty.best_action import reward_model, without_attitude
-from mbrl_core.experiments.uncertainty.ensemble_fit import MODELS, EnsembleSettings, fit_ensemble
+from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.four_models import four_models
+from mbrl_core.experiments.uncertainty.settings import MODELS, EnsembleSettings
 from mbrl_core.player.claims import Claim, Prose
 from mbrl_core.player.lesson import CHART, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 

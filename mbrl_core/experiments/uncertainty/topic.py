@@ -1,15 +1,9 @@
 """Models that say how sure they are. Every picture is a chart."""
 
-from mbrl_core.experiments.uncertainty.ensemble_fit import (
-    VIEW_X,
-    EnsembleSettings,
-    view_height,
-    with_measurement,
-    with_point,
-    without_point,
-)
+from mbrl_core.experiments.uncertainty.data import view_height, with_measurement, with_point, without_point
 from mbrl_core.experiments.uncertainty.export import data
 from mbrl_core.experiments.uncertainty.lesson import LESSON
+from mbrl_core.experiments.uncertainty.settings import VIEW_X, EnsembleSettings
 from mbrl_core.player.topic import CHART, Scene, Topic
 
 

@@ -13,9 +13,10 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 import mbrl_core as mb
 from mbrl_core.experiments.saved import Saved, read_saved
 from mbrl_core.experiments.uncertainty.best_action import pick, reward_model, rewards_seen
-from mbrl_core.experiments.uncertainty.ensemble_fit import EnsembleSettings, data_of
+from mbrl_core.experiments.uncertainty.data import data_of
 from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, four_models, four_models_on, scores_of
 from mbrl_core.experiments.uncertainty.own_points import OwnPoints, OwnTable
+from mbrl_core.experiments.uncertainty.settings import EnsembleSettings
 from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.models.regression.prediction import Prediction
 from mbrl_core.runtime.chunks import finished

@@ -80,7 +80,7 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     step ? "imagined" : null,
   );
   if (step) drawState(pen, isDreaming ? state : stateIn(tables.beliefs.prior, step), reach, dynamics, "imagined");
-  drawPart(pen, decoder, "Observation p(o|s)", [`frame loss ${figures(losses.reconstruction, 2)}`], own);
+  drawPart(pen, decoder, "Decoder p(o|s)", [`frame loss ${figures(losses.reconstruction, 2)}`], own);
   const [, filtered, rollouts] = framesAt({ facts, tables }, step);
   picture(decoder, ...(rollouts ?? filtered), rollouts ? dreamRim(pen) : { stroke: palette.accent });
   drawPart(pen, reward, "Reward p(r|s,a)", [`reward loss ${figures(losses.reward, 2)}`], own);
