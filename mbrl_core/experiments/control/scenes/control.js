@@ -181,7 +181,12 @@ class ControlScene {
 
     const { particles, knowsTruth, randomSteps } = moment.facts;
     const wantsError = particles === 1 || this.player.channel.value("truth") === "1";
-    const place = this.portrait.draw(pen, plane, moment, wantsError && knowsTruth ? "error" : particles > 1 && "epistemic");
+    const place = this.portrait.draw(
+      pen,
+      plane,
+      moment,
+      wantsError && knowsTruth ? "error" : particles > 1 && "epistemic",
+    );
     title(moment.facts.task === "river" ? "What it knows" : "Phase portrait", plane);
     key(
       [
