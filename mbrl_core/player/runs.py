@@ -68,13 +68,16 @@ class Runs:
             if number > asked[experiment]:
                 self._follow((experiment, number), None)
 
-    def unseen(self) -> set[Hashable]:
-        """The experiments that have a newer result than the viewer was given, or have ended since."""
-        return {
-            experiment
-            for (experiment, _), (job, seen, is_last) in list(self._followed.items())
+    def unseen(self) -> list[tuple[Hashable, int]]:
+        """The jobs that have a newer result than the viewer was given, or have ended since.
+
+        Each is named by its experiment, and by which of a pass's questions about that it was, from 1.
+        """
+        return [
+            place
+            for place, (job, seen, is_last) in list(self._followed.items())
             if not is_last and (job.result is not seen or job.finished.is_set())
-        }
+        ]
 
     @property
     def is_whole(self) -> bool:

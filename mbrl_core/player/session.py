@@ -14,6 +14,7 @@ from mbrl_core.player.packet import pack_answer
 from mbrl_core.player.runs import Runs
 from mbrl_core.player.topic import CHART, Playback, Scene, Topic
 from mbrl_core.player.visit import Visit
+from mbrl_core.settings import Settings
 
 
 class _Overtaken(Exception):
@@ -29,6 +30,7 @@ class Session(Generic[S]):
         self._connection = self._answering_for = 0  # the number of the player that is connected, or 0
         self._numbers = itertools.count(1)
         self._showing: Showing | None = None
+        self._shown: Settings | None = None  # the settings for which that is up to date
         self._awaited, self._seek_shown = visit.settings, 0
         self._told: tuple[Any, ...] = ()
         self._answering = threading.Lock()
@@ -57,6 +59,12 @@ class Session(Generic[S]):
         self._connection = 0
         self.runs.connect(False)
 
+    def release(self) -> None:
+        """For a viewer who has gone to another page. The visit can rebuild all that is let go of."""
+        self.disconnect()
+        self.runs.close()
+        self._showing, self._told = None, ()
+
     def hear(self, request: Any) -> None:
         with self.visit.lock:
             self.visit.hear(request, self.topic.actions)
@@ -80,14 +88,11 @@ class Session(Generic[S]):
         visit = self.visit
         settings = self._awaited = visit.settings
         is_settled, showing = settings is visit.settled, self._showing
-        if (
-            not showing
-            or showing.settings is not settings
-            or self.runs.is_settled != is_settled
-            or self.runs.unseen() - {packed_window}
-        ):
-            self.runs.is_settled = is_settled
+        has_news = any(experiment is not packed_window for experiment, _ in self.runs.unseen())
+        if not showing or self._shown is not settings or self.runs.is_settled != is_settled or has_news:
+            self.runs.is_settled, self._shown = is_settled, None  # until it is whole, as the wait may be overtaken
             showing = self._showing = self._show(settings)
+            self._shown = showing.settings
         if showing.scene.name != self._player:
             return None
         with visit.lock:

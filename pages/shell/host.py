@@ -47,11 +47,19 @@ class Host(Generic[S]):
     def of(cls, topic: Topic[S]) -> "Host[S]":
         """A page that is come back to without a link is as it was left."""
         state, query, key = st.session_state, st.query_params, f"host-{topic.path}"
-        is_new_page, state["path"] = state.get("path") != topic.path, topic.path
+        is_new_page = state.get("path") != topic.path
+        if is_new_page and (left := state.get(f"host-{state.get('path')}")):
+            left.release()
+        state["path"] = topic.path
         if (is_new_page and query) or key not in state:
             state[key] = cls(topic, Visit.from_link(read_link(topic.opening_settings, query), version_of(query)))
         host: Host[S] = state[key]
         return host
+
+    def release(self) -> None:
+        self.session.release()
+        self.runs.close()
+        self.files.clear()
 
     def notify(self) -> None:
         if line := self.line:
@@ -93,7 +101,8 @@ class Host(Generic[S]):
             is_overdue = time.monotonic() > self._began + _PATIENCE_SECONDS
             part = "page" if has_changed and is_overdue else None
         else:
-            part = "page" if has_changed or unseen - {self.streamed} else "chart" if unseen else None
+            is_chart_alone = unseen == [(self.streamed, 1)]  # an exercise or a claim may ask for it too, later
+            part = "chart" if is_chart_alone and not has_changed else "page" if has_changed or unseen else None
         self._is_asked = bool(part)
         return part
 

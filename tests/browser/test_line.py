@@ -83,3 +83,11 @@ def test_the_line_refuses_a_strange_origin_host_or_token_and_a_huge_request(visi
         line.send("[" * 600_000)
         with pytest.raises(ConnectionClosed, match="1009"):
             list(line)
+
+
+def test_an_exercise_gets_its_verdict_when_it_shares_a_run_with_the_growing_chart(visit):
+    viewer = visit("compare")
+    viewer.open_panel("Exercises", "Question 3")
+    viewer.page.get_by_text(topic_of("compare").lesson.exercises[2].usual, exact=True).click()
+    viewer.page.get_by_role("button", name="Try it").click()
+    viewer.says("As you predicted", "[data-testid=stAlert]")

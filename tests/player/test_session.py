@@ -108,11 +108,11 @@ def test_a_growing_result_is_news_and_a_file_waits_for_the_last():
 
     runs = Runs(was_told.set, lambda: None)
     assert runs.so_far(growing, 0) == ("half", False)
-    assert (runs.unseen(), runs.is_whole, runs.status().words) == (set(), False, "Running, live")
+    assert (runs.unseen(), runs.is_whole, runs.status().words) == ([], False, "Running, live")
     may_go_on.set()
     assert Runs(lambda: None, lambda: None, wants_last=True).so_far(growing, 0) == ("whole", True)
     assert was_told.wait(30)
-    assert (runs.unseen(), runs.status()) == ({growing}, None)
+    assert (runs.unseen(), runs.status()) == ([(growing, 1)], None)
 
 
 def test_a_failure_is_raised_to_whoever_asks():
