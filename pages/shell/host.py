@@ -57,7 +57,12 @@ class Host(Generic[S]):
         return host
 
     def release(self) -> None:
+        """Its line is ended too, so a player that is still on show connects again."""
+        line, self.line = self.line, None
+        if line:
+            line.wake()
         self.session.release()
+        self.runs.connect(False)
         self.runs.close()
         self.files.clear()
 
