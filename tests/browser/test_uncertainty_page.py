@@ -1,4 +1,7 @@
 import json
+import re
+
+from playwright.sync_api import expect
 
 from mbrl_core.experiments.uncertainty.data import true_dynamics
 from mbrl_core.experiments.uncertainty.settings import VIEW_X, EnsembleSettings
@@ -119,7 +122,11 @@ def test_a_pasted_table_outlasts_its_session_and_reaches_nobody_else(visit):
     lose_session(viewer)
     open_tab(viewer, "Your own points", "own")
     viewer.says("harvest", CHART)
+    menus = viewer.page.locator("[class*=st-key-Input-]")
+    old_key = re.search(r"st-key-Input-\d+-", menus.first.get_attribute("class"))[0]
     lose_session(viewer)
+    # The restored table gets a new menu, which would close an open one.
+    expect(menus).to_have_class([re.compile(rf"(?!{old_key})st-key-Input-\d")])
     viewer.page.get_by_role("combobox", name="Input").click()
     viewer.page.get_by_role("option", name="rain").click()
     viewer.says("rain", CHART)

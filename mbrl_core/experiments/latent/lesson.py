@@ -12,7 +12,7 @@ from mbrl_core.tape import Playhead
 BASE = LatentSettings()
 _PRESETS = [
     Preset(
-        "Eyes closed",
+        "Open loop",
         (
             f"Open-loop prediction: after step {BASE.close} the model gets only the torques.",
             Claim("Its dreams follow the real rod at first, and then drift away.", checks.dreams_follow_then_drift),
