@@ -51,8 +51,7 @@ class Runs:
 
     def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
         """Its first result or a later one, and whether that is the last."""
-        result, is_last = self._ask(experiment, settings, lambda job: job.result is not None)
-        return cast(R, result), is_last
+        return cast(tuple[R, bool], self._ask(experiment, settings, lambda job: job.result is not None))
 
     def within(self, seconds: float, experiment: Experiment[R], settings: Hashable) -> tuple[R | None, bool]:
         """As `so_far`, but after so many seconds it makes do with None."""

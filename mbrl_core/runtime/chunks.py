@@ -17,7 +17,7 @@ class Progress(NamedTuple, Generic[R]):
     result: R | None = None  # so far
 
 
-Chunks = Iterator[tuple[float, R | None]]
+Chunks = Iterator[Progress[R]]
 Work = Generator[Progress[Any], None, R]
 Experiment = Callable[[Any], Chunks[R]]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from mbrl_core.runtime.chunks import Progress
 
-Task = Iterator[Any]  # yields after each bounded piece of work, and writes its result to a place of its own
+Task = Iterator[Progress[Any]]  # yields after each bounded piece of work, and writes its result to a place of its own
 
 _FIRST_SLICE_SECONDS, _SLICE_SECONDS = 0.06, 0.15  # a viewer is waiting for the first
 _this_thread = threading.local()

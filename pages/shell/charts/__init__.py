@@ -1,1 +1,0 @@
-"""Charts, as Streamlit shows them."""
