@@ -23,7 +23,7 @@ function keepAddress(channel) {
   let isDue = false;
   const write = (isUrgent) => {
     if (timer && isUrgent !== true) return void (isDue = true);
-    if (location.pathname !== path || channel.look === "plain" || channel.isClosed) return;
+    if (location.pathname !== path || channel.look === "plain" || channel.isClosed || !channel.link.v) return;
     const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
     const query = new URLSearchParams([...Object.entries(channel.link), ...embedding]);
     const { step, part } = channel.describe();
@@ -41,18 +41,17 @@ function keepAddress(channel) {
   return write;
 }
 
-/** Another server knows nothing of this visit. Left alone, Streamlit would give it the address that was first opened. */
-function outlastServer(view, writeAddress, reconnected) {
+/**
+ * Another server knows nothing of this visit. Left alone, Streamlit would give it the address that was first opened.
+ * One watcher serves every player in turn, since the connection may also break between two of them.
+ */
+function outlastServer() {
   const app = document.querySelector("[data-test-connection-state]");
   let wasConnected = true;
   const watcher = new MutationObserver(() => {
     const isConnected = app.dataset.testConnectionState === "CONNECTED";
-    if (wasConnected && !isConnected) {
-      view.pause?.();
-      writeAddress(true);
-      dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read the address bar
-    }
-    if (isConnected && !wasConnected) reconnected();
+    if (wasConnected !== isConnected) dispatchEvent(new Event(isConnected ? "mbrl-back" : "mbrl-lost"));
+    if (wasConnected && !isConnected) dispatchEvent(new PopStateEvent("popstate")); // makes Streamlit read the address
     wasConnected = isConnected;
   });
   watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
@@ -97,17 +96,19 @@ function open(shadow, facts) {
   shadow.append(style, root);
   const [writeAddress, line, tour] = [keepAddress(channel), new Line(channel), new Tour(root, STYLE)];
   const view = mount(root, channel, writeAddress);
-  const watcher = outlastServer(view, writeAddress, () => line.outdated("page"));
+  globalThis.mbrlConnectionWatcher ??= outlastServer();
+  addEventListener("mbrl-lost", () => (view.pause?.(), writeAddress(true)), { signal: listening.signal });
+  addEventListener("mbrl-back", () => line.outdated("page"), { signal: listening.signal });
   // Panels open outside the app's own element, where nothing else says whether the theme is dark.
   channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
   hearButtons(channel, view, () => tour.start(facts.tour), listening.signal);
   askForCharts(channel, root, listening.signal);
   watchTerms(root, STYLE, listening.signal);
   const close = () => {
+    writeAddress(true);
     for (const part of [view, channel, line, tour]) part.close();
     for (const node of [style, root]) node.remove();
     listening.abort();
-    watcher.disconnect();
     mounted.delete(shadow);
   };
   return { channel, line, close };
