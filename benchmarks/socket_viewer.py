@@ -11,7 +11,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 import websockets
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -38,7 +37,7 @@ class SocketViewer:
         self.files: list[str] = []  # that have arrived
         self._is_laid_out, self._status = False, None
         self._line: Any = None
-        self._page = self._player = self._share = ""
+        self._page = self._player = self._share = self._chart = ""
         self._is_sharing = False
         self._numbers, self._news = itertools.count(), asyncio.Event()
         self._listeners = [tasks.create_task(self._hear_streamlit())]
@@ -54,9 +53,8 @@ class SocketViewer:
         state.context_info.url = f"{self._origin}/{self._path}"
         if self._share:
             state.widget_states.widgets.add(id=self._share, bool_value=self._is_sharing)
-        if outdated:
-            events = json.dumps([{"event": "outdated", "value": outdated}])
-            state.widget_states.widgets.add(id=_make_trigger_id(self._player, "events"), json_trigger_value=events)
+        if outdated == "chart":
+            state.fragment_id = self._chart
         await self._stream.send(message.SerializeToString())
 
     async def until(self, condition: Callable[[], Any]) -> None:
@@ -113,6 +111,7 @@ class SocketViewer:
                 case "delta" if message.delta.add_block.popover.label == "Share":
                     self._share = message.delta.add_block.popover.id
                 case "delta":
+                    self._chart = message.delta.fragment_id or self._chart
                     self._read_element(message.delta.new_element)
             self._news.set()
 
@@ -121,7 +120,8 @@ class SocketViewer:
         if element.HasField("exception") or element.alert.format in (element.alert.ERROR, element.alert.WARNING):
             self.errors.append(element.exception.message or element.alert.body)
         component = element.bidi_component
-        if component.component_name == "mbrl" and "token" in (facts := _header(component.bytes)) and not self._player:
+        facts = _header(component.bytes) if component.component_name == "mbrl_loader" else {}
+        if "token" in facts and not self._player:
             self._player = component.id
             self._listeners.append(self._tasks.create_task(self._hear_session(facts)))
 

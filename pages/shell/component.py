@@ -27,11 +27,16 @@ def _address(name: str) -> str:
 
 
 @functools.cache
-def _loader() -> Any:
-    return st.components.v2.component("mbrl", js=bundle("loader"))
+def _component(name: str) -> Any:
+    return st.components.v2.component(f"mbrl_{name}", js=bundle(name))
 
 
 def mount(name: str, key: str, facts: dict[str, Any], **callbacks: Any) -> None:
     facts = facts | {"script": _address(name), "page": st.session_state["path"]}
     # As bytes, since Streamlit would import pandas to look through a dict.
-    _loader()(key=key, data=pack_answer(facts, b""), **callbacks)
+    _component("loader")(key=key, data=pack_answer(facts, b""), **callbacks)
+
+
+def mount_chart_trigger() -> None:
+    with st.container(key="unseen-chart-trigger"):
+        _component("chart_trigger")(key="chart-trigger", on_again_change=lambda: None)

@@ -20,6 +20,7 @@ from mbrl_core.player.topic import CHART, Topic
 from mbrl_core.player.visit import Visit
 
 _PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
+_REDRAW_SECONDS = 0.3  # between two drawings of a growing result, each of which keeps the browser busy
 _COMPILING = "First start: compiling the algorithms. Later starts skip this."
 
 # A host lasts as long as its viewer's Streamlit session does. Only that viewer's browser knows its visit's name.
@@ -105,6 +106,8 @@ class Host(Generic[S]):
         if self._running:
             is_overdue = time.monotonic() > self._began + _PATIENCE_SECONDS
             part = "page" if has_changed and is_overdue else None
+        elif not has_changed and self.runs.status() and time.monotonic() < self._began + _REDRAW_SECONDS:
+            part = None  # its job is still going, so there will be more news
         else:
             is_chart_alone = unseen == [(self.streamed, 1)]  # an exercise or a claim may ask for it too, later
             part = "chart" if is_chart_alone and not has_changed else "page" if has_changed or unseen else None

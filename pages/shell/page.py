@@ -88,14 +88,9 @@ class Page(Generic[S]):
         """Show the main sliders and, unless the picture is a chart, the scene and its transport bar."""
         path, name = self.topic.path, self.scene.name
         key, tour = f"player-{path}-{name}", self.topic.lesson.tour
-
-        def draw_again() -> None:
-            if st.session_state.get(key, {}).get("outdated") == "chart" and self.host.streamed:
-                st.rerun("growing-chart")
-
         facts = {"token": self.host.token, "scene": name, "glossary": glossary_for(path)}
         cards = [card._asdict() | {"words": text_of(card.words)} for card in tour]
-        component.mount(name, key, facts | {"tour": cards}, on_outdated_change=draw_again)
+        component.mount(name, key, facts | {"tour": cards}, on_outdated_change=lambda: None)
         if self._failure:
             raise self._failure.with_traceback(None) if isinstance(self._failure, Refusal) else self._failure
         plotting.hold_back(name != CHART and not self.visit.wants_charts)
@@ -110,9 +105,10 @@ class Page(Generic[S]):
         host, state, key = self.host, st.session_state, f"streamed-{experiment.__name__}"
         host.streamed, is_first = experiment, [True]
 
-        @st.fragment(key="growing-chart")
+        @st.fragment
         def show() -> None:
             with host.laying_out(is_whole=False):
+                component.mount_chart_trigger()
                 edition, shown = state.get(key, (None, None))
                 try:
                     result, is_last = self.runs.within(_QUICK_SECONDS * is_first[0], experiment, settings)

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from mbrl_core.experiments.shared.figures import Chart, Height, Trace
+from mbrl_core.experiments.shared.figures import Chart, Trace
 
 
 def _account(traces: list[Trace], layout: dict[str, Any]) -> str:
@@ -46,7 +46,7 @@ def show(chart: Chart, picked: Callable[[], None] | None = None) -> None:
 
 
 def _plot(
-    key: str, traces: list[Trace], height: Height, layout: dict[str, Any], picked: Callable[[], None] | None
+    key: str, traces: list[Trace], height: int, layout: dict[str, Any], picked: Callable[[], None] | None
 ) -> None:
     if st.session_state["charts-held"]:
         st.container(height=height, border=False).caption(_account(traces, layout))

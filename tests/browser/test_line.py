@@ -91,3 +91,14 @@ def test_an_exercise_gets_its_verdict_when_it_shares_a_run_with_the_growing_char
     viewer.page.get_by_text(topic_of("compare").lesson.exercises[2].usual, exact=True).click()
     viewer.page.get_by_role("button", name="Try it").click()
     viewer.says("As you predicted", "[data-testid=stAlert]")
+
+
+def test_settings_open_and_change_while_a_chart_grows(visit):
+    viewer = visit("compare?world=generated&size=25&seeds=1000&episodes=150&seed=77")
+    viewer.says("Still running", ".st-key-account")
+    viewer.open_panel("More settings", "World")
+    viewer.page.get_by_role("combobox", name="World").click()
+    viewer.page.get_by_role("option", name="Slippery lake", exact=True).click()
+    viewer.says("Slippery lake", ".world")
+    viewer.page.get_by_text("Mean of 1,000 seeds").wait_for()
+    viewer.wait_for_link(world="lake", slip="0.3", y="reward_per_episode")

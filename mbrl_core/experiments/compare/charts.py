@@ -16,6 +16,8 @@ from mbrl_core.experiments.shared.tabular.charts import (
 from mbrl_core.experiments.shared.tabular.measures import AXES, MEASURES, episode_measure
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
 
+_HEIGHT = 385  # fits a 720-pixel screen; Streamlit makes a chart that stretches jump each time it is drawn
+
 
 def measures_and_costs(result: Summary | Sweep) -> tuple[dict[str, str], dict[str, str]]:
     """The measures and the costs that this result can be plotted by, each with its label."""
@@ -29,8 +31,8 @@ def measures_and_costs(result: Summary | Sweep) -> tuple[dict[str, str], dict[st
 def comparison_chart(result: Summary | Sweep, s: CompareSettings | None, measure: str, cost: str) -> figures.Chart:
     """A sweep or learning curves. `s` is None for a result that is left over from earlier settings."""
     if isinstance(result, Sweep):
-        return sweep_chart(result, measure or cost, "stretch")
-    return curves_chart(result, cost, measure, "stretch", _changes(s) if s else [])
+        return sweep_chart(result, measure or cost, _HEIGHT)
+    return curves_chart(result, cost, measure, _HEIGHT, _changes(s) if s else [])
 
 
 def comparison_caption(result: Summary | Sweep, s: CompareSettings | None, measure: str) -> str:
@@ -56,7 +58,7 @@ def _unmet_change(result: Summary | Sweep, changes: list[int]) -> str:
     return f" On average, {who} finished before the change at step {changes[-1]:,}." * bool(early)
 
 
-def sweep_chart(sweep: Sweep, score: str, height: figures.Height) -> figures.Chart:
+def sweep_chart(sweep: Sweep, score: str, height: int) -> figures.Chart:
     """Each learner's mean `score` at each value of the swept setting."""
     is_cost = score in AXES
     is_logarithmic = is_cost or score == "steps_per_episode"

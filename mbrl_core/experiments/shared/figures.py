@@ -5,7 +5,7 @@ read on both the light and the dark background, and no two lines differ by colou
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from mbrl_core.bands import Band
 
 Trace = dict[str, Any]
-Height = int | Literal["stretch"]  # in pixels, or as a style sheet says
 
 BLUE, ORANGE, GREEN, PURPLE, PINK, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#e0447f", "#858d9e"
 SERIES = [(GREEN, "solid"), (PURPLE, "dash"), (BLUE, "dashdot"), (ORANGE, "dot"), (PINK, "longdash"), (GREY, "solid")]
@@ -84,12 +83,12 @@ class Chart(NamedTuple):
 
     key: str  # the same whenever it is drawn again
     traces: list[Trace]
-    height: Height
+    height: int
     layout: dict[str, Any]
     caption: str  # Markdown, of our own words
 
 
-def chart(key: str, traces: list[Trace], height: Height = 340, caption: str = "", **layout: Any) -> Chart:
+def chart(key: str, traces: list[Trace], height: int = 340, caption: str = "", **layout: Any) -> Chart:
     return Chart(key, traces, height, layout, caption)
 
 

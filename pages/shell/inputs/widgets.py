@@ -19,11 +19,14 @@ T = TypeVar("T")
 def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make a widget show a value that is kept elsewhere, and report a new one.
 
-    A browser that has not yet heard of a preset would report its old values as changes, so each edition of the settings
-    has new widgets.
+    A browser that has not yet heard of a new value would report its old one as a change. So a value that comes from
+    anywhere but the widget itself, and each edition of the settings, gets a new widget.
     """
-    key = f"{key}-{st.session_state['edition']}"
-    st.session_state[key] = value
+    state = st.session_state
+    name, numbers = f"{key}-{state['edition']}", state.setdefault("widget-numbers", {})
+    if key not in numbers or state.get(f"{name}-{numbers[key]}", value) != value:
+        numbers[key] = next(_numbers)
+    state[key := f"{name}-{numbers[key]}"] = value
     return {"key": key, "on_change": lambda: change(st.session_state[key])}
 
 

@@ -89,7 +89,7 @@ def curves_chart(
     summary: Summary,
     cost: str,
     measure: str,
-    height: figures.Height,
+    height: int,
     changes: Sequence[int] = (),
     shortest: int | None = None,
     caption: str = "",

@@ -98,6 +98,8 @@ function open(shadow, facts) {
   const view = mount(root, channel, writeAddress);
   globalThis.mbrlConnectionWatcher ??= outlastServer();
   addEventListener("mbrl-lost", () => (view.pause?.(), writeAddress(true)), { signal: listening.signal });
+  // The press may be on a link, and Back must then find the last value of a drag.
+  addEventListener("pointerdown", () => writeAddress(true), { capture: true, signal: listening.signal });
   addEventListener("mbrl-back", () => line.outdated("page"), { signal: listening.signal });
   // Panels open outside the app's own element, where nothing else says whether the theme is dark.
   channel.listeners.push(writeAddress, () => (document.body.style.colorScheme = root.style.colorScheme));
@@ -119,7 +121,8 @@ export default function render({ parentElement, setTriggerValue }, facts, base) 
   if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement, facts));
   const { channel, line, close } = mounted.get(parentElement);
   const address = new URL(`player/line?${new URLSearchParams({ token: facts.token, scene: facts.scene })}`, base);
-  line.outdated = (part) => setTriggerValue("outdated", part);
+  const drawPage = () => setTriggerValue("outdated", true);
+  line.outdated = (part) => ((part === "chart" && globalThis.mbrlDrawChart) || drawPage)();
   if (!line.connect(address.href.replace(/^http/, "ws"))) channel.fetch();
   return close;
 }
