@@ -37,7 +37,7 @@ class SocketViewer:
         self.files: list[str] = []  # that have arrived
         self._is_laid_out, self._status = False, None
         self._line: Any = None
-        self._page = self._player = self._share = self._chart = ""
+        self._page = self._player = self._share = self._save = self._chart = ""
         self._is_sharing = False
         self._numbers, self._news = itertools.count(), asyncio.Event()
         self._listeners = [tasks.create_task(self._hear_streamlit())]
@@ -46,13 +46,15 @@ class SocketViewer:
     def is_idle(self) -> bool:
         return self._is_laid_out and bool(self.answer) and not self._status
 
-    async def rerun(self, outdated: str = "") -> None:
+    async def rerun(self, outdated: str = "", button: str = "") -> None:
         message, self._is_laid_out = BackMsg(), False
         state = message.rerun_script
         state.page_name, state.query_string, state.page_script_hash = self._path, self._query, self._page
         state.context_info.url = f"{self._origin}/{self._path}"
         if self._share:
             state.widget_states.widgets.add(id=self._share, bool_value=self._is_sharing)
+        if button:
+            state.widget_states.widgets.add(id=button, trigger_value=True)
         if outdated == "chart":
             state.fragment_id = self._chart
         await self._stream.send(message.SerializeToString())
@@ -89,6 +91,7 @@ class SocketViewer:
         await self.ask({}, resting=True)
         await self.rerun()
         await self.until(lambda: "Save as JSON" in self.words)
+        await self.rerun(button=self._save)
         await self.ask({}, True, ["download", f"{self._path}.json"])
         await self.until(lambda: len(self.files) > count)
         self._is_sharing = False
@@ -119,6 +122,7 @@ class SocketViewer:
         self.words += filter(None, [element.markdown.body, element.alert.body, element.button.label])
         if element.HasField("exception") or element.alert.format in (element.alert.ERROR, element.alert.WARNING):
             self.errors.append(element.exception.message or element.alert.body)
+        self._save = element.button.id if element.button.label == "Save as JSON" else self._save
         component = element.bidi_component
         facts = _header(component.bytes) if component.component_name == "mbrl_loader" else {}
         if "token" in facts and not self._player:

@@ -5,6 +5,7 @@ The script runs again when the browser asks it to. The host tells the browser to
 
 import contextlib
 import secrets
+import threading
 import time
 import weakref
 from collections.abc import Callable, Hashable, Iterator
@@ -21,6 +22,7 @@ from mbrl_core.player.visit import Visit
 
 _PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
 _REDRAW_SECONDS = 0.3  # between two drawings of a growing result, each of which keeps the browser busy
+_PRESS_SECONDS = 5.0  # Streamlit can lose a press when it stops one run for another
 _COMPILING = "First start: compiling the algorithms. Later starts skip this."
 
 # A host lasts as long as its viewer's Streamlit session does. Only that viewer's browser knows its visit's name.
@@ -37,6 +39,8 @@ class Host(Generic[S]):
         # Any use of the session's state lets Streamlit stop this run of the script for a newer one.
         self.runs = Runs(self.notify, lambda: st.session_state.get("path"))
         self.files: dict[str, FileMaker] = {}  # on offer, by name
+        self.presses = 0  # of download buttons, as Streamlit's callbacks have counted them
+        self._heard_presses = threading.Semaphore(0)
         self.shows_playhead = False  # as the Share panel does
         self.streamed: Hashable = None  # the experiment whose chart can be drawn again without the page
         self._laid_out: tuple[Any, ...] = ()
@@ -78,6 +82,9 @@ class Host(Generic[S]):
             yield
             return
         run = self._running = object()
+        presses, self.presses = self.presses, 0
+        if presses:
+            self._heard_presses.release(presses)
         self._began, self._is_asked = time.monotonic(), False
         if is_whole:
             self._laid_out, self.streamed = self._layout(), None
@@ -113,6 +120,10 @@ class Host(Generic[S]):
             part = "chart" if is_chart_alone and not has_changed else "page" if has_changed or unseen else None
         self._is_asked = bool(part)
         return part
+
+    def wait_for_press(self) -> None:
+        """A press reaches the line first. Once Streamlit has had it too, it has had every change made before it."""
+        self._heard_presses.acquire(timeout=_PRESS_SECONDS)
 
     def ask_again(self) -> None:
         """What an earlier player was told may never have reached Streamlit."""

@@ -127,6 +127,7 @@ class Line:
 
     def _file(self, name: str, make: FileMaker) -> bytes:
         try:
+            self._host.wait_for_press()
             with self._file_runs.asking():
                 content = make(self._file_runs)
             return pack_answer({"file": name}, content.encode() if isinstance(content, str) else content)

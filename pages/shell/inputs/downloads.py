@@ -9,5 +9,9 @@ from pages.shell.host import FileMaker, Host
 
 def download_button(host: Host[Any], label: str, name: str, make: FileMaker, **looks: Any) -> None:
     """`make` is called after the press, outside any run of the script. The player reads the name from the key."""
+
+    def count() -> None:
+        host.presses += 1
+
     host.files[name] = make
-    st.button(label, key=f"download-{name.replace('.', '-')}", **looks)
+    st.button(label, key=f"download-{name.replace('.', '-')}", on_click=count, **looks)
