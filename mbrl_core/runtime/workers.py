@@ -23,7 +23,7 @@ def heed_stop() -> None:
 
 def usable_cores() -> int:
     """How many cores this process may use, given its affinity and a container's CPU quota. It sizes every pool."""
-    from joblib import cpu_count  # slow to import, and many scripts need no pool
+    from loky import cpu_count  # slow to import, and many scripts need no pool
 
     return int(cpu_count())
 

@@ -1,16 +1,16 @@
 """Mark the glossary's terms in our own prose. The player's glossary.js shows their meanings, and marks its own text."""
 
-import functools
 import html
 import re
 
 from mbrl_core.player.glossary import TERMS
+from mbrl_core.runtime.cache import cached
 
 _TERM = re.compile(rf"\b({'|'.join(map(re.escape, sorted(TERMS, key=len, reverse=True)))})s?\b", re.IGNORECASE)
 _MEANINGS = {term.lower(): meaning for term, meaning in TERMS.items()}
 
 
-@functools.lru_cache(maxsize=256)
+@cached
 def explained(markdown: str) -> str:
     """Only each term's first use. The result holds HTML, so a visitor's words must never come this way."""
     seen = set()

@@ -26,6 +26,7 @@ from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roo
 from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
 from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
 from mbrl_core.settings import SettingError
 from mbrl_core.worlds.game import Features
@@ -39,7 +40,7 @@ class Best(NamedTuple):
     is_exact: bool  # or else the choice of a long search by the last champion
 
 
-@functools.lru_cache(maxsize=256)
+@cached
 def _best(here: RootPosition, checkpoints: Checkpoints) -> Best:
     if not here.legal:
         return Best([], True)
@@ -197,7 +198,7 @@ def _overtaking(search: PuctSearch, most: int) -> Work[int | None]:
     return None
 
 
-@functools.lru_cache(maxsize=64)
+@cached
 def _overtakes_at(search: PuctSearch) -> int | None:
     return completed(_overtaking(search, search.simulations)) if search.hidden else None
 

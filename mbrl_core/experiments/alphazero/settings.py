@@ -11,6 +11,7 @@ from mbrl_core.agents.self_play.catalogue import recipe_for
 from mbrl_core.experiments.shared.search.game_settings import GameSettings, spans_kind
 from mbrl_core.experiments.shared.search.root_position import MOVES, PositionSettings
 from mbrl_core.experiments.shared.search.settings import BUDGETS, NODE, STEP_BY, WHY_NOT
+from mbrl_core.runtime.cache import cached
 from mbrl_core.settings import (
     SEED,
     SPEED,
@@ -57,7 +58,7 @@ def own_runs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(runs_folder().glob(f"*{RUN_SUFFIX}")) if path.stem not in PIXEL_NAMES}
 
 
-@functools.lru_cache(maxsize=8)
+@cached
 def _checkpoints(path: Path, written: int) -> "Checkpoints":
     from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 

@@ -17,6 +17,7 @@ from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.planning.search.minimax import solve
 from mbrl_core.planning.search.puct import Evaluator, expand_roots, run_puct
 from mbrl_core.planning.search.tree import init_trees, root_edges, root_visits
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress
 from mbrl_core.tape import Playhead, Recording, Window, table
 from mbrl_core.worlds.game import legal_moves, play
@@ -42,7 +43,7 @@ def evaluation_set() -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     return np.array(list(hard)), np.array(optimal)
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def optimal_shares(network: PolicyValueNetwork) -> tuple[float, float]:
     """Of the policy head's first choice, and of a short search's."""
     (positions, optimal), evaluator = evaluation_set(), Evaluator(network)
@@ -104,7 +105,7 @@ class SelfPlayRecording(Recording):
         )
 
 
-@functools.lru_cache(maxsize=8)
+@cached
 def _recorded(checkpoints: Checkpoints, game: str, run: str) -> SelfPlayRecording:
     return SelfPlayRecording(checkpoints, PuctSettings(game=game, run=run), [])
 
@@ -124,36 +125,18 @@ class LiveTraining(NamedTuple):
     def of(cls, s: AlphaZeroSettings) -> "LiveTraining":
         return cls(s.games, s.thought, s.seed)
 
-    @property
-    def is_finished(self) -> bool:
-        return bool(_finished(self))
-
-
-@functools.lru_cache(maxsize=32)
-def _finished(live: LiveTraining) -> list[SelfPlayRecording]:
-    """Holds a run once it has ended. Searches go by their network, so every tab must be given the same one."""
-    return []
-
 
 def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
-    if not (kept := _finished(live)):
-        recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
-        shares: list[tuple[float, float]] = []
-        recording, s = None, PuctSettings(network="trained")
-        for share, checkpoints in training(_GAME, recipe, live.seed, None, threads=1):
-            if checkpoints:
-                shares = [*shares, optimal_shares(checkpoints.champion)]
-                recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None
-            if recording and not recording.is_growing:
-                kept.append(recording)
-            else:
-                yield Progress(share, recording)
-    yield Progress(1.0, kept[0])
+    recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
+    shares: list[tuple[float, float]] = []
+    recording, s = None, PuctSettings(network="trained")
+    for share, checkpoints in training(_GAME, recipe, live.seed, None, threads=1):
+        if checkpoints:
+            shares = [*shares, optimal_shares(checkpoints.champion)]
+            recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None
+        yield Progress(share, recording)
 
 
 def checkpoints_of(s: AlphaZeroSettings, finish: Finisher) -> Checkpoints:
     """The networks that these settings name. One that is trained here is trained again if it is no longer held."""
-    if not s.trains_live:
-        return s.checkpoints
-    live = LiveTraining.of(s)
-    return (kept[0] if (kept := _finished(live)) else finish(train_live, live)).checkpoints
+    return finish(train_live, LiveTraining.of(s)).checkpoints if s.trains_live else s.checkpoints

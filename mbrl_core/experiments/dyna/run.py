@@ -1,7 +1,6 @@
 """How does imagined experience speed up learning? One or two agents, update by update."""
 
 import copy
-import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +25,7 @@ from mbrl_core.experiments.shared.tabular.learner_kinds import (
 )
 from mbrl_core.experiments.shared.tabular.optimum import optimal_values
 from mbrl_core.experiments.shared.tabular.scenario import MAX_STEPS, WorldSettings, scenario_of
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Progress, Work
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, setting, view_setting
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
@@ -184,7 +184,7 @@ def _is_best(q: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
 
 
-@functools.lru_cache(maxsize=12)
+@cached
 def _checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[LearnerTrial, AgentTape]:
     """An agent and its keyframe, so that a window late in a long run need not start from the beginning."""
     if number == 0:

@@ -1,6 +1,5 @@
 """Held-out episodes of the pixel pendulum, and a model's beliefs along them."""
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from torch import Tensor
 
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS
 from mbrl_core.models.dynamics.latent import LatentModel
+from mbrl_core.runtime.cache import cached
 from mbrl_core.worlds.control.pixel_pendulum import pixel_env
 
 _HELD_OUT = 2**40  # added to an episode's seed, so that it is no training run's
@@ -43,7 +43,7 @@ def played(variant: str, seed: int, steps: int, choose: Callable[[int, Any], flo
     return Episode(np.array(frames), np.array(states), torques, rewards)
 
 
-@functools.lru_cache(maxsize=128)
+@cached
 def random_episode(variant: str, seed: int) -> Episode:
     torques = np.random.default_rng(seed).uniform(-2, 2, EPISODE_STEPS // _HOLD).repeat(_HOLD)
     return played(variant, seed, EPISODE_STEPS, lambda step, frame: torques[step])

@@ -11,6 +11,7 @@ from mbrl_core.experiments.latent.episodes import beliefs_along, embeddings_of, 
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
 from mbrl_core.models.dynamics.latent import LatentModel
 from mbrl_core.models.regression.ensemble import GaussianNetwork
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Progress
 
 Array = NDArray[Any]
@@ -92,7 +93,7 @@ class Probes:
         return {"seen": seen, "pushed": np.stack([seen[0], centred @ push / np.linalg.norm(push)]), "main": main}
 
 
-probes_of = functools.lru_cache(maxsize=6)(Probes)
+probes_of = cached(Probes)
 
 
 def probing(subject: tuple[LatentModel, str]) -> Chunks[Probes]:

@@ -1,6 +1,5 @@
 """Recordings of one episode: filtered, predicted in open loop from a moment, or steered by hand."""
 
-import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from mbrl_core.experiments.latent.probes import probes_of
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS, MOST_STEERED, LatentSettings, shipped_checkpoints
 from mbrl_core.models.dynamics.latent import LatentModel
 from mbrl_core.models.dynamics.latent_training import Losses
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 from mbrl_core.worlds.control.pixel_pendulum import is_hidden
@@ -21,7 +21,7 @@ DREAMS, BELIEF_PARTICLES = 3, 40
 LIVE_STEPS, LIVE_UPDATES, _LIVE_STAGE = 2000, 800, 40
 
 
-@functools.lru_cache(maxsize=32)
+@cached
 def _planned_episode(variant: str, stage: int, seed: int) -> Episode:
     agent = shipped_checkpoints(variant).agent(stage, seed)
     return played(variant, seed, EPISODE_STEPS, lambda step, frame: agent.act(frame)[0])
@@ -115,7 +115,7 @@ def train_pixels_live(training: LiveTraining) -> Chunks[Checkpoints]:
     return pixel_training(training.variant, training.seed, LIVE_STEPS, LIVE_UPDATES, training.latents, _LIVE_STAGE)
 
 
-@functools.lru_cache(maxsize=8)
+@cached
 def dream_of(checkpoints: Checkpoints, close: int, seed: int) -> DreamRecording:
     return DreamRecording(checkpoints, max(checkpoints.models), random_episode(checkpoints.variant, seed), close, seed)
 

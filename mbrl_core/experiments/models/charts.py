@@ -1,13 +1,12 @@
 """A learned model as a graph, and what its plans are worth."""
 
-import functools
-
 import numpy as np
 
 from mbrl_core.experiments.models.run import ModelSettings, Promises
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.tabular.learned_models import last_world, learned_model
 from mbrl_core.experiments.shared.tabular.scenario import scenario_of
+from mbrl_core.runtime.cache import cached
 from mbrl_core.worlds.tabular.state_graph import state_graph
 
 _MOST_ARROWHEADS = 600
@@ -48,7 +47,7 @@ def _edge_trace(places: np.ndarray, edges: list[tuple[int, int]], name: str, col
     return trace
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def _graph_traces(s: ModelSettings) -> list[figures.Trace]:
     scenario = scenario_of(s)
     stage, world = last_world(scenario)

@@ -1,6 +1,5 @@
 """Can random play choose a good move? Rollouts from one position, a round at a time."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from mbrl_core.planning.search.rollout import best_move, rollout_returns
 from mbrl_core.planning.search.tape import ROLLOUT_MOVE
 from mbrl_core.planning.search.tree import init_trees
 from mbrl_core.planning.search.uct import SearchConfig, run_uct
+from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.settings import SPEED, Integer, Refusal, setting, view_setting
 from mbrl_core.tape import KEEP_ALL, Playhead, Recording, Records, Window, even_bounds, new_log, table
@@ -39,7 +39,7 @@ class RolloutSettings(PositionSettings):
     speed: str = view_setting("1", SPEED)
 
 
-@functools.lru_cache(maxsize=32)
+@cached
 def _exact(s: PositionSettings) -> tuple[Ladder | None, NDArray[np.float64]]:
     here = root_position_of(s)
     is_small = here.picture or here.stones.count(0) <= (3 if s.game == "go" else 14)

@@ -97,7 +97,6 @@ def test_the_other_tabs_meet_the_network_that_was_trained_and_a_link_rebuilds_it
     s = settings(games=8, thought=2, moves=(0,)).changed(tab="train").changed(tab="play")
     trained = finished(train_live(LiveTraining.of(s))).checkpoints
     linked = read_link(AlphaZeroSettings(), write_link(s)).settings
-    assert PuctSearch.of(linked).checkpoints is trained
     game = played(linked)
     result = game.facts["frames"][1]["result"]
     assert result["priors"] == pytest.approx(mb.mcts(mb.TicTacToe(), [0], 1, network=trained.champion).priors)

@@ -1,6 +1,5 @@
 """What happened at each node and in each iteration of a search, as columns, so that the player only looks it up."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.mdp import outcome_slots
 from mbrl_core.planning.search.tree import children_of
+from mbrl_core.runtime.cache import cached
 from mbrl_core.tape import Records
 from mbrl_core.worlds.game import CHANCE, FIRST, OVER
 from mbrl_core.worlds.games.table_game import (
@@ -41,7 +41,7 @@ def ending_words(here: RootPosition) -> dict[int, str]:
     }
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def _intended_states(cells: str, width: int, actions: tuple[str, ...]) -> NDArray[np.int32]:
     """By pair: where the action leads when it does not slip."""
     mdp = Maze(tuple(cells[at : at + width] for at in range(0, len(cells), width))).mdp()

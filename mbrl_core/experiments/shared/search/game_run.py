@@ -1,6 +1,5 @@
 """A whole game against the search, or the search by itself."""
 
-import functools
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.shared.search.words import why_not_answers
 from mbrl_core.player.topic import Playback
+from mbrl_core.runtime.cache import CACHE
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.settings import Choice, Flag, Settings
 from mbrl_core.tape import Playhead, Recording
@@ -84,19 +84,16 @@ def _is_viewers_turn(human: str, here: RootPosition) -> bool:
     return int(here.world.player(here.position)) in _viewers_player(human, here)
 
 
-@functools.lru_cache(maxsize=1024)
-def _remembered(search: Search) -> list[_Decision]:
-    """Holds a search's decision once there is one, so that a new move does not repeat the earlier searches."""
-    return []
-
-
 def _decision(search: Search) -> Work[_Decision]:
-    if not (kept := _remembered(search)):
+    """It is kept, so that a new move does not repeat the earlier searches."""
+    decision: _Decision | None = CACHE.get((_decision, search))
+    if not decision:
         done = len(search.here.moves) / search.here.world.max_length
         outcome = yield from between(done, done, searching(search, 1))
-        kept.append(_Decision(outcome, why_not_answers(search.here, outcome)[outcome.action][1]))
+        decision = _Decision(outcome, why_not_answers(search.here, outcome)[outcome.action][1])
+        CACHE.put((_decision, search), decision)
         yield Progress(done)
-    return kept[0]
+    return decision
 
 
 def _search_facts(search: Search, decision: _Decision, move: int) -> dict[str, Any]:

@@ -1,14 +1,13 @@
-"""Keep the last few searches where their windows left them, so that playing on does not start from the root."""
+"""Keep a search where its last window left it, so that playing on does not start from the root."""
 
-import collections
 import contextlib
 from collections.abc import Iterator
 
 from mbrl_core.experiments.shared.search.searches import Search
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
 from mbrl_core.planning.search.tree import TreeBatch
+from mbrl_core.runtime.cache import CACHE
 
-_MOST_KEPT = 2  # the largest tree is about 100 MB
 _WORTH_KEEPING = 500_000  # rollout moves
 
 
@@ -23,21 +22,12 @@ class PausedSearch:
         return self.trees
 
 
-_kept: collections.deque[PausedSearch] = collections.deque(maxlen=_MOST_KEPT)
-
-
-def _taken(search: Search, iteration: int) -> PausedSearch:
-    for paused in list(_kept):
-        if paused.search == search and paused.done <= iteration:
-            with contextlib.suppress(ValueError):  # another thread was first
-                _kept.remove(paused)
-                return paused
-    return PausedSearch(search)
-
-
 @contextlib.contextmanager
 def search_at(search: Search, iteration: int) -> Iterator[PausedSearch]:
     """This search, no further on than the iteration, for the caller alone."""
-    yield (paused := _taken(search, iteration))
+    paused: PausedSearch | None = CACHE.take((PausedSearch, search))
+    if not paused or paused.done > iteration:
+        paused = PausedSearch(search)
+    yield paused
     if paused.done * search.cost > _WORTH_KEEPING:
-        _kept.append(paused)
+        CACHE.put((PausedSearch, search), paused)

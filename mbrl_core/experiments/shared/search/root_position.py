@@ -15,6 +15,7 @@ from mbrl_core.formats.sgf import MAX_KOMI, GoRecord
 from mbrl_core.planning.search.exact_rollouts import table_action_values
 from mbrl_core.planning.search.minimax import solve
 from mbrl_core.planning.search.rollout import POLICIES
+from mbrl_core.runtime.cache import cached
 from mbrl_core.settings import SEED, Choice, Integer, Many, Number, SettingError, setting
 from mbrl_core.worlds.game import CHANCE, OVER, BoardGame, Position, draw_chance, legal_moves, play, position_after
 from mbrl_core.worlds.games.connect_four import ConnectFour
@@ -109,7 +110,7 @@ class PositionSettings(WorldSettings):
         return self.replace(black=black, white=white, opener=int(here.world.player(here.position)), moves=())
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def _table_game(world: WorldSettings, state: int, horizon: int, gamma: float) -> TableGame:
     return as_game(last_world(scenario_of(world))[1], None if state < 0 else state, horizon, gamma)
 
@@ -221,12 +222,12 @@ class RootPosition:
         }
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def _imagined(world: WorldSettings, model: str, experience: int, seed: int, horizon: int, gamma: float) -> TableGame:
     return as_game(learned_model(scenario_of(world), model, experience, seed), None, horizon, gamma)
 
 
-_root_position = functools.lru_cache(maxsize=256)(RootPosition)
+_root_position = cached(RootPosition)
 
 
 def root_position_of(settings: PositionSettings) -> RootPosition:

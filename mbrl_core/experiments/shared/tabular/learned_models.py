@@ -1,7 +1,5 @@
 """Models of a tabular world, learned from random walks in it."""
 
-import functools
-
 import numpy as np
 
 from mbrl_core.agents.tabular.learn import new_trial
@@ -11,6 +9,7 @@ from mbrl_core.agents.tabular.trial import RunConfig
 from mbrl_core.experiments.shared.tabular.scenario import Scenario
 from mbrl_core.mdp import MDP
 from mbrl_core.models.tabular.table import TableModel
+from mbrl_core.runtime.cache import cached
 from mbrl_core.worlds.tabular.changing import ChangingWorld
 
 LEARNED = {model: MODELS[model] for model in ("last", "counts", "neural")}
@@ -48,4 +47,4 @@ def fit_model(scenario: Scenario, model: str, steps: int, seed: int) -> MDP:
     )
 
 
-learned_model = functools.lru_cache(maxsize=32)(fit_model)
+learned_model = cached(fit_model)

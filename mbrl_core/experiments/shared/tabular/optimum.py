@@ -1,15 +1,14 @@
 """The truth to hold a learner against."""
 
-import functools
-
 import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.tabular.scenario import Scenario
 from mbrl_core.planning.dp.value_iteration import value_iteration
+from mbrl_core.runtime.cache import cached
 
 
-@functools.lru_cache(maxsize=64)
+@cached
 def optimal_values(scenario: Scenario, stage: int, gamma: float) -> tuple[NDArray[np.float64] | None, float]:
     """Q*, or None if it does not settle quickly, and the size of value that the colour scale should span."""
     mdp = scenario.boards[stage].mdp

@@ -1,7 +1,6 @@
 """The settings that describe a tabular world, edits and all, and the world that they describe."""
 
 import bisect
-import functools
 import itertools
 import operator
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from mbrl_core.experiments.shared.tabular.world_catalogue import (
 )
 from mbrl_core.formats.maze_text import read_maze
 from mbrl_core.mdp import check_mdp
+from mbrl_core.runtime.cache import cached
 from mbrl_core.settings import (
     Choice,
     Group,
@@ -119,7 +119,7 @@ class WorldSettings(Settings):
         return dict(_stages(self.first_maze(), MAZES[self.world].strokes + self.edits))
 
 
-@functools.lru_cache(maxsize=16)
+@cached
 def _stages(first: Maze, strokes: tuple[Stroke, ...]) -> dict[int, Maze]:
     """A stroke touches only its own cells, and a Maze is made once for each step, however many strokes it has."""
     stages, cells = {0: first}, first.cells()
@@ -136,7 +136,7 @@ def _stages(first: Maze, strokes: tuple[Stroke, ...]) -> dict[int, Maze]:
     return stages
 
 
-_generated = functools.lru_cache(maxsize=16)(generate_maze)
+_generated = cached(generate_maze)
 
 
 class Scenario:
@@ -180,7 +180,7 @@ class Scenario:
         return self.world
 
 
-_scenario = functools.lru_cache(maxsize=16)(Scenario)
+_scenario = cached(Scenario)
 
 
 def scenario_of(settings: WorldSettings, scale: int = 1) -> Scenario:

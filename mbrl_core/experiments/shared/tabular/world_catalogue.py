@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.mdp import MDP, check_mdp, is_possible
+from mbrl_core.runtime.cache import cached
 from mbrl_core.tape import Records
 from mbrl_core.worlds.tabular.gymnasium_table import from_gymnasium
 from mbrl_core.worlds.tabular.maze import ACTIONS, CLIFF, DYNA_MAZE, Maze
@@ -92,7 +93,7 @@ def maze_picture(maze: Maze, actions: tuple[str, ...] = ACTIONS) -> dict[str, An
     return {"shape": maze.shape, "cells": "".join(maze.rows), "actions": actions, "rewards": rewards}
 
 
-@functools.lru_cache(maxsize=64)
+@cached
 def maze_board(maze: Maze, slip: float, step_cost: float) -> Board:
     mdp = None if maze.missing() else maze.mdp(slip, step_cost)
     goals, picture = frozenset(maze.holds("G").nonzero()[0].tolist()), maze_picture(maze) | {"missing": maze.missing()}
