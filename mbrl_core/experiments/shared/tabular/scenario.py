@@ -111,7 +111,7 @@ class WorldSettings(Settings):
 
     def first_maze(self) -> Maze:
         if self.world == "generated":
-            return _generated(self.size, self.size, seed=self.layout)
+            return _generated(self.size, self.layout)
         return MAZES[self.world].maze or self.maze or BLANK_MAZE
 
     def mazes(self) -> dict[int, Maze]:
@@ -136,7 +136,9 @@ def _stages(first: Maze, strokes: tuple[Stroke, ...]) -> dict[int, Maze]:
     return stages
 
 
-_generated = cached(generate_maze)
+@cached
+def _generated(side: int, layout: int) -> Maze:
+    return generate_maze(side, side, seed=layout)
 
 
 class Scenario:
