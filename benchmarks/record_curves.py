@@ -6,10 +6,16 @@ from typing import Any
 from benchmarks.measure import on_all_cores
 from benchmarks.model_free import model_free_curve, model_free_name
 from mbrl_core.experiments.control.charts import RECORDED
-from mbrl_core.experiments.control.run import EVALUATION_EPISODES, EVALUATION_SEED, ControlRun
+from mbrl_core.experiments.control.run import (
+    EVALUATION_EPISODES,
+    EVALUATION_SEED,
+    Trained,
+    learning_curve,
+    record_control,
+)
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.tape import ControlTape
 from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.runtime.chunks import finished
 
 SEEDS = 3
 WIDTHS = {"small": 6, "medium": 32, "large": 128}
@@ -28,13 +34,8 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
         )
     variants: dict[str, dict[str, Any]] = {"learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
     changes = variants[name] if name in variants else {"ensemble": False, "hidden": WIDTHS[name]}
-    run = ControlRun(
-        s := ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
-    )
-    tape = ControlTape(s, run.learner, run.truth)
-    for _ in (*run.learn_and_test(tape), *run.curve(tape)):
-        pass
-    return tape.curve
+    s = ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
+    return finished(learning_curve(Trained(s, finished(record_control(s)).models)))
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mbrl_core.experiments.control.charts import horizon_error_chart, one_step_error_chart, returns_chart
-from mbrl_core.experiments.control.run import record_control
+from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
 from mbrl_core.experiments.control.topic import TOPIC
 from pages.shell.page import Page
 from pages.shell.plotting import show
@@ -11,11 +11,14 @@ def view() -> None:
     page.play()
     s = page.settled
     run, is_last = page.runs.so_far(record_control, s)
+    curve, is_evaluated = None, False
+    if is_last and page.visit.wants_charts:  # it costs several times the run itself
+        curve, is_evaluated = page.runs.within(0, learning_curve, Trained(s, run.models))
     by_size = s.sizes and s.task == "pendulum"
     returns, drift = st.columns([3, 2], gap="large")
     with returns:
         st.header("Return against real steps", anchor=False)
-        show(returns_chart(run, s, is_last))
+        show(returns_chart(run, curve or {}, s, is_evaluated))
         if s.task == "pendulum":
             page.control("sizes")
     with drift:

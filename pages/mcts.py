@@ -4,7 +4,7 @@ from mbrl_core.experiments.mcts.charts import strength_chart, strength_headline
 from mbrl_core.experiments.mcts.strength import VARIABLES, Strength, strength
 from mbrl_core.experiments.mcts.topic import TOPIC
 from mbrl_core.experiments.shared.search.charts import root_history_chart
-from mbrl_core.experiments.shared.search.run import SearchRecording, record_search
+from mbrl_core.experiments.shared.search.run import SearchRecording, record_search, tree_file
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES
 from pages.shell.inputs.downloads import download_button
 from pages.shell.inputs.position_controls import game_controls, position_exchange
@@ -33,7 +33,10 @@ def more_settings() -> None:
 def offer_tree(search: SearchRecording) -> None:
     label = f"Download the {'first ' * (len(search.lanes) > 1)}tree as NetworkX node-link JSON"
     download_button(
-        page.host, label, "tree.json", lambda runs: runs.result(record_search, page.visit.settings).node_link_json()
+        page.host,
+        label,
+        "tree.json",
+        lambda runs: runs.result(tree_file, runs.result(record_search, page.visit.settings)),
     )
     if not search.exports_whole_tree:
         st.caption(

@@ -5,11 +5,12 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
 from mbrl_core.runtime.chunks import Experiment, R
-from mbrl_core.runtime.jobs import Job, Pool
+from mbrl_core.runtime.jobs import Job
+from mbrl_core.runtime.pool import Pool
 from mbrl_core.settings import Refusal
 
 _GLANCE_SECONDS = 0.05  # between two looks at whether a wait is still wanted
@@ -17,6 +18,8 @@ _NEWS_SECONDS = 0.3  # between two reports of a job that is under way
 _GRACE_SECONDS = 5.0  # for a player that has not connected yet, or is reconnecting
 
 _shared_pool = functools.cache(Pool)
+
+FileNames = Mapping[tuple[Experiment[Any], Hashable], str]  # by experiment and settings
 
 
 class Status(NamedTuple):
@@ -34,11 +37,14 @@ class Runs:
     """One viewer's experiments, for one purpose: the picture, the page round it, or a file.
 
     `notify` is called from the pool's threads when there is news. A wait calls `interrupt` every so often, which ends
-    it by raising. With `wants_last`, every question waits for the experiment's last result.
+    it by raising. With `wants_last`, every question waits for the experiment's last result. `stored` names the
+    results that are kept on disk.
     """
 
-    def __init__(self, notify: Callable[[], None], interrupt: Callable[[], None], wants_last: bool = False) -> None:
-        self._notify, self._interrupt, self._wants_last = notify, interrupt, wants_last
+    def __init__(
+        self, notify: Callable[[], None], interrupt: Callable[[], None], stored: FileNames, wants_last: bool = False
+    ) -> None:
+        self._notify, self._interrupt, self._stored, self._wants_last = notify, interrupt, stored, wants_last
         self.is_settled = True  # the viewer is not in the middle of a drag
         self.is_connected = False
         self._followed: dict[tuple[Hashable, int], _Followed] = {}
@@ -89,7 +95,8 @@ class Runs:
             if job.error and seen is not None:
                 return Status(str(job.error), job.progress)
             if not job.finished.is_set():
-                queued = f"The host is busy. You are number {place} in the queue" if (place := job.place) else ""
+                place = _shared_pool().place_of(job)
+                queued = f"The host is busy. You are number {place} in the queue" if place else ""
                 running = "Running, live" if seen is not None else "Running" if job.progress else "Preparing"
                 return Status(queued or running, job.progress)
         return None
@@ -98,7 +105,7 @@ class Runs:
         """A job that was given up while the viewer was away starts again."""
         self.is_connected, self._last_seen = is_connected, time.monotonic()
         for each in list(self._followed.values()) if is_connected else ():
-            each.job.watch(self)
+            _shared_pool().watch(each.job, self)
 
     def close(self) -> None:
         for place in list(self._followed):
@@ -117,7 +124,7 @@ class Runs:
         before = self._followed.pop(place, None)
         if job:
             self._followed[place] = before if before and before.job is job else _Followed(job, None, False)
-            job.watch(self)
+            _shared_pool().watch(job, self)
         if before and all(each.job is not before.job for each in list(self._followed.values())):
             before.job.leave(self)
 
@@ -126,7 +133,11 @@ class Runs:
     ) -> tuple[R | None, bool]:
         """Asking for an experiment with other settings lets go of the job that the pass before had in its place."""
         self._asked[experiment] += 1
-        place, job = (experiment, self._asked[experiment]), _shared_pool().job(experiment, settings)
+        place, key = (experiment, self._asked[experiment]), (experiment, settings)
+        before = self._followed.get(place)
+        # A run that has killed its worker may kill the next, so it starts again only when somebody asks afresh.
+        is_lost = before and before.job.is_lost and before.job.key == key
+        job = before.job if before and is_lost else _shared_pool().job(experiment, settings, self._stored.get(key, ""))
         self._last_seen = time.monotonic()
         self._follow(place, job)
         while not (job.finished.is_set() or (is_enough(job) and not self._wants_last)):

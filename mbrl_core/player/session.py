@@ -24,7 +24,7 @@ class _Overtaken(Exception):
 class Session(Generic[S]):
     def __init__(self, topic: Topic[S], visit: Visit[S], notify: Callable[[], None]) -> None:
         self.topic, self.visit = topic, visit
-        self.runs = Runs(notify, self._interrupt)
+        self.runs = Runs(notify, self._interrupt, topic.stored)
         self.failure: Exception | None = None  # of the run that was last asked for
         self._player = ""  # the scene of the player that is, or was last, connected
         self._connection = self._answering_for = 0  # the number of the player that is connected, or 0

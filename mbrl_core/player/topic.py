@@ -1,13 +1,15 @@
 """A topic says, once and for every host, how its settings become a run, a scene, sliders and exported numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
 from mbrl_core.formats.columns import Columns
 from mbrl_core.formats.link import S
 from mbrl_core.player.lesson import Lesson
-from mbrl_core.player.runs import Runs
+from mbrl_core.player.runs import FileNames, Runs
+from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.tape import Recording
 
 CHART = "plot"  # the scene of a picture that is a chart, for which the player shows only the sliders
@@ -40,7 +42,24 @@ class Topic(Generic[S]):
     scene: Callable[[S], Scene]
     data: Callable[..., Columns]  # the numbers behind the picture, from the settings and a finisher
     actions: Mapping[str, Callable[..., S]] = field(default_factory=dict)  # what the player may ask for, by name
+    # The experiments that can take long, each with what makes its argument from the settings.
+    slow: Mapping[Experiment[Any], Callable[[S], Hashable]] = field(default_factory=dict)
+
+    @functools.cached_property
+    def stored(self) -> FileNames:
+        """The slow results that every class asks for, which are those of the presets and the exercises."""
+        shipped = [each.settings for each in self.lesson.presets] + [each.settings for each in self.lesson.exercises]
+        return {
+            (experiment, argument(settings)): f"{self.path}-{experiment.__name__}-{number}"
+            for experiment, argument in self.slow.items()
+            for number, settings in enumerate(shipped)
+        }
 
     @property
     def opening_settings(self) -> S:
         return self.lesson.presets[0].settings
+
+
+def unchanged(settings: S) -> S:
+    """For an experiment that takes the settings themselves."""
+    return settings

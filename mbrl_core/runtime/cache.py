@@ -18,7 +18,8 @@ import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-MOST_BYTES, KEPT_SECONDS = 160_000_000, 300
+MOST_BYTES, KEPT_SECONDS = 100_000_000, 300
+_OUTSIZED_SECONDS = 30
 _CODE = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.CodeType)  # never freed
 _MISSING = object()
 
@@ -46,16 +47,28 @@ def bytes_held(thing: object) -> int:
 
 class Cache:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
-        self._entries: cachetools.Cache[Hashable, tuple[Any, int]] = cachetools.TTLCache(
+        self._entries: cachetools.TTLCache[Hashable, tuple[Any, int]] = cachetools.TTLCache(
             most_bytes, KEPT_SECONDS, getsizeof=operator.itemgetter(1)
         )
+        # Such as the tree of a long search that is being played. It borrows the room that running jobs do not need.
+        self._outsized: cachetools.TTLCache[Hashable, tuple[Any, int]] = cachetools.TTLCache(1, _OUTSIZED_SECONDS)
         self._lock = threading.RLock()
 
     @property
     def bytes_used(self) -> int:
-        """Asking also frees the entries whose time is up."""
         with self._lock:
             return int(self._entries.currsize)
+
+    def expire(self) -> None:
+        with self._lock:
+            self._entries.expire()
+            self._outsized.expire()
+
+    def make_room(self, n_bytes: int) -> None:
+        """For work that is about to take so much."""
+        with self._lock:
+            if n_bytes > self._entries.maxsize / 10:
+                self._outsized.clear()
 
     def get(self, key: Hashable, default: Any = None) -> Any:
         with self._lock:
@@ -67,7 +80,8 @@ class Cache:
     def take(self, key: Hashable) -> Any:
         """As `get`, for a value that the caller is going to change."""
         with self._lock:
-            return self._entries.pop(key, (None, 0))[0]
+            entry = self._entries.pop(key, None) or self._outsized.pop(key, None)
+        return entry[0] if entry else None
 
     def put(self, key: Hashable, value: Any, size: int | None = None) -> None:
         """A value that is larger than the whole cache is not kept."""
@@ -76,17 +90,24 @@ class Cache:
             with self._lock:
                 self._entries[key] = value, size
 
+    def put_back(self, key: Hashable, value: Any) -> None:
+        """For `take`. The last value that was too large to keep stays for a short while, or until room is needed."""
+        size = bytes_held((key, value))
+        with self._lock:
+            (self._entries if size <= self._entries.maxsize / 2 else self._outsized)[key] = value, size
+
 
 CACHE = Cache()
 
 
 def cached(function: F) -> F:
-    """Keep the function's results in the cache. Its arguments must be positional and hashable."""
+    """Keep the function's results in the cache. Its arguments must be hashable."""
 
     @functools.wraps(function)
-    def remembering(*arguments: Hashable) -> Any:
-        if (value := CACHE.get((function, arguments), _MISSING)) is _MISSING:
-            CACHE.put((function, arguments), value := function(*arguments))
+    def remembering(*arguments: Hashable, **named: Hashable) -> Any:
+        key = function, arguments, *named.items()
+        if (value := CACHE.get(key, _MISSING)) is _MISSING:
+            CACHE.put(key, value := function(*arguments, **named))
         return value
 
     return cast(F, remembering)

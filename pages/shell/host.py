@@ -37,7 +37,7 @@ class Host(Generic[S]):
         self.line: Any = None  # the socket's, while a player is connected
         self.session = Session(topic, visit, self.notify)
         # Any use of the session's state lets Streamlit stop this run of the script for a newer one.
-        self.runs = Runs(self.notify, lambda: st.session_state.get("path"))
+        self.runs = Runs(self.notify, lambda: st.session_state.get("path"), topic.stored)
         self.files: dict[str, FileMaker] = {}  # on offer, by name
         self.presses = 0  # of download buttons, as Streamlit's callbacks have counted them
         self._heard_presses = threading.Semaphore(0)

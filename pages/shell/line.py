@@ -38,7 +38,7 @@ class Line:
         self._requests = collections.deque[Any]()
         self._downloads = asyncio.Queue[str](_MOST_WAITING)
         self._may_answer, self._may_report = asyncio.Event(), asyncio.Event()
-        self._file_runs = Runs(self.wake, self._check, wants_last=True)
+        self._file_runs = Runs(self.wake, self._check, host.session.topic.stored, wants_last=True)
 
     def wake(self) -> None:
         """From any thread."""

@@ -1,9 +1,7 @@
 """What the server does before, and apart from, any page."""
 
 import contextlib
-import ctypes
 import os
-import platform
 import re
 import threading
 import time
@@ -20,6 +18,8 @@ from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_N
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from mbrl_core.experiments.warm_up import compile_kernels
+from mbrl_core.runtime.cache import CACHE
+from mbrl_core.runtime.heap import give_back_memory
 
 # Streamlit asks an outside service for this machine's address, to print it and whenever a websocket arrives
 # from a foreign Origin. It has no option to stop that.
@@ -88,18 +88,15 @@ def _one_upload_each(app: ASGIApp) -> ASGIApp:
 MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_uploads_without_cookies), Middleware(_one_upload_each)]
 
 
-def _give_back_memory() -> None:
-    """glibc keeps the gaps that torch's small tensors leave, which come to 100 MB in one control run."""
-    if platform.libc_ver()[0] != "glibc":
-        return
-    glibc = ctypes.CDLL(None)
+def _keep_memory_low() -> None:
     while True:
         time.sleep(2)
-        glibc.malloc_trim(0)
+        CACHE.expire()
+        give_back_memory()
 
 
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
-    for chore in (compile_kernels, _give_back_memory):
+    for chore in (compile_kernels, _keep_memory_low):
         threading.Thread(target=chore, daemon=True).start()
     yield

@@ -8,7 +8,7 @@ import mbrl_core as mb
 from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.shared.search.game_run import record_game
 from mbrl_core.experiments.shared.search.root_position import GAMES, root_position_of
-from mbrl_core.experiments.shared.search.run import record_search
+from mbrl_core.experiments.shared.search.run import record_search, tree_file
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
 from mbrl_core.runtime.chunks import finished
 from mbrl_core.settings import Refusal
@@ -70,7 +70,7 @@ def test_a_reused_tree_is_the_last_turns_subtree():
     inherited = search.window(0, 1).tables["nodes0"]["inherited"]
     below = [earlier.nodes[each]["visits"] for each in {node} | nx.descendants(earlier, node)]
     assert sorted(inherited[inherited > 0]) == sorted(below)
-    tree = nx.node_link_graph(json.loads(search.node_link_json()))
+    tree = nx.node_link_graph(json.loads(finished(tree_file(search))))
     assert nx.is_arborescence(tree)
     assert tree.nodes[0]["visits"] == 2000 + max(below) > 2010
 

@@ -106,15 +106,15 @@ def test_a_growing_result_is_news_and_a_file_waits_for_the_last():
         may_go_on.wait()
         yield 1.0, "whole"
 
-    runs = Runs(was_told.set, lambda: None)
+    runs = Runs(was_told.set, lambda: None, {})
     assert runs.so_far(growing, 0) == ("half", False)
     assert (runs.unseen(), runs.is_whole, runs.status().words) == ([], False, "Running, live")
     may_go_on.set()
-    assert Runs(lambda: None, lambda: None, wants_last=True).so_far(growing, 0) == ("whole", True)
+    assert Runs(lambda: None, lambda: None, {}, wants_last=True).so_far(growing, 0) == ("whole", True)
     assert was_told.wait(30)
     assert (runs.unseen(), runs.status()) == ([(growing, 1)], None)
 
 
 def test_a_failure_is_raised_to_whoever_asks():
     with pytest.raises(ZeroDivisionError):
-        Runs(lambda: None, lambda: None).result(lambda divisor: ((1, 1 / divisor) for _ in range(1)), 0)
+        Runs(lambda: None, lambda: None, {}).result(lambda divisor: ((1, 1 / divisor) for _ in range(1)), 0)

@@ -5,7 +5,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mbrl_core.experiments.compare.run import CompareSettings, run_comparison
 from mbrl_core.runtime.cache import Cache, bytes_held, cached
+from mbrl_core.runtime.chunks import finished
 
 
 class Holder:
@@ -52,3 +54,18 @@ def test_a_cached_function_runs_once_even_if_it_returns_none():
     note = cached(lambda number: calls.append(number))
     assert [note(1), note(2), note(1)] == [None] * 3
     assert calls == [1, 2]
+
+
+def test_one_outsized_value_stays_until_its_room_is_needed():
+    cache, large = Cache(10_000), np.zeros(50_000, np.uint8)
+    cache.put_back("tree", large)
+    cache.make_room(10)
+    assert cache.take("tree") is large
+    cache.put_back("tree", large)
+    cache.make_room(50_000)
+    assert cache.take("tree") is None
+
+
+def test_a_sweep_keeps_its_scores_and_not_the_runs_behind_them():
+    sweep = finished(run_comparison(CompareSettings(sweep="alpha", seeds=5, episodes=400)))
+    assert bytes_held(sweep) < 5 * 400 * 8 * 3

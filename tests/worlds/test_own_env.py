@@ -10,7 +10,7 @@ import mbrl_core as mb
 from mbrl_core.cli.serve import main
 from mbrl_core.experiments.control import views as control_views
 from mbrl_core.experiments.control.export import data
-from mbrl_core.experiments.control.run import record_control, record_steps
+from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.shared.own_code import load_own
 from mbrl_core.runtime.chunks import finished, run_here
@@ -93,7 +93,7 @@ def test_a_reward_in_an_array_and_actions_from_minus_one_are_taken_as_meant(offe
 @pytest.mark.parametrize("reward", ["given", "learned"])
 def test_the_reward_menu_stays_where_there_is_a_choice(reward):
     s = ControlSettings(task="river", real_steps=25, horizon=2, rounds=1, ensemble=False, hidden=4, reward=reward)
-    assert "reward" not in finished(record_steps(s)).window(1, 5).facts["unused"]
+    assert "reward" not in finished(record_control(s)).window(1, 5).facts["unused"]
 
 
 @pytest.mark.parametrize("make", [lambda: Line(reads_a_file), lambda: Line(reads_a_file, 28)], ids=["early", "late"])

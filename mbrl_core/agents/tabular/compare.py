@@ -18,6 +18,7 @@ from mbrl_core.bands import Band, confidence_band
 from mbrl_core.formats.columns import Columns, as_csv, stacked
 from mbrl_core.mdp import MDP, build_mdp
 from mbrl_core.runtime.chunks import Chunks, Progress, finished
+from mbrl_core.runtime.memory import room_for
 from mbrl_core.runtime.workers import Task, work_through
 from mbrl_core.worlds.tabular.changing import ChangingWorld
 
@@ -61,8 +62,9 @@ class Curves:
     def scores(self) -> dict[str, NDArray[np.float64]]:
         """One number a seed for each measure: its mean over the run, or for total reward its end. Then its cut-offs."""
         return {
-            name: runs[:, -1] if name == "total_reward" else runs.mean(axis=1) for name, runs in self.measures().items()
-        } | {"truncated": self.truncations[:, -1]}
+            name: runs[:, -1].copy() if name == "total_reward" else runs.mean(axis=1)
+            for name, runs in self.measures().items()
+        } | {"truncated": self.truncations[:, -1].copy()}  # a view would keep every learner's totals alive
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Means over the seeds, each measure's interval, and the number of cut-off episodes behind each point."""
@@ -167,6 +169,7 @@ def comparing(
     limit = max_episode_steps or default_episode_limit(world.stages[0])
     config = RunConfig(points, limit, stride, until.steps)
     makers = [_trial_maker(world, learner, config) for learner in learners.values()]
+    yield from room_for(8 * (len(learners) + 1) * len(TOTALS) * len(seeds) * points)  # one more, for working on them
     totals = np.empty((len(learners), len(TOTALS), len(seeds), points))
     tasks = [
         _run(make_trial, seed, until, totals[learner, :, row])

@@ -25,7 +25,7 @@ from mbrl_core.planning.search.mcts import mcts
 from mbrl_core.planning.search.puct import Evaluator, add_root_noise, expand_roots, run_puct
 from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
+from mbrl_core.planning.search.tree import NODE, TreeBatch, init_trees, root_visits
 from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
 from mbrl_core.settings import SettingError
@@ -100,6 +100,10 @@ class PuctSearch:
     @property
     def cost(self) -> int:
         return _NETWORK_COST
+
+    @property
+    def tree_bytes(self) -> int:
+        return self.simulations * self.here.rules.n_moves * NODE.itemsize
 
     @property
     def best(self) -> Best:

@@ -58,4 +58,4 @@ def _scene(s: AlphaZeroSettings) -> Scene:
     return Scene(name, sliders, functools.partial(_searching, s))
 
 
-TOPIC = Topic("alphazero", LESSON, _scene, data, GAME_ACTIONS | _MENU_ACTIONS)
+TOPIC = Topic("alphazero", LESSON, _scene, data, GAME_ACTIONS | _MENU_ACTIONS, {train_live: LiveTraining.of})

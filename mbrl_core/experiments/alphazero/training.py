@@ -19,6 +19,7 @@ from mbrl_core.planning.search.puct import Evaluator, expand_roots, run_puct
 from mbrl_core.planning.search.tree import init_trees, root_edges, root_visits
 from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress
+from mbrl_core.runtime.worker_process import trains
 from mbrl_core.tape import Playhead, Recording, Window, table
 from mbrl_core.worlds.game import legal_moves, play
 from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
@@ -126,6 +127,7 @@ class LiveTraining(NamedTuple):
         return cls(s.games, s.thought, s.seed)
 
 
+@trains
 def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
     recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
     shares: list[tuple[float, float]] = []

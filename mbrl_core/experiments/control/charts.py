@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
-from mbrl_core.experiments.control.run import EVALUATION_EPISODES
+from mbrl_core.experiments.control.run import EVALUATION_EPISODES, Curve
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlRecording
 from mbrl_core.experiments.shared import figures
@@ -22,21 +22,21 @@ _STYLES = {
 }
 
 
-def returns_chart(run: ControlRecording, s: ControlSettings, is_last: bool) -> figures.Chart:
+def returns_chart(run: ControlRecording, curve: Curve, s: ControlSettings, is_last: bool) -> figures.Chart:
     recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
     task = recorded["tasks"].get(s.task, {"curves": {}})
     by_size = s.sizes and "small" in task["curves"]
     left_out = () if by_size else ("small", "medium", "large")
     traces, ends = [], [25, 1000]
-    for name, curve in task["curves"].items():
+    for name, other in task["curves"].items():
         if name not in left_out:
             label, colour, dash = _STYLES[name]
             label += f" ({recorded['widths'][name]} wide)" if name in recorded["widths"] else ""
-            traces.append(figures.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash, 2))
-            ends += curve["steps"]
+            traces.append(figures.line(other["steps"], np.median(other["returns"], axis=0), label, colour, dash, 2))
+            ends += other["steps"]
     if "ceiling" in task:
         traces.append(figures.line([25, max(ends)], [task["ceiling"]] * 2, "true dynamics", figures.GREY, "dot", 1.5))
-    live = run.curve if run.real_steps else {end: value for value in run.curve.values() for end in (25, max(ends))}
+    live = curve if run.real_steps else {end: value for value in curve.values() for end in (25, max(ends))}
     traces.append(
         figures.line(
             list(live),

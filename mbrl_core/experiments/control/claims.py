@@ -1,7 +1,4 @@
-"""The checks behind the Control page's sentences, and the judges of its exercises.
-
-A run that an exercise also needs is got with `record_control`, so that it is shared. The others do without the curve.
-"""
+"""The checks behind the Control page's sentences, and the judges of its exercises."""
 
 import statistics
 from bisect import bisect
@@ -9,7 +6,7 @@ from bisect import bisect
 import numpy as np
 
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
-from mbrl_core.experiments.control.run import record_control, record_steps
+from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlRecording
 from mbrl_core.player.claims import Finding
@@ -90,7 +87,7 @@ def data_misses_the_current(s: ControlSettings, finish: Finisher) -> Finding:
 
 
 def rounds_improve(s: ControlSettings, finish: Finisher) -> Finding:
-    run = finish(record_steps, s)
+    run = finish(record_control, s)
     [medians] = [search.scores[:, 1] for search in run.searches if search.step == run.real_steps + 1]
     listed = ", ".join(f"{median:.1f}".replace("-", "−") for median in medians)
     return Finding(min(np.diff(medians)) > 0, f"At the first test step the rounds' median returns are {listed}.")
@@ -98,7 +95,7 @@ def rounds_improve(s: ControlSettings, finish: Finisher) -> Finding:
 
 def small_network_underfits(s: ControlSettings, finish: Finisher) -> Finding:
     width = ControlSettings().hidden
-    runs = [finish(record_steps, each) for each in (s, s.changed(hidden=width))]
+    runs = [finish(record_control, each) for each in (s, s.changed(hidden=width))]
     small, large = (one_step_error(each.models[s.real_steps], each.transitions, slice(s.real_steps)) for each in runs)
     return Finding(
         small > 3 * large,
@@ -109,13 +106,13 @@ def small_network_underfits(s: ControlSettings, finish: Finisher) -> Finding:
 
 def ladder_crosses_the_river(s: ControlSettings, finish: Finisher) -> Finding:
     base = s.changed(aggregate=False, replan=False, ensemble=False)
-    bottom, top = _distances(finish(record_control, base))[1], _distances(finish(record_steps, s))[1]
+    bottom, top = _distances(finish(record_control, base))[1], _distances(finish(record_control, s))[1]
     evidence = f"The boat comes within {bottom:.2f} of the landing on rung 1, and within {top:.2f} on rung 4."
     return Finding(top < bottom / 2, evidence)
 
 
 def short_horizon_stays_down(s: ControlSettings, finish: Finisher) -> Finding:
-    share = _upright_share(finish(record_steps, s))
+    share = _upright_share(finish(record_control, s))
     return Finding(share < 0.05, f"With horizon {s.horizon} the rod is upright for {share:.0%} of the test episode.")
 
 

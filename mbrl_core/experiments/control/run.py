@@ -1,8 +1,9 @@
-"""The Control page's run: learning, then one test episode, then the learning curve."""
+"""The Control page's run: learning and one test episode. Its learning curve costs more, and is made only on request."""
 
 import logging
 import time
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from mbrl_core.experiments.control.tape import ControlRecording, ControlTape
 from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
+from mbrl_core.runtime.worker_process import trains
 from mbrl_core.settings import Refusal
 from mbrl_core.worlds.control.env_calls import EnvError
 from mbrl_core.worlds.control.tasks import TrueModel, task_of
@@ -22,6 +24,8 @@ CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 EVALUATION_EPISODES, EVALUATION_SEED = 4, 1000  # every curve, live or recorded, is evaluated on the same episodes
 _MOST_PRODUCTS = 6e8  # multiplications for one plan; ten times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
+
+Curve = dict[int, float]  # from the real steps behind a model to its mean return
 
 
 class ControlRun:
@@ -54,51 +58,59 @@ class ControlRun:
         yield from between(1, 1, episode_returns(self.env, controller, 1, test_seed, tape))
         tape.is_complete = True
 
-    def curve(self, tape: ControlTape) -> Work[None]:
+    def mean_returns(self, models: Mapping[int, Model]) -> Chunks[Curve]:
         """Evaluate the first model to have seen each checkpoint's steps, and the last."""
-        last = max(tape.models)
-        chosen = {min((steps for steps in tape.models if steps >= wanted), default=last) for wanted in CHECKPOINTS}
+        last, curve = max(models), Curve()
+        chosen = {min((steps for steps in models if steps >= wanted), default=last) for wanted in CHECKPOINTS}
+        yield Progress(0.0, curve)
         for done, steps in enumerate(sorted(chosen, reverse=True)):
-            episodes = episode_returns(
-                self.env, self.controller(tape.models[steps]), EVALUATION_EPISODES, EVALUATION_SEED
-            )
+            episodes = episode_returns(self.env, self.controller(models[steps]), EVALUATION_EPISODES, EVALUATION_SEED)
             returns = yield from between(done / len(chosen), (done + 1) / len(chosen), episodes)
-            tape.curve = {steps: float(np.mean(returns)), **tape.curve}
+            yield Progress((done + 1) / len(chosen), curve := {steps: float(np.mean(returns)), **curve})
 
 
-def record_steps(s: ControlSettings) -> Chunks[ControlRecording]:
-    """The run of `record_control` without its learning curve, which is most of the work."""
-    run = ControlRun(s)
-    tape = ControlTape(s, run.learner, run.truth, run.knows_reward)
-    yield from between(0, 0.5, run.learn_and_test(tape))
-    yield Progress(1.0, ControlRecording(tape))
+def _reported(error: EnvError, s: ControlSettings) -> str:
+    """Visitors are told how the environment failed, and the host's log gets the traceback."""
+    logging.getLogger(__name__).exception("%s failed", VIEWS[s.task].title)
+    return f"This environment cannot be run. The {error.summary}. The host's log has the details."
 
 
+@trains
 def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
-    """If the environment fails, visitors are told how, and the host's log gets the traceback."""
     recording = None
     try:
         for share, recording in _recording(s):
             yield Progress(share, recording)
     except EnvError as error:
-        logging.getLogger(__name__).exception("%s failed", VIEWS[s.task].title)
-        message = f"This environment cannot be run. The {error.summary}. The host's log has the details."
         if recording is None:
-            raise Refusal(message) from None
+            raise Refusal(_reported(error, s)) from None
         # A page keeps the last picture of a run that is refused, which suits only a run that was too long.
-        yield Progress(1.0, ControlRecording(recording.tape, failure=message))
+        yield Progress(1.0, ControlRecording(recording.tape, failure=_reported(error, s)))
 
 
 def _recording(s: ControlSettings) -> Chunks[ControlRecording]:
     run = ControlRun(s)
-    tape, recording = ControlTape(s, run.learner, run.truth, run.knows_reward), None
-    shown: Any = None
-    for work in (run.learn_and_test(tape), run.curve(tape)):
-        deadline = 0.0
-        for _ in work:
-            if time.perf_counter() > deadline and len(tape.transitions) >= 25:
-                state = len(tape.transitions), len(tape.curve), tape.is_complete
-                recording, shown = recording if state == shown else ControlRecording(tape), state
-                yield Progress(min(len(tape.transitions) / s.real_steps, 1) / 2 + len(tape.curve) / 13, recording)
-                deadline = time.perf_counter() + _CHUNK_SECONDS
+    tape, recording, deadline = ControlTape(s, run.learner, run.truth, run.knows_reward), None, 0.0
+    steps = s.real_steps * (s.dynamics != "true") + VIEWS[s.task].longest_plan  # roughly, with the test episode
+    for _ in run.learn_and_test(tape):
+        if time.perf_counter() > deadline and len(tape.transitions) >= 25:
+            recording = recording if recording and recording.length == len(tape.transitions) else ControlRecording(tape)
+            yield Progress(min(recording.length / steps, 0.99), recording)
+            deadline = time.perf_counter() + _CHUNK_SECONDS
     yield Progress(1.0, ControlRecording(tape))
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A finished run's models. The settings decide them, so the settings alone identify it."""
+
+    s: ControlSettings
+    models: Mapping[int, Model] = field(default_factory=dict, compare=False)
+
+
+@trains
+def learning_curve(trained: Trained) -> Chunks[Curve]:
+    try:
+        yield from ControlRun(trained.s).mean_returns(trained.models)
+    except EnvError as error:
+        raise Refusal(_reported(error, trained.s)) from None

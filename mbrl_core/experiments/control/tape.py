@@ -13,7 +13,7 @@ from torch import Tensor
 from mbrl_core.agents.control.pets import fit_times
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.views import VIEWS, Array
+from mbrl_core.experiments.control.views import VIEWS, Array, View
 from mbrl_core.experiments.control.words import loop_lines, round_words, score_caption, unused_settings
 from mbrl_core.models.dynamics.ensemble import EnsembleLearner
 from mbrl_core.models.dynamics.transitions import Transitions
@@ -59,7 +59,6 @@ class ControlTape:
         self.searches: list[PlanSearch] = []
         self.ends: list[int] = []  # the steps with which the environment ended an episode
         self.models: dict[int, Any] = {}  # by the real steps behind each
-        self.curve: dict[int, float] = {}  # the same, to its mean return
         self.is_complete = False
 
     def note_step(self, transition: Transitions, controller: Controller, is_over: bool) -> None:
@@ -86,7 +85,7 @@ def _poses(poses: Array) -> Records:
 class ControlRecording(Recording):
     def __init__(self, tape: ControlTape, failure: str = "") -> None:
         self.failure = failure  # how the environment broke the run off, for the viewer
-        self.tape, self.view, self.models, self.curve = tape, VIEWS[tape.s.task], tape.models, tape.curve
+        self.tape, self.models = tape, tape.models
         self.length, self.is_growing = len(tape.transitions), not tape.is_complete
         self.real_steps = 0 if tape.s.dynamics == "true" else tape.s.real_steps
         self.random_steps = self.real_steps and fit_times(self.real_steps, tape.s.aggregate)[0]
@@ -95,6 +94,10 @@ class ControlRecording(Recording):
             list(tape.searches),
             set(tape.ends),
         )
+
+    @property
+    def view(self) -> View:
+        return VIEWS[self.tape.s.task]
 
     @property
     def is_reward_given(self) -> bool:

@@ -2,10 +2,10 @@
 
 from mbrl_core.experiments.control.export import data
 from mbrl_core.experiments.control.lesson import LESSON
-from mbrl_core.experiments.control.run import record_control
+from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.player.runs import Runs
-from mbrl_core.player.topic import Playback, Scene, Topic
+from mbrl_core.player.topic import Playback, Scene, Topic, unchanged
 from mbrl_core.settings import Refusal
 
 
@@ -22,4 +22,4 @@ def _scene(s: ControlSettings) -> Scene:
     return Scene("control", sliders, playback, ways_out=["task"])
 
 
-TOPIC = Topic("control", LESSON, _scene, data)
+TOPIC = Topic("control", LESSON, _scene, data, slow={record_control: unchanged, learning_curve: Trained})

@@ -42,5 +42,5 @@ def data(s: LatentSettings, finish: Finisher) -> Columns:
         probes = probes_of(s.model, s.variant)
         latents = {f"latent_{at}": column for at, column in enumerate(probes.means.T)}
         return columns_of(angle=probes.states[:, 0], velocity=probes.states[:, 1], **latents)
-    updates, *losses = finish(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed)).losses.T
+    updates, *losses = finish(train_pixels_live, LiveTraining.of(s)).losses.T
     return columns_of(update=updates.astype(int), **dict(zip(_LOSS_COLUMNS, losses, strict=True)))

@@ -14,6 +14,7 @@ from mbrl_core.models.dynamics.latent import LatentModel
 from mbrl_core.models.dynamics.latent_training import Losses
 from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Progress
+from mbrl_core.runtime.worker_process import trains
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 from mbrl_core.worlds.control.pixel_pendulum import is_hidden
 
@@ -110,7 +111,12 @@ class LiveTraining(NamedTuple):
     latents: int
     seed: int
 
+    @classmethod
+    def of(cls, s: LatentSettings) -> "LiveTraining":
+        return cls(s.variant, s.latents, s.seed)
 
+
+@trains
 def train_pixels_live(training: LiveTraining) -> Chunks[Checkpoints]:
     return pixel_training(training.variant, training.seed, LIVE_STEPS, LIVE_UPDATES, training.latents, _LIVE_STAGE)
 

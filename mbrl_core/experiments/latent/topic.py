@@ -28,7 +28,7 @@ _TABS: dict[str, tuple[str, list[str], Experiment[Any] | None]] = {
 
 def training_of(s: LatentSettings, runs: Runs) -> tuple[Checkpoints, bool]:
     """As far as it has come, and whether it has ended."""
-    return runs.so_far(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed))
+    return runs.so_far(train_pixels_live, LiveTraining.of(s))
 
 
 def _scene(s: LatentSettings) -> Scene:
@@ -46,4 +46,4 @@ def _scene(s: LatentSettings) -> Scene:
     )
 
 
-TOPIC = Topic("latent", LESSON, _scene, data)
+TOPIC = Topic("latent", LESSON, _scene, data, slow={train_pixels_live: LiveTraining.of})

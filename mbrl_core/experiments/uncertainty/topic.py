@@ -1,10 +1,12 @@
 """Models that say how sure they are. Every picture is a chart."""
 
 from mbrl_core.experiments.uncertainty.data import view_height, with_measurement, with_point, without_point
+from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.export import data
+from mbrl_core.experiments.uncertainty.four_models import four_models
 from mbrl_core.experiments.uncertainty.lesson import LESSON
 from mbrl_core.experiments.uncertainty.settings import VIEW_X, EnsembleSettings
-from mbrl_core.player.topic import CHART, Scene, Topic
+from mbrl_core.player.topic import CHART, Scene, Topic, unchanged
 
 
 def _clicked(
@@ -26,4 +28,6 @@ def _scene(s: EnsembleSettings) -> Scene:
     return Scene(CHART, sliders[s.tab])
 
 
-TOPIC = Topic("uncertainty", LESSON, _scene, data, {"click": _clicked})
+TOPIC = Topic(
+    "uncertainty", LESSON, _scene, data, {"click": _clicked}, {fit_ensemble: unchanged, four_models: unchanged}
+)

@@ -9,7 +9,7 @@ import torch
 
 import mbrl_core as mb
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text
-from mbrl_core.experiments.control.run import record_control, record_steps
+from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import SHOWN_PLANS
 from mbrl_core.runtime.chunks import finished
@@ -18,7 +18,7 @@ from mbrl_core.settings import Refusal
 
 @functools.cache
 def recorded(task="river", **changes):
-    return finished(record_steps(ControlSettings().changed(task=task, **changes)))
+    return finished(record_control(ControlSettings().changed(task=task, **changes)))
 
 
 def test_the_ladder_is_climbed_on_the_river():
@@ -117,8 +117,7 @@ def test_with_the_true_dynamics_nothing_is_said_of_learning():
 
 
 def test_the_curve_evaluates_the_last_model_and_too_much_work_is_refused():
-    run = finished(record_control(ControlSettings(task="river", real_steps=50, horizon=3)))
-    assert list(run.curve) == [25, 50]
-    assert np.array_equal(run.transitions.action, recorded(real_steps=50, horizon=3).transitions.action)
+    run = recorded(real_steps=50, horizon=3)
+    assert list(finished(learning_curve(Trained(run.tape.s, run.models)))) == [25, 50]
     with pytest.raises(Refusal, match="too long"):
         next(record_control(ControlSettings(hidden=256, members=10)))

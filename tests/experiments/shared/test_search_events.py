@@ -12,7 +12,7 @@ from mbrl_core.experiments.mcts.strength import strength
 from mbrl_core.experiments.shared.search import tree_export
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch
 from mbrl_core.experiments.shared.search.root_position import root_position_of
-from mbrl_core.experiments.shared.search.run import Outcome, record_search
+from mbrl_core.experiments.shared.search.run import Outcome, record_search, tree_file
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
 from mbrl_core.experiments.shared.search.tables import DRAWN_NODES
 from mbrl_core.experiments.shared.search.words import why_not_answers
@@ -143,7 +143,7 @@ def test_depth_counts_the_nodes_that_are_not_drawn():
 
 
 def test_the_trees_file_has_positions_and_names():
-    tree = nx.node_link_graph(json.loads(search_of(moves=(0, 4, 1)).node_link_json()))
+    tree = nx.node_link_graph(json.loads(finished(tree_file(search_of(moves=(0, 4, 1))))))
     assert {"game": "Tic-tac-toe", "moves": [0, 4, 1], "action": 2, "nodes_left_out": 0}.items() <= tree.graph.items()
     assert tree.nodes[0] == {"visits": 300, "to_move": "second", "board": "XX./.O./..."}
     for parent, child, edge in tree.edges(data=True):
@@ -155,7 +155,7 @@ def test_the_trees_file_has_positions_and_names():
             tree.graph["move_names"][edge["move"]],
         )
 
-    tree = nx.node_link_graph(json.loads(search_of(game="table", world="lake").node_link_json()))
+    tree = nx.node_link_graph(json.loads(finished(tree_file(search_of(game="table", world="lake")))))
     [right] = [child for child, edge in tree[0].items() if edge["name"] == "right"]
     outcomes = {tree.nodes[child]["state"]: edge["probability"] for child, edge in tree[right].items()}
     assert (tree.nodes[0]["state"], outcomes) == (14, pytest.approx({15: 0.7, 7: 0.15, 21: 0.15}))

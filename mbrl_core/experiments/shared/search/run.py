@@ -10,16 +10,18 @@ from mbrl_core.experiments.shared.search.outcome import Outcome
 from mbrl_core.experiments.shared.search.paused_search import PausedSearch, search_at
 from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
-from mbrl_core.experiments.shared.search.tables import search_tables
+from mbrl_core.experiments.shared.search.tables import Keyframe, search_tables
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
 from mbrl_core.experiments.shared.search.words import q_text, why_not_answers
 from mbrl_core.planning.search.tape import new_search_tape
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
+from mbrl_core.runtime.memory import room_for
 from mbrl_core.settings import Refusal
 from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, table
 
 MAX_ROLLOUT_MOVES = 200_000_000  # of one search: its simulations times the longest game
 _MOVES_PER_CHUNK, _MOVES_PER_WINDOW = 2_000_000, 12_000
+_GRAPH_BYTES = 1500  # for a node and its edge in NetworkX, and in JSON
 _RESULTS = {-1: "loses", 0: "draws", 1: "wins"}
 
 
@@ -31,6 +33,7 @@ def searching(search: Search, looks: int) -> Work[Outcome]:
     stops = np.union1d(
         np.geomspace(simulations, 1, looks).round(), np.arange(simulations, 0, -_MOVES_PER_CHUNK // cost)
     )
+    yield from room_for(search.tree_bytes)
     trees, seen = search.init_trees(simulations), []
     inherited = int(trees.nodes["visits"][0])
     for stop in stops.astype(int).tolist():
@@ -41,6 +44,14 @@ def searching(search: Search, looks: int) -> Work[Outcome]:
             yield Progress(stop / simulations)
     visits, values = map(np.array, zip(*seen, strict=True))
     return Outcome(result.action, stops.astype(int), visits, values, result.priors, result.final, result.temperature)
+
+
+def _running(paused: PausedSearch, iteration: int) -> Work[None]:
+    """To within one chunk of this iteration."""
+    stride = max(_MOVES_PER_CHUNK // paused.search.cost, 1)
+    while paused.done + stride < iteration:
+        paused.run_to(paused.done + stride)
+        yield Progress(paused.done / iteration)
 
 
 class SearchRecording(Recording):
@@ -98,33 +109,39 @@ class SearchRecording(Recording):
         }
 
     def approach(self, first: int) -> Work[None]:
-        stride = max(_MOVES_PER_CHUNK // self.lanes[0].cost, 1)
-        for search in self.lanes if first > stride else []:
+        for search in self.lanes if first * self.lanes[0].cost > _MOVES_PER_CHUNK else []:
             with search_at(search, first - 1) as paused:
-                while paused.done + stride < first:
-                    paused.run_to(paused.done + stride)
-                    yield Progress(paused.done / first)
+                yield from room_for(search.tree_bytes)
+                yield from _running(paused, first)
 
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
         tape = new_search_tape(self.here.rules, last - first + 1)
         with search_at(search, first - 1) as paused:
-            keyframe = paused.run_to(first - 1).nodes[: paused.trees.n_nodes[0]].copy()
+            keyframe = Keyframe.of(paused.run_to(first - 1))
+            depth = depth_of(paused.trees.nodes) if len(self.lanes) > 1 else 0
             trees = paused.run_to(last, tape)
             tables = search_tables(self.here, trees, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
         if len(self.lanes) > 1:
             # The tree's depth before the window and after each iteration, since the deepest node may not be drawn.
             depths = np.unique(tables["backups"]["iteration"], return_counts=True)[1] - 1
-            tables["depths"] = table(deepest=np.maximum.accumulate(np.append(depth_of(keyframe), depths)))
+            tables["depths"] = table(deepest=np.maximum.accumulate(np.append(depth, depths)))
         return tables
 
     @property
     def exports_whole_tree(self) -> bool:
         return self.length <= MAX_EXPORTED_NODES
 
-    def node_link_json(self) -> str:
-        """Of the first search."""
-        trees = PausedSearch(self.lanes[0]).run_to(self.length)
-        return node_link_json(self.here, trees, self.exports_whole_tree, self.outcomes[0].action)
+
+def tree_file(recording: SearchRecording) -> Chunks[str]:
+    """The first search's tree, as NetworkX's node-link JSON."""
+    search = recording.lanes[0]
+    yield from room_for(search.tree_bytes + _GRAPH_BYTES * min(recording.length, MAX_EXPORTED_NODES))
+    paused = PausedSearch(search)
+    yield from _running(paused, recording.length)
+    trees = paused.run_to(recording.length)
+    yield Progress(
+        1.0, node_link_json(recording.here, trees, recording.exports_whole_tree, recording.outcomes[0].action)
+    )
 
 
 def record_searches(lanes: Sequence[Search], wants_truth: bool) -> Chunks[SearchRecording]:

@@ -9,7 +9,7 @@ from mbrl_core.experiments.shared.search.settings import SearchSettings
 from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.reuse import reroot
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import TreeBatch, init_trees
+from mbrl_core.planning.search.tree import NODE, TreeBatch, init_trees
 from mbrl_core.planning.search.uct import SearchConfig, run_uct
 
 
@@ -27,6 +27,10 @@ class Search(Protocol):
     @property
     def cost(self) -> int:
         """Of one simulation, in rollout moves."""
+
+    @property
+    def tree_bytes(self) -> int:
+        """About what the finished tree takes."""
 
     def after(self, moves: list[int]) -> Self: ...
 
@@ -56,6 +60,15 @@ class UctSearch:
     def cost(self) -> int:
         return self.here.rollout_cost
 
+    @property
+    def _edges(self) -> float:
+        """That a simulation adds. It is generous, since a tree that outgrows its array is held twice for a moment."""
+        return max(2.75, self.here.rules.n_moves / 5)
+
+    @property
+    def tree_bytes(self) -> int:
+        return int(self.simulations * self._edges * NODE.itemsize)
+
     def after(self, moves: list[int]) -> "UctSearch":
         return UctSearch(self.s.replace(moves=moves))
 
@@ -63,7 +76,7 @@ class UctSearch:
         """A bare root, or what the search of this player's last turn had found below it."""
         s, here = self.s, self.here
         if not s.reuse or not here.turns:
-            return init_trees(here.rules, [here.position], [s.seed], simulations)
+            return init_trees(here.rules, [here.position], [s.seed], simulations, self._edges)
         turns = here.turns[-1 if here.picture else -2 :]
         before = UctSearch(s.replace(moves=here.moves[: turns[0]], reuse=False))
         trees = before.run(before.init_trees(s.simulations), s.simulations)

@@ -1,6 +1,6 @@
 """Turn a searched tree and its tape into tables that can be drawn by someone who does not know the rules."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mbrl_core.experiments.shared.search.events import iteration_columns, node_columns
 from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.planning.search.tape import SearchTape
-from mbrl_core.planning.search.tree import TreeBatch
+from mbrl_core.planning.search.tree import TreeBatch, children_of
 from mbrl_core.planning.search.tree_graph import least_visits_among, parents_of
 from mbrl_core.runtime.jit import kernel
 from mbrl_core.tape import Records, table
@@ -50,41 +50,57 @@ def rollout_changes(game: BoardGame, rollouts: Records, positions: Rows, boards:
     return table(rollout=rows, cell=cells, stone=after[rows, cells])
 
 
-def _drawn_nodes(nodes: Records, parents: Rows, tape: SearchTape, with_unvisited: bool) -> Rows:
+def _drawn_nodes(nodes: Records, tape: SearchTape, with_unvisited: bool) -> Rows:
     """A parent has more visits than any child, so whatever is kept hangs together."""
-    on_a_path = np.zeros(len(nodes), np.bool_)
-    on_a_path[0] = on_a_path[tape.backups.written()["node"]] = True
-    is_drawn = (nodes["visits"] >= least_visits_among(nodes, DRAWN_NODES)) | on_a_path
-    is_drawn |= on_a_path[parents] if with_unvisited else False
-    is_drawn[tape.candidates.written()["node"]] = True
+    on_a_path = np.union1d([0], tape.backups.written()["node"])
+    is_drawn = nodes["visits"] >= least_visits_among(nodes, DRAWN_NODES)
+    is_drawn[on_a_path] = is_drawn[tape.candidates.written()["node"]] = True
+    if with_unvisited:
+        is_drawn[children_of(nodes, on_a_path)] = True
     return np.flatnonzero(is_drawn)
 
 
-def _at(records: Records, rows: Rows) -> Records:
-    """With zeros for the nodes that did not exist yet."""
-    found = np.zeros(len(rows), records.dtype)
-    found[rows < len(records)] = records[rows[rows < len(records)]]
-    return found
+class Keyframe(NamedTuple):
+    """N and Q at one moment. Most of a large tree's nodes have never been visited, and are left out."""
+
+    ids: Rows
+    visits: NDArray[np.uint32]
+    values: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, trees: TreeBatch) -> "Keyframe":
+        nodes = trees.nodes[: trees.n_nodes[0]]
+        ids = np.append(0, 1 + np.flatnonzero(nodes["visits"][1:]))
+        return cls(ids, nodes["visits"][ids], nodes["value"][ids])
+
+    def at(self, ids: Rows) -> "Keyframe":
+        rows = self.ids.searchsorted(ids, "right") - 1
+        is_known = self.ids[rows] == ids
+        return Keyframe(ids, self.visits[rows] * is_known, np.where(is_known, self.values[rows], 0))
 
 
 def search_tables(
-    here: RootPosition, trees: TreeBatch, inherited: Records, keyframe: Records, tape: SearchTape, with_unvisited: bool
+    here: RootPosition,
+    trees: TreeBatch,
+    inherited: Keyframe,
+    keyframe: Keyframe,
+    tape: SearchTape,
+    with_unvisited: bool,
 ) -> dict[str, Records]:
     """`inherited` and `keyframe` are the nodes before the search and before the tape. Tables name a node by its row."""
     game, nodes = here.rules, trees.nodes[: trees.n_nodes[0]]
-    all_parents = parents_of(nodes)
-    drawn = _drawn_nodes(nodes, all_parents, tape, with_unvisited)
+    drawn = _drawn_nodes(nodes, tape, with_unvisited)
     candidates, rollouts, backups, evaluations = (log.written().copy() for log in tape)
     for rows in (candidates, rollouts, backups, evaluations):
-        rows["iteration"] -= inherited["visits"][0]
+        rows["iteration"] -= inherited.visits[0]
     candidates["node"], backups["node"] = drawn.searchsorted(candidates["node"]), drawn.searchsorted(backups["node"])
-    parents, positions = drawn.searchsorted(all_parents[drawn]), np.tile(trees.root_positions[0], (len(drawn), 1))
+    parents, positions = drawn.searchsorted(parents_of(nodes, drawn)), np.tile(trees.root_positions[0], (len(drawn), 1))
     boards = replay_boards(game, parents, np.arange(len(drawn)), np.append(-1, nodes["move"][drawn[1:]]), positions)
     iterations, leaf_rows = np.unique(backups["iteration"], return_index=True)  # a leaf is backed up first
     leaves, runs = backups["node"][leaf_rows].astype(np.int64), iterations.searchsorted(rollouts["iteration"])
     last_positions = positions[leaves]
     replay_boards(game, runs, runs, rollouts["move"], last_positions)
-    start = _at(keyframe, drawn)
+    start = keyframe.at(drawn)
     return {
         "nodes": table(
             id=drawn,
@@ -93,9 +109,9 @@ def search_tables(
             player=nodes["player"][drawn],
             prior=nodes["prior"][drawn],
             reward=nodes["reward"][drawn],
-            visits=start["visits"],
-            value=start["value"],
-            inherited=_at(inherited, drawn)["visits"],
+            visits=start.visits,
+            value=start.values,
+            inherited=inherited.at(drawn).visits,
             **node_columns(here, nodes, drawn, parents, positions),
         ),
         "iterations": table(**iteration_columns(here, nodes[drawn], parents, candidates, backups, last_positions)),

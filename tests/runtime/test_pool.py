@@ -1,10 +1,14 @@
+import functools
 import threading
 
+import numpy as np
 import pytest
 
 import mbrl_core as mb
-from mbrl_core.runtime import jobs
-from mbrl_core.runtime.jobs import Pool
+from mbrl_core.runtime import jobs, stored
+from mbrl_core.runtime.cache import CACHE
+from mbrl_core.runtime.memory import room_for
+from mbrl_core.runtime.pool import Pool
 from mbrl_core.settings import Refusal
 
 
@@ -27,31 +31,32 @@ class Gated:
 
 class Viewer:
     def __init__(self):
-        self.is_there, self.news = True, []
+        self.is_there, self.news, self.has_heard = True, [], threading.Event()
 
     def is_present(self):
         return self.is_there
 
     def hear(self, is_urgent):
         self.news.append(is_urgent)
+        self.has_heard.set()
 
 
 def watched(pool, experiment, settings, seconds_used=0.0, viewer=None):
     job = pool.job(experiment, settings)
     job.seconds = seconds_used
-    job.watch(viewer or Viewer())
+    pool.watch(job, viewer or Viewer())
     return job
 
 
 def test_a_job_runs_while_watched_stops_when_left_and_starts_again():
-    job = watched(Pool(1), count := Gated(), 10, viewer=(viewer := Viewer()))
+    job = watched(pool := Pool(1), count := Gated(), 10, viewer=(viewer := Viewer()))
     assert count.reached.wait(30)
     assert viewer.news == [True, False]
     job.leave(viewer)
     count.may_go_on.set()
     assert count.has_let_go.wait(30)
     assert job.result == 3
-    job.watch(Viewer())
+    pool.watch(job, Viewer())
     assert job.finished.wait(30)
     assert (job.progress, job.result) == (1, 10)
 
@@ -69,11 +74,52 @@ def test_heavy_jobs_queue_in_order_and_quick_ones_go_past():
     pool, gates = Pool(1), [Gated() for _ in range(3)]
     heavy = [watched(pool, gate, 5, seconds_used=3.0) for gate in gates]
     assert gates[0].reached.wait(30)
-    assert [job.place for job in heavy] == [0, 1, 2]
+    assert [pool.place_of(job) for job in heavy] == [0, 1, 2]
     assert watched(pool, Gated(), 2).finished.wait(30)
     gates[0].may_go_on.set()
     assert gates[1].reached.wait(30)
-    assert [(job.place, job.result) for job in heavy] == [(0, 5), (0, 2), (1, None)]
+    assert [(pool.place_of(job), job.result) for job in heavy] == [(0, 5), (0, 2), (1, None)]
+
+
+def test_a_job_waits_for_the_memory_that_it_needs_and_a_smaller_one_goes_past():
+    def needing(megabytes, gate):
+        yield from room_for(megabytes * 10**6)
+        yield from gate(5)
+
+    pool, gates = Pool(3, 100 * 10**6), [Gated() for _ in range(3)]
+    first = watched(pool, functools.partial(needing, 70), gates[0], 3.0)
+    assert gates[0].reached.wait(30)
+    second = watched(pool, functools.partial(needing, 500), gates[1], 3.0, viewer := Viewer())
+    third = watched(pool, functools.partial(needing, 30), gates[2], 3.0)
+    assert gates[2].reached.wait(30)
+    assert viewer.has_heard.wait(30)
+    assert (pool.place_of(second), second.result) == (1, None)
+    for gate in gates:
+        gate.may_go_on.set()
+    assert all(job.finished.wait(30) and job.result == 5 for job in (first, second, third))
+
+
+def test_a_finished_job_is_charged_to_the_cache_for_its_result():
+    job = watched(pool := Pool(1), lambda size: iter([(1.0, np.zeros(size, np.uint8))]), 10**6)
+    assert job.finished.wait(30)
+    assert pool.job(job.experiment, 10**6) is job is CACHE.get(job)
+    assert 10**6 < job.size < 1.01 * 10**6
+
+
+def test_a_presets_result_outlasts_the_server_unless_its_file_is_damaged(monkeypatch, tmp_path):
+    monkeypatch.setattr(stored, "_folder", lambda: tmp_path)
+    saved, save = threading.Event(), stored.save
+    monkeypatch.setattr(stored, "save", lambda *arguments: (save(*arguments), saved.set()))
+    job = (pool := Pool(1)).job(count := Gated(), 2, "preset")
+    job.seconds = 3.0
+    pool.watch(job, Viewer())
+    assert saved.wait(30)
+    again = Pool(1).job(count, 2, "preset")
+    assert (again.finished.is_set(), again.result) == (True, 2)
+    whole = (tmp_path / "preset").read_bytes()
+    for damaged in (whole[:-1], whole[:5] + bytes([whole[5] ^ 1]) + whole[6:], b""):
+        (tmp_path / "preset").write_bytes(damaged)
+        assert not Pool(1).job(count, 2, "preset").finished.is_set()
 
 
 def test_viewers_who_ask_for_the_same_thing_share_one_job():

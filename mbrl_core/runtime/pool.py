@@ -1,0 +1,187 @@
+"""One bounded pool for every visitor's experiments. docs/hosting.md says what it promises.
+
+In the server's threads, a job that has used little time goes before one that has used much, so a slider never waits for
+somebody's long search. In the workers, everyone's first result comes first, and then jobs finish in order. Among equals
+it is first come, first served.
+"""
+
+import functools
+import itertools
+import logging
+import threading
+import weakref
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from mbrl_core.runtime import memory, stored
+from mbrl_core.runtime.cache import CACHE, bytes_held
+from mbrl_core.runtime.chunks import Experiment, R
+from mbrl_core.runtime.jobs import Job, Watcher
+from mbrl_core.runtime.worker_process import WorkerProcess
+from mbrl_core.runtime.workers import usable_cores
+from mbrl_core.settings import Refusal
+
+# Processor seconds between two results of a training job. The server draws each, with time that a queue could use.
+_BETWEEN_RESULTS, _BETWEEN_RESULTS_WITH_QUEUE = 0.25, 2.0
+_JOB_BYTES = 3000  # of a job besides its settings and its result
+
+
+class Pool:
+    """Quick jobs have threads of their own, with some to spare for a chunk that turns out to be long."""
+
+    def __init__(self, cores: int | None = None, most_bytes: int = memory.MOST_BYTES) -> None:
+        self._cores, self._most_bytes = cores or usable_cores(), most_bytes
+        self._tickets, self._next_ticket = dict[Job[Any], int](), itertools.count()  # of the jobs under way
+        self._running: set[Job[Any]] = set()
+        self._changed = threading.Condition()
+        self._known: weakref.WeakValueDictionary[Hashable, Job[Any]] = weakref.WeakValueDictionary()
+        self._training_module = ""  # of the training experiment that was last asked for
+        chores = [functools.partial(self._serve_thread, is_heavy) for is_heavy in [True, False, False] * self._cores]
+        chores += [functools.partial(self._serve_worker, WorkerProcess(), number) for number in range(self._cores)]
+        for chore in chores:
+            threading.Thread(target=_for_ever, args=[chore], name="experiment", daemon=True).start()
+
+    def job(self, experiment: Experiment[R], settings: Hashable, file_name: str = "") -> Job[R]:
+        """It is remembered while a viewer or the cache holds it. With a `file_name`, its result outlasts the server."""
+        if (job := self._known.get((experiment, settings))) is None or job.is_lost:
+            job = Job(experiment, settings, file_name)
+            if file_name and (result := stored.load(file_name)) is not None:
+                job.progress = 1.0
+                job.finish(result)
+            with self._changed:
+                if (other := self._known.get(job.key)) and not other.is_lost:
+                    return other
+                self._known[job.key] = job
+                if job.trains:  # even if it was stored, since a slider is likely to be moved next
+                    self._training_module = experiment.__module__
+                    self._changed.notify_all()
+        if job.finished.is_set():
+            self._remember(job)
+        return job
+
+    def watch(self, job: Job[Any], viewer: Watcher) -> None:
+        with self._changed:
+            if job.finished.is_set():
+                return
+            job.watchers.add(viewer)
+            if job not in self._tickets:
+                self._tickets[job] = next(self._next_ticket)
+                self._changed.notify_all()
+
+    def place_of(self, job: Job[Any]) -> int:
+        """In its queue, from 1; or 0 if it is not waiting in one."""
+        with self._changed:
+            if job.trains:
+                waiting = self._training()[self._cores :]
+                waiting = [each for each in waiting if not each.worker]
+            elif not self._has_room(job):
+                waiting = [each for each in self._tickets if not self._has_room(each)]
+            else:
+                waiting = self._line(is_heavy=True)[self._cores :]
+        return waiting.index(job) + 1 if job in waiting else 0
+
+    def _remember(self, job: Job[Any]) -> None:
+        if not job.is_lost and (not job.error or isinstance(job.error, Refusal)):
+            job.size = job.size or bytes_held((job.settings, job.result)) + _JOB_BYTES
+            CACHE.put(job, job, job.size)
+
+    def _has_room(self, job: Job[Any]) -> bool:
+        """A job that holds some room may take more, or two could wait for each other for ever."""
+        if job.bytes_granted or not job.bytes_needed:
+            return True
+        taken = sum(other.bytes_granted for other in self._tickets)
+        return not taken or taken + job.bytes_needed <= self._most_bytes
+
+    def _line(self, is_heavy: bool) -> list[Job[Any]]:
+        jobs = [job for job in self._tickets if not job.trains and bool(job.tier) == is_heavy and self._has_room(job)]
+        return sorted(jobs, key=lambda job: job.tier)
+
+    def _training(self) -> list[Job[Any]]:
+        return [job for job in self._tickets if job.trains]
+
+    def _give_up_unwatched(self) -> None:
+        for job in [job for job in self._tickets if job not in self._running and not job.is_watched()]:
+            del self._tickets[job]
+            if job.bytes_granted:
+                self._changed.notify_all()
+            job.watchers.clear()
+            job.rewind()
+            job.seconds = job.seconds_at_result = 0.0
+
+    def _serve_thread(self, is_heavy: bool) -> None:
+        def next_job() -> Job[Any] | None:
+            self._give_up_unwatched()
+            return next((job for job in self._line(is_heavy) if job not in self._running), None)
+
+        with self._changed:
+            job = self._changed.wait_for(next_job)
+            assert job
+            job.bytes_granted = job.bytes_needed
+            self._running.add(job)
+        self._work(job)
+
+    def _serve_worker(self, worker: WorkerProcess, number: int) -> None:
+        """A worker takes seconds to start and much memory, so it starts only when those before it are all needed."""
+
+        def is_needed() -> bool:
+            return sum(job.is_watched() for job in self._training()) > number or bool(
+                self._training_module and not number
+            )
+
+        def next_job() -> Job[Any] | None:
+            self._give_up_unwatched()
+            jobs = [job for job in self._training() if job.worker in (None, worker) and job not in self._running]
+            return min(jobs, key=lambda job: (job.result is not None, not job.worker), default=None)
+
+        if not worker.is_started:
+            with self._changed:
+                self._changed.wait_for(lambda: is_needed() or any(job.worker is worker for job in self._tickets))
+            worker.start(self._training_module)
+        with self._changed:
+            job = self._changed.wait_for(next_job)
+            assert job
+            if not job.worker:
+                job.begin_in(worker, functools.partial(self._wants_result, job))
+            self._running.add(job)
+        self._work(job)
+
+    def _wants_result(self, job: Job[Any]) -> bool:
+        with self._changed:
+            has_queue = len(self._training()) > self._cores
+        return job.seconds - job.seconds_at_result >= (_BETWEEN_RESULTS_WITH_QUEUE if has_queue else _BETWEEN_RESULTS)
+
+    def _must_make_way(self, job: Job[Any]) -> bool:
+        """After its first result. It starts again in its turn, so a worker holds two runs however long the queue is."""
+        before = itertools.takewhile(lambda other: other is not job, self._training())
+        holds_another = any(other.worker is job.worker for other in self._training() if other is not job)
+        return holds_another or any(not other.worker for other in before)
+
+    def _work(self, job: Job[Any]) -> None:
+        tier, had_result, was_slow = job.tier, job.result is not None, job.trains or job.tier or job.bytes_granted
+        job.work()
+        is_last, is_first = job.finished.is_set(), job.result is not None and not had_result
+        with self._changed:
+            self._running.remove(job)
+            if is_last:
+                del self._tickets[job]
+            elif job.trains and is_first and self._must_make_way(job):
+                job.rewind()
+            if job.tier > tier or (was_slow and (is_last or is_first)):
+                self._changed.notify_all()
+            queue = list(self._tickets) if was_slow and is_last else []
+        job.tell(is_last or is_first)
+        for waiting in queue:
+            waiting.tell(is_urgent=True)
+        if is_last:
+            job.watchers.clear()  # the job is kept for the next to ask, and must not keep its viewers
+            self._remember(job)
+            if job.file_name and job.tier and not job.error:
+                stored.save(job.file_name, job.result)
+
+
+def _for_ever(chore: Callable[[], None]) -> None:
+    while True:
+        try:
+            chore()
+        except Exception:  # such as a result that cannot be stored; the pool must not lose a thread to it
+            logging.getLogger(__name__).exception("The job pool met an error")
