@@ -3,7 +3,19 @@
 import importlib
 import sys
 
-GROUPS = ["library", "search", "tabular", "self_play", "control", "latent", "controls", "pages", "load"]
+GROUPS = [
+    "library",
+    "search",
+    "tabular",
+    "self_play",
+    "control",
+    "latent",
+    "controls",
+    "pages",
+    "load",
+    "training",
+    "memory",
+]
 
 if __name__ == "__main__":
     print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")

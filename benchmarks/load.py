@@ -1,4 +1,4 @@
-"""A class on one server: 300 viewers who change settings and save files. Then one viewer's tour."""
+"""A class on one server: 300 viewers who change settings and save files."""
 
 import asyncio
 import itertools
@@ -7,18 +7,14 @@ import random
 import statistics
 import time
 from collections.abc import Iterator
-from urllib.parse import urlencode
 
 import numpy as np
-import psutil
 
 from benchmarks.browser import RUN_APP, Server, open_browser, serve
-from benchmarks.measure import Row
+from benchmarks.measure import Row, megabytes
 from benchmarks.socket_viewer import SocketViewer, viewing
 from benchmarks.tab import bare_delay
-from mbrl_core.experiments.contents import PAGES
-from mbrl_core.experiments.topics import topic_of
-from mbrl_core.formats.link import write_link
+from mbrl_core.experiments.warm_up import compile_kernels
 
 VIEWERS, SECONDS, PAUSE_SECONDS = (
     int(os.environ.get("LOAD_VIEWERS", 300)),
@@ -35,7 +31,7 @@ SLIDERS = {
 Delays = dict[str, list[float]]
 
 
-async def _change(viewer: SocketViewer, page: str, chance: random.Random) -> float:
+async def move_a_slider(viewer: SocketViewer, page: str, chance: random.Random) -> float:
     key, (low, high) = chance.choice(list(SLIDERS[page].items()))
     value = round(chance.uniform(low, high), None if isinstance(low, int) else 2)
     return await viewer.change(**{key: value})
@@ -51,17 +47,13 @@ async def _student(
         opening = time.monotonic() - began
         await asyncio.sleep(chance.uniform(0, PAUSE_SECONDS))
         while (now := time.monotonic()) < end:
-            delays[page].append(await _change(viewer, page, chance))
+            delays[page].append(await move_a_slider(viewer, page, chance))
             if chance.random() < SAVES_A_CHANGE:
                 await viewer.save()  # a file that never comes ends the benchmark with a time-out
                 saved.append(page)
             await asyncio.sleep(now + chance.uniform(0.5, 1.5) * PAUSE_SECONDS - time.monotonic())
         errors += viewer.errors
     return opening
-
-
-def _megabytes(server: Server) -> float:
-    return float(psutil.Process(server.pid).memory_full_info().pss / 1e6)
 
 
 async def _class(server: Server, bare: float) -> list[Row]:
@@ -72,7 +64,7 @@ async def _class(server: Server, bare: float) -> list[Row]:
     errors, saved, memory = list[str](), list[str](), list[float]()
     students = asyncio.gather(*(_student(server, number, end, delays, errors, saved) for number in range(VIEWERS)))
     while time.monotonic() < end:
-        memory.append(_megabytes(server))
+        memory.append(await asyncio.to_thread(megabytes, server.pid))
         await asyncio.sleep(2)
     openings, delays["all"] = await students, list(itertools.chain(*delays.values()))
     rows = [Row(f"Errors, in {len(delays['all']):,} changes and {len(saved)} saved files", "", "", len(errors), "<= 0")]
@@ -96,25 +88,9 @@ async def _class(server: Server, bare: float) -> list[Row]:
     ]
 
 
-async def _tour(server: Server) -> Row:
-    """Every preset of every page, each run to its end."""
-    peak = 0.0
-    for path in PAGES:
-        for preset in topic_of(path).lesson.presets:
-            async with viewing(server.url, f"{path}?{urlencode(write_link(preset.settings))}") as viewer:
-                await viewer.until(lambda: viewer.answer)
-                await viewer.ask({}, resting=True)  # and scrolls to its charts
-                while not viewer.is_idle:
-                    await asyncio.sleep(0.05)
-                    peak = max(peak, _megabytes(server))
-                assert not viewer.errors
-    return Row("Peak MB, one viewer's tour of every preset", "", "", peak, "<= 690")
-
-
 def rows() -> Iterator[Row]:
+    compile_kernels()
     with open_browser() as profile:
         bare = bare_delay(profile)
     with serve(RUN_APP) as server:
         yield from asyncio.run(_class(server, bare))
-    with serve(RUN_APP) as server:
-        yield asyncio.run(_tour(server))

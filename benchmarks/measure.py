@@ -1,10 +1,13 @@
 """Timing, and the rows of the table."""
 
+import contextlib
 import multiprocessing
 import statistics
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
+
+import psutil
 
 from mbrl_core.runtime.workers import usable_cores
 
@@ -40,6 +43,15 @@ def median_seconds(*contenders: Callable[[int], Any], repeats: int = 9, enough_s
         if sum(map(sum, times)) > enough_seconds:
             break
     return [statistics.median(taken) for taken in times]
+
+
+def megabytes(pid: int) -> float:
+    """The proportional set size of a process and of all that it has started."""
+    total = 0
+    for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total / 1e6
 
 
 def _one_thread() -> None:

@@ -59,8 +59,8 @@ class SocketViewer:
             state.fragment_id = self._chart
         await self._stream.send(message.SerializeToString())
 
-    async def until(self, condition: Callable[[], Any]) -> None:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+    async def until(self, condition: Callable[[], Any], seconds: float = _PATIENCE_SECONDS) -> None:
+        async with asyncio.timeout(seconds):
             while not condition():
                 self._news.clear()
                 await self._news.wait()

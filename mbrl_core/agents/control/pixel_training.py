@@ -20,6 +20,7 @@ from mbrl_core.worlds.control.pixel_pendulum import pixel_env
 KIND = "latent models, format 1"
 REAL_STEPS, UPDATES = 5000, 4500
 _EARLY_CHECKPOINTS = (20, 100, 500)  # kept besides the last, for the plain frames only
+_FIRST_LIVE = 5  # updates; a viewer is waiting for this checkpoint
 _LOSS_SPAN = 20  # updates, averaged into one point
 
 
@@ -44,12 +45,16 @@ def pixel_training(
     """Train a model. With `every`, all steps are random, and only the latest checkpoint so many updates apart stays."""
     run = pixel_run(pixel_env(variant), real_steps, seed, latents, updates, Planning(), aggregate=not every)
     began, models, checkpoints = time.perf_counter(), dict[int, LatentModel](), None
-    wanted = {*(range(0, updates, every) if every else _EARLY_CHECKPOINTS * (variant == "plain")), updates}
+    wanted = {
+        *((_FIRST_LIVE, *range(0, updates, every)) if every else _EARLY_CHECKPOINTS * (variant == "plain")),
+        updates,
+    }
     for count, _ in enumerate(run.work):
         if (done := len(run.learner.losses)) in wanted - {0, *models}:
             models = ({} if every else models) | {done: run.learner.frozen()}
-            spans = np.column_stack([np.arange(1, done + 1), run.learner.losses])[: done - done % _LOSS_SPAN]
-            losses = spans.reshape(-1, _LOSS_SPAN, 5).mean(axis=1).astype(np.float32)
+            span = min(_LOSS_SPAN, done)
+            spans = np.column_stack([np.arange(1, done + 1), run.learner.losses])[: done - done % span]
+            losses = spans.reshape(-1, span, 5).mean(axis=1).astype(np.float32)
             checkpoints = Checkpoints(variant, models, losses, real_steps, time.perf_counter() - began)
         if done or count % 500 == 0:
             yield Progress(done / updates, checkpoints)

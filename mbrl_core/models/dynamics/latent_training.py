@@ -25,7 +25,7 @@ from mbrl_core.models.dynamics.latent import Gaussian, LatentModel, Shape, symlo
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.runtime.chunks import Progress, Work
 
-_LENGTH, _BATCH, _LEARNING_RATE, _UPDATES_A_CHUNK = 24, 24, 0.005, 10
+_LENGTH, _BATCH, _LEARNING_RATE, _UPDATES_A_CHUNK = 24, 24, 0.005, 5
 _REWARD_WEIGHT, _ENERGY_SHARE, _KL_WEIGHT = 20.0, 0.3, 0.3
 _MEANS, _SAMPLES = 0, slice(1, 3)  # the filter's three runs
 
