@@ -28,7 +28,7 @@ WALK = {
     ],
     "The largest learned model, and the most rollouts": [
         f"models?{_LARGEST_MAZE}&experience=100000&model=neural",
-        "rollouts?game=go&board=9&rounds=1000",
+        "rollouts?game=go&board=9&rollouts=10000",
     ],
     "The largest trainings, with a search on Go 9x9": [
         "control?steps=1000&hidden=256&members=2&horizon=20",
@@ -75,5 +75,5 @@ def rows() -> Iterator[Row]:
             time.sleep(8)
             yield Row(f"Peak MB: {name}", f"{megabytes(server.pid):.0f} after", "", peak, "<= 1200")
         yield Row("Errors", "; ".join(errors), "", len(errors), "<= 0")
-        time.sleep(KEPT_SECONDS)
-        yield Row(f"MB after {KEPT_SECONDS} idle seconds", "", "", megabytes(server.pid))
+        time.sleep(idle := KEPT_SECONDS + 60)
+        yield Row(f"MB after {idle} idle seconds", "", "", megabytes(server.pid))

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from mbrl_core.runtime.cache import CACHE
 from mbrl_core.runtime.chunks import Progress, Work
 
-MOST_BYTES = 300_000_000  # for all the jobs under way together, unless one alone needs more
 _NEGLIGIBLE_BYTES = 4_000_000
 
 hear_of_need = contextvars.ContextVar[Callable[[int], None] | None]("hear_of_need", default=None)

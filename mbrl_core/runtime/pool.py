@@ -3,6 +3,8 @@
 In the server's threads, a job that has used little time goes before one that has used much, so a slider never waits for
 somebody's long search. In the workers, everyone's first result comes first, and then jobs finish in order. Among equals
 it is first come, first served.
+
+Large jobs and workers share one allowance of memory. A large job waits for the room, and takes that of idle workers.
 """
 
 import functools
@@ -13,29 +15,33 @@ import weakref
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from mbrl_core.runtime import memory, stored
+from mbrl_core.runtime import stored
 from mbrl_core.runtime.cache import CACHE, bytes_held
 from mbrl_core.runtime.chunks import Experiment, R
 from mbrl_core.runtime.jobs import Job, Watcher
-from mbrl_core.runtime.worker_process import WorkerProcess
+from mbrl_core.runtime.worker_process import WORKER_BYTES, WorkerProcess
 from mbrl_core.runtime.workers import usable_cores
 from mbrl_core.settings import Refusal
 
 # Processor seconds between two results of a training job. The server draws each, with time that a queue could use.
 _BETWEEN_RESULTS, _BETWEEN_RESULTS_WITH_QUEUE = 0.25, 2.0
+_SPARE_BYTES = 150_000_000  # for large jobs, while every core has its worker
+_IDLE_SECONDS = 30
 _JOB_BYTES = 3000  # of a job besides its settings and its result
 
 
 class Pool:
     """Quick jobs have threads of their own, with some to spare for a chunk that turns out to be long."""
 
-    def __init__(self, cores: int | None = None, most_bytes: int = memory.MOST_BYTES) -> None:
-        self._cores, self._most_bytes = cores or usable_cores(), most_bytes
+    def __init__(self, cores: int | None = None, most_bytes: int | None = None) -> None:
+        self._cores = cores or usable_cores()
+        self._most_bytes = most_bytes or _SPARE_BYTES + self._cores * WORKER_BYTES
         self._tickets, self._next_ticket = dict[Job[Any], int](), itertools.count()  # of the jobs under way
         self._running: set[Job[Any]] = set()
         self._changed = threading.Condition()
         self._known: weakref.WeakValueDictionary[Hashable, Job[Any]] = weakref.WeakValueDictionary()
         self._training_module = ""  # of the training experiment that was last asked for
+        self._expects_training = False
         chores = [functools.partial(self._serve_thread, is_heavy) for is_heavy in [True, False, False] * self._cores]
         chores += [functools.partial(self._serve_worker, WorkerProcess(), number) for number in range(self._cores)]
         for chore in chores:
@@ -53,7 +59,7 @@ class Pool:
                     return other
                 self._known[job.key] = job
                 if job.trains:  # even if it was stored, since a slider is likely to be moved next
-                    self._training_module = experiment.__module__
+                    self._training_module, self._expects_training = experiment.__module__, True
                     self._changed.notify_all()
         if job.finished.is_set():
             self._remember(job)
@@ -72,8 +78,7 @@ class Pool:
         """In its queue, from 1; or 0 if it is not waiting in one."""
         with self._changed:
             if job.trains:
-                waiting = self._training()[self._cores :]
-                waiting = [each for each in waiting if not each.worker]
+                waiting = [each for each in self._training()[self._most_workers() :] if not each.worker]
             elif not self._has_room(job):
                 waiting = [each for each in self._tickets if not self._has_room(each)]
             else:
@@ -85,11 +90,17 @@ class Pool:
             job.size = job.size or bytes_held((job.settings, job.result)) + _JOB_BYTES
             CACHE.put(job, job, job.size)
 
+    def _granted(self) -> int:
+        return sum(job.bytes_granted for job in self._tickets)
+
+    def _most_workers(self) -> int:
+        return min(max(self._most_bytes - self._granted(), 0) // WORKER_BYTES, self._cores)
+
     def _has_room(self, job: Job[Any]) -> bool:
         """A job that holds some room may take more, or two could wait for each other for ever."""
         if job.bytes_granted or not job.bytes_needed:
             return True
-        taken = sum(other.bytes_granted for other in self._tickets)
+        taken = self._granted() + WORKER_BYTES * min(len(self._training()), self._cores)
         return not taken or taken + job.bytes_needed <= self._most_bytes
 
     def _line(self, is_heavy: bool) -> list[Job[Any]]:
@@ -102,7 +113,7 @@ class Pool:
     def _give_up_unwatched(self) -> None:
         for job in [job for job in self._tickets if job not in self._running and not job.is_watched()]:
             del self._tickets[job]
-            if job.bytes_granted:
+            if job.bytes_granted or job.trains:
                 self._changed.notify_all()
             job.watchers.clear()
             job.rewind()
@@ -116,16 +127,26 @@ class Pool:
         with self._changed:
             job = self._changed.wait_for(next_job)
             assert job
-            job.bytes_granted = job.bytes_needed
+            if job.bytes_granted < job.bytes_needed:
+                job.bytes_granted = job.bytes_needed
+                self._changed.notify_all()  # an idle worker may have to go
             self._running.add(job)
         self._work(job)
 
     def _serve_worker(self, worker: WorkerProcess, number: int) -> None:
         """A worker takes seconds to start and much memory, so it starts only when those before it are all needed."""
 
+        def holds_a_run() -> bool:
+            return any(job.worker is worker for job in self._tickets)
+
+        def has_room() -> bool:
+            return holds_a_run() or number < self._most_workers()
+
         def is_needed() -> bool:
-            return sum(job.is_watched() for job in self._training()) > number or bool(
-                self._training_module and not number
+            self._give_up_unwatched()
+            is_expected = self._expects_training and not number
+            return holds_a_run() or (
+                has_room() and (is_expected or sum(map(Job.is_watched, self._training())) > number)
             )
 
         def next_job() -> Job[Any] | None:
@@ -135,15 +156,22 @@ class Pool:
 
         if not worker.is_started:
             with self._changed:
-                self._changed.wait_for(lambda: is_needed() or any(job.worker is worker for job in self._tickets))
+                self._changed.wait_for(is_needed)
+            CACHE.make_room(WORKER_BYTES)
             worker.start(self._training_module)
         with self._changed:
-            job = self._changed.wait_for(next_job)
-            assert job
-            if not job.worker:
-                job.begin_in(worker, functools.partial(self._wants_result, job))
-            self._running.add(job)
-        self._work(job)
+            self._changed.wait_for(lambda: next_job() or not has_room(), _IDLE_SECONDS)
+            self._expects_training &= bool(number)
+            if job := next_job() if has_room() else None:
+                if not job.worker:
+                    job.begin_in(worker, functools.partial(self._wants_result, job))
+                self._running.add(job)
+            # The first worker stays while somebody has a trained result on show, and so may move a slider.
+            stays = has_room() and not number and (job or any(each.trains for each in self._known.values()))
+        if job:
+            self._work(job)
+        elif not stays:
+            worker.stop()
 
     def _wants_result(self, job: Job[Any]) -> bool:
         with self._changed:

@@ -24,8 +24,9 @@ from mbrl_core.settings import Refusal
 
 E = TypeVar("E", bound=Experiment[Any])
 
+WORKER_BYTES = 210_000_000  # most of it for torch
 _SLICE_SECONDS = 0.15  # the longest that a newcomer, or a viewer who has moved a slider, waits for a worker
-_IDLE_SECONDS = 1800  # after which a worker ends; the next job then waits a few seconds for a new one
+_IDLE_SECONDS = 3600  # after which a worker ends by itself, as on Windows it must if its server is killed
 _STUCK_SECONDS = MOST_SECONDS + 120  # of waiting for one slice, with time to start and to compile
 
 TRAINING: set[Experiment[Any]] = set()
@@ -65,6 +66,11 @@ class WorkerProcess:
         with contextlib.suppress(Exception):
             self._call(_import, module)
 
+    def stop(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor:
+            executor.shutdown(kill_workers=True)
+
     def run(self, experiment: Experiment[R], settings: Hashable, wants_result: Callable[[], bool]) -> Work[R]:
         """Its first and last results always cross. Those between do when they are wanted, as each costs a copy."""
         number, work = next(self._numbers), pickled((experiment, settings))
@@ -94,8 +100,7 @@ class WorkerProcess:
         try:
             error = future.exception(_STUCK_SECONDS)
         except TimeoutError:
-            self._executor.shutdown(kill_workers=True)
-            self._executor = None
+            self.stop()
             raise Refusal(f"This was stopped, as it made no progress in {_STUCK_SECONDS:,.0f} seconds.") from None
         if isinstance(error, concurrent.futures.BrokenExecutor):
             self._executor = None

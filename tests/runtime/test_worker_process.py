@@ -13,9 +13,10 @@ import torch
 
 from mbrl_core.player import runs as runs_module
 from mbrl_core.player.runs import Runs
+from mbrl_core.runtime.memory import room_for
 from mbrl_core.runtime.pickles import pickled
 from mbrl_core.runtime.pool import Pool
-from mbrl_core.runtime.worker_process import trains
+from mbrl_core.runtime.worker_process import WORKER_BYTES, trains
 from mbrl_core.settings import Refusal
 
 
@@ -131,3 +132,22 @@ def test_tensors_cross_unchanged():
     for before, after in zip(tensors, pickle.loads(pickled(tensors)), strict=True):
         assert (after.dtype, after.requires_grad) == (before.dtype, before.requires_grad)
         assert torch.equal(before, after)
+
+
+def test_a_large_job_waits_for_training_and_then_takes_the_idle_workers_memory(tmp_path):
+    def large(_):
+        yield from room_for(2 * WORKER_BYTES)
+        eventually(lambda: not worker.is_running())
+        yield 1.0, "done"
+
+    pool = Pool(1)
+    training = watched(pool, gate := tmp_path / "gate")
+    eventually(lambda: training.result)
+    worker = psutil.Process(training.result[1])
+    pool.watch(job := pool.job(large, 0), Viewer())
+    eventually(lambda: pool.place_of(job) == 1)
+    gate.touch()
+    assert job.finished.wait(120)
+    assert (training.result[0], job.result) == ("last", "done")
+    (tmp_path / "next").touch()
+    assert watched(pool, tmp_path / "next").finished.wait(120)
