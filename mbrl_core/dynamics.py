@@ -4,10 +4,13 @@ A state is a row of numbers. A model holds several at once, its particles: one f
 An action is a row of numbers from -1 to 1 (see worlds/control/actions.py).
 """
 
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, Self
 
 import torch
 from torch import Tensor
+
+DISCOUNT = 0.99  # wherever a value looks past the horizon
 
 
 class Trajectories(NamedTuple):
@@ -31,10 +34,23 @@ class Trajectories(NamedTuple):
         survival = (1 - ends[:-1].double()).cumprod(0)
         return rewards[0] + (rewards[1:] * survival).sum(0)
 
+    def discounted(self, gamma: float) -> tuple[Tensor, Tensor]:
+        """After each step: the discounted return so far, and the weight of all that follows, which an ending takes."""
+        ends = self.termination_probabilities
+        discounts = (gamma * (torch.ones_like(self.rewards) if ends is None else 1 - ends)).cumprod(0)
+        return torch.cat([self.rewards[:1], self.rewards[1:] * discounts[:-1]]).cumsum(0), discounts
+
+    def paid_by(self, bonus: Callable[[Tensor], Tensor]) -> Self:
+        """With a function of the particles' mean state in place of the rewards."""
+        return self._replace(rewards=bonus(self.states.mean(1, keepdim=True)).expand_as(self.rewards))
+
 
 class Model(Protocol):
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         """The belief after this observation. At an episode's start there is no belief or action before it."""
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
-        """`actions` is (steps, plans, numbers). Without a generator, nothing is left to chance."""
+        """`actions` is (steps, plans, numbers). Without a generator, nothing is left to chance.
+
+        `belief` is one state for all the plans, or a row for each.
+        """

@@ -36,6 +36,9 @@ def mean_return(env, agent, episodes):
         ("Pendulum-v1", {"g": 4.0}, 1e-4),
         ("CartPole-v1", {}, 1e-4),
         ("mbrl/River-v0", {}, 0.03),
+        ("MountainCar-v0", {}, 1e-5),
+        ("MountainCarContinuous-v0", {}, 1e-5),
+        ("Acrobot-v1", {}, 1e-4),
     ],
 )
 def test_the_true_model_is_the_environment(name, options, slack):
@@ -143,6 +146,6 @@ def test_other_spaces_are_refused(change, words):
 
 
 def test_fits_come_often_at_first_and_always_at_the_end():
-    assert fit_times(200) == list(range(25, 201, 25))
+    assert fit_times(200) == [25, 50, 75, 100, 125, 150, 200]
     assert (fit_times(10), fit_times(60), fit_times(60, aggregate=False)) == ([10], [25, 50, 60], [60])
     assert len(fit_times(100_000)) < 40

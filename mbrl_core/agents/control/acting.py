@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from typing import Protocol
 
+import torch
+from torch import Tensor
+
+from mbrl_core.dynamics import Model
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.runtime.chunks import Progress, Work
 from mbrl_core.worlds.control.env_calls import Env, checked_reset, checked_step
 
 Experience = Iterator[tuple[Transitions, bool]]  # each transition, and whether its episode is now over
+
+_BELIEFS_A_CHUNK = 250
 
 
 class Recorder(Protocol):
@@ -35,13 +41,17 @@ def acting(env: Env, controller: Controller, seed: int, tape: Recorder | None = 
         observation = checked_reset(env) if is_over else after
 
 
-def collect(experience: Experience, count: int) -> Work[list[Transitions]]:
-    """The next `count` transitions."""
-    transitions: list[Transitions] = []
-    while len(transitions) < count:
-        transitions.append(next(experience)[0])
-        yield Progress(len(transitions) / count)
-    return transitions
+def visited_states(model: Model, data: Transitions) -> Work[Tensor]:
+    """(states, numbers): what the model believes at each episode's start, and after each real step."""
+    states: list[Tensor] = []
+    for at, is_first in enumerate(data.is_first):
+        with torch.no_grad():
+            if is_first:
+                states.append(model.believe(None, None, data.observation[at]))
+            states.append(model.believe(states[-1], torch.from_numpy(data.action[at]), data.next_observation[at]))
+        if at % _BELIEFS_A_CHUNK == 0:
+            yield Progress(at / len(data.is_first))
+    return torch.stack(states).flatten(1)
 
 
 def episode_returns(

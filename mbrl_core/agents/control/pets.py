@@ -12,19 +12,25 @@ A planner goes where the model promises most, which is often where it knows leas
 The ensemble is in models/dynamics/ensemble.py, and the controller in planning/trajectory/mpc.py.
 """
 
+import warnings
 from collections.abc import Sequence
 from typing import Protocol, cast
 
 import gymnasium
 import numpy as np
+import torch
 
 from mbrl_core import checks
-from mbrl_core.agents.control.acting import Recorder, acting, collect
+from mbrl_core.agents.control.acting import Recorder, acting, visited_states
+from mbrl_core.agents.control.turns import Turns
 from mbrl_core.dynamics import Model
 from mbrl_core.models.dynamics.ensemble import EnsembleLearner
+from mbrl_core.models.dynamics.novelty import Novelty
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.planning.trajectory.terminal_value import fit_value, look_ahead
 from mbrl_core.runtime.chunks import Progress, Work, between, completed
 from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.worlds.control.actions import Actions
@@ -32,7 +38,12 @@ from mbrl_core.worlds.control.env_calls import Env
 from mbrl_core.worlds.control.tasks import Reward, task_of
 
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
-_BETWEEN_FITS = 25  # at least; later, a quarter of the data
+_BETWEEN_FITS = 25  # at least; later, a third of the data
+_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 80
+_NO_AIM = (
+    "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
+    "It may need more real steps."
+)
 
 
 @one_thread()
@@ -45,6 +56,8 @@ def learn_control(
     members: int = 5,
     hidden: int = 32,
     aggregate: bool = True,
+    explore: bool = True,
+    terminal_value: bool = True,
     planning: Planning = Planning(),  # noqa: B008 (it is frozen)
 ) -> Controller:
     """Learn a model in so many calls of `env.step`, and return an agent that plans with it."""
@@ -52,7 +65,12 @@ def learn_control(
     times = fit_times(checks.whole_number("real_steps", real_steps, 1, MAX_REAL_STEPS), aggregate)
     checks.instance("planning", planning, Planning, "a Planning")
     controller = Controller(None, env.observation_space, learner.actions, planning, seed)
-    return completed(pets(env, controller, learner, times, seed))
+    for name, switch in (("explore", explore), ("terminal_value", terminal_value)):
+        checks.instance(name, switch, bool, "True or False")
+    agent = completed(pets(env, controller, learner, times, seed, explore=explore, terminal_value=terminal_value))
+    if agent.warning:
+        warnings.warn(agent.warning, stacklevel=3)
+    return agent
 
 
 class ModelLearner(Protocol):
@@ -66,25 +84,68 @@ def pets(
     times: Sequence[int],
     seed: int,
     tape: Recorder | None = None,
+    *,
+    explore: bool = False,
+    terminal_value: bool = False,
 ) -> Work[Controller]:
-    """The loop of the box, with a fit after each of these numbers of real steps. Progress counts real steps."""
-    data, experience = list[Transitions](), acting(env, controller, seed, tape)
-    for time in times:
-        begun, done = len(data) / times[-1], time / times[-1]
-        data += yield from between(begun, done, collect(experience, time - len(data)))
-        controller.model = yield from between(done, done, learner.fit(Transitions.stacked(data), seed))
-        if tape:
-            tape.note_model(controller)
+    """The loop of the box, with a fit after each of these numbers of real steps. Progress counts real steps.
+
+    An exploring agent also fits as soon as it meets its first ending.
+    """
+    steps, experience = list[Transitions](), acting(env, controller, seed, tape)
+    generator, turns = torch.Generator().manual_seed(seed), Turns()
+    while len(steps) < times[-1]:
+        transition, is_over = next(experience)
+        steps.append(transition)
+        is_first_ending, done = transition.terminated and not turns.has_terminated, len(steps) / times[-1]
+        turns.note(transition, is_over)
+        if (novelty := controller.objective.novelty) and controller.belief is not None:
+            controller.objective = controller.objective._replace(novelty=novelty.including(controller.belief))
         yield Progress(done)
+        explores = explore and len(steps) < times[-1]
+        if is_due := len(steps) in times or (explore and is_first_ending and len(steps) > times[0]):
+            data = Transitions.stacked(steps)
+            model = yield from between(done, done, learner.fit(data, seed))
+            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, done == 1)
+            controller.model, controller.objective = model, (yield from between(done, done, fitting))
+        controller.objective = controller.objective._replace(is_exploring=explores and turns.is_exploring)
+        if is_due and tape:
+            tape.note_model(controller)
+    controller.warning = "" if turns.has_aim else _NO_AIM.format(len(steps))
     controller.reset()
+    yield Progress(1.0)
     return controller
+
+
+def fit_objective(
+    controller: Controller,
+    model: Model,
+    data: Transitions,
+    generator: torch.Generator,
+    explore: bool,
+    terminal_value: bool,
+    is_last: bool,
+) -> Work[Objective]:
+    """Novelty and the values, in a new model's states. Each value goes on from the controller's old one."""
+    if not (explore or terminal_value):
+        return Objective()
+    visited, old = (yield from visited_states(model, data)), controller.objective
+    novelty, value, novelty_value = Novelty.of(visited) if explore else None, None, None
+    if terminal_value:
+        lookahead = look_ahead(model, visited, controller.actions, generator)
+        value = yield from fit_value(lookahead, generator, old.value, sweeps=_LAST_SWEEPS if is_last else _SWEEPS)
+        if novelty and not is_last:
+            novelty_value = yield from fit_value(
+                lookahead, generator, old.novelty_value, bonus=novelty, sweeps=_NSWEEPS
+            )
+    return Objective(value, novelty, novelty_value)
 
 
 def fit_times(real_steps: int, aggregate: bool = True) -> list[int]:
     """The numbers of real steps after which the model is fitted."""
     times = [_BETWEEN_FITS] if aggregate else [real_steps]
     while times[-1] < real_steps:
-        times.append(times[-1] + max(times[-1] // 4 // _BETWEEN_FITS, 1) * _BETWEEN_FITS)
+        times.append(times[-1] + max(times[-1] // 3 // _BETWEEN_FITS, 1) * _BETWEEN_FITS)
     return [*times[:-1], real_steps]
 
 
@@ -110,7 +171,7 @@ def ensemble_learner(env: Env, members: int, hidden: int, reward: Reward | str |
             f'reward must be "learned" or a function of (observations, actions, next ones), not {reward!r:.60}'
         )
     # A wrapper may have changed what the task pays or shows.
-    is_listed = reward is None and task and space.shape == env.unwrapped.observation_space.shape
+    is_listed = reward is None and task and task.gives_reward and space.shape == env.unwrapped.observation_space.shape
     return EnsembleLearner(
         space, actions, members, hidden, task.reward if task and is_listed else None, checks_reward=True
     )

@@ -31,6 +31,8 @@ def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy:
     """`number` counts from 0, and `n_heavy` of the elites are in the picture."""
     if planner == "shooting":
         return f"{n_plans:,} random plans are imagined, and the best one, drawn heavy, is kept."
+    if planner == "mppi":
+        return f"{n_plans} plans are imagined and averaged, weighted by their scores. The best are drawn heavy."
     if planner == "gradient":
         return f"{n_plans} plans have climbed the gradient of their imagined return. The best is drawn heavy."
     where, heavy = "round the last elites" if number else "widely", "" if n_heavy == n_elites else f"{n_heavy} of them "

@@ -4,7 +4,6 @@ With several members it is the model of PETS (Chua et al. 2018): each particle s
 member's noise at every step. With one it is a plain network, followed along its mean.
 """
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from mbrl_core.dynamics import Trajectories
-from mbrl_core.models.dynamics.termination import TerminationModel
+from mbrl_core.models.dynamics.termination import TerminationModel, fit_termination
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
 from mbrl_core.models.regression.prediction import Matrix
@@ -28,6 +27,14 @@ _SMOOTH = 0.5  # physics is smoother than an arbitrary function, and a few dozen
 
 def _rows(observations: Any) -> Matrix:
     return np.reshape(observations, (len(observations), -1)).astype(np.float64)
+
+
+def _step_rewards(data: Transitions) -> NDArray[np.float64]:
+    """The rewards, with each ending's replaced by the one before it. A prize or a fine is the termination model's."""
+    goes_on = np.flatnonzero(~data.terminated)
+    if not len(goes_on):
+        return data.reward
+    return data.reward[goes_on[(np.searchsorted(goes_on, np.arange(len(data.reward)), "right") - 1).clip(0)]]
 
 
 class EnsembleDynamics:
@@ -54,44 +61,29 @@ class EnsembleDynamics:
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32).flatten()
 
-    def _predictor(self, actions: Tensor) -> Callable[[Tensor, int], Sequence[Tensor]]:
-        """From a step's states to the mean and standard deviation of what follows.
-
-        A blend of discrete actions gets that blend of their answers. The networks have never seen one, and what they
-        would say of it differs by enough to topple an imagined pole.
-        """
-        forward, members, (_, plans, choices) = self.networks.networks.forward, self.networks.members, actions.shape
-        shown = torch.eye(choices).repeat_interleave(plans, 0)[None] if self._actions.is_discrete else actions
-        inputs = ((shown.mT - self._action_centre) / self._action_std)[:, None].repeat(1, members, 1, 1).unbind()
-        if not self._actions.is_discrete:
-            return lambda state, step: forward(torch.cat([state, inputs[step]], 1))
-        blends = actions.mT.contiguous().unbind()
-        return lambda state, step: [
-            (each.unflatten(2, (choices, plans)) * blends[step]).sum(2)
-            for each in forward(torch.cat([state.repeat(1, 1, choices), inputs[0]], 1))
-        ]
-
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """The loop stays in standard units. All plans meet the same noise, so that they compare fairly."""
         members, size, (steps, plans, _) = self.networks.members, len(self._centre), actions.shape
         start = belief.expand(members, plans, size)
         state = (start.mT - self._centre) / self._std
-        predict = self._predictor(actions)
+        pushes = ((actions.mT - self._action_centre) / self._action_std)[:, None].expand(-1, members, -1, -1)
         drift, reach = self._y_centre[:size] / self._std, self._y_std[:size] / self._std
         is_noisy = generator is not None and members > 1
         noises = torch.randn(steps, members, len(self._y_centre), 1, generator=generator).unbind() if is_noisy else ()
         path, answers = [], []
-        for step in range(steps):
-            answer, std = predict(state, step)
+        for step, push in enumerate(pushes):
+            answer, std = self.networks.networks.forward(torch.cat([state, push], 1))
             answers.append(answer)
             answer = answer.addcmul(std, noises[step]) if is_noisy else answer
             path.append(state := (state + drift).addcmul(answer[:, :size], reach))
         states = (self._centre + self._std * torch.stack(path)).mT
+        ends, last_rewards = self._termination(states) if self._termination else (None, states)
         if self.reward:
-            rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
-        else:
-            rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
-        return Trajectories(states, rewards, self._termination.probabilities(states) if self._termination else None)
+            return Trajectories(
+                states, rewards_along(self.reward, start, self._actions.in_units(actions), states), ends
+            )
+        rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
+        return Trajectories(states, rewards if ends is None else rewards.lerp(last_rewards, ends), ends)
 
 
 @dataclass(frozen=True)
@@ -117,16 +109,15 @@ class EnsembleLearner:
         before, after, reward = _rows(data.observation), _rows(data.next_observation), self._usable_reward(data)
         x, y = (
             np.column_stack([before, data.action]),
-            np.column_stack([after - before, *[data.reward] * (not reward)]),
+            np.column_stack([after - before, *[_step_rewards(data)] * (not reward)]),
         )
         if self.members > 1:
             networks = BootstrapEnsemble(self.members, seed, self.hidden, roughness=_SMOOTH)
         else:
             networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
-        termination = (
-            TerminationModel(self.observations, after, data.terminated, before[data.is_first])
-            if data.terminated.any()
-            else None
-        )
+        termination = None
+        if data.terminated.any():
+            states, rewards = (torch.from_numpy(each).float() for each in (after, data.reward))
+            termination = yield from fit_termination(states, rewards, torch.from_numpy(data.terminated), seed)
         return EnsembleDynamics(networks, termination, self.actions, reward, np.ptp(y, axis=0) > 0)

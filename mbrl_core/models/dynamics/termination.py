@@ -1,54 +1,72 @@
-"""The termination model: a logistic regression on each number of the observation and on its square.
+"""The termination model: the probability that an episode ends in a state, and what that last step pays.
 
-That finds bounds on either side from a handful of terminations. Its prior takes any unusual observation to be a little
-risky, so a bound that has never been crossed is still kept away from.
+A classifier learns the first from the real steps, and a regression the second from the real endings. Neither knows
+anything far from the data, so there the classifier is taught the worse of the two answers:
+
+    where going on is better than ending, as when a pole falls    the unknown may be an ending
+    where ending is better than going on, as at a goal            the unknown is no ending
+
+So a planner neither strays over a bound that it has not met yet, nor runs off in search of a goal that is not there.
 """
 
-import numpy as np
+from typing import NamedTuple
+
 import torch
-from gymnasium import spaces
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from mbrl_core.models.regression.prediction import Matrix, Scale
+from mbrl_core.adam import Adam
+from mbrl_core.dynamics import DISCOUNT
+from mbrl_core.models.dynamics.network import StateNetwork
+from mbrl_core.models.dynamics.novelty import Novelty
+from mbrl_core.runtime.chunks import Progress, Work
 
-_PRIOR_CURVE = 3.0
-_STIFFNESS = (100.0, 1.0, 1e-3)  # of the prior on the slopes, the curves and the constant
-_UNBOUNDED = 1e30
-
-
-def _usual_scale(space: spaces.Box, observations: Matrix, starts: Matrix) -> Scale:
-    """Each number is measured from the middle of its range, or from the mean start if it has none.
-
-    Its unit is the furthest that it has been from there, but at least a quarter of its range. Otherwise a planner
-    would sooner let a pole fall than move a cart that has hardly moved before.
-    """
-    low, high = (np.clip(bound.ravel().astype(float), -_UNBOUNDED, _UNBOUNDED) for bound in (space.low, space.high))
-    has_range = high - low < _UNBOUNDED
-    centre = np.where(has_range, (low + high) / 2, starts.mean(axis=0))
-    reach = np.maximum(np.abs(observations - centre).max(axis=0), has_range * (high - low) / 4)
-    return Scale(centre, np.where(reach > 0, reach, 1))
+_HIDDEN, _UPDATES, _UPDATES_A_CHUNK, _BATCH, _LEARNING_RATE, _WEIGHT_DECAY = 20, 300, 100, 256, 0.02, 1e-4
+_ENDINGS_WEIGHT = 0.2  # of all the endings against all the other steps, however few they are
+_UNKNOWN_WEIGHT, _UNKNOWN_STATES, _UNKNOWN_STD = 0.05, 2000, 1.5
 
 
-class TerminationModel:
-    def __init__(self, space: spaces.Box, observations: Matrix, terminated: NDArray[np.bool_], starts: Matrix) -> None:
-        scale = _usual_scale(space, observations, starts)
-        standard, size = scale.standard(observations), observations.shape[1]
-        features = np.column_stack([standard, standard**2, np.ones(len(standard))])
-        prior = np.repeat([0, _PRIOR_CURVE, 0], [size, size, 1])
-        stiffness = np.repeat(_STIFFNESS, [size, size, 1])
+class TerminationModel(NamedTuple):
+    network: StateNetwork
+    reward_range: tuple[float, float]  # of the real endings
 
-        def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            logits, pull = features @ weights, stiffness * (weights - prior)
-            misfit = np.logaddexp(0, logits).sum() - logits @ terminated
-            return misfit + pull @ (weights - prior) / 2, (expit(logits) - terminated) @ features + pull
+    def __call__(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """The termination probabilities, and the rewards if the episode does end."""
+        logits, shares = self.network(states)
+        lowest, highest = self.reward_range
+        return logits.sigmoid(), lowest + (highest - lowest) * shares.clamp(0, 1)
 
-        weights = torch.tensor(minimize(loss, prior, jac=True, method="L-BFGS-B").x, dtype=torch.float32)
-        self._slope, self._curve, self._bias = weights.split([size, size, 1])
-        self._centre, self._std = (torch.tensor(part, dtype=torch.float32) for part in scale)
 
-    def probabilities(self, observations: Tensor) -> Tensor:
-        standard = (observations - self._centre) / self._std
-        return torch.sigmoid(standard @ self._slope + standard.square() @ self._curve + self._bias)
+def fit_termination(states: Tensor, rewards: Tensor, terminated: Tensor, seed: int) -> Work[TerminationModel]:
+    """From the state after each real step, its reward, and whether it ended the episode. At least one must have."""
+    generator, novelty = torch.Generator().manual_seed(seed), Novelty.of(states)
+    network = StateNetwork.drawn(novelty.scale, _HIDDEN, 2, generator).copy(is_trainable=True)
+    last_rewards = rewards[terminated]
+    lowest, highest = last_rewards.min().item(), last_rewards.max().item()
+    is_failure = bool(last_rewards.mean() < rewards[~terminated].mean() / (1 - DISCOUNT))
+
+    unknown = states[torch.randint(len(states), (_UNKNOWN_STATES,), generator=generator)]
+    unknown = unknown + _UNKNOWN_STD * novelty.scale.std * torch.randn(unknown.shape, generator=generator)
+    # Each group has its states, their label, and their weights.
+    groups = [
+        (states[terminated], 1.0, torch.full((len(last_rewards),), _ENDINGS_WEIGHT)),
+        (states[~terminated], 0.0, torch.ones(len(states) - len(last_rewards))),
+        (unknown, float(is_failure), _UNKNOWN_WEIGHT * novelty(unknown).square()),
+    ]
+    inputs = network.inputs(torch.cat([each for each, _, _ in groups]))
+    labels = torch.cat([torch.full((len(each),), label) for each, label, _ in groups])
+    weights = torch.cat([weight / len(weight) for _, _, weight in groups])
+    shares = torch.zeros(len(labels))
+    shares[: len(last_rewards)] = (last_rewards - lowest) / (highest - lowest or 1)
+
+    optimiser = Adam(network.parameters, weight_decay=_WEIGHT_DECAY)
+    batches = torch.multinomial(weights, _UPDATES * _BATCH, replacement=True, generator=generator).split(_BATCH)
+    for update, rows in enumerate(batches):
+        with torch.enable_grad():
+            logits, guessed_shares = network.outputs(inputs[:, rows])
+            reward_loss = ((guessed_shares - shares[rows]).square() * (rows < len(last_rewards))).mean()
+            (cross_entropy(logits, labels[rows]) + reward_loss).backward()
+        optimiser.step(_LEARNING_RATE * (1 - update / _UPDATES))
+        if update % _UPDATES_A_CHUNK == 0:
+            yield Progress(update / _UPDATES)
+    return TerminationModel(network.copy(), (lowest, highest))

@@ -2,7 +2,7 @@
 
 At each step:
     Update the belief with the observation
-    Search for the plan that the model scores highest, starting from what is left of the last one
+    Search for the plan that scores highest in the model (objective.py), starting from what is left of the last one
     Take its first action
 """
 
@@ -15,6 +15,7 @@ from torch import Tensor
 
 from mbrl_core.dynamics import Model
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
+from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.options import Planning
 from mbrl_core.planning.trajectory.shooting import SEARCHES, PlanningResult
 from mbrl_core.runtime.torch_threads import one_thread
@@ -32,8 +33,11 @@ class Controller:
         planning: Planning,
         seed: int,
         hold: int = 1,
+        objective: Objective = Objective(),  # noqa: B008 (it is immutable)
     ) -> None:
         self.model, self.actions, self.planning, self._hold = model, actions, planning, hold
+        self.objective = objective
+        self.warning = ""  # from learning, if it found nothing to aim for
         self._shape, self._generator = observations.shape, torch.Generator().manual_seed(seed)
         self.reset()
 
@@ -60,7 +64,7 @@ class Controller:
             self.belief = self.model.believe(self.belief, self.action, observation)
             if self.result is None or self.planning.replan or self.age == self.planning.horizon:
                 self.result, self.age = self._search(self.model, self.belief), 0
-            chosen = self.result.plan[self.age]
+            chosen = self.actions.blended(self.result.plan[: self.age + 1])[-1]
         self.action, self.age = self.actions.definite(chosen), self.age + 1
         return self.actions.for_env(self.action)
 
@@ -68,7 +72,8 @@ class Controller:
         p = self.planning
 
         def score(plans: Tensor) -> Tensor:
-            returns = model.imagine(belief, self.actions.blended(plans), self._generator).returns()
+            parts = self.objective.returns(model.imagine(belief, self.actions.blended(plans), self._generator))
+            returns = parts.horizon + parts.terminal
             mean = returns.mean(0)
             return risk_adjusted(mean, ((returns - mean).square().mean(0) + 1e-30).sqrt(), p.attitude, p.kappa)
 

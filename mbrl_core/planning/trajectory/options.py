@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mbrl_core import checks
 from mbrl_core.planning.trajectory.attitude import ATTITUDES
 
-PLANNERS = {"cem": "Cross-entropy", "shooting": "Random shooting", "gradient": "Gradient ascent"}
+PLANNERS = {"cem": "Cross-entropy", "mppi": "MPPI", "shooting": "Random shooting", "gradient": "Gradient ascent"}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""Three ways to search for a sequence of actions, given only a function that scores sequences.
+"""Four ways to search for a sequence of actions, given only a function that scores sequences.
 
     Random shooting   Draw many plans, and keep the best.
     Cross-entropy     Repeat: draw plans from a Gaussian, and refit it to the elites, the best tenth (Rubinstein 1999).
+    MPPI              Repeat: draw plans, and move to their mean, weighted by exp(score / λ) (Williams et al. 2017).
     Gradient ascent   From a few random plans, climb the score's gradient through the model.
 
 Plans are (steps, plans, numbers), from -1 to 1. Each search starts round a `warm_start`, which is one of its plans.
@@ -18,6 +19,10 @@ Score = Callable[[Tensor], Tensor]
 
 _HOLD = 4  # steps between independent draws: noise that changed at every step would cancel itself out
 _FIRST_STD, _ELITE_SHARE = 0.8, 0.1
+_TEMPERATURE, _NARROWING = (
+    0.2,
+    0.7,
+)  # λ, as a share of the best score's lead over the median; and of the std, each round
 _ASCENT_PLANS, _UPDATES_A_ROUND, _STEP_SIZE = 16, 2, 0.35
 
 
@@ -67,6 +72,26 @@ def cross_entropy(
     return PlanningResult(mean[:, 0], history)
 
 
+def mppi(score: Score, warm_start: Tensor, plans: int, rounds: int, generator: torch.Generator) -> PlanningResult:
+    """Model predictive path integral control. Every plan counts; a round's elites are only its heaviest."""
+    mean, history = warm_start, []
+    for at in range(rounds):
+        candidates = _sampled(mean[:, None], _FIRST_STD * _NARROWING**at, plans, generator)
+        history.append(_ranked(candidates, score(candidates), max(round(_ELITE_SHARE * plans), 2)))
+        mean = mppi_weights(history[-1].scores) @ candidates
+    return PlanningResult(mean, history)
+
+
+def mppi_weights(scores: Tensor) -> Tensor:
+    """They sum to 1. λ follows the scores' own spread, so the reward's units do not matter."""
+    is_finite = scores.isfinite()
+    if not is_finite.any():
+        return torch.full((len(scores),), 1 / len(scores))
+    behind = scores.double() - scores.max()
+    temperature = -_TEMPERATURE * behind[is_finite].median()
+    return (behind / temperature.clamp(min=1e-30)).softmax(0).float()
+
+
 def gradient_ascent(
     score: Score, warm_start: Tensor, plans: int, rounds: int, generator: torch.Generator
 ) -> PlanningResult:
@@ -86,4 +111,4 @@ def gradient_ascent(
     return PlanningResult(history[-1].plans[:, history[-1].elites[0]], history)
 
 
-SEARCHES = {"cem": cross_entropy, "shooting": random_shooting, "gradient": gradient_ascent}
+SEARCHES = {"cem": cross_entropy, "mppi": mppi, "shooting": random_shooting, "gradient": gradient_ascent}

@@ -1,7 +1,8 @@
 """One form for Box and Discrete actions, so that each planner is written once.
 
-A plan's numbers run from -1 to 1. For a Box they are the action, rescaled. For a Discrete space they are leanings: a
-model is given their softmax, a blend of the actions, and the world is given the likeliest.
+A plan's numbers run from -1 to 1. For a Box they are the action, rescaled. For a Discrete space they are leanings,
+whose softmax is the share of the steps that each action should get. Error diffusion turns those shares into definite
+actions: each step takes the action that is furthest behind its share. So a smooth plan can still alternate quickly.
 """
 
 from typing import Any
@@ -32,15 +33,24 @@ class Actions:
         return range(first, first + self.size)
 
     def blended(self, plans: Tensor) -> Tensor:
-        """What a model is given."""
-        return (_SHARPNESS * plans).softmax(-1) if self.is_discrete else plans
+        """What a model is given for (steps, ..., numbers). Gradients pass through a discrete action to its share."""
+        if not self.is_discrete:
+            return plans
+        shares = (_SHARPNESS * plans).softmax(-1)
+        choices, taken = np.eye(self.size, dtype=np.float32), []
+        owed = np.zeros(shares.shape[1:], np.float32)
+        for share in shares.detach().numpy():
+            owed += share
+            taken.append(choices[owed.argmax(-1)])
+            owed -= taken[-1]
+        return torch.from_numpy(np.stack(taken)) + (shares - shares.detach())
 
     def definite(self, plans: Tensor) -> Tensor:
         """What is really done, in the form that a model is given."""
         return torch.eye(self.size)[plans.argmax(-1)] if self.is_discrete else plans
 
     def in_units(self, actions: Tensor) -> Tensor:
-        """From a model's form to the environment's units. A blend stays a row of probabilities."""
+        """From a model's form to the environment's units. A discrete action stays a one-hot row."""
         return actions if self.is_discrete else self._middle + self._reach * actions
 
     def for_env(self, action: Tensor) -> Any:

@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 
 import gymnasium
 import torch
-from gymnasium.envs.classic_control import CartPoleEnv, PendulumEnv
+from gymnasium.envs.classic_control import (
+    AcrobotEnv,
+    CartPoleEnv,
+    Continuous_MountainCarEnv,
+    MountainCarEnv,
+    PendulumEnv,
+)
 from torch import Tensor
 
 from mbrl_core.dynamics import Trajectories
@@ -47,19 +53,98 @@ def _cart_pole_termination(env: Any, after: Tensor) -> Tensor:
     return torch.sigmoid(8 * (shares.square().amax(-1) - 1))
 
 
+def _cart_pole_reward(before: Tensor, blend: Tensor, after: Tensor) -> Tensor:
+    return torch.ones(len(before))
+
+
+def _car_step(env: Any, before: Tensor, push: Tensor) -> Tensor:
+    place, speed = before.unbind(-1)
+    speed = (speed + push - 0.0025 * (3 * place).cos()).clamp(-env.max_speed, env.max_speed)
+    place = (place + speed).clamp(env.min_position, env.max_position)
+    return torch.stack([place, torch.where((place <= env.min_position) & (speed < 0), 0, speed)], -1)
+
+
+def _discrete_car_step(env: Any, before: Tensor, blend: Tensor) -> Tensor:
+    return _car_step(env, before, env.force * (blend[..., 2] - blend[..., 0]))
+
+
+def _continuous_car_step(env: Any, before: Tensor, force: Tensor) -> Tensor:
+    return _car_step(env, before, env.power * force[..., 0])
+
+
+def _car_termination(env: Any, after: Tensor) -> Tensor:
+    return ((after[..., 0] >= env.goal_position) & (after[..., 1] >= env.goal_velocity)).float()
+
+
+def _discrete_car_reward(before: Tensor, blend: Tensor, after: Tensor) -> Tensor:
+    return -torch.ones(len(before))
+
+
+def _continuous_car_reward(before: Tensor, force: Tensor, after: Tensor) -> Tensor:
+    return 100 * ((after[:, 0] >= 0.45) & (after[:, 1] >= 0)) - 0.1 * force[:, 0].square()
+
+
+def _acrobot_rates(env: Any, state: Tensor, torque: Tensor) -> Tensor:
+    """Of the two angles and their velocities: the double pendulum's mass matrix, solved for the accelerations."""
+    upper, elbow, upper_spin, elbow_spin = state.unbind(-1)
+    lower_weight = 9.8 * env.LINK_MASS_2 * env.LINK_COM_POS_2 * (upper + elbow).sin()
+    upper_weight = 9.8 * (env.LINK_MASS_1 * env.LINK_COM_POS_1 + env.LINK_MASS_2 * env.LINK_LENGTH_1) * upper.sin()
+    coupling = env.LINK_MASS_2 * env.LINK_LENGTH_1 * env.LINK_COM_POS_2
+    along, across = coupling * elbow.cos(), coupling * elbow.sin()
+    lower = env.LINK_MOI + env.LINK_MASS_2 * env.LINK_COM_POS_2**2
+    own = env.LINK_MOI + env.LINK_MASS_1 * env.LINK_COM_POS_1**2 + env.LINK_MASS_2 * env.LINK_LENGTH_1**2
+    whole, shared = own + lower + 2 * along, lower + along
+    at_shoulder = across * elbow_spin * (elbow_spin + 2 * upper_spin) - upper_weight - lower_weight
+    at_elbow = torque - across * upper_spin.square() - lower_weight
+    determinant = whole * lower - shared.square()
+    turning = (lower * at_shoulder - shared * at_elbow, whole * at_elbow - shared * at_shoulder)
+    return torch.stack([upper_spin, elbow_spin, *(each / determinant for each in turning)], -1)
+
+
+def _acrobot_step(env: Any, before: Tensor, blend: Tensor) -> Tensor:
+    """One step of the fourth-order Runge-Kutta method."""
+    state = torch.cat([torch.atan2(before[..., 1:4:2], before[..., 0:4:2]), before[..., 4:]], -1)
+    torque = blend[..., 2] - blend[..., 0]
+    rates = [_acrobot_rates(env, state, torque)]
+    for share in (0.5, 0.5, 1):
+        rates.append(_acrobot_rates(env, state + share * env.dt * rates[-1], torque))
+    upper, elbow, *spins = (state + env.dt / 6 * (rates[0] + 2 * (rates[1] + rates[2]) + rates[3])).unbind(-1)
+    spins = [spin.clamp(-most, most) for spin, most in zip(spins, (env.MAX_VEL_1, env.MAX_VEL_2), strict=True)]
+    return torch.stack([upper.cos(), upper.sin(), elbow.cos(), elbow.sin(), *spins], -1)
+
+
+def _acrobot_termination(env: Any, after: Tensor) -> Tensor:
+    """The tip is more than one link above the pivot."""
+    cos, sin, elbow_cos, elbow_sin = after[..., :4].unbind(-1)
+    return (sin * elbow_sin - cos * elbow_cos - cos > 1).float()
+
+
+def _acrobot_reward(before: Tensor, blend: Tensor, after: Tensor) -> Tensor:
+    return _acrobot_termination(None, after) - 1
+
+
+def _river_reward(before: Tensor, oars: Tensor, after: Tensor) -> Any:
+    return river.reward_at(*after.unbind(-1))
+
+
+def _river_step(env: Any, before: Tensor, oars: Tensor) -> Tensor:
+    return torch.stack(river.rowed(*before.unbind(-1), *oars.unbind(-1)), -1)
+
+
 class Task(NamedTuple):
     reward: Reward
     step: Callable[[Any, Tensor, Tensor], Tensor]
     termination: Callable[[Any, Tensor], Tensor] | None = None
+    gives_reward: bool = True  # to a learner; not where that would tell it of a goal that it is meant to find
 
 
 _TASKS: dict[type, Task] = {
     PendulumEnv: Task(_pendulum_reward, _pendulum_step),
-    CartPoleEnv: Task(lambda before, action, after: torch.ones(len(before)), _cart_pole_step, _cart_pole_termination),
-    river.RiverEnv: Task(
-        lambda before, action, after: river.reward_at(*after.unbind(-1)),
-        lambda env, before, action: torch.stack(river.rowed(*before.unbind(-1), *action.unbind(-1)), -1),
-    ),
+    CartPoleEnv: Task(_cart_pole_reward, _cart_pole_step, _cart_pole_termination),
+    river.RiverEnv: Task(_river_reward, _river_step),
+    MountainCarEnv: Task(_discrete_car_reward, _discrete_car_step, _car_termination, gives_reward=False),
+    Continuous_MountainCarEnv: Task(_continuous_car_reward, _continuous_car_step, _car_termination, gives_reward=False),
+    AcrobotEnv: Task(_acrobot_reward, _acrobot_step, _acrobot_termination, gives_reward=False),
 }
 
 

@@ -39,7 +39,8 @@ def test_the_ladder_is_climbed_on_the_river():
 
 def test_the_page_shows_the_librarys_run_whoever_else_is_training():
     def library(seed):
-        agent = mb.learn_control(gym.make("mbrl/River-v0"), 50, seed, planning=mb.Planning(horizon=5))
+        env, planning = gym.make("mbrl/River-v0"), mb.Planning(horizon=5)
+        agent = mb.learn_control(env, 50, seed, explore=False, terminal_value=False, planning=planning)
         return agent.model.networks.networks.weights[0]
 
     with ThreadPoolExecutor(2) as pool:
@@ -66,7 +67,7 @@ def test_an_open_loop_plan_is_credited_to_the_model_that_made_it():
     window = rung_two_alone().window(150, 210)
     searches, in_force = window.facts["searches"], window.tables["inForce"]
     assert [(each["when"], each["behind"]) for each in searches] == [("real step 26", 25), ("test step 1", 200)]
-    assert in_force[[190 - 150, 200 - 150, 201 - 150]].tolist() == [(0, 175), (0, 175), (1, 200)]
+    assert in_force[[190 - 150, 200 - 150, 201 - 150]].tolist() == [(0, 150), (0, 150), (1, 200)]
     assert rung_two_alone().window(0, 30).tables["inForce"][24:26].tolist() == [(-1, -1), (0, 25)]
 
 

@@ -1,0 +1,39 @@
+"""A small network from a state to a few numbers, for the termination model and the terminal value."""
+
+import itertools
+import math
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor
+
+from mbrl_core.models.dynamics.novelty import StateScale
+
+
+class StateNetwork(NamedTuple):
+    """Two hidden layers. Call it with states of any leading shape; its outputs come first in the answer."""
+
+    scale: StateScale
+    parameters: tuple[Tensor, ...]  # each layer's weights and biases
+
+    @classmethod
+    def drawn(cls, scale: StateScale, hidden: int, outputs: int, generator: torch.Generator) -> Self:
+        sizes, parameters = [len(scale.centre), hidden, hidden, outputs], []
+        for gain, (m, n) in zip((1.0, 1.4, 0.1), itertools.pairwise(sizes), strict=True):
+            parameters += [gain / math.sqrt(m) * torch.randn(n, m, generator=generator), torch.zeros(n, 1)]
+        parameters[1].normal_(generator=generator)
+        return cls(scale, tuple(parameters))
+
+    def copy(self, is_trainable: bool = False) -> Self:
+        return self._replace(parameters=tuple(p.detach().clone().requires_grad_(is_trainable) for p in self.parameters))
+
+    def inputs(self, states: Tensor) -> Tensor:
+        """Standard states as columns, which with a handful of numbers is several times as fast as rows."""
+        return self.scale.standard(states).movedim(-1, 0).flatten(1)
+
+    def outputs(self, inputs: Tensor) -> Tensor:
+        w1, b1, w2, b2, w3, b3 = self.parameters
+        return b3.addmm(w3, b2.addmm(w2, b1.addmm(w1, inputs).relu_()).relu_())
+
+    def __call__(self, states: Tensor) -> Tensor:
+        return self.outputs(self.inputs(states)).reshape(-1, *states.shape[:-1])
