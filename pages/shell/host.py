@@ -22,6 +22,8 @@ from mbrl_core.player.visit import Visit
 
 _PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
 _REDRAW_SECONDS = 0.3  # between two drawings of a growing result, each of which keeps the browser busy
+_HEAD_START_SECONDS = 0.15  # the most that the page waits for the picture
+_PAINTING_SECONDS = 0.04  # and then for the browser, where the page's many messages would overtake its unpacking
 _PRESS_SECONDS = 5.0  # Streamlit can lose a press when it stops one run for another
 _COMPILING = "First start: compiling the algorithms. Later starts skip this."
 
@@ -41,6 +43,7 @@ class Host(Generic[S]):
         self.files: dict[str, FileMaker] = {}  # on offer, by name
         self.presses = 0  # of download buttons, as Streamlit's callbacks have counted them
         self._heard_presses = threading.Semaphore(0)
+        self.has_answered = threading.Event()  # the line has sent what the session had to say
         self.shows_playhead = False  # as the Share panel does
         self.streamed: Hashable = None  # the experiment whose chart can be drawn again without the page
         self._laid_out: tuple[Any, ...] = ()
@@ -61,6 +64,14 @@ class Host(Generic[S]):
         host: Host[S] = state[key]
         return host
 
+    @classmethod
+    def hear_widget(cls, change: Callable[[], None]) -> None:
+        """A widget's callback, which runs before the page's script."""
+        host: Host[Any] = st.session_state[f"host-{st.session_state['path']}"]
+        host._is_asked = True  # the script is about to run anyway
+        change()
+        host.send_picture()
+
     def release(self) -> None:
         """Its line is ended too, so a player that is still on show connects again."""
         line, self.line = self.line, None
@@ -74,6 +85,13 @@ class Host(Generic[S]):
     def notify(self) -> None:
         if line := self.line:
             line.wake()
+
+    def send_picture(self) -> None:
+        """Before the script lays out, which would keep the interpreter, and then the browser, from a new picture."""
+        self.has_answered.clear()
+        self.notify()
+        if self.line and self.session.is_behind and self.has_answered.wait(_HEAD_START_SECONDS):
+            time.sleep(_PAINTING_SECONDS)
 
     @contextlib.contextmanager
     def laying_out(self, is_whole: bool = True) -> Iterator[None]:

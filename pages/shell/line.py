@@ -25,6 +25,7 @@ from pages.shell.host import HOSTS, FileMaker, Host
 _LONGEST_REQUEST = 500_000  # characters; a stroke over the whole of the largest maze takes 20,000
 _MOST_WAITING = 16  # requests or files; a player sends its next request only when the last has been answered
 _REFUSED, _TOO_MUCH = 1008, 1009  # the websocket protocol's codes
+_QUIET_SECONDS = 0.15  # word of work that ends sooner would only flicker
 _THREADS = anyio.CapacityLimiter(math.inf)  # they only wait, while the job pool bounds the work
 
 
@@ -99,23 +100,28 @@ class Line:
             self._may_answer.clear()
             if packet := await anyio.to_thread.run_sync(respond, abandon_on_cancel=True, limiter=_THREADS):
                 await self._send(packet)
+            self._host.has_answered.set()
             while session.visit.downloads and not self._downloads.full():
                 self._downloads.put_nowait(session.visit.downloads.popleft())
             self._may_report.set()
 
     async def _report(self) -> None:
         """Progress, and word that the page is out of date."""
-        host, told = self._host, None
+        host, told, quiet_until = self._host, None, None
         while True:
+            next_look = self._loop.time() + 1 if is_compiling() else None  # the compiler gives no word of its end
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(1 if is_compiling() else None):  # the compiler gives no word of its end
+                async with asyncio.timeout_at(quiet_until or next_look):
                     await self._may_report.wait()
             self._may_report.clear()
             self._check()
             if part := host.outdated():
                 await self._send(pack_answer({"outdated": part}, b""))
-            if (status := self._file_runs.status() or host.status()) != told:
-                await self._send(pack_answer({"status": (told := status) and status._asdict()}, b""))
+            status, now = self._file_runs.status() or host.status(), self._loop.time()
+            quiet_until = (quiet_until or now + _QUIET_SECONDS) if status and not told else None
+            if status != told and now >= (quiet_until or now):
+                told, quiet_until = status, None
+                await self._send(pack_answer({"status": status and status._asdict()}, b""))
 
     async def _send_files(self) -> None:
         """Each is made after the changes that came before it, and only for as long as its tab is open."""

@@ -60,7 +60,7 @@ class Page(Generic[S]):
             self.settings, self.settled, self._failure = visit.settings, visit.settled, self.host.session.failure
             self.scene = self.host.session.scene_of(self.settings)
             self.is_presented = state["is-presented"] = visit.staging.is_presented
-            self.host.notify()  # a preset or a widget may have changed the picture
+            self.host.send_picture()  # a preset or a widget may have changed the picture
             st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
             heading = draw_heading(self.topic, visit, self.settings, bool(more_settings))
             plotting.begin_page()

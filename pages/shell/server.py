@@ -1,8 +1,10 @@
 """What the server does before, and apart from, any page."""
 
+import asyncio
 import contextlib
 import os
 import re
+import socket
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -25,6 +27,15 @@ from mbrl_core.runtime.heap import give_back_memory
 # from a foreign Origin. It has no option to stop that.
 net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
+
+def _send_at_once(connection: socket.socket) -> None:
+    if connection.family in (socket.AF_INET, socket.AF_INET6) and connection.type == socket.SOCK_STREAM:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+# asyncio turns Nagle's algorithm off only for a socket that names its protocol, and Streamlit's does not. A message
+# that follows a small one would then wait 40 ms for the browser's delayed acknowledgement.
+asyncio.base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
 
 # Networks this small gain nothing from more threads, and viewers share the cores. torch reads this on import.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

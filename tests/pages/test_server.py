@@ -1,3 +1,5 @@
+import asyncio
+import contextlib
 import http.client
 import socket
 import sys
@@ -54,3 +56,17 @@ def test_hosting_is_a_choice(tmp_path, flags, environment):
     command = [sys.executable, "-c", WATCHED.format(log=str(tmp_path / "attempts")), *flags]
     with serve(command, ROOT, environment) as server:
         assert status(server, "/", Host="class.example") == 200
+
+
+def test_a_connection_sends_small_messages_at_once():
+    import pages.shell.server  # noqa: F401
+
+    async def option_of_accepted():
+        accepted = asyncio.Queue()
+        listener = socket.socket()  # as Streamlit makes it, with no protocol named
+        listener.bind(("127.0.0.1", 0))
+        async with await asyncio.start_server(lambda _, writer: accepted.put_nowait(writer), sock=listener):
+            with socket.create_connection(listener.getsockname()), contextlib.closing(await accepted.get()) as writer:
+                return writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+    assert asyncio.run(option_of_accepted())

@@ -47,6 +47,18 @@ def test_a_change_gives_a_new_window_and_keeps_the_playhead_and_nothing_is_said_
     assert session.visit.settled.seed == 0
 
 
+def test_it_is_behind_only_while_its_player_could_be_sent_a_newer_picture():
+    session = session_of(topic_of("mcts"), "search", at="40")
+    session.answer(session.player)
+    assert not session.is_behind
+    session.visit.set(seed=3)
+    assert session.is_behind
+    session.answer(session.player)
+    assert not session.is_behind
+    session.visit.set(tab="play")  # another scene, which only the page can mount
+    assert not session.is_behind
+
+
 def test_a_repeated_request_acts_once():
     session = session_of(topic_of("dyna"), "dyna", edits="5~wall~0~1_9~wall~0~3")
     for _ in range(2):

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mbrl_core.player.visit import Visit
 from mbrl_core.settings import Choice, Flag, Integer, Kind, Number
+from pages.shell.host import Host
 
 _LONGEST_SLIDER = 1000
 _numbers = itertools.count()
@@ -27,7 +28,7 @@ def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, An
     if key not in numbers or state.get(f"{name}-{numbers[key]}", value) != value:
         numbers[key] = next(_numbers)
     state[key := f"{name}-{numbers[key]}"] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    return {"key": key, "on_change": lambda: Host.hear_widget(lambda: change(st.session_state[key]))}
 
 
 @dataclass
