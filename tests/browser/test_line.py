@@ -102,3 +102,19 @@ def test_settings_open_and_change_while_a_chart_grows(visit):
     viewer.says("Slippery lake", ".world")
     viewer.page.get_by_text("Mean of 1,000 seeds").wait_for()
     viewer.wait_for_link(world="lake", slip="0.3", y="reward_per_episode")
+
+
+def test_a_drag_ends_on_the_picture_and_panels_of_its_last_value(visit):
+    viewer = visit("mcts?game=connect-four&at=200")
+    viewer.slider("Exploration constant").evaluate("""async (input) => {
+      for (let step = 1; step <= 30; step++) {
+        input.value = step / 10;
+        input.oninput();
+        await new Promise((resolve) => setTimeout(resolve, 4));
+      }
+    }""")
+    viewer.wait_for_link(c="3")
+    dragged = viewer.picture(), viewer.page.locator(".candidates").inner_text()
+    viewer.page.reload()
+    viewer.wait_for_picture()
+    assert (viewer.picture(), viewer.page.locator(".candidates").inner_text()) == dragged

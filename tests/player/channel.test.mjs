@@ -104,3 +104,26 @@ test("a recording refuses what would need another run, but can end an exercise",
     [[{}, [["end-quiz"]]]],
   );
 });
+
+test("in a drag the next value leaves before the last answer is read, but never two ahead", async (context) => {
+  const { channel, sent } = await connected(context);
+  const arrive = (n) => channel.accept({ visit: "first", answered: sent.at(-1).id, link: { n } }, new Uint8Array());
+  for (const n of [6, 7]) channel.set("n", n);
+  arrive("6");
+  assert.deepEqual([sent.length, channel.link.n, channel.value("n")], [2, "5", "7"]);
+  channel.set("n", 8);
+  arrive("7");
+  assert.equal(sent.length, 2);
+  await setImmediate();
+  assert.deepEqual([sent.map((request) => request.changes.n), channel.link.n], [["6", "7", "8"], "7"]);
+});
+
+test("another setting waits until the answer is read, so that no value goes back meanwhile", async (context) => {
+  const { channel, sent, answer } = await connected(context);
+  channel.set("n", 6);
+  channel.set("seed", 1);
+  const read = answer({ n: "6", seed: "0" });
+  assert.deepEqual([sent.length, channel.value("n")], [1, "6"]);
+  await read;
+  assert.equal(sent.length, 2);
+});

@@ -1,8 +1,15 @@
 // The player's one line to whatever computes for it. One request is under way at a time, and changes made
-// meanwhile are merged into the next, so a dragged slider goes exactly as fast as the answers come.
+// meanwhile are merged into the next, so a dragged slider goes exactly as fast as the answers come. In a drag the
+// next request leaves as soon as an answer arrives, so Python works on one while the browser unpacks and paints another.
 import { readWindow } from "./packet.js";
 
 const REST_MILLISECONDS = 300;
+
+/** Whether a request only gives newer values to the settings that the one before it changed. */
+function continues(request, before) {
+  const [keys, earlierKeys] = [request, before].map(({ changes }) => String(Object.keys(changes)));
+  return keys && keys === earlierKeys && !request.actions.length && !before.actions.length;
+}
 
 export class Channel {
   link = {}; // the settings as last confirmed, by key
@@ -18,7 +25,9 @@ export class Channel {
   #visit = null; // whom the answers come from
   #queued = null;
   #sent = null;
+  #arrived = null; // the request whose answer is here, but not yet read
   #reading = Promise.resolve();
+  #unread = 0;
   #restTimer = 0;
   #count = Date.now();
 
@@ -93,7 +102,14 @@ export class Channel {
       for (const listener of this.listeners) listener(answer, tape);
       this.#flush();
     };
-    this.#reading = this.#reading.then(read).catch(reportError);
+    // With an earlier answer still unread, the browser is the slower of the two, and must not be hurried.
+    if (!this.#unread && answer.visit === this.#visit && answer.answered === this.#sent?.id) this.#arrived = this.#sent;
+    this.#unread++;
+    this.#flush();
+    this.#reading = this.#reading
+      .then(read)
+      .catch(reportError)
+      .then(() => this.#unread--);
   }
 
   /** A new server ignores what was meant for the old one, so that is asked again. */
@@ -113,7 +129,8 @@ export class Channel {
   }
 
   #flush() {
-    if (this.#sent || !this.#queued) return;
+    if (!this.#queued) return;
+    if (this.#sent && !(this.#sent === this.#arrived && continues(this.#queued, this.#sent))) return;
     [this.#sent, this.#queued] = [
       { id: String(this.#count++), visit: this.#visit, ...this.#queued, ...this.describe() },
       null,

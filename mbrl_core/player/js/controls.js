@@ -1,5 +1,5 @@
 // Sliders and menus for settings. Unlike Streamlit's own, a slider here answers while it is dragged.
-import { element, fill } from "./dom.js";
+import { element, fill, whenChanged } from "./dom.js";
 import { explained } from "./glossary.js";
 import { clamp, firstAtLeast, whole } from "./numbers.js";
 
@@ -26,12 +26,12 @@ function slider(channel, key) {
     ...owned(channel, key),
   });
   const shown = element("b");
-  const refresh = () => {
-    const value = Number(channel.value(key));
+  const show = whenChanged((value) => {
     input.value = stops.length ? firstAtLeast(stops, value) : value;
     input.setAttribute("aria-valuetext", whole(value));
     shown.textContent = whole(value);
-  };
+  });
+  const refresh = () => show(Number(channel.value(key)));
   input[type === "range" ? "oninput" : "onchange"] = () => {
     channel.set(key, stops.length ? stops[input.value] : input.value);
     refresh();

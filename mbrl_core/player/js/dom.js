@@ -33,6 +33,18 @@ export function icon(path) {
   return svg;
 }
 
+const READING_MILLISECONDS = 120;
+
+/**
+ * As `whenChanged`, for a panel whose layout costs more than the picture. While the first argument says that more is
+ * coming, it is built no faster than anyone could read it.
+ */
+export function atReadingPace(build) {
+  let builtAt = -Infinity;
+  const rebuild = whenChanged((...key) => ((builtAt = performance.now()), build(...key)));
+  return (isHurried, ...key) => (isHurried && performance.now() - builtAt < READING_MILLISECONDS) || rebuild(...key);
+}
+
 /** Calls `build` only when its key changes, which spares the page a layout on most frames. */
 export function whenChanged(build) {
   let last = [];

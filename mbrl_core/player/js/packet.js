@@ -7,9 +7,12 @@ export function readAnswer(bytes) {
   return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length))), bytes.subarray(4 + length)];
 }
 
+/** A Blob's stream would send the bytes through the browser's main process and back. */
+const streamOf = (bytes) => new ReadableStream({ start: (stream) => (stream.enqueue(bytes), stream.close()) });
+
 /** A window: its first and last step, its facts, and each table as an object of columns. */
 export async function readWindow(compressed) {
-  const inflated = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const inflated = streamOf(compressed).pipeThrough(new DecompressionStream("deflate"));
   const [{ columns, ...tape }, body] = readAnswer(new Uint8Array(await new Response(inflated).arrayBuffer()));
   let offset = 0;
   tape.tables = {};

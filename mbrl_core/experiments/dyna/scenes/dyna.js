@@ -1,6 +1,6 @@
 // The real world beside the one that each agent believes in.
 import { flagButton, menu, segments, settingSegments } from "../../../player/js/controls.js";
-import { element, fill, whenChanged } from "../../../player/js/dom.js";
+import { atReadingPace, element, fill, whenChanged } from "../../../player/js/dom.js";
 import { clamp, figures, range, whole } from "../../../player/js/numbers.js";
 import { algorithmBox, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
@@ -28,7 +28,6 @@ class DynaScene {
   chosenLane = 0; // whose panels are on show
   hovered = null;
   pinned = null;
-  explainedAt = -Infinity;
 
   constructor(player) {
     this.player = player;
@@ -67,7 +66,7 @@ class DynaScene {
     this.read = whenChanged((tape, step, part) => {
       this.moments = tape.facts.lanes.map((_, lane) => new AgentMoment(tape, lane, { step, part }));
     });
-    this.explain = whenChanged((...key) => this.#explain(...key));
+    this.explain = atReadingPace((...key) => this.#explain(...key));
   }
 
   partsIn = partsOfStep;
@@ -119,9 +118,8 @@ class DynaScene {
     this.open(tape);
     this.read(tape, step, part);
     this.lanes.node.hidden = !this.#offersLanes;
-    // Nobody reads faster than this, and laying out the panels costs more than the picture.
-    const panelsMustWait = this.player.plays && performance.now() - this.explainedAt < 120;
-    if (!panelsMustWait) this.explain(this.moment, this.focus, this.showsTruth || this.view === "error");
+    const isHurried = this.player.plays || this.player.channel.isChanging;
+    this.explain(isHurried, this.moment, this.focus, this.showsTruth || this.view === "error");
     const episode = this.moments[0].real
       ? `Episode${this.moments.length > 1 ? "s" : ""} ${this.moments.map(({ real }) => real.episode).join(" and ")} · `
       : "";
@@ -130,7 +128,6 @@ class DynaScene {
 
   #explain(moment, focus, withTruth) {
     const { title } = moment.learner;
-    this.explainedAt = performance.now();
     this.writeBox(moment.learner, this.moments.length > 1 ? title : `${title}, at each real step`);
     this.box.light(litLines(moment));
     showQueue(this.queue, moment);

@@ -37,6 +37,12 @@ export class Pen {
     this.paint(style);
   }
 
+  /** A tiny square round a point. A tree has thousands, and this is quicker than a path. */
+  speck(x, y, size, fill) {
+    this.context.fillStyle = fill;
+    this.context.fillRect(x - size / 2, y - size / 2, size, size);
+  }
+
   disc(x, y, radius, style) {
     this.context.beginPath();
     this.context.arc(x, y, radius, 0, 2 * Math.PI);

@@ -21,6 +21,7 @@ function keepAddress(channel) {
   const path = location.pathname;
   let timer = 0;
   let isDue = false;
+  let written = "";
   const write = (isUrgent) => {
     if (timer && isUrgent !== true) return void (isDue = true);
     if (location.pathname !== path || channel.look === "plain" || channel.isClosed || !channel.link.v) return;
@@ -29,9 +30,11 @@ function keepAddress(channel) {
     const { step, part } = channel.describe();
     if (step !== undefined) query.set("at", part === null ? step : `${step}.${part}`);
     const search = `?${String(query).replaceAll("%7E", "~")}`;
+    isDue = false;
+    if (search === written && search === location.search) return; // a needless write would hold up the next
+    written = search;
     history.replaceState(history.state, "", path + search);
     tellOuterPage(search);
-    isDue = false;
     clearTimeout(timer);
     timer = setTimeout(() => {
       timer = 0;

@@ -188,7 +188,7 @@ export function drawBoard(
         });
     } else if (game === "connect-four") {
       if (cell > 9) pen.disc(x, y, cell * 0.4, { fill: palette.cell });
-      else pen.box(x - 0.6, y - 0.6, 1.2, 1.2, { fill: palette.rule });
+      else pen.speck(x, y, 1.2, palette.rule);
     }
   });
 }

@@ -1,6 +1,6 @@
 // A search tree that grows phase by phase, beside the position and the rollout. Or two trees, side by side.
 import { flagButton } from "../../../../player/js/controls.js";
-import { element, fill, whenChanged } from "../../../../player/js/dom.js";
+import { atReadingPace, element, fill, whenChanged } from "../../../../player/js/dom.js";
 import { figures, short, whole } from "../../../../player/js/numbers.js";
 import { algorithmBox, formula, storyPanel } from "../../../../player/js/drawing/panels.js";
 import { isInside } from "../../../../player/js/drawing/pen.js";
@@ -62,6 +62,9 @@ export class SearchScene {
       if (this.selection.moves) this.lane = this.selection.lane;
     });
     this.explain = whenChanged((...key) => this.#explain(...key));
+    this.tabulate = atReadingPace((moment, depth, hovered, { moves }) =>
+      this.table.show(moment, depth, hovered, moves),
+    );
   }
 
   get moment() {
@@ -161,7 +164,9 @@ export class SearchScene {
     this.isMoving = this.progress < 1;
     const hoveredChoice = moment.choices.findIndex((choice) => choice?.some(({ node }) => node === this.hovered));
     const ownDepth = part === SELECTION && this.player.plays ? Math.max(this.#lit(moment) - 2, 0) : 0;
-    this.explain(moment, hoveredChoice >= 0 ? hoveredChoice : ownDepth, this.hovered, this.selection);
+    const pointed = [moment, hoveredChoice >= 0 ? hoveredChoice : ownDepth, this.hovered, this.selection];
+    this.explain(...pointed);
+    this.tabulate(channel.isChanging, ...pointed);
     this.fold.disabled = this.#selectedIn(moment) === null;
     return `Iteration ${whole(step)} of ${whole(this.player.length)}${part === null ? "" : ` · ${moment.phaseName}`}`;
   }
@@ -170,11 +175,10 @@ export class SearchScene {
     return Math.max(Math.ceil(this.progress * moment.reached.length), 1);
   }
 
-  #explain(moment, depth, hovered, { moves, asked }) {
+  #explain(moment, depth, hovered, { asked }) {
     const running = moment.step === 0 ? [] : moment.phase === null ? PHASES : [PHASES[moment.phase]];
     this.whyNot.value = asked ?? "";
     this.box.light(Object.fromEntries(running.map((phase) => [phase, phase])));
-    this.table.show(moment, depth, hovered, moves);
     this.story.say(asked === null ? this.sentence(moment) : whyNotWords(moment, asked));
     const focus = this.pointedNode;
     const node = focus ?? moment.path[depth + 1];
