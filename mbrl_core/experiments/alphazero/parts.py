@@ -1,5 +1,6 @@
 """What does each part add? The network alone, search alone and both, on one position, as the budget grows."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -101,7 +102,7 @@ class PartsRecording(Recording):
 
 def record_parts(search: PuctSearch) -> Chunks[PartsRecording]:
     """A frame holds the network alone, UCT at equal simulations, UCT at equal time, and PUCT."""
-    frames = []
+    frames, search = [], dataclasses.replace(search, remembers=False)
     if search.here.legal:
         uct = UctSearch(SearchSettings(**vars(search.here.settings)).replace(seed=search.s.seed))
         alone, both = TimedSearch(search.but(policy=True, noise=False), 1), TimedSearch(search, BUDGETS[-1])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.game_batch import features_of
+from mbrl_core.experiments.alphazero.evaluations import remembering
 from mbrl_core.experiments.alphazero.settings import (
     PAGE_BUDGETS,
     PRIORS_LEFT,
@@ -30,6 +31,7 @@ from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
 from mbrl_core.settings import SettingError
 from mbrl_core.worlds.game import Features
+from mbrl_core.worlds.games.features import n_features
 
 REFERENCE_SIMULATIONS = 2000
 _NETWORK_COST = 2000  # one call takes about as long as so many rollout moves
@@ -62,6 +64,7 @@ class _NoNetwork(NamedTuple):
 class PuctSearch:
     s: PuctSettings
     checkpoints: Checkpoints  # part of the key, since a run's file changes as training goes on
+    remembers: bool = True  # the network's answers; a search that is timed must pay for each
 
     @classmethod
     def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "PuctSearch":
@@ -115,7 +118,7 @@ class PuctSearch:
         return self.best.moves if self.s.hide and len(self.best.moves) < len(self.here.legal) else []
 
     def but(self, **changes: Any) -> "PuctSearch":
-        return PuctSearch(self.s.replace(**changes), self.checkpoints)
+        return PuctSearch(self.s.replace(**changes), self.checkpoints, self.remembers)
 
     def after(self, moves: list[int]) -> "PuctSearch":
         return self.but(moves=moves)
@@ -135,7 +138,10 @@ class PuctSearch:
         return trees
 
     def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
-        return run_puct(trees, self.here.rules, self.evaluator, self.s.c, visits - int(trees.nodes["visits"][0]), tape)
+        rules, network = self.here.rules, self.evaluator.network
+        with remembering(network, n_features(rules)) if self.remembers else contextlib.nullcontext(network) as asked:
+            evaluator = self.evaluator._replace(network=asked)
+            return run_puct(trees, rules, evaluator, self.s.c, visits - int(trees.nodes["visits"][0]), tape)
 
     def result(self, trees: TreeBatch) -> SearchResult:
         return result_of(trees)
@@ -150,7 +156,7 @@ class PuctSearch:
             "c": s.c,
             "expandsAll": True,
             "menus": s.menus(),
-            "puct": puct | {"value": float(value), "overtakesAt": _overtakes_at(self)},
+            "puct": puct | {"value": float(value), "overtakesAt": _overtakes_at(self) if self.hidden else None},
         }
 
 
@@ -204,7 +210,7 @@ def _overtaking(search: PuctSearch, most: int) -> Work[int | None]:
 
 @cached
 def _overtakes_at(search: PuctSearch) -> int | None:
-    return completed(_overtaking(search, search.simulations)) if search.hidden else None
+    return completed(_overtaking(search, search.simulations))
 
 
 def recovery(search: PuctSearch) -> Chunks[Recovery]:

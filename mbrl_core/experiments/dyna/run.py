@@ -11,7 +11,7 @@ from mbrl_core.agents.tabular.learn import new_trial
 from mbrl_core.agents.tabular.learner import MODELS, Learner
 from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.agents.tabular.runs import gains
-from mbrl_core.agents.tabular.tape import CODE_NAMES, AgentTape, new_keyframe_tape, new_window_tape
+from mbrl_core.agents.tabular.tape import CODE_NAMES, NO_TAPE, AgentTape, new_keyframe_tape, new_window_tape
 from mbrl_core.agents.tabular.trial import LearnerTrial, RunConfig
 from mbrl_core.experiments.dyna.tape import annotated
 from mbrl_core.experiments.shared.tabular.learner_kinds import (
@@ -34,6 +34,7 @@ AGENTS = {"dyna": "Dyna-Q", "dyna-plus": "Dyna-Q+", "sweeping": "Prioritized swe
 _TABLE_MODELS = {model: MODELS[model] for model in ("last", "counts")}
 _UPDATES_PER_WINDOW = 6000
 _UPDATES_PER_CHECKPOINT = 2_000_000
+_DRAWS_PER_PAIR = 14  # on average; a given pair is then missed about once in a million
 
 
 @dataclass(frozen=True)
@@ -134,14 +135,33 @@ class DynaRecording(Recording):
 
     def _tables(self, lane: int, stage: int, first: int, last: int) -> dict[str, Records]:
         before = max(first - 1, 0)
-        trial, keyframe = copy.deepcopy(_checkpoint(self, lane, before * self.cost_of_step // _UPDATES_PER_CHECKPOINT))
+        trial, keyframe = self._keyframe(lane, before)
         tape = new_window_tape(last - before, self.learners[lane].planning_steps, self._most_predecessors)
-        trial.run(Until(before), keyframe)
         trial.run(Until(last), tape)
         tables = {
             name: np.concatenate([keyframe.logs()[name].written(), log.written()]) for name, log in tape.logs().items()
         }
         return annotated(tables, self.scenario, stage, self.learners[lane])
+
+    def _keyframe(self, lane: int, step: int) -> tuple[LearnerTrial, AgentTape]:
+        """An agent after this step, and its keyframe.
+
+        Writing an update down costs more than making it, and a keyframe keeps only each pair's last. Dyna-Q draws the
+        pairs that it has tried at random, so a short stretch at the end nearly always has them all.
+        """
+        number, learner = step * self.cost_of_step // _UPDATES_PER_CHECKPOINT, self.learners[lane]
+        trial, keyframe = _from_checkpoint(self, lane, number)
+        stretch = _DRAWS_PER_PAIR * trial.agent.q.size // max(learner.planning_steps, 1)
+        if learner.planner == "dyna" and learner.planning_steps and trial.steps < step - stretch:
+            trial.run(Until(step - stretch), keyframe._replace(updates=NO_TAPE.updates))
+            trial.run(Until(step), keyframe)
+            if (keyframe.updates.rows["step"] > step - stretch)[trial.agent.model.mdp.n_outcomes > 0].all():
+                entries = keyframe.entries.rows
+                entries["part"] = entries["part"].max()  # the same in every step, once the direct update is counted
+                return trial, keyframe
+            trial, keyframe = _from_checkpoint(self, lane, number)
+        trial.run(Until(step), keyframe)
+        return trial, keyframe
 
     def _facts(self, stage: int) -> dict[str, Any]:
         s, board = self.settings, self.scenario.boards[stage]
@@ -184,13 +204,18 @@ def _is_best(q: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=0)
 
 
+def _from_checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[LearnerTrial, AgentTape]:
+    """For the caller to run on. Number 0 is the run's start."""
+    if number:
+        return copy.deepcopy(_checkpoint(recording, lane, number))
+    trial = recording.new_run(lane)
+    return trial, new_keyframe_tape(trial.agent.model.mdp)
+
+
 @cached
 def _checkpoint(recording: DynaRecording, lane: int, number: int) -> tuple[LearnerTrial, AgentTape]:
     """An agent and its keyframe, so that a window late in a long run need not start from the beginning."""
-    if number == 0:
-        trial = recording.new_run(lane)
-        return trial, new_keyframe_tape(trial.agent.model.mdp)
-    trial, keyframe = copy.deepcopy(_checkpoint(recording, lane, number - 1))
+    trial, keyframe = _from_checkpoint(recording, lane, number - 1)
     trial.run(Until(number * _UPDATES_PER_CHECKPOINT // recording.cost_of_step), keyframe)
     return trial, keyframe
 
