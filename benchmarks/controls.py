@@ -22,10 +22,19 @@ class View(NamedTuple):
     trains: bool = False
     but_not: tuple[str, ...] = ()  # the controls of a view that trains, which themselves train nothing
 
-    def target(self, control: str) -> str:
-        return "<= 4" if self.trains and not control.startswith(self.but_not) else "<= 1.5"
+    def rows(self, control: str, delays: list[float | None], bare: float) -> Iterator[Row]:
+        """One for the slowest size, and one for the usual size if that has a target of its own."""
+        if not (answered := list(filter(None, delays))):
+            yield Row(control, "leaves this picture as it is", "", None)
+            return
+        trains = self.trains and not control.startswith(self.but_not)
+        yield Row(control, milliseconds(*answered), "", max(answered) / bare, "<= 4" if trains else "<= 1.5")
+        if not trains and (usual := delays[1]):
+            is_headline = self.link.startswith(("dyna?", "mcts?game")) and control.startswith(_HEADLINE)
+            yield Row("… at the usual size", "", "", usual / bare, "<= 0.4" if is_headline else "<= 1")
 
 
+_HEADLINE = ("Planning steps", "Exploration constant")
 _MAZE = "world=generated&layout=5&slip=0.05&size={}"
 VIEWS = [
     View(f"dyna?{_MAZE}&at=900", (5, 9, 29)),
@@ -116,9 +125,10 @@ def _pick(tab: Tab, box: Locator, label: str) -> None:
 
 
 def _controls_in(place: Locator) -> list[Locator]:
-    """By their keys, since a change can add or remove others."""
-    to_selectors = """nodes => nodes.map(({ dataset, classList }) =>
-      dataset.key ? `.root [data-key="${dataset.key}"]` : `.${[...classList].find((name) => /^st-key/.test(name))}`)"""
+    """By their keys, since a change can add or remove others. A widget that is made anew gets other numbers."""
+    to_selectors = r"""nodes => nodes.map(({ dataset, className }) => dataset.key
+      ? `.root [data-key="${dataset.key}"]`
+      : `[class*="${className.match(/st-key\S+/)[0].replace(/\d+-\d+$/, "")}"]`)"""
     return [place.locator(each) for each in place.locator(_CONTROLS).filter(visible=True).evaluate_all(to_selectors)]
 
 
@@ -144,9 +154,10 @@ def _delays(profile: BrowserContext, url: str, with_panel: bool) -> Iterator[tup
         name, (touches, undo), delays = _name(control), _touches(tab, control), list[float | None]()
         for touch in touches:
             delays.append(tab.delay(touch, 4))
-            tab.settle(pause)
-            if delays[-1] is None:
+            if delays[-1] is None or touch is touches[-1]:
                 break
+            tab.settle(pause)
+        tab.settle(0)
         undo()
         tab.settle(pause)
         yield name, statistics.median(answered) if (answered := list(filter(None, delays))) else None
@@ -161,9 +172,9 @@ def rows() -> Iterator[Row]:
             Tab(profile, f"{server.url}/uncertainty").page.close()  # imports torch
             for view in [view for view in VIEWS if re.search(os.environ.get("VIEWS", ""), view.link)]:
                 path, by_name = view.link.partition("?")[0], dict[str, list[float | None]]()
-                for size in view.sizes:
+                for at, size in enumerate(view.sizes):
                     for name, delay in _delays(profile, f"{server.url}/{view.link.format(size)}", path not in paths):
-                        by_name.setdefault(name, []).append(delay)
+                        by_name.setdefault(name, [None] * len(view.sizes))[at] = delay
                 paths.add(path)
                 yield Row(
                     f"**/{view.link.format(' / '.join(map(str, view.sizes)))}**",
@@ -172,7 +183,4 @@ def rows() -> Iterator[Row]:
                     None,
                 )
                 for name, delays in by_name.items():
-                    if answered := list(filter(None, delays)):
-                        yield Row(name, milliseconds(*answered), "", max(answered) / bare, view.target(name))
-                    else:
-                        yield Row(name, "leaves this picture as it is", "", None)
+                    yield from view.rows(name, delays, bare)

@@ -13,14 +13,19 @@ from benchmarks.browser import ROOT, RUN_APP, open_browser, serve
 from benchmarks.measure import Row
 from benchmarks.tab import BARE_FOLDER, LOOK, RUN_BARE, Tab
 
-# How many frames a second there are, and how many of them have a new picture.
-_COUNT = f"""(picture, [seconds, compares]) => {{
+# A second's frames, those with a new picture, and those in which the canvas alone is new. A picture includes the
+# arithmetic under it: a nearby constant often grows the same small tree, from other scores.
+_COUNT = f"""(picture, [seconds, isDragging]) => {{
+  const story = picture.getRootNode().querySelector(".story");
+  const look = () => (isDragging ? [({LOOK})(picture), story.textContent] : []);
   window.rates = new Promise((resolve) => {{
-    let [frames, changes, last, start] = [0, -1, null, performance.now()];
+    let [counts, last, start] = [[0, 0, 0], look(), performance.now()];
     const count = () => {{
-      if (performance.now() - start >= 1000 * seconds) return resolve([frames / seconds, changes / seconds]);
-      const now = compares && ({LOOK})(picture);
-      [frames, changes, last] = [frames + 1, changes + (now !== last), now];
+      if (performance.now() - start >= 1000 * seconds) return resolve(counts.map((each) => each / seconds));
+      window.moveMouse?.(String((performance.now() - start) / 1000 / seconds));
+      const now = look();
+      [true, String(now) !== String(last), now[0] !== last[0]].forEach((isNew, at) => (counts[at] += isNew));
+      last = now;
       requestAnimationFrame(count);
     }};
     requestAnimationFrame(count);
@@ -75,18 +80,31 @@ def _cold_start(profile: BrowserContext) -> Iterator[Row]:
         yield Row("… files compiled", "", "", len(set(Path(cache).rglob("*")) - compiled), "<= 0")
 
 
-def _drag(tab: Tab, label: str) -> float:
-    """Once along the slider in three seconds, so that no value comes twice."""
+def _drag(tab: Tab, label: str) -> list[float]:
+    """Once along the slider in three seconds, so that no value comes twice.
+
+    The mouse moves once a frame, as a real one does. A loop that waited for each move would make under 25 a second.
+    """
     box, mouse = tab.page.get_by_role("slider", name=label).bounding_box(), tab.page.mouse
     assert box
-    mouse.move(box["x"] + 10, level := box["y"] + box["height"] / 2)
+    left, length, level = box["x"] + 10, box["width"] - 20, box["y"] + box["height"] / 2
+    browser = tab.page.context.new_cdp_session(tab.page)
+
+    def move(call: dict[str, str]) -> None:
+        """Playwright runs each call of a listener apart, so none waits for the one before."""
+        place = {"x": left + float(call["payload"]) * length, "y": level}
+        browser.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "button": "left", "buttons": 1, **place})
+
+    browser.on("Runtime.bindingCalled", move)
+    browser.send("Runtime.enable")
+    browser.send("Runtime.addBinding", {"name": "moveMouse"})
+    mouse.move(left, level)
     mouse.down()
+    tab.page.wait_for_timeout(200)  # the press itself makes a picture, which is not counted
     tab.picture.evaluate(_COUNT, [3, True])
-    began = time.perf_counter()
-    while (share := (time.perf_counter() - began) / 3) < 1:
-        mouse.move(box["x"] + 10 + share * (box["width"] - 20), level)
+    _, *rates = tab.page.evaluate("rates")
     mouse.up()
-    return float(tab.page.evaluate("rates")[1])
+    return list(rates)
 
 
 def _control_starts(profile: BrowserContext, url: str) -> Row:
@@ -111,11 +129,11 @@ def rows() -> Iterator[Row]:
             for path, label in DRAGS:
                 tab = Tab(profile, f"{server.url}/{path}")
                 tab.settle(2)
-                rate = _drag(tab, label)
+                rate, canvases = _drag(tab, label)
                 tab.page.close()
                 yield Row(
                     f"Pictures a second, dragging {label}, /{path}",
-                    f"largest message {max(tab.received) / 1e6:.2f} MB",
+                    f"{canvases:.0f} with a new canvas; largest message {max(tab.received) / 1e6:.2f} MB",
                     "",
                     rate,
                     ">= 15" if path.startswith("alphazero") else ">= 30",

@@ -21,9 +21,12 @@ LOOK = """(picture) => {
     const lookOf = (mark) => mark.getAttribute("d") + mark.getAttribute("transform") + mark.style.fill;
     return marks?.length ? [...marks].map(lookOf).join() : null;
   }
-  const small = new OffscreenCanvas(256, 128).getContext("2d", { willReadFrequently: true });
+  const small = (window.small ??= new OffscreenCanvas(256, 128).getContext("2d", { willReadFrequently: true }));
   small.drawImage(picture, 0, 0, 256, 128);
-  return small.getImageData(0, 0, 256, 128).data.reduce((hash, byte) => (hash * 31 + byte) | 0);
+  const pixels = new Int32Array(small.getImageData(0, 0, 256, 128).data.buffer);
+  let hash = 0;
+  for (let at = 0; at < pixels.length; at++) hash = (Math.imul(hash, 31) + pixels[at]) | 0;
+  return hash;
 }"""
 
 # From the viewer's last touch to the first frame with another picture. A player writes the address as it paints, so
