@@ -32,6 +32,7 @@ class _Remembering(NamedTuple):
 @contextlib.contextmanager
 def remembering(network: Network, n_features: int) -> Iterator[Network]:
     """For searches of one tree. The network must not learn any more, and its answers must not be changed."""
-    kept = CACHE.get((_Remembering, network)) or _Remembering(network, {}, bytes_held(network))
+    key = _Remembering, id(network)  # the entry holds the network, so no other can have that id
+    kept = CACHE.get(key) or _Remembering(network, {}, bytes_held(network))
     yield kept
-    CACHE.put((_Remembering, network), kept, kept.network_bytes + len(kept.known) * (4 * n_features + _ENTRY_BYTES))
+    CACHE.put(key, kept, kept.network_bytes + len(kept.known) * (4 * n_features + _ENTRY_BYTES))
