@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import streamlit as st
-
 from mbrl_core.experiments.shared.tabular.maze_file import with_maze_file, write_maze_file
 from mbrl_core.experiments.shared.tabular.scenario import MAX_SIDE, WorldSettings
 from mbrl_core.experiments.shared.tabular.world_catalogue import GYMNASIUM
 from mbrl_core.formats.decoding import decoded
 from mbrl_core.worlds.tabular.maze import LEGEND
+from pages.shell.inputs.downloads import download_button
 from pages.shell.inputs.paste_or_upload import paste_or_upload
 from pages.shell.page import Page
 
@@ -36,5 +35,5 @@ def maze_exchange(page: Page[Any]) -> None:
     label = f"Paste a maze of up to {MAX_SIDE}x{MAX_SIDE}: {LEGEND}"
     paste_or_upload("maze", adopt, label, "S..#.\n.#...\n...#G", "Or upload one: text, CSV or a Moving AI map")
     if settings.world not in GYMNASIUM:
-        text = write_maze_file(settings)
-        st.download_button("Download this maze, with all its edits", text, "maze.txt", on_click="ignore")
+        label = "Download this maze, with all its edits"
+        download_button(page.host, label, "maze.txt", lambda runs: write_maze_file(page.visit.settings))
