@@ -28,7 +28,15 @@ def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, An
     if key not in numbers or state.get(f"{name}-{numbers[key]}", value) != value:
         numbers[key] = next(_numbers)
     state[key := f"{name}-{numbers[key]}"] = value
-    return {"key": key, "on_change": lambda: Host.hear_widget(lambda: change(st.session_state[key]))}
+
+    def report() -> None:
+        """A widget that has just been replaced may be reported once more, with the value that it had all along."""
+        nonlocal value
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            Host.hear_widget(lambda: change(value))
+
+    return {"key": key, "on_change": report}
 
 
 @dataclass
