@@ -39,7 +39,7 @@ from mbrl_core.worlds.control.tasks import Reward, task_of
 
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
 _BETWEEN_FITS = 25  # at least; later, a third of the data
-_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 80
+_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 30, 20, 80
 _NO_AIM = (
     "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
     "It may need more real steps."
@@ -126,17 +126,17 @@ def fit_objective(
     terminal_value: bool,
     is_last: bool,
 ) -> Work[Objective]:
-    """Novelty and the values, in a new model's states. Each value goes on from the controller's old one."""
+    """Novelty and the values, in a new model's states."""
     if not (explore or terminal_value):
         return Objective()
-    visited, old = (yield from visited_states(model, data)), controller.objective
+    visited = yield from visited_states(model, data)
     novelty, value, novelty_value = Novelty.of(visited) if explore else None, None, None
     if terminal_value:
         lookahead = look_ahead(model, visited, controller.actions, generator)
-        value = yield from fit_value(lookahead, generator, old.value, sweeps=_LAST_SWEEPS if is_last else _SWEEPS)
+        value = yield from fit_value(lookahead, generator, sweeps=_LAST_SWEEPS if is_last else _SWEEPS)
         if novelty and not is_last:
             novelty_value = yield from fit_value(
-                lookahead, generator, old.novelty_value, bonus=novelty, sweeps=_NSWEEPS
+                lookahead, generator, bonus=novelty, sweeps=_NSWEEPS
             )
     return Objective(value, novelty, novelty_value)
 

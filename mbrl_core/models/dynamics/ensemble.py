@@ -45,8 +45,12 @@ class EnsembleDynamics:
         actions: Actions,
         reward: Reward | None,
         varies: NDArray[np.bool_],
+        bounds: Matrix,
     ) -> None:
-        """`varies` says which outputs ever did. The networks' error in a constant reward would drown small risks."""
+        """`varies` says which outputs ever did. The networks' error in a constant reward would drown small risks.
+
+        `bounds` has the least and the greatest observation. Past a limit a planner would find novelty for ever.
+        """
         self.networks, self.reward, self._termination, self._actions = networks, reward, termination, actions
         x_centre, x_std, self._y_centre, self._y_std = (
             torch.tensor(part[:, None], dtype=torch.float32)
@@ -57,6 +61,8 @@ class EnsembleDynamics:
             x_centre.split(sizes),
             x_std.split(sizes),
         )
+
+        self._bounds = ((torch.from_numpy(bounds).float()[..., None] - self._centre) / self._std).unbind()
 
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         return torch.tensor(observation, dtype=torch.float32).flatten()
@@ -75,7 +81,7 @@ class EnsembleDynamics:
             answer, std = self.networks.networks.forward(torch.cat([state, push], 1))
             answers.append(answer)
             answer = answer.addcmul(std, noises[step]) if is_noisy else answer
-            path.append(state := (state + drift).addcmul(answer[:, :size], reach))
+            path.append(state := (state + drift).addcmul_(answer[:, :size], reach).clamp_(*self._bounds))
         states = (self._centre + self._std * torch.stack(path)).mT
         ends, last_rewards = self._termination(states) if self._termination else (None, states)
         if self.reward:
@@ -120,4 +126,6 @@ class EnsembleLearner:
         if data.terminated.any():
             states, rewards = (torch.from_numpy(each).float() for each in (after, data.reward))
             termination = yield from fit_termination(states, rewards, torch.from_numpy(data.terminated), seed)
-        return EnsembleDynamics(networks, termination, self.actions, reward, np.ptp(y, axis=0) > 0)
+        seen = np.concatenate([before, after, _rows([self.observations.low, self.observations.high])])
+        bounds = np.stack([seen.min(axis=0), seen.max(axis=0)])  # a space's own bounds are not always kept to
+        return EnsembleDynamics(networks, termination, self.actions, reward, np.ptp(y, axis=0) > 0, bounds)

@@ -27,6 +27,11 @@ class StateNetwork(NamedTuple):
     def copy(self, is_trainable: bool = False) -> Self:
         return self._replace(parameters=tuple(p.detach().clone().requires_grad_(is_trainable) for p in self.parameters))
 
+    def rescaled(self, mean: Tensor, std: Tensor) -> Self:
+        """A copy that answers mean + std × this one's answer."""
+        *hidden, weights, biases = self.copy().parameters
+        return self._replace(parameters=(*hidden, std * weights, mean + std * biases))
+
     def inputs(self, states: Tensor) -> Tensor:
         """Standard states as columns, which with a handful of numbers is several times as fast as rows."""
         return self.scale.standard(states).movedim(-1, 0).flatten(1)

@@ -31,7 +31,7 @@ _POWER = 4
 class TerminalValue(NamedTuple):
     """V(s). Call it with states of any leading shape."""
 
-    network: StateNetwork  # answers from 0, for the lowest value, to 1
+    network: StateNetwork
     lowest: float
     highest: float
     known: Novelty | None  # if given, the value sinks away from its states
@@ -47,7 +47,7 @@ class TerminalValue(NamedTuple):
         return 1 - self.known(states) ** _POWER if self.known else 1.0
 
     def of_outputs(self, outputs: Tensor, trust: Tensor | float) -> Tensor:
-        return self.lowest + (self.highest - self.lowest) * trust * outputs.clamp(0, 1)
+        return self.lowest + trust * (outputs.clamp(self.lowest, self.highest) - self.lowest)
 
 
 class Lookahead(NamedTuple):
@@ -87,36 +87,33 @@ def look_ahead(model: Model, visited: Tensor, actions: Actions, generator: torch
 def fit_value(
     lookahead: Lookahead,
     generator: torch.Generator,
-    previous: TerminalValue | None = None,
     *,
     bonus: Novelty | None = None,
     sweeps: int = SWEEPS,
 ) -> Work[TerminalValue]:
-    """The loop of the box, from a `previous` value if there is one. With a `bonus`, that is paid and not the reward."""
+    """The loop of the box. With a `bonus`, that is paid and not the reward."""
     visited, states, trajectories = lookahead
     trajectories = trajectories.paid_by(bonus) if bonus else trajectories
     returns, discounts = (each[-1].mean(0).view(-1, len(states)) for each in trajectories.discounted(DISCOUNT))
     nexts = trajectories.states[-1].mean(0).view(-1, *states.shape)
 
-    scale = StateScale.of(states)
-    network = previous.network._replace(scale=scale) if previous else StateNetwork.drawn(scale, _HIDDEN, 1, generator)
-    network = network.copy(is_trainable=True)
-    lowest, highest = _bounds(returns, discounts)
-    value = TerminalValue(network, lowest, highest, None if bonus else Novelty.of(visited))
+    network = StateNetwork.drawn(StateScale.of(states), _HIDDEN, 1, generator).copy(is_trainable=True)
+    value = TerminalValue(network, *_bounds(returns, discounts), None if bonus else Novelty.of(visited))
     inputs, next_inputs, trust = network.inputs(states), network.inputs(nexts), value.trust(nexts)
-    optimiser = Adam(network.parameters, beta2=0.99)
+    optimiser, next_values = Adam(network.parameters, beta2=0.99), torch.full_like(returns, value.lowest)
     for sweep in range(sweeps):
-        with torch.no_grad():
-            next_values = value.of_outputs(network.outputs(next_inputs).view_as(returns), trust)
-            if previous and sweep == 0:
-                next_values = previous(nexts).clamp(lowest, highest)
-            targets = ((returns + discounts * next_values).amax(0) - lowest) / (highest - lowest or 1)
+        targets = (returns + discounts * next_values).amax(0)
+        # The network fits them in standard units, so that it sees their shape however faint that is.
+        std, mean = torch.std_mean(targets)
+        standard = (targets - mean) / std.clamp(min=1e-30)
         for rows in torch.randint(len(states), (_UPDATES_A_SWEEP, _BATCH), generator=generator):
             with torch.enable_grad():
-                torch.nn.functional.mse_loss(network.outputs(inputs[:, rows])[0], targets[rows]).backward()
+                torch.nn.functional.mse_loss(network.outputs(inputs[:, rows])[0], standard[rows]).backward()
             optimiser.step(_LEARNING_RATE * min(1, 2 * (1 - sweep / sweeps)))
+        value = value._replace(network=network.rescaled(mean, std))
+        next_values = value.of_outputs(value.network.outputs(next_inputs).view_as(returns), trust)
         yield Progress(sweep / sweeps)
-    return value._replace(network=network.copy())
+    return value
 
 
 def _bounds(returns: Tensor, discounts: Tensor) -> tuple[float, float]:
