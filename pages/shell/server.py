@@ -21,7 +21,7 @@ from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from mbrl_core.experiments.warm_up import compile_kernels
 from mbrl_core.runtime.cache import CACHE
-from mbrl_core.runtime.heap import give_back_memory
+from mbrl_core.runtime.heap import give_back_memory, keep_heaps_small
 
 # Streamlit asks an outside service for this machine's address, to print it and whenever a websocket arrives
 # from a foreign Origin. It has no option to stop that.
@@ -100,6 +100,7 @@ MIDDLEWARE = [Middleware(_only_allowed_hosts), Middleware(_uploads_without_cooki
 
 
 def _keep_memory_low() -> None:
+    keep_heaps_small()
     while True:
         time.sleep(2)
         CACHE.expire()
