@@ -86,6 +86,7 @@ __all__ = [
 ]
 
 gymnasium.register("mbrl/Maze-v0", entry_point="mbrl_core.worlds.tabular.maze_env:MazeEnv")
+gymnasium.register("mbrl/Reef-v0", entry_point="mbrl_core.worlds.control.reef:ReefEnv", max_episode_steps=80)
 gymnasium.register("mbrl/River-v0", entry_point="mbrl_core.worlds.control.river:RiverEnv", max_episode_steps=50)
 gymnasium.register(
     "mbrl/PixelPendulum-v0",

@@ -19,7 +19,7 @@ from gymnasium.envs.classic_control import (
 from torch import Tensor
 
 from mbrl_core.dynamics import Trajectories
-from mbrl_core.worlds.control import river
+from mbrl_core.worlds.control import reef, river
 from mbrl_core.worlds.control.actions import Actions
 
 Reward = Callable[[Tensor, Tensor, Tensor], Any]  # of rows of observations, actions and next observations
@@ -131,6 +131,14 @@ def _river_step(env: Any, before: Tensor, oars: Tensor) -> Tensor:
     return torch.stack(river.rowed(*before.unbind(-1), *oars.unbind(-1)), -1)
 
 
+def _reef_reward(before: Tensor, oars: Tensor, after: Tensor) -> Any:
+    return reef.reward_at(*after.unbind(-1))
+
+
+def _reef_step(env: Any, before: Tensor, oars: Tensor) -> Tensor:
+    return torch.stack(reef.rowed(*before.unbind(-1), *oars.unbind(-1)), -1)
+
+
 class Task(NamedTuple):
     reward: Reward
     step: Callable[[Any, Tensor, Tensor], Tensor]
@@ -142,6 +150,7 @@ _TASKS: dict[type, Task] = {
     PendulumEnv: Task(_pendulum_reward, _pendulum_step),
     CartPoleEnv: Task(_cart_pole_reward, _cart_pole_step, _cart_pole_termination),
     river.RiverEnv: Task(_river_reward, _river_step),
+    reef.ReefEnv: Task(_reef_reward, _reef_step),
     MountainCarEnv: Task(_discrete_car_reward, _discrete_car_step, _car_termination, gives_reward=False),
     Continuous_MountainCarEnv: Task(_continuous_car_reward, _continuous_car_step, _car_termination, gives_reward=False),
     AcrobotEnv: Task(_acrobot_reward, _acrobot_step, _acrobot_termination, gives_reward=False),
