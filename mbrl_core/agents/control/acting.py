@@ -9,6 +9,7 @@ from torch import Tensor
 from mbrl_core.dynamics import Model
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 from mbrl_core.runtime.chunks import Progress, Work
 from mbrl_core.worlds.control.env_calls import Env, checked_reset, checked_step
 
@@ -18,9 +19,11 @@ _BELIEFS_A_CHUNK = 250
 
 
 class Recorder(Protocol):
-    """Is told of each real step, and of each new model."""
+    """Is told of each real step, each sweep of a value of the rewards, and each new model."""
 
     def note_step(self, transition: Transitions, controller: Controller, is_over: bool) -> None: ...
+
+    def note_sweep(self, value: TerminalValue) -> None: ...
 
     def note_model(self, controller: Controller) -> None: ...
 

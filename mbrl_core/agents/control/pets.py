@@ -106,7 +106,7 @@ def pets(
         if is_due := len(steps) in times or (explore and is_first_ending and len(steps) > times[0]):
             data = Transitions.stacked(steps)
             model = yield from between(done, done, learner.fit(data, seed))
-            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, done == 1)
+            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, done == 1, tape)
             controller.model, controller.objective = model, (yield from between(done, done, fitting))
         controller.objective = controller.objective._replace(is_exploring=explores and turns.is_exploring)
         if is_due and tape:
@@ -125,6 +125,7 @@ def fit_objective(
     explore: bool,
     terminal_value: bool,
     is_last: bool,
+    tape: Recorder | None = None,
 ) -> Work[Objective]:
     """Novelty and the values, in a new model's states."""
     if not (explore or terminal_value):
@@ -133,7 +134,8 @@ def fit_objective(
     novelty, value, novelty_value = Novelty.of(visited) if explore else None, None, None
     if terminal_value:
         lookahead = look_ahead(model, visited, controller.actions, generator)
-        value = yield from fit_value(lookahead, generator, sweeps=_LAST_SWEEPS if is_last else _SWEEPS)
+        sweeps = _LAST_SWEEPS if is_last else _SWEEPS
+        value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
             novelty_value = yield from fit_value(
                 lookahead, generator, bonus=novelty, sweeps=_NSWEEPS

@@ -72,6 +72,9 @@ class ControlTape:
         if is_over:
             self.ends.append(len(self.transitions))
 
+    def note_sweep(self, value: Any) -> None:
+        """The page learns no value."""
+
     def note_model(self, controller: Controller) -> None:
         self.models = self.models | {len(self.transitions): controller.model}
 

@@ -10,6 +10,7 @@ No real step is taken. Far from the real states the model is a guess, so there t
 the lowest that there is: the unknown is never better than the known, whatever the sign of the rewards.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -90,6 +91,7 @@ def fit_value(
     *,
     bonus: Novelty | None = None,
     sweeps: int = SWEEPS,
+    note: Callable[[TerminalValue], None] | None = None,  # is told of the value after each sweep
 ) -> Work[TerminalValue]:
     """The loop of the box. With a `bonus`, that is paid and not the reward."""
     visited, states, trajectories = lookahead
@@ -112,6 +114,8 @@ def fit_value(
             optimiser.step(_LEARNING_RATE * min(1, 2 * (1 - sweep / sweeps)))
         value = value._replace(network=network.rescaled(mean, std))
         next_values = value.of_outputs(value.network.outputs(next_inputs).view_as(returns), trust)
+        if note:
+            note(value)
         yield Progress(sweep / sweeps)
     return value
 

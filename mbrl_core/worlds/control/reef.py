@@ -1,4 +1,4 @@
-"""Fish beside a reef in a gusty wind. The catch is best at its very edge, and a step on the rocks costs ten such catches.
+"""Fish beside a reef in a gusty wind. The catch is best at its very edge, and the rocks cost ten such catches.
 
 On average the wind does nothing, so a plan that follows the mean sees no danger in fishing at the edge.
 """
