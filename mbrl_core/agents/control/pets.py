@@ -137,9 +137,7 @@ def fit_objective(
         sweeps = _LAST_SWEEPS if is_last else _SWEEPS
         value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
-            novelty_value = yield from fit_value(
-                lookahead, generator, bonus=novelty, sweeps=_NSWEEPS
-            )
+            novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NSWEEPS)
     return Objective(value, novelty, novelty_value)
 
 

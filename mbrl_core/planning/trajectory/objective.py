@@ -43,5 +43,5 @@ class Objective(NamedTuple):
         steps = len(trajectories.rewards)
         lasts = sorted({(steps * (at + 1) - 1) // _LENGTHS for at in range(_LENGTHS)})
         returns, discounts = trajectories.discounted(DISCOUNT)
-        values = value.of_particles(trajectories.states[lasts])
+        values = value(trajectories.states[lasts])
         return Returns(returns[lasts].mean(0), (discounts[lasts] * values).mean(0))

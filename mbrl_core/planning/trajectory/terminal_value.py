@@ -6,8 +6,7 @@
         Back up   y(s) = the most, over those actions, of R + γ^k V(s')
         Fit       the network V to y, by a few gradient steps
 
-No real step is taken. Far from the real states the model is a guess, so there the value of the rewards sinks towards
-the lowest that there is: the unknown is never better than the known, whatever the sign of the rewards.
+No real step is taken. V starts at the lowest value that there can be, so it rises from the rewards backwards.
 """
 
 from collections.abc import Callable
@@ -26,7 +25,6 @@ from mbrl_core.worlds.control.actions import Actions
 SWEEPS = 30
 _STATES, _HOLD, _DETOUR = 1500, 4, 12
 _HIDDEN, _UPDATES_A_SWEEP, _BATCH, _LEARNING_RATE = 48, 15, 256, 0.01
-_POWER = 4
 
 
 class TerminalValue(NamedTuple):
@@ -35,26 +33,14 @@ class TerminalValue(NamedTuple):
     network: StateNetwork
     lowest: float
     highest: float
-    known: Novelty | None  # if given, the value sinks away from its states
 
     def __call__(self, states: Tensor) -> Tensor:
-        return self.of_outputs(self.network(states)[0], self.trust(states))
-
-    def of_particles(self, states: Tensor) -> Tensor:
-        """For (steps, particles, plans, numbers). The particles share the trust in their mean, which is far quicker."""
-        return self.of_outputs(self.network(states)[0], self.trust(states.mean(1, keepdim=True)))
-
-    def trust(self, states: Tensor) -> Tensor | float:
-        return 1 - self.known(states) ** _POWER if self.known else 1.0
-
-    def of_outputs(self, outputs: Tensor, trust: Tensor | float) -> Tensor:
-        return self.lowest + trust * (outputs.clamp(self.lowest, self.highest) - self.lowest)
+        return self.network(states)[0].clamp(self.lowest, self.highest)
 
 
 class Lookahead(NamedTuple):
     """States, and what the model imagines from each: the trajectories' plans are (actions, states), flattened."""
 
-    visited: Tensor
     states: Tensor
     trajectories: Trajectories
 
@@ -82,7 +68,7 @@ def look_ahead(model: Model, visited: Tensor, actions: Actions, generator: torch
     states = torch.where(states.isfinite().all(1, keepdim=True), states, starts)
     tried = _candidates(actions, _STATES, generator)
     held = actions.blended(tried.flatten(0, 1).expand(_HOLD, -1, -1))
-    return Lookahead(visited, states, model.imagine(states.repeat(len(tried), 1), held, None))
+    return Lookahead(states, model.imagine(states.repeat(len(tried), 1), held, None))
 
 
 def fit_value(
@@ -94,14 +80,14 @@ def fit_value(
     note: Callable[[TerminalValue], None] | None = None,  # is told of the value after each sweep
 ) -> Work[TerminalValue]:
     """The loop of the box. With a `bonus`, that is paid and not the reward."""
-    visited, states, trajectories = lookahead
+    states, trajectories = lookahead
     trajectories = trajectories.paid_by(bonus) if bonus else trajectories
     returns, discounts = (each[-1].mean(0).view(-1, len(states)) for each in trajectories.discounted(DISCOUNT))
     nexts = trajectories.states[-1].mean(0).view(-1, *states.shape)
 
     network = StateNetwork.drawn(StateScale.of(states), _HIDDEN, 1, generator).copy(is_trainable=True)
-    value = TerminalValue(network, *_bounds(returns, discounts), None if bonus else Novelty.of(visited))
-    inputs, next_inputs, trust = network.inputs(states), network.inputs(nexts), value.trust(nexts)
+    value = TerminalValue(network, *_bounds(returns, discounts))
+    inputs, next_inputs = network.inputs(states), network.inputs(nexts)
     optimiser, next_values = Adam(network.parameters, beta2=0.99), torch.full_like(returns, value.lowest)
     for sweep in range(sweeps):
         targets = (returns + discounts * next_values).amax(0)
@@ -113,7 +99,7 @@ def fit_value(
                 torch.nn.functional.mse_loss(network.outputs(inputs[:, rows])[0], standard[rows]).backward()
             optimiser.step(_LEARNING_RATE * min(1, 2 * (1 - sweep / sweeps)))
         value = value._replace(network=network.rescaled(mean, std))
-        next_values = value.of_outputs(value.network.outputs(next_inputs).view_as(returns), trust)
+        next_values = value.network.outputs(next_inputs).view_as(returns).clamp(value.lowest, value.highest)
         if note:
             note(value)
         yield Progress(sweep / sweeps)
