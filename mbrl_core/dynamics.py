@@ -35,10 +35,10 @@ class Trajectories(NamedTuple):
         return rewards[0] + (rewards[1:] * survival).sum(0)
 
     def discounted(self, gamma: float) -> tuple[Tensor, Tensor]:
-        """After each step: the discounted return so far, and the weight of all that follows, which an ending takes."""
+        """The discounted return, and the weight of all that follows it, which an ending takes away."""
         ends = self.termination_probabilities
         discounts = (gamma * (torch.ones_like(self.rewards) if ends is None else 1 - ends)).cumprod(0)
-        return torch.cat([self.rewards[:1], self.rewards[1:] * discounts[:-1]]).cumsum(0), discounts
+        return self.rewards[0] + (self.rewards[1:] * discounts[:-1]).sum(0), discounts[-1]
 
     def paid_by(self, bonus: Callable[[Tensor], Tensor]) -> Self:
         """With a function of the particles' mean state in place of the rewards."""

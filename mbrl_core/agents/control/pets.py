@@ -38,8 +38,9 @@ from mbrl_core.worlds.control.env_calls import Env
 from mbrl_core.worlds.control.tasks import Reward, task_of
 
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
+SHORT_PLANNING = Planning(horizon=12, rounds=2)  # is enough where a terminal value sees to the rest
 _BETWEEN_FITS = 25  # at least; later, a third of the data
-_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 30, 20, 80
+_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 80
 _NO_AIM = (
     "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
     "It may need more real steps."
@@ -58,11 +59,13 @@ def learn_control(
     aggregate: bool = True,
     explore: bool = True,
     terminal_value: bool = True,
-    planning: Planning = Planning(),  # noqa: B008 (it is frozen)
+    planning: Planning | None = None,
 ) -> Controller:
     """Learn a model in so many calls of `env.step`, and return an agent that plans with it."""
     learner, seed = ensemble_learner(env, members, hidden, reward), checks.seed(seed)
     times = fit_times(checks.whole_number("real_steps", real_steps, 1, MAX_REAL_STEPS), aggregate)
+    if planning is None:
+        planning = SHORT_PLANNING if terminal_value else Planning()
     checks.instance("planning", planning, Planning, "a Planning")
     controller = Controller(None, env.observation_space, learner.actions, planning, seed)
     for name, switch in (("explore", explore), ("terminal_value", terminal_value)):

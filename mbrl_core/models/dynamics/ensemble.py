@@ -22,6 +22,7 @@ from mbrl_core.runtime.chunks import Work
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.tasks import Reward, rewards_along
 
+_LEAST_UPDATES, _MOST_UPDATES = 350, 4000  # and one more for each transition
 _SMOOTH = 0.5  # physics is smoother than an arbitrary function, and a few dozen steps cannot show that
 
 
@@ -117,10 +118,11 @@ class EnsembleLearner:
             np.column_stack([before, data.action]),
             np.column_stack([after - before, *[_step_rewards(data)] * (not reward)]),
         )
+        updates = min(_LEAST_UPDATES + len(x), _MOST_UPDATES)
         if self.members > 1:
-            networks = BootstrapEnsemble(self.members, seed, self.hidden, roughness=_SMOOTH)
+            networks = BootstrapEnsemble(self.members, seed, self.hidden, updates, roughness=_SMOOTH)
         else:
-            networks = GaussianNetwork(seed, self.hidden, roughness=_SMOOTH)
+            networks = GaussianNetwork(seed, self.hidden, updates, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
         termination = None
         if data.terminated.any():

@@ -27,7 +27,7 @@ class StateNetwork(NamedTuple):
     def copy(self, is_trainable: bool = False) -> Self:
         return self._replace(parameters=tuple(p.detach().clone().requires_grad_(is_trainable) for p in self.parameters))
 
-    def rescaled(self, mean: Tensor, std: Tensor) -> Self:
+    def rescaled(self, mean: float, std: float) -> Self:
         """A copy that answers mean + std × this one's answer."""
         *hidden, weights, biases = self.copy().parameters
         return self._replace(parameters=(*hidden, std * weights, mean + std * biases))

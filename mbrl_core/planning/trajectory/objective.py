@@ -1,9 +1,8 @@
 """What a planner maximises: the return over its horizon, and a terminal value for all that comes after.
 
-    score = r₁ + γ r₂ + ... + γ^(h-1) r_h  +  γ^h V(s_h)
+    score = r₁ + γ r₂ + ... + γ^(H-1) r_H  +  γ^H V(s_H)
 
-A model is least right at the end of its horizon, so the score is averaged over four lengths h, up to the whole plan, as
-a λ-return is. While exploring, novelty takes the place of the reward, and the value of novelty that of V.
+Nothing is paid after an ending. While exploring, novelty takes the place of the reward, and its value that of V.
 """
 
 from typing import NamedTuple
@@ -15,7 +14,6 @@ from mbrl_core.dynamics import DISCOUNT, Trajectories
 from mbrl_core.models.dynamics.novelty import Novelty
 from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 
-_LENGTHS = 4
 
 
 class Returns(NamedTuple):
@@ -40,8 +38,5 @@ class Objective(NamedTuple):
         if value is None:
             horizon = trajectories.returns()
             return Returns(horizon, torch.zeros_like(horizon))
-        steps = len(trajectories.rewards)
-        lasts = sorted({(steps * (at + 1) - 1) // _LENGTHS for at in range(_LENGTHS)})
         returns, discounts = trajectories.discounted(DISCOUNT)
-        values = value(trajectories.states[lasts])
-        return Returns(returns[lasts].mean(0), (discounts[lasts] * values).mean(0))
+        return Returns(returns, discounts * value(trajectories.states[-1]))
