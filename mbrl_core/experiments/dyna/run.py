@@ -32,7 +32,7 @@ from mbrl_core.tape import Playhead, Recording, Records, Window, even_bounds, ta
 
 AGENTS = {"dyna": "Dyna-Q", "dyna-plus": "Dyna-Q+", "sweeping": "Prioritized sweeping"}
 _TABLE_MODELS = {model: MODELS[model] for model in ("last", "counts")}
-_UPDATES_PER_WINDOW = 6000
+_UPDATES_PER_WINDOW = 3000
 _UPDATES_PER_CHECKPOINT = 2_000_000
 _DRAWS_PER_PAIR = 14  # on average; a given pair is then missed about once in a million
 

@@ -33,6 +33,17 @@ export function icon(path) {
   return svg;
 }
 
+/** As `whenChanged`, for plain data that each new window brings afresh. */
+export function whenDifferent(build) {
+  let last = null;
+  return (...data) => {
+    const text = JSON.stringify(data);
+    if (text === last) return;
+    last = text;
+    build(...data);
+  };
+}
+
 const READING_MILLISECONDS = 120;
 
 /**

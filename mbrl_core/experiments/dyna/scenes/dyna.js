@@ -43,7 +43,6 @@ class DynaScene {
     );
     this.openLane = whenChanged((lane) => this.#choose(lane));
     this.box = algorithmBox(this.lanes.node);
-    this.writeBox = whenChanged((learner, title) => this.box.write(title, algorithmLines(learner)));
     this.queue = element("section.card.queue");
     this.table = new ModelTable((pair, pins) => this.#point(pair, pins));
     this.painter = new Painter(player);
@@ -128,16 +127,16 @@ class DynaScene {
 
   #explain(moment, focus, withTruth) {
     const { title } = moment.learner;
-    this.writeBox(moment.learner, this.moments.length > 1 ? title : `${title}, at each real step`);
+    this.box.write(this.moments.length > 1 ? title : `${title}, at each real step`, algorithmLines(moment.learner));
     this.box.light(litLines(moment));
     showQueue(this.queue, moment);
-    this.table.show(moment, focus);
     this.story.say(sentence(moment));
     const update = this.#explainedIn(moment, focus);
     const lead = focus === null ? featuredLead(moment) : "Last update of";
     const best = withTruth ? this.truth[focus ?? (update && moment.pairOf(update))] : undefined;
     if (update) this.story.work(arithmetic(moment, update, lead, best));
     else this.story.work(focus === null ? hint(this.facts) : neverUpdated(moment, focus, best));
+    this.table.show(moment, focus); // last, since it has the page laid out in order to scroll
   }
 
   question(tape, head) {

@@ -66,7 +66,7 @@ class SearchRecording(Recording):
 
     def bounds(self, step: int) -> tuple[int, int]:
         longest = self.here.rules.max_length + self.here.rules.n_moves
-        return even_bounds(step, min(_MOVES_PER_WINDOW // longest, 250) // len(self.lanes), self.length)
+        return even_bounds(step, min(_MOVES_PER_WINDOW // longest, 120) // len(self.lanes), self.length)
 
     def window(self, first: int, last: int) -> Window:
         tables = {

@@ -1,12 +1,12 @@
 // The panels that every scene puts beside its picture.
-import { element, fill, tinted, whenChanged } from "../dom.js";
+import { element, fill, tinted, whenDifferent } from "../dom.js";
 import { explained } from "../glossary.js";
 
 /** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
 export function algorithmBox(aside) {
   const node = element("section.card.algorithm");
   let items = new Map();
-  const write = whenChanged((title, lines) => {
+  const write = whenDifferent((title, lines) => {
     items = new Map(
       lines.map(([id, mark, text, indented]) => [
         id,

@@ -1,5 +1,5 @@
 // The position being decided: its board with a number on each move, and the ways of changing it.
-import { element, fill } from "../../../../player/js/dom.js";
+import { element, fill, whenDifferent } from "../../../../player/js/dom.js";
 import { range, signed } from "../../../../player/js/numbers.js";
 import { isInside } from "../../../../player/js/drawing/pen.js";
 import { PLAYER_NAMES, WOOD, drawBoard, drawCross, stateOf } from "./board.js";
@@ -135,6 +135,7 @@ export function moveButtons(facts, { legal }, choose, isSecondClick) {
 export class PositionTools {
   node = element("div.segments");
   #isSecondClick = doubleClickGuard();
+  #refill = whenDifferent(() => this.#fill(this.facts));
 
   constructor(channel) {
     this.channel = channel;
@@ -142,11 +143,16 @@ export class PositionTools {
   }
 
   show(facts) {
+    const { game, stones, moves, turns, legal, repeats, moveNames } = facts;
+    this.facts = facts;
+    this.#refill(game, stones, moves, turns, legal, repeats, moveNames);
+  }
+
+  #fill(facts) {
     const { channel } = this;
     const button = (text, onclick, isEnabled) => element("button", { onclick, disabled: !isEnabled && "" }, text);
     const clear = () =>
       ["later", "moves", "black", "white"].forEach((key) => key in channel.link && channel.set(key, ""));
-    this.facts = facts;
     fill(
       this.node,
       button(

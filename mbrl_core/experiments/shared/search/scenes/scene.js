@@ -1,6 +1,6 @@
 // A search tree that grows phase by phase, beside the position and the rollout. Or two trees, side by side.
 import { flagButton } from "../../../../player/js/controls.js";
-import { atReadingPace, element, fill, whenChanged } from "../../../../player/js/dom.js";
+import { atReadingPace, element, fill, whenChanged, whenDifferent } from "../../../../player/js/dom.js";
 import { figures, short, whole } from "../../../../player/js/numbers.js";
 import { algorithmBox, formula, storyPanel } from "../../../../player/js/drawing/panels.js";
 import { isInside } from "../../../../player/js/drawing/pen.js";
@@ -107,6 +107,12 @@ export class SearchScene {
     const fit = () => (this.trees.forEach((tree) => tree.reset()), this.#select(null));
     this.fold = button("Fold", fold, "Fold or unfold the selected node");
     this.whyNot = element("select", { "aria-label": "Why not this move?" });
+    this.offerWhyNot = whenDifferent((moves) =>
+      fill(
+        this.whyNot,
+        [["", "Why not…"], ...moves].map(([value, name]) => element("option", { value }, name)),
+      ),
+    );
     this.whyNot.onchange = () => {
       this.#select(this.whyNot.value ? [Number(this.whyNot.value)] : null);
       this.#hover(null);
@@ -131,11 +137,7 @@ export class SearchScene {
     this.facts = facts;
     this.tools.show(facts);
     this.box.write(...this.boxText(facts));
-    fill(
-      this.whyNot,
-      element("option", { value: "" }, "Why not…"),
-      facts.legal.map((move) => element("option", { value: move }, facts.moveNames[move])),
-    );
+    this.offerWhyNot(facts.legal.map((move) => [move, facts.moveNames[move]]));
   }
 
   #hover(node) {
