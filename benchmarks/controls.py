@@ -128,7 +128,7 @@ def _controls_in(place: Locator) -> list[Locator]:
     """By their keys, since a change can add or remove others. A widget that is made anew gets other numbers."""
     to_selectors = r"""nodes => nodes.map(({ dataset, className }) => dataset.key
       ? `.root [data-key="${dataset.key}"]`
-      : `[class*="${className.match(/st-key\S+/)[0].replace(/\d+-\d+$/, "")}"]`)"""
+      : [..."0123456789"].map((digit) => `[class*="${className.match(/st-key\S+?-(?=\d+-\d+)/)}${digit}"]`).join())"""
     return [place.locator(each) for each in place.locator(_CONTROLS).filter(visible=True).evaluate_all(to_selectors)]
 
 
