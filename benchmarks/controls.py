@@ -140,6 +140,7 @@ def _each_control(tab: Tab, with_panel: bool) -> Iterator[Locator]:
         panel = tab.page.get_by_test_id("stPopoverBody")
         for part in panel.get_by_role("tab").all() or [panel]:
             part.click(position={"x": 4, "y": 4})
+            tab.settle()  # a widget has no name until its script has loaded
             yield from _controls_in(panel)
 
 
