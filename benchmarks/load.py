@@ -1,7 +1,6 @@
 """A class on one server: 300 viewers who change settings and save files."""
 
 import asyncio
-import itertools
 import os
 import random
 import statistics
@@ -53,6 +52,7 @@ async def _student(
                 saved.append(page)
             await asyncio.sleep(now + chance.uniform(0.5, 1.5) * PAUSE_SECONDS - time.monotonic())
         errors += viewer.errors
+        delays["below"] += viewer.lags
     return opening
 
 
@@ -60,22 +60,24 @@ async def _class(server: Server, bare: float) -> list[Row]:
     for path in SLIDERS:  # so that nothing is still being imported
         async with viewing(server.url, path) as viewer:
             await viewer.until(lambda: viewer.is_idle)
-    delays, end = Delays({page: [] for page in SLIDERS}), time.monotonic() + SECONDS
+    delays, end = Delays({page: [] for page in [*SLIDERS, "below"]}), time.monotonic() + SECONDS
     errors, saved, memory = list[str](), list[str](), list[float]()
     students = asyncio.gather(*(_student(server, number, end, delays, errors, saved) for number in range(VIEWERS)))
     while time.monotonic() < end:
         memory.append(await asyncio.to_thread(megabytes, server.pid))
         await asyncio.sleep(2)
-    openings, delays["all"] = await students, list(itertools.chain(*delays.values()))
+    openings, delays["all"] = await students, [each for page in SLIDERS for each in delays[page]]
     rows = [Row(f"Errors, in {len(delays['all']):,} changes and {len(saved)} saved files", "", "", len(errors), "<= 0")]
     for page in ["all", *SLIDERS]:
         median, slow = np.percentile(delays[page], [50, 95])
         ours, other = f"{1000 * slow:.0f} ms (median {1000 * median:.0f})", f"bare page, alone, {1000 * bare:.0f} ms"
         name = f"95th-percentile answer, {VIEWERS} viewers, {page}"
         rows.append(Row(name, ours, other, slow / bare, "<= 3" * (page == "all")))
+    lag, long_lag = np.percentile(delays["below"], [50, 95])
     fifths = [statistics.mean(part) for part in np.array_split(memory, 5)]
     return [
         *rows,
+        Row("Seconds until the charts below a player follow, 95th percentile", f"median {lag:.2f}", "", long_lag),
         Row("Seconds until the last has its first picture, all opening at once", "", "", max(openings)),
         Row(
             "Peak MB",

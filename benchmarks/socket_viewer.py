@@ -39,6 +39,8 @@ class SocketViewer:
         self._line: Any = None
         self._page = self._player = self._share = self._save = self._chart = ""
         self._is_sharing = False
+        self.lags: list[float] = []  # from letting go of a slider until the page below has been drawn again
+        self._let_go: float | None = None
         self._numbers, self._news = itertools.count(), asyncio.Event()
         self._listeners = [tasks.create_task(self._hear_streamlit())]
 
@@ -82,6 +84,8 @@ class SocketViewer:
             await self.until(lambda: any("confidence" in each and "Before" not in each for each in self.words))
         taken = time.perf_counter() - began
         await asyncio.sleep(_REST_SECONDS - taken)
+        if "run" in self.answer and self.answer["link"] != link:
+            self._let_go = self._let_go or time.perf_counter()
         await self.ask({}, resting=True)
         return taken
 
@@ -111,6 +115,9 @@ class SocketViewer:
                     self._page = message.navigation.page_script_hash
                 case "script_finished":
                     self._is_laid_out = message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+                    if self._is_laid_out and self._let_go:
+                        self.lags.append(time.perf_counter() - self._let_go)
+                        self._let_go = None
                 case "delta" if message.delta.add_block.popover.label == "Share":
                     self._share = message.delta.add_block.popover.id
                 case "delta":

@@ -22,6 +22,10 @@ _shared_pool = functools.cache(Pool)
 FileNames = Mapping[tuple[Experiment[Any], Hashable], str]  # by experiment and settings
 
 
+def has_quick_work() -> bool:
+    return _shared_pool().has_quick_work()
+
+
 class Status(NamedTuple):
     words: str
     share: float

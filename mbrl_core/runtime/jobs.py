@@ -27,6 +27,7 @@ class Job(Generic[R]):
 
     def __init__(self, experiment: Experiment[R], settings: Hashable, file_name: str = "") -> None:
         self.experiment, self.settings, self.trains = experiment, settings, experiment in TRAINING
+        self.is_for_worker = self.trains
         self.file_name = file_name  # under which its last result is stored, if it is a preset's
         self.progress, self.seconds, self.seconds_at_result = 0.0, 0.0, 0.0
         self.result: R | None = None

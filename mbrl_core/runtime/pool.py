@@ -11,6 +11,7 @@ import functools
 import itertools
 import logging
 import threading
+import time
 import weakref
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -19,7 +20,7 @@ from mbrl_core.runtime import stored
 from mbrl_core.runtime.cache import CACHE, bytes_held
 from mbrl_core.runtime.chunks import Experiment, R
 from mbrl_core.runtime.jobs import Job, Watcher
-from mbrl_core.runtime.worker_process import WORKER_BYTES, WorkerProcess
+from mbrl_core.runtime.worker_process import PORTABLE, WORKER_BYTES, WorkerProcess
 from mbrl_core.runtime.workers import usable_cores
 from mbrl_core.settings import Refusal
 
@@ -27,6 +28,7 @@ from mbrl_core.settings import Refusal
 _BETWEEN_RESULTS, _BETWEEN_RESULTS_WITH_QUEUE = 0.25, 2.0
 _SPARE_BYTES = 150_000_000  # for large jobs, while every core has its worker
 _IDLE_SECONDS = 30
+_CROWD = 4  # quick jobs at once, which is more than one viewer has
 _JOB_BYTES = 3000  # of a job besides its settings and its result
 
 
@@ -40,8 +42,9 @@ class Pool:
         self._running: set[Job[Any]] = set()
         self._changed = threading.Condition()
         self._known: weakref.WeakValueDictionary[Hashable, Job[Any]] = weakref.WeakValueDictionary()
-        self._training_module = ""  # of the training experiment that was last asked for
-        self._expects_training = False
+        self._workers_module = ""  # of the experiment for which a worker was last wanted
+        self._wants_worker, self._crowded_until = False, 0.0
+        self._ready_workers: set[WorkerProcess] = set()
         chores = [functools.partial(self._serve_thread, is_heavy) for is_heavy in [True, False, False] * self._cores]
         chores += [functools.partial(self._serve_worker, WorkerProcess(), number) for number in range(self._cores)]
         for chore in chores:
@@ -59,8 +62,7 @@ class Pool:
                     return other
                 self._known[job.key] = job
                 if job.trains:  # even if it was stored, since a slider is likely to be moved next
-                    self._training_module, self._expects_training = experiment.__module__, True
-                    self._changed.notify_all()
+                    self._want_worker(job)
         if job.finished.is_set():
             self._remember(job)
         return job
@@ -71,6 +73,7 @@ class Pool:
                 return
             job.watchers.add(viewer)
             if job not in self._tickets:
+                self._choose_place(job)
                 self._tickets[job] = next(self._next_ticket)
                 self._changed.notify_all()
 
@@ -78,12 +81,30 @@ class Pool:
         """In its queue, from 1; or 0 if it is not waiting in one."""
         with self._changed:
             if job.trains:
-                waiting = [each for each in self._training()[self._most_workers() :] if not each.worker]
+                training = [each for each in self._tickets if each.trains]
+                waiting = [each for each in training[self._most_workers() :] if not each.worker]
             elif not self._has_room(job):
                 waiting = [each for each in self._tickets if not self._has_room(each)]
             else:
                 waiting = self._line(is_heavy=True)[self._cores :]
         return waiting.index(job) + 1 if job in waiting else 0
+
+    def has_quick_work(self) -> bool:
+        with self._changed:
+            return any(not job.trains and not job.tier and self._has_room(job) for job in self._tickets)
+
+    def _want_worker(self, job: Job[Any]) -> None:
+        self._workers_module, self._wants_worker = job.experiment.__module__, True
+        self._changed.notify_all()
+
+    def _choose_place(self, job: Job[Any]) -> None:
+        if sum(not other.trains and not other.tier for other in self._tickets) >= _CROWD:
+            self._crowded_until = time.monotonic() + _IDLE_SECONDS
+        if job.experiment in PORTABLE:
+            is_crowded = time.monotonic() < self._crowded_until
+            job.is_for_worker = is_crowded and bool(self._ready_workers) and self._most_workers() > 0
+            if is_crowded and not self._ready_workers:
+                self._want_worker(job)
 
     def _remember(self, job: Job[Any]) -> None:
         if not job.is_lost and (not job.error or isinstance(job.error, Refusal)):
@@ -100,20 +121,21 @@ class Pool:
         """A job that holds some room may take more, or two could wait for each other for ever."""
         if job.bytes_granted or not job.bytes_needed:
             return True
-        taken = self._granted() + WORKER_BYTES * min(len(self._training()), self._cores)
+        taken = self._granted() + WORKER_BYTES * min(len(self._for_workers()), self._cores)
         return not taken or taken + job.bytes_needed <= self._most_bytes
 
     def _line(self, is_heavy: bool) -> list[Job[Any]]:
-        jobs = [job for job in self._tickets if not job.trains and bool(job.tier) == is_heavy and self._has_room(job)]
+        jobs = [job for job in self._tickets if not job.is_for_worker and bool(job.tier) == is_heavy]
+        jobs = [job for job in jobs if self._has_room(job)]
         return sorted(jobs, key=lambda job: job.tier)
 
-    def _training(self) -> list[Job[Any]]:
-        return [job for job in self._tickets if job.trains]
+    def _for_workers(self) -> list[Job[Any]]:
+        return [job for job in self._tickets if job.is_for_worker]
 
     def _give_up_unwatched(self) -> None:
         for job in [job for job in self._tickets if job not in self._running and not job.is_watched()]:
             del self._tickets[job]
-            if job.bytes_granted or job.trains:
+            if job.bytes_granted or job.is_for_worker:
                 self._changed.notify_all()
             job.watchers.clear()
             job.rewind()
@@ -144,30 +166,33 @@ class Pool:
 
         def is_needed() -> bool:
             self._give_up_unwatched()
-            is_expected = self._expects_training and not number
+            is_expected = self._wants_worker and not number
             return holds_a_run() or (
-                has_room() and (is_expected or sum(map(Job.is_watched, self._training())) > number)
+                has_room() and (is_expected or sum(map(Job.is_watched, self._for_workers())) > number)
             )
 
         def next_job() -> Job[Any] | None:
             self._give_up_unwatched()
-            jobs = [job for job in self._training() if job.worker in (None, worker) and job not in self._running]
-            return min(jobs, key=lambda job: (job.result is not None, not job.worker), default=None)
+            jobs = [job for job in self._for_workers() if job.worker in (None, worker) and job not in self._running]
+            return min(jobs, key=lambda job: (job.trains and job.result is not None, not job.worker), default=None)
 
         if not worker.is_started:
             with self._changed:
                 self._changed.wait_for(is_needed)
             CACHE.make_room(WORKER_BYTES)
-            worker.start(self._training_module)
+            worker.start(self._workers_module)
         with self._changed:
+            self._ready_workers.add(worker)
             self._changed.wait_for(lambda: next_job() or not has_room(), _IDLE_SECONDS)
-            self._expects_training &= bool(number)
+            self._wants_worker &= bool(number)
             if job := next_job() if has_room() else None:
                 if not job.worker:
                     job.begin_in(worker, functools.partial(self._wants_result, job))
                 self._running.add(job)
             # The first worker stays while somebody has a trained result on show, and so may move a slider.
             stays = has_room() and not number and (job or any(each.trains for each in self._known.values()))
+            if not job and not stays:
+                self._ready_workers.remove(worker)
         if job:
             self._work(job)
         elif not stays:
@@ -175,14 +200,14 @@ class Pool:
 
     def _wants_result(self, job: Job[Any]) -> bool:
         with self._changed:
-            has_queue = len(self._training()) > self._cores
+            has_queue = len(self._for_workers()) > self._cores
         return job.seconds - job.seconds_at_result >= (_BETWEEN_RESULTS_WITH_QUEUE if has_queue else _BETWEEN_RESULTS)
 
     def _must_make_way(self, job: Job[Any]) -> bool:
         """After its first result. It starts again in its turn, so a worker holds two runs however long the queue is."""
-        before = itertools.takewhile(lambda other: other is not job, self._training())
-        holds_another = any(other.worker is job.worker for other in self._training() if other is not job)
-        return holds_another or any(not other.worker for other in before)
+        before = itertools.takewhile(lambda other: other is not job, self._for_workers())
+        holds_another = any(other.worker is job.worker for other in self._for_workers() if other is not job)
+        return holds_another or any(other.trains and not other.worker for other in before)
 
     def _work(self, job: Job[Any]) -> None:
         tier, had_result, was_slow = job.tier, job.result is not None, job.trains or job.tier or job.bytes_granted
@@ -193,6 +218,9 @@ class Pool:
             if is_last:
                 del self._tickets[job]
             elif job.trains and is_first and self._must_make_way(job):
+                job.rewind()
+            elif job.is_for_worker and not job.trains and job.tier:  # it is not quick, and would hold up training
+                job.is_for_worker = False
                 job.rewind()
             if job.tier > tier or (was_slow and (is_last or is_first)):
                 self._changed.notify_all()

@@ -28,13 +28,24 @@ WORKER_BYTES = 210_000_000  # most of it for torch
 _SLICE_SECONDS = 0.15  # the longest that a newcomer, or a viewer who has moved a slider, waits for a worker
 _IDLE_SECONDS = 3600  # after which a worker ends by itself, as on Windows it must if its server is killed
 _STUCK_SECONDS = MOST_SECONDS + 120  # of waiting for one slice, with time to start and to compile
+_ONE_CORE = {"OMP_NUM_THREADS": "1", "LOKY_MAX_CPU_COUNT": "1"}
 
 TRAINING: set[Experiment[Any]] = set()
+PORTABLE: set[Experiment[Any]] = set()
 
 
 def trains(experiment: E) -> E:
     """Mark an experiment for the workers. Its settings and its results must pickle."""
     TRAINING.add(experiment)
+    return experiment
+
+
+def portable(experiment: E) -> E:
+    """Mark an experiment of many short kernel calls. On a crowded server each would wait for the interpreter's lock.
+
+    A worker then runs it, if it is quick. Its settings and its results must pickle.
+    """
+    PORTABLE.add(experiment)
     return experiment
 
 
@@ -94,7 +105,7 @@ class WorkerProcess:
             future = None
         if not future:
             self._executor = loky.ProcessPoolExecutor(
-                1, timeout=_IDLE_SECONDS, initializer=_begin, initargs=[os.getpid()], env={"OMP_NUM_THREADS": "1"}
+                1, timeout=_IDLE_SECONDS, initializer=_begin, initargs=[os.getpid()], env=_ONE_CORE
             )
             future = self._executor.submit(function, *arguments)
         try:
@@ -104,7 +115,7 @@ class WorkerProcess:
             raise Refusal(f"This was stopped, as it made no progress in {_STUCK_SECONDS:,.0f} seconds.") from None
         if isinstance(error, concurrent.futures.BrokenExecutor):
             self._executor = None
-            raise WorkerLost("The process that was training this run has died. Reload the page to start it again.")
+            raise WorkerLost("The process that was computing this run has died. Reload the page to start it again.")
         return future.result()
 
 
@@ -112,16 +123,16 @@ class WorkerProcess:
 
 
 class _Run:
-    def __init__(self, chunks: Chunks[Any]) -> None:
-        self.chunks, self.share = chunks, 0.0
+    def __init__(self, chunks: Chunks[Any], is_long: bool) -> None:
+        self.chunks, self.is_long, self.share = chunks, is_long, 0.0
         self.latest: Any = None
         self.sent: Any = None
 
     def advance(self) -> bool:
-        """For one slice, or until the first result. Returns whether the run has ended."""
+        """For one slice, or until a long run's first result. Returns whether the run has ended."""
         deadline = time.monotonic() + _SLICE_SECONDS
         for share, result in self.chunks:
-            is_first = self.latest is None and result is not None
+            is_first = self.is_long and self.latest is None and result is not None
             self.share, self.latest = share, self.latest if result is None else result
             if is_first or time.monotonic() > deadline:
                 return False
@@ -149,7 +160,7 @@ def _advance(number: int, work: bytes, wants_result: bool) -> _Slice:
     """A worker that has replaced another does not know the run, and starts it again."""
     if number not in _runs:
         experiment, settings = pickle.loads(work)
-        _runs[number] = _Run(experiment(settings))
+        _runs[number] = _Run(experiment(settings), experiment in TRAINING)
     run, stopwatch, result = _runs[number], Stopwatch(), None
     is_last = run.advance()
     if is_last or (run.latest is not run.sent and (wants_result or run.sent is None)):

@@ -19,6 +19,7 @@ from mbrl_core.player.runs import Runs, Status
 from mbrl_core.player.session import Session
 from mbrl_core.player.topic import CHART, Topic
 from mbrl_core.player.visit import Visit
+from pages.shell.turns import TURNS
 
 _PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
 _REDRAW_SECONDS = 0.3  # between two drawings of a growing result, each of which keeps the browser busy
@@ -98,7 +99,12 @@ class Host(Generic[S]):
         """Round a run of the script, or of a chart's fragment."""
         if self._running and not is_whole:
             yield
-            return
+        else:
+            with TURNS.running_script(), self._run_of_script(is_whole):
+                yield
+
+    @contextlib.contextmanager
+    def _run_of_script(self, is_whole: bool) -> Iterator[None]:
         run = self._running = object()
         presses, self.presses = self.presses, 0
         if presses:
@@ -119,11 +125,11 @@ class Host(Generic[S]):
         visit = self.visit
         scene = self.session.scene_of(visit.settings).name
         settings = visit.settings if scene == CHART else visit.settled
-        page = scene, vars(settings), visit.staging, visit.wants_charts, [*visit.problems], str(self.session.failure)
+        page = vars(settings), scene, visit.staging, visit.wants_charts, [*visit.problems], str(self.session.failure)
         return page, (visit.playhead, visit.plays)
 
     def outdated(self) -> str | None:
-        """What the browser should have drawn again: "page", "chart" or nothing. It is told only once."""
+        """What the browser should have drawn again: "page", "chart" or nothing."""
         if self._is_asked or not self._laid_out:
             return None
         (page, playhead), unseen = self._layout(), self.runs.unseen()
@@ -136,8 +142,16 @@ class Host(Generic[S]):
         else:
             is_chart_alone = unseen == [(self.streamed, 1)]  # an exercise or a claim may ask for it too, later
             part = "chart" if is_chart_alone and not has_changed else "page" if has_changed or unseen else None
-        self._is_asked = bool(part)
         return part
+
+    def can_wait(self) -> bool:
+        """Whether the player has the picture, and only the charts below it have to catch up."""
+        (_, scene, *rest), _ = self._layout()
+        return scene != CHART and not self.shows_playhead and (scene, *rest) == self._laid_out[0][1:]
+
+    def note_asked(self) -> None:
+        """The browser is told only once."""
+        self._is_asked = True
 
     def wait_for_press(self) -> None:
         """A press reaches the line first. Once Streamlit has had it too, it has had every change made before it."""

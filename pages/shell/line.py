@@ -21,6 +21,7 @@ from mbrl_core.player.runs import Runs
 from mbrl_core.settings import Refusal
 from pages.shell.component import script_of
 from pages.shell.host import HOSTS, FileMaker, Host
+from pages.shell.turns import TURNS
 
 _LONGEST_REQUEST = 500_000  # characters; a stroke over the whole of the largest maze takes 20,000
 _MOST_WAITING = 16  # requests or files; a player sends its next request only when the last has been answered
@@ -39,13 +40,21 @@ class Line:
         self._requests = collections.deque[Any]()
         self._downloads = asyncio.Queue[str](_MOST_WAITING)
         self._may_answer, self._may_report = asyncio.Event(), asyncio.Event()
+        self._has_turn = False
         self._file_runs = Runs(self.wake, self._check, host.session.topic.stored, wants_last=True)
 
     def wake(self) -> None:
         """From any thread."""
-        for event in (self._may_answer, self._may_report):
-            with contextlib.suppress(RuntimeError):  # the server is shutting down
-                self._loop.call_soon_threadsafe(event.set)
+        with contextlib.suppress(RuntimeError):  # the server is shutting down
+            self._loop.call_soon_threadsafe(self._stir)
+
+    def _stir(self) -> None:
+        self._may_answer.set()
+        self._may_report.set()
+
+    def _give_turn(self) -> None:
+        self._has_turn = True
+        self._may_report.set()
 
     async def serve(self, scene: str) -> None:
         host = self._host
@@ -115,8 +124,13 @@ class Line:
                     await self._may_report.wait()
             self._may_report.clear()
             self._check()
+            has_turn, self._has_turn = self._has_turn, False
             if part := host.outdated():
-                await self._send(pack_answer({"outdated": part}, b""))
+                if has_turn or not host.can_wait() or TURNS.is_free():
+                    host.note_asked()
+                    await self._send(pack_answer({"outdated": part}, b""))
+                else:
+                    TURNS.ask(self._give_turn)
             status, now = self._file_runs.status() or host.status(), self._loop.time()
             quiet_until = (quiet_until or now + _QUIET_SECONDS) if status and not told else None
             if status != told and now >= (quiet_until or now):

@@ -23,6 +23,7 @@ from pages.shell.host import Host
 from pages.shell.inputs import widgets
 from pages.shell.other_seeds import exceptions_to
 from pages.shell.share import draw_share, follow_reopened_file
+from pages.shell.turns import TURNS
 
 BEFORE = "Still running. Before the change: "
 
@@ -32,6 +33,7 @@ _STYLE, _PRESENTER_STYLE = (
     for name in ("shell.css", "presenter.css")
 )
 _QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
+_CROWDED_SECONDS = 0.5  # the same on a busy server, where a second drawing would slow everyone
 
 
 class _PictureDrawn(Exception):
@@ -104,6 +106,7 @@ class Page(Generic[S]):
         """
         host, state, key = self.host, st.session_state, f"streamed-{experiment.__name__}"
         host.streamed, is_first = experiment, [True]
+        patience = _CROWDED_SECONDS if TURNS.is_crowded else _QUICK_SECONDS
 
         @st.fragment
         def show() -> None:
@@ -111,7 +114,7 @@ class Page(Generic[S]):
                 component.mount_chart_trigger()
                 edition, shown = state.get(key, (None, None))
                 try:
-                    result, is_last = self.runs.within(_QUICK_SECONDS * is_first[0], experiment, settings)
+                    result, is_last = self.runs.within(patience * is_first[0], experiment, settings)
                 except Refusal as refusal:
                     st.info(str(refusal))
                     return

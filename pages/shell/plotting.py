@@ -1,13 +1,40 @@
 """Show a chart in Streamlit."""
 
+import base64
+import functools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+import plotly.io as pio
 import streamlit as st
 
 from mbrl_core.experiments.shared.figures import Chart, Trace
+
+
+@functools.cache
+def _template() -> dict[str, Any]:
+    """Streamlit's, into which the browser writes the theme's colours."""
+    return dict(pio.templates[pio.templates.default].to_plotly_json())
+
+
+def _packed(value: Any) -> Any:
+    """Numbers as one of plotly.js's typed arrays."""
+    if not (isinstance(value, np.ndarray) and value.ndim == 1 and value.size and value.dtype.kind in "fiu"):
+        return value
+    return {"dtype": "f8", "bdata": base64.b64encode(value.astype("<f8").tobytes()).decode()}
+
+
+class _ReadyFigure(go.Figure):
+    """Streamlit only asks a figure for its dict. To build a real one from that dict takes half of a page's run."""
+
+    def __init__(self, figure: dict[str, Any]) -> None:
+        data = [{name: _packed(value) for name, value in trace.items()} for trace in figure["data"]]
+        self._ready = {"data": data, "layout": figure["layout"] | {"template": _template()}}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._ready
 
 
 def _account(traces: list[Trace], layout: dict[str, Any]) -> str:
@@ -72,7 +99,7 @@ def _plot(
     st.session_state.setdefault("first-chart", figure)
     selecting: dict[str, Any] = {"on_select": picked, "selection_mode": "points"} if picked else {}
     st.plotly_chart(
-        go.Figure(figure, _validate=False),
+        _ReadyFigure(figure),
         key=key,
         height="stretch" if is_presented else height,
         config={"displayModeBar": False},

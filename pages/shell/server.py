@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import re
 import socket
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -109,6 +111,10 @@ def _keep_memory_low() -> None:
 
 @contextlib.asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
+    # A thread that comes back from a kernel or a socket waits this long for the interpreter's lock, behind a page's
+    # script. One comparison comes back a hundred times.
+    sys.setswitchinterval(0.0003)
+    gc.set_threshold(20_000)  # a page's run makes thousands of containers, and nearly all are freed without it
     for chore in (compile_kernels, _keep_memory_low):
         threading.Thread(target=chore, daemon=True).start()
     yield

@@ -1,10 +1,12 @@
 """The workers are real processes. Their experiments tell what they do, and are held up, through files."""
 
+import itertools
 import os
 import pickle
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -16,7 +18,7 @@ from mbrl_core.player.runs import Runs
 from mbrl_core.runtime.memory import room_for
 from mbrl_core.runtime.pickles import pickled
 from mbrl_core.runtime.pool import Pool
-from mbrl_core.runtime.worker_process import WORKER_BYTES, trains
+from mbrl_core.runtime.worker_process import WORKER_BYTES, portable, trains
 from mbrl_core.settings import Refusal
 
 
@@ -151,3 +153,31 @@ def test_a_large_job_waits_for_training_and_then_takes_the_idle_workers_memory(t
     assert (training.result[0], job.result) == ("last", "done")
     (tmp_path / "next").touch()
     assert watched(pool, tmp_path / "next").finished.wait(120)
+
+
+@portable
+def located(settings):
+    _, seconds = settings
+    deadline = time.thread_time() + seconds
+    while time.thread_time() < deadline:
+        yield 0.5, None
+    yield 1.0, os.getpid()
+
+
+def test_a_crowded_server_sends_quick_portable_jobs_to_a_worker_and_keeps_slow_ones():
+    def place(seconds):
+        pool.watch(job := pool.job(located, (next(names), seconds)), Viewer())
+        assert job.finished.wait(120)
+        return job.result
+
+    def held(_):
+        may_end.wait()
+        yield 1.0, None
+
+    pool, names, may_end = Pool(4), itertools.count(), threading.Event()
+    assert place(0) == os.getpid()
+    for number in range(4):
+        pool.watch(pool.job(held, number), Viewer())
+    eventually(lambda: place(0) != os.getpid())
+    assert place(0.6) == os.getpid()
+    may_end.set()

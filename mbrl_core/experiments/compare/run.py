@@ -30,6 +30,7 @@ from mbrl_core.experiments.shared.tabular.scenario import MAX_SIDE, MAX_STEPS, W
 from mbrl_core.experiments.shared.tabular.world_catalogue import GYMNASIUM
 from mbrl_core.formats.columns import Columns, stacked
 from mbrl_core.runtime.chunks import Chunks, Progress
+from mbrl_core.runtime.worker_process import portable
 from mbrl_core.runtime.workers import work_through
 from mbrl_core.settings import SEED, Choice, Flag, Group, Integer, Many, Refusal, SettingError, setting, view_setting
 
@@ -251,6 +252,7 @@ def _scores_at(s: CompareSettings, value: float) -> Chunks[Scores]:
         yield Progress(share, scores if len(done) else None)
 
 
+@portable
 def run_comparison(s: CompareSettings) -> Chunks[Summary | Sweep]:
     scenario_of(s).complete_world()
     until = Until(episodes=1) if s.budget == "solved" else s.until()

@@ -8,6 +8,7 @@ from mbrl_core.agents.tabular.run_state import Until
 from mbrl_core.experiments.dyna.run import DynaRecording, DynaSettings
 from mbrl_core.experiments.shared.tabular.measures import episode_measure
 from mbrl_core.runtime.chunks import Chunks, Progress, between
+from mbrl_core.runtime.worker_process import portable
 
 SEEDS = 30
 
@@ -19,6 +20,7 @@ class LearningCurves(NamedTuple):
     shortest_path: int | None
 
 
+@portable
 def learning_curves(s: DynaSettings) -> Chunks[LearningCurves]:
     """The agents' curves beside that of n = 0. They go by episodes if the run on the page finished its own."""
     run = DynaRecording(s)
