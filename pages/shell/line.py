@@ -17,7 +17,7 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 
 from mbrl_core.experiments.warm_up import is_compiling
 from mbrl_core.player.packet import pack_answer
-from mbrl_core.player.runs import Runs
+from mbrl_core.player.runs import Runs, Status
 from mbrl_core.settings import Refusal
 from pages.shell.component import script_of
 from pages.shell.host import HOSTS, FileMaker, Host
@@ -27,6 +27,7 @@ _LONGEST_REQUEST = 500_000  # characters; a stroke over the whole of the largest
 _MOST_WAITING = 16  # requests or files; a player sends its next request only when the last has been answered
 _REFUSED, _TOO_MUCH = 1008, 1009  # the websocket protocol's codes
 _QUIET_SECONDS = 0.15  # word of work that ends sooner would only flicker
+_LAGGING = Status("The host is busy. The page round the picture has yet to catch up", 0.0)
 _THREADS = anyio.CapacityLimiter(math.inf)  # they only wait, while the job pool bounds the work
 
 
@@ -125,13 +126,15 @@ class Line:
             self._may_report.clear()
             self._check()
             has_turn, self._has_turn = self._has_turn, False
+            lag = None
             if part := host.outdated():
                 if has_turn or not host.can_wait() or TURNS.is_free():
                     host.note_asked()
                     await self._send(pack_answer({"outdated": part}, b""))
                 else:
                     TURNS.ask(self._give_turn)
-            status, now = self._file_runs.status() or host.status(), self._loop.time()
+                    lag = _LAGGING
+            status, now = self._file_runs.status() or host.status() or lag, self._loop.time()
             quiet_until = (quiet_until or now + _QUIET_SECONDS) if status and not told else None
             if status != told and now >= (quiet_until or now):
                 told, quiet_until = status, None

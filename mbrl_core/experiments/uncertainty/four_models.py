@@ -17,6 +17,7 @@ CONFIDENCES = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.
 REGIONS = ("inside", "outside")
 LEAST_TO_HOLD_OUT = 20
 _HELD_OUT = 1000
+_QUICKEST_FIRST = ("process", "network", "laplace", "ensemble")
 _DAY = 86_400_000  # milliseconds, which is what the models see of a date
 
 
@@ -73,7 +74,7 @@ def _fit_models(split: Split, s: EnsembleSettings) -> Chunks[ModelFits]:
     predictions, scores, result = {}, {}, None
     is_slow = CAPACITIES[s.capacity - 1].steps > 200 or len(split.data.x) > 500  # or partial results would only flicker
     models = {name: model_of(name, s, len(split.data.x)) for name in MODELS}
-    for at, name in enumerate(MODELS):
+    for at, name in enumerate(_QUICKEST_FIRST):
         # The Bayesian network is the lone one with a posterior added, so one fit serves both.
         model = models["laplace" if name == "network" else name]
         for share, _ in fitting(name, model, split.data) if name != "laplace" else []:
@@ -81,7 +82,9 @@ def _fit_models(split: Split, s: EnsembleSettings) -> Chunks[ModelFits]:
         predict = model.predict_without_posterior if name == "network" else model.predict
         predictions[name] = predict(split.grid)
         scores[name] = {region: scores_of(predict(x), y) for region, (x, y) in split.held_out.items()}
-        result = ModelFits(split, dict(predictions), dict(scores)) if is_slow or len(scores) == len(MODELS) else None
+        if is_slow or len(scores) == len(MODELS):
+            done = [each for each in MODELS if each in scores]
+            result = ModelFits(split, {each: predictions[each] for each in done}, {each: scores[each] for each in done})
     yield Progress(1.0, result)
 
 

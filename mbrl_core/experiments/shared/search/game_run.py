@@ -12,7 +12,7 @@ from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings, SearchSettings
 from mbrl_core.experiments.shared.search.words import why_not_answers
 from mbrl_core.player.topic import Playback
-from mbrl_core.runtime.cache import CACHE
+from mbrl_core.runtime.cache import CACHE, bytes_held
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.settings import Choice, Flag, Settings
 from mbrl_core.tape import Playhead, Recording
@@ -91,7 +91,8 @@ def _decision(search: Search) -> Work[_Decision]:
         done = len(search.here.moves) / search.here.world.max_length
         outcome = yield from between(done, done, searching(search, 1))
         decision = _Decision(outcome, why_not_answers(search.here, outcome)[outcome.action][1])
-        CACHE.put((_decision, search), decision)
+        # Charged for the network in its key too, one game's decisions would push each other out.
+        CACHE.put((_decision, search), decision, bytes_held(decision))
         yield Progress(done)
     return decision
 
