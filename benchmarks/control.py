@@ -1,73 +1,115 @@
-"""Real steps and CPU time to control a system. Medians over 5 training seeds, each evaluated on 20 fresh episodes."""
+"""Real steps and CPU time to control a system, with the defaults. Every training seed is scored on 20 fresh episodes.
 
-import functools
+The seeds were not used to choose the defaults. Tune on others.
+"""
+
 import time
-from collections.abc import Iterator
-from typing import Any
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import gymnasium
 import numpy as np
 
+import benchmarks.goal_envs  # noqa: F401 (it registers them)
 import mbrl_core as mb
 from benchmarks.measure import Row, on_all_cores
-from benchmarks.model_free import model_free_curve
+from benchmarks.model_free import ZOO, steps_to_score
 from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.worlds.control.actions import Actions
+from mbrl_core.worlds.control.env_calls import Env
+from mbrl_core.worlds.control.tasks import TrueModel, task_of
 
-SEEDS, FRESH = range(5), range(10_000, 10_020)
-_SAC_STOPS = range(2000, 10_001, 500)
+SEEDS, FRESH = range(100, 110), range(10_000, 10_020)
+_FEW_SEEDS = SEEDS[:3]
+_NEAR_TRUTH, _PENDULUM_STEP_SECONDS = 20, 0.05
 
 
-def evaluated(env: gymnasium.Env[Any, Any], agent: Controller) -> tuple[float, float]:
-    """The mean return, and the CPU seconds for one action."""
+class Case(NamedTuple):
+    name: str
+    real_steps: int
+    reward: str | None = "learned"
+    score: float | None = None  # to pass; None is near that of planning on the true dynamics
+    seeds_to_pass: int = 0
+    most_seconds: float = 45
+
+
+class Outcome(NamedTuple):
+    mean_return: float
+    seconds_an_action: float
+    learning_seconds: float = 0
+
+
+CASES = (
+    Case("Pendulum-v1", 200, None, None, 10, most_seconds=8),
+    Case("Pendulum-v1", 100, None, -200, 8, most_seconds=8),
+    Case("MountainCarContinuous-v0", 500, score=90, seeds_to_pass=9),
+    Case("MountainCar-v0", 600, score=-130, seeds_to_pass=9),
+    Case("Acrobot-v1", 1000, score=-100, seeds_to_pass=8),
+    Case("CartPole-v1", 1000, score=475, seeds_to_pass=9),
+)
+OTHER_CASES = (
+    Case("Point-v0", 500),
+    Case("Ledge-v0", 1000),
+    Case("Reacher-v5", 1000),
+    Case("InvertedPendulum-v5", 1000),
+    Case("LunarLander-v3", 1000),
+)
+
+
+def evaluated(env: Env, agent: Controller) -> Outcome:
     steps, began = 0, time.process_time()
     episodes = episode_returns(env, agent, len(FRESH), FRESH.start)
     while True:
         try:
             next(episodes)
         except StopIteration as end:
-            return float(np.mean(end.value)), (time.process_time() - began) / steps
+            return Outcome(float(np.mean(end.value)), (time.process_time() - began) / steps)
         steps += 1
 
 
-def ours(name: str, options: dict[str, Any], steps: int, reward: str | None, seed: int) -> tuple[float, float, float]:
-    env = gymnasium.make(name, **options)
-    mb.learn_control(env, 2)  # imports
+def ours(case: Case, seed: int) -> Outcome:
+    env, learn_control = gymnasium.make(case.name), mb.learn_control  # which imports torch
     began = time.process_time()
-    agent = mb.learn_control(env, steps, seed, reward=reward)
-    return time.process_time() - began, *evaluated(env, agent)
+    with warnings.catch_warnings(action="ignore"):  # an agent that found no goal has the score to show for it
+        agent = learn_control(env, case.real_steps, seed, reward=case.reward)
+    seconds = time.process_time() - began
+    return evaluated(env, agent)._replace(learning_seconds=seconds)
 
 
-def sac(seed: int) -> tuple[int, float]:
-    """The steps and CPU seconds until it first passes -200."""
-    curve = model_free_curve(functools.partial(gymnasium.make, "Pendulum-v1"), _SAC_STOPS, seed, FRESH)
-    return next((stop, seconds) for stop, (mean, seconds) in zip(_SAC_STOPS, curve, strict=True) if mean > -200)
+def on_true_dynamics(name: str) -> float:
+    env = gymnasium.make(name)
+    task = task_of(env)
+    assert task
+    agent = Controller(TrueModel(env, task), env.observation_space, Actions(env.action_space), mb.Planning(), 0)
+    return evaluated(env, agent).mean_return
+
+
+def _every_seed(outcomes: Sequence[Outcome]) -> str:
+    return ", ".join(f"{each.mean_return:.{1 if abs(each.mean_return) < 100 else 0}f}" for each in outcomes)
+
+
+def _title(case: Case) -> str:
+    return f"{case.name}, {case.real_steps:,} real steps, reward {case.reward or 'given'}"
 
 
 def rows() -> Iterator[Row]:
-    cases: list[tuple[str, dict[str, Any], int, str | None, str]] = [
-        ("CartPole-v1", {}, 1000, None, ">= 475"),
-        ("Pendulum-v1", {}, 150, None, ">= -200"),
-        ("Pendulum-v1", {"g": 7.0}, 200, None, ">= -200"),
-        ("Pendulum-v1", {}, 1000, "learned", ">= -200"),
-    ]
-    for name, options, steps, reward, target in cases:
-        learning, means, acting = np.transpose(
-            on_all_cores(ours, [(name, options, steps, reward, seed) for seed in SEEDS])
-        )
-        changes = "".join(f", {key} = {value:g}" for key, value in options.items())
-        work = f"{name}{changes}, {steps:,} real steps, reward {reward or 'given'}"
-        yield Row(work, ", ".join(f"{mean:.0f}" for mean in means), "", float(np.median(means)), target)
-        if (options, steps) == ({}, 150):
-            sac_steps, sac_seconds = np.median(on_all_cores(sac, [(seed,) for seed in SEEDS]), axis=0)
-            mine, plan = float(np.median(learning)), float(np.median(acting))
-            yield Row(
-                "… CPU time to learn it",
-                f"{mine:.1f} s",
-                f"SAC {sac_seconds:.0f} s, {sac_steps:,.0f} steps",
-                sac_seconds / mine,
-                ">= 10",
-            )
-            yield Row(
-                "… planning against real time", f"{1000 * plan:.1f} ms an action", "50 ms a step", 0.05 / plan, ">= 5"
-            )
+    for case in CASES:
+        outcomes = on_all_cores(ours, [(case, seed) for seed in SEEDS])
+        score = on_true_dynamics(case.name) - _NEAR_TRUTH if case.score is None else case.score
+        passed = sum(each.mean_return >= score for each in outcomes)
+        yield Row(_title(case), _every_seed(outcomes), f"seeds at {score:.0f}", passed, f">= {case.seeds_to_pass}")
+        slowest = max(each.learning_seconds for each in outcomes)
+        action = max(each.seconds_an_action for each in outcomes)
+        yield Row("… most CPU seconds", f"{1000 * action:.1f} ms an action", "", slowest, f"<= {case.most_seconds}")
+        if case is CASES[0]:
+            yield Row("… planning against real time", "", "50 ms a step", _PENDULUM_STEP_SECONDS / action, ">= 5")
+        recipe = ZOO[case.name]
+        needed = on_all_cores(steps_to_score, [(case.name, score, seed, FRESH) for seed in _FEW_SEEDS])
+        theirs = ", ".join(f"{steps:,}" if steps else f"over {recipe.budget:,}" for steps in needed)
+        ratio = float(np.median([steps or recipe.budget for steps in needed])) / case.real_steps
+        yield Row("… times fewer real steps", "", f"{recipe.algorithm}: {theirs}", ratio, ">= 30")
+    for case in OTHER_CASES:
+        outcomes = on_all_cores(ours, [(case, seed) for seed in _FEW_SEEDS])
+        yield Row(_title(case), _every_seed(outcomes), "", float(np.median([each.mean_return for each in outcomes])))

@@ -1,12 +1,83 @@
-"""Stable-Baselines3 on its default settings, marked as it learns."""
+"""Stable-Baselines3, marked as it learns: on its default settings, and on those that RL Baselines3 Zoo has tuned."""
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+import gymnasium
 import numpy as np
 
 from mbrl_core.worlds.control.env_calls import Env
+
+
+class Recipe(NamedTuple):
+    algorithm: str
+    budget: int  # the zoo's, which also sets DQN's schedule of exploration
+    between_tests: int
+    settings: dict[str, Any]
+
+
+def _dqn(rate: float, batch: int, buffer: int, starts: int, gamma: float, target: int, **more: Any) -> dict[str, Any]:
+    return more | {
+        "learning_rate": rate,
+        "batch_size": batch,
+        "buffer_size": buffer,
+        "learning_starts": starts,
+        "gamma": gamma,
+        "target_update_interval": target,
+        "policy_kwargs": {"net_arch": [256, 256]},
+    }
+
+
+# fmt: off
+ZOO = {
+    "Pendulum-v1": Recipe("SAC", 20_000, 500, {"learning_rate": 1e-3}),
+    "MountainCarContinuous-v0": Recipe("SAC", 50_000, 2000, {
+        "learning_rate": 3e-4, "buffer_size": 50_000, "batch_size": 512, "ent_coef": 0.1, "train_freq": 32,
+        "gradient_steps": 32, "gamma": 0.9999, "tau": 0.01, "learning_starts": 0, "use_sde": True,
+        "policy_kwargs": {"log_std_init": -3.67, "net_arch": [64, 64]},
+    }),
+    "MountainCar-v0": Recipe("DQN", 120_000, 2000, _dqn(
+        4e-3, 128, 10_000, 1000, 0.98, 600,
+        train_freq=16, gradient_steps=8, exploration_fraction=0.2, exploration_final_eps=0.07,
+    )),
+    "Acrobot-v1": Recipe("DQN", 100_000, 2000, _dqn(
+        6.3e-4, 128, 50_000, 0, 0.99, 250,
+        train_freq=4, gradient_steps=-1, exploration_fraction=0.12, exploration_final_eps=0.1,
+    )),
+    "CartPole-v1": Recipe("DQN", 50_000, 1000, _dqn(
+        2.3e-3, 64, 100_000, 1000, 0.99, 10,
+        train_freq=256, gradient_steps=128, exploration_fraction=0.16, exploration_final_eps=0.04,
+    )),
+}
+# fmt: on
+
+
+def _episode_return(learner: Any, env: Env, seed: int) -> float:
+    observation, total, is_over = env.reset(seed=seed)[0], 0.0, False
+    while not is_over:
+        observation, reward, *ends, _ = env.step(learner.predict(observation, deterministic=True)[0])
+        total, is_over = total + float(reward), any(ends)
+    return total
+
+
+def steps_to_score(name: str, score: float, seed: int, episodes: range) -> int | None:
+    """The real steps after which the zoo's recipe first has this mean return, or None if its budget runs out."""
+    import stable_baselines3
+
+    recipe, env = ZOO[name], gymnasium.make(name)
+    algorithm = getattr(stable_baselines3, recipe.algorithm)
+    learner = algorithm("MlpPolicy", gymnasium.make(name), seed=seed, device="cpu", **recipe.settings)
+    passed: list[int] = []
+
+    def goes_on(*_: Any) -> bool:
+        is_due = learner.num_timesteps % recipe.between_tests == 0
+        if is_due and np.mean([_episode_return(learner, env, episode) for episode in episodes]) >= score:
+            passed.append(learner.num_timesteps)
+        return not passed
+
+    learner.learn(recipe.budget, goes_on)
+    return passed[0] if passed else None
 
 
 def model_free_name(env: Env) -> str:
@@ -24,10 +95,4 @@ def model_free_curve(make: Any, stops: Sequence[int], seed: int, episodes: range
         began = time.process_time()
         learner.learn(stop - learner.num_timesteps, reset_num_timesteps=False)
         seconds += time.process_time() - began
-        returns = np.zeros(len(episodes))
-        for at, episode in enumerate(episodes):
-            observation, is_over = env.reset(seed=episode)[0], False
-            while not is_over:
-                observation, reward, *ends, _ = env.step(learner.predict(observation, deterministic=True)[0])
-                returns[at], is_over = returns[at] + reward, any(ends)
-        yield float(returns.mean()), seconds
+        yield float(np.mean([_episode_return(learner, env, episode) for episode in episodes])), seconds

@@ -19,6 +19,7 @@ from typing import Protocol, cast
 import gymnasium
 import numpy as np
 import torch
+from torch import Tensor
 
 from mbrl_core import checks
 from mbrl_core.agents.control.acting import Recorder, acting, visited_states
@@ -40,7 +41,8 @@ from mbrl_core.worlds.control.tasks import Reward, task_of
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
 SHORT_PLANNING = Planning(horizon=12, rounds=2)  # is enough where a terminal value sees to the rest
 _BETWEEN_FITS = 25  # at least; later, a third of the data
-_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 80
+_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 60
+_FAR_EPISODES = 3
 _NO_AIM = (
     "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
     "It may need more real steps."
@@ -134,7 +136,11 @@ def fit_objective(
     if not (explore or terminal_value):
         return Objective()
     visited = yield from visited_states(model, data)
-    novelty, value, novelty_value = Novelty.of(visited) if explore else None, None, None
+    novelty, value, novelty_value = (
+        Novelty.of(visited, _fruitless_starts(data, visited)) if explore else None,
+        None,
+        None,
+    )
     if terminal_value:
         lookahead = look_ahead(model, visited, controller.actions, generator)
         sweeps = _LAST_SWEEPS if is_last else _SWEEPS
@@ -142,6 +148,14 @@ def fit_objective(
         if novelty and not is_last:
             novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NSWEEPS)
     return Objective(value, novelty, novelty_value)
+
+
+def _fruitless_starts(data: Transitions, visited: Tensor) -> Tensor | None:
+    """The episodes' first states, if several have ranged far and none has ended. It is then time to look nearer."""
+    firsts = np.flatnonzero(data.is_first)
+    if len(firsts) <= _FAR_EPISODES or data.terminated.any():
+        return None
+    return visited[firsts + np.arange(len(firsts))]  # each episode has one state more than it has steps
 
 
 def fit_times(real_steps: int, aggregate: bool = True) -> list[int]:

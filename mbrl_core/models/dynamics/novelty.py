@@ -1,9 +1,12 @@
 """Novelty: how far a state is from the nearest one that the agent has really been in.
 
     d(s)       = the distance to the nearest visited state, with each number in units of its standard deviation
-    novelty(s) = d² / (1 + d²)
+    novelty(s) = d² / (d² + l²)
 
-It is 0 on the data, a half at one standard deviation, and nears 1 far away. It needs only states, of any model.
+It is 0 on the data, and nears 1 far from it. It needs only states, so it suits any model.
+
+In a world without walls the most novel thing to do is always to run further away, even past a goal beside the start.
+Given the episodes' starts, the length l grows with the distance from them, so that near gaps count as much as far ones.
 """
 
 import math
@@ -16,6 +19,11 @@ from torch import Tensor
 _MOST_VISITED = 2000  # beyond that they are thinned evenly, which bounds the cost of a plan
 _LEAST_STD, _BLOCK = 1e-6, 100_000
 _LENGTH = 0.7
+_LENGTH_AT_START, _WIDENING = 0.15, 0.45
+
+
+def thinned(states: Tensor) -> Tensor:
+    return states[:: math.ceil(len(states) / _MOST_VISITED)].clone()
 
 
 class StateScale(NamedTuple):
@@ -33,6 +41,15 @@ class StateScale(NamedTuple):
     def standard(self, states: Tensor) -> Tensor:
         return (states - self.centre) / self.std
 
+    def squared_distances(self, states: Tensor, others: Tensor) -> Tensor:
+        """From each state to the nearest of the others, as a mean over its standard numbers."""
+        asked, others = self.standard(states).reshape(-1, len(self.std)), self.standard(others)
+        # |a - b|² = |a|² + |b|² - 2 a·b, as one product, in blocks that fit the processor's cache.
+        rows = torch.cat([-2 * others, others.square().sum(1, keepdim=True)], 1)
+        blocks = torch.nn.functional.pad(asked, (0, 1), value=1.0).split(max(_BLOCK // len(rows), 32))
+        nearest = torch.cat([(block @ rows.T).amin(1) for block in blocks]) + asked.square().sum(1)
+        return nearest.clamp(min=0).reshape(states.shape[:-1]) / len(self.std)
+
 
 @dataclass(frozen=True, eq=False)
 class Novelty:
@@ -40,10 +57,11 @@ class Novelty:
 
     visited: Tensor  # (states, numbers)
     scale: StateScale
+    starts: Tensor | None = None
 
     @classmethod
-    def of(cls, visited: Tensor) -> Self:
-        return cls(visited[:: math.ceil(len(visited) / _MOST_VISITED)].clone(), StateScale.of(visited))
+    def of(cls, visited: Tensor, starts: Tensor | None = None) -> Self:
+        return cls(thinned(visited), StateScale.of(visited), None if starts is None else thinned(starts))
 
     def including(self, states: Tensor) -> Self:
         """After visits to these states too, in the same units."""
@@ -51,10 +69,7 @@ class Novelty:
         return replace(self, visited=visited if len(visited) <= 2 * _MOST_VISITED else visited[::2].clone())
 
     def __call__(self, states: Tensor) -> Tensor:
-        asked, visited = self.scale.standard(states).reshape(-1, states.shape[-1]), self.scale.standard(self.visited)
-        # |a - v|² = |a|² + |v|² - 2 a·v, as one product, in blocks that fit the processor's cache.
-        rows = torch.cat([-2 * visited, visited.square().sum(1, keepdim=True)], 1)
-        blocks = torch.nn.functional.pad(asked, (0, 1), value=1.0).split(max(_BLOCK // len(rows), 32))
-        nearest = torch.cat([(block @ rows.T).amin(1) for block in blocks])
-        squared = (nearest + asked.square().sum(1)).clamp(min=0) / (_LENGTH**2 * states.shape[-1])
-        return (squared / (1 + squared)).reshape(states.shape[:-1])
+        gap = self.scale.squared_distances(states, self.visited)
+        if self.starts is None:
+            return gap / (gap + _LENGTH**2)
+        return gap / (gap + _LENGTH_AT_START**2 + _WIDENING**2 * self.scale.squared_distances(states, self.starts))

@@ -18,12 +18,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from mbrl_core.adam import Adam
 from mbrl_core.dynamics import DISCOUNT
 from mbrl_core.models.dynamics.network import StateNetwork
-from mbrl_core.models.dynamics.novelty import Novelty
+from mbrl_core.models.dynamics.novelty import StateScale, thinned
 from mbrl_core.runtime.chunks import Progress, Work
 
 _HIDDEN, _UPDATES, _UPDATES_A_CHUNK, _BATCH, _LEARNING_RATE, _WEIGHT_DECAY = 20, 300, 100, 256, 0.02, 1e-4
 _ENDINGS_WEIGHT = 0.2  # of all the endings against all the other steps, however few they are
 _UNKNOWN_WEIGHT, _UNKNOWN_STATES, _UNKNOWN_STD = 0.05, 2000, 1.5
+_HALF_KNOWN = 0.7  # standard deviations from the data
 
 
 class TerminationModel(NamedTuple):
@@ -39,19 +40,20 @@ class TerminationModel(NamedTuple):
 
 def fit_termination(states: Tensor, rewards: Tensor, terminated: Tensor, seed: int) -> Work[TerminationModel]:
     """From the state after each real step, its reward, and whether it ended the episode. At least one must have."""
-    generator, novelty = torch.Generator().manual_seed(seed), Novelty.of(states)
-    network = StateNetwork.drawn(novelty.scale, _HIDDEN, 2, generator).copy(is_trainable=True)
+    generator, scale = torch.Generator().manual_seed(seed), StateScale.of(states)
+    network = StateNetwork.drawn(scale, _HIDDEN, 2, generator).copy(is_trainable=True)
     last_rewards = rewards[terminated]
     lowest, highest = last_rewards.min().item(), last_rewards.max().item()
     is_failure = bool(last_rewards.mean() < rewards[~terminated].mean() / (1 - DISCOUNT))
 
     unknown = states[torch.randint(len(states), (_UNKNOWN_STATES,), generator=generator)]
-    unknown = unknown + _UNKNOWN_STD * novelty.scale.std * torch.randn(unknown.shape, generator=generator)
+    unknown = unknown + _UNKNOWN_STD * scale.std * torch.randn(unknown.shape, generator=generator)
+    gaps = scale.squared_distances(unknown, thinned(states))
     # Each group has its states, their label, and their weights.
     groups = [
         (states[terminated], 1.0, torch.full((len(last_rewards),), _ENDINGS_WEIGHT)),
         (states[~terminated], 0.0, torch.ones(len(states) - len(last_rewards))),
-        (unknown, float(is_failure), _UNKNOWN_WEIGHT * novelty(unknown).square()),
+        (unknown, float(is_failure), _UNKNOWN_WEIGHT * (gaps / (gaps + _HALF_KNOWN**2)).square()),
     ]
     inputs = network.inputs(torch.cat([each for each, _, _ in groups]))
     labels = torch.cat([torch.full((len(each),), label) for each, label, _ in groups])

@@ -15,7 +15,6 @@ from mbrl_core.models.dynamics.novelty import Novelty
 from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 
 
-
 class Returns(NamedTuple):
     """The two parts of a score, each (particles, plans)."""
 

@@ -27,7 +27,7 @@ from mbrl_core.worlds.control.actions import Actions
 
 SWEEPS = 30
 _STATES, _HOLD, _DETOUR = 1200, 4, 12
-_FOLLOWED, _RESTART = 32, 0.1
+_FOLLOWED, _RESTART = 96, 0.1
 _HIDDEN, _UPDATES_A_SWEEP, _BATCH, _LEARNING_RATE = 48, 15, 256, 0.01
 
 
