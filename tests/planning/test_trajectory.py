@@ -7,7 +7,7 @@ import torch
 import mbrl_core as mb
 from mbrl_core.dynamics import Trajectories
 from mbrl_core.planning.trajectory.mpc import Controller
-from mbrl_core.planning.trajectory.shooting import SEARCHES
+from mbrl_core.planning.trajectory.shooting import SEARCHES, mppi_weights
 from mbrl_core.worlds.control.actions import Actions
 
 
@@ -19,6 +19,23 @@ def test_each_planner_finds_a_known_optimum_and_ranks_a_diverged_plan_last(name)
     result = SEARCHES[name](score, torch.zeros(3, 1), 200, 8, torch.Generator().manual_seed(0))
     assert result.plan.numpy() == pytest.approx(0.4, abs=0.08)
     assert all(each.scores[each.elites].isfinite().all() for each in result.rounds)
+
+
+def test_mppi_weights_do_not_depend_on_the_rewards_units():
+    scores = torch.tensor([3, 2.9, 1, 0, -math.inf])
+    weights = mppi_weights(scores)
+    assert weights.tolist() == pytest.approx(mppi_weights(1000 * scores - 7).tolist(), abs=1e-4)
+    assert weights[0] > weights[1] > weights[2] > weights[4] == 0
+    for tied in (5.0, -math.inf):
+        assert mppi_weights(torch.full((4,), tied)).tolist() == [0.25] * 4
+
+
+def test_discrete_plans_become_definite_actions_in_their_shares():
+    actions = Actions(gym.spaces.Discrete(2))
+    taken = actions.blended(torch.tensor([[0, 0], [0, math.log(3) / 2]]).expand(40, 2, 2))
+    assert taken.unique().tolist() == [0, 1]
+    assert taken[:4, 0].argmax(-1).tolist() == [0, 1, 0, 1]
+    assert taken.sum(0).tolist() == [[20, 20], [10, 30]]
 
 
 def test_the_failing_step_is_paid_and_nothing_after_it():

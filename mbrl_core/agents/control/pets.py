@@ -1,15 +1,19 @@
-"""PETS: probabilistic ensembles with trajectory sampling (Chua et al. 2018, algorithm 1).
+"""PETS: probabilistic ensembles with trajectory sampling (Chua et al. 2018, algorithm 1), with two additions.
 
     Collect transitions with a random controller.
     Repeat:
         Fit       a bootstrap ensemble of dynamics models to all the transitions so far.
-        Collect   more transitions by model predictive control. At each real step:
+        Value     learn a terminal value inside the model, for the rewards and for novelty.
+        Collect   more transitions by model predictive control, exploring and exploiting in turns. At each real step:
                       Sample action sequences, by the cross-entropy method.
-                      Propagate a particle through each member, and score each sequence by its mean return.
+                      Propagate a particle through each member, and score each sequence by its mean return,
+                      plus the terminal value. While exploring, novelty takes the place of the reward.
                       Take the best sequence's first action.
 
-A planner goes where the model promises most, which is often where it knows least. Its own transitions put that right.
-The ensemble is in models/dynamics/ensemble.py, and the controller in planning/trajectory/mpc.py.
+Without exploration the data stops where the first success was, and a goal that no reward points to is never found.
+Without the terminal value a planner cannot aim at anything beyond its horizon.
+The ensemble and novelty are in models/dynamics/, the controller and the value in planning/trajectory/, and the rule for
+taking turns in turns.py.
 """
 
 import warnings
@@ -41,7 +45,8 @@ from mbrl_core.worlds.control.tasks import Reward, task_of
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
 SHORT_PLANNING = Planning(horizon=12, rounds=2)  # is enough where a terminal value sees to the rest
 _BETWEEN_FITS = 25  # at least; later, a third of the data
-_SWEEPS, _NSWEEPS, _LAST_SWEEPS = 25, 15, 60
+_SWEEPS, _NOVELTY_SWEEPS = 25, 15
+_LAST_SWEEPS = 60  # for the value that the agent keeps
 _FAR_EPISODES = 3
 _NO_AIM = (
     "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
@@ -136,17 +141,14 @@ def fit_objective(
     if not (explore or terminal_value):
         return Objective()
     visited = yield from visited_states(model, data)
-    novelty, value, novelty_value = (
-        Novelty.of(visited, _fruitless_starts(data, visited)) if explore else None,
-        None,
-        None,
-    )
+    novelty = Novelty.of(visited, _fruitless_starts(data, visited)) if explore else None
+    value = novelty_value = None
     if terminal_value:
         lookahead = look_ahead(model, visited, controller.actions, generator)
         sweeps = _LAST_SWEEPS if is_last else _SWEEPS
         value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
-            novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NSWEEPS)
+            novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NOVELTY_SWEEPS)
     return Objective(value, novelty, novelty_value)
 
 

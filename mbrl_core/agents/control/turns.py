@@ -7,7 +7,7 @@ where the first success was. Novelty and reward are never added up, so the rewar
 
 from mbrl_core.models.dynamics.transitions import Transitions
 
-_LONGEST_TURN = 200  # steps, once an episode has been seen to end
+_LONGEST_TURN = 200  # steps of exploring, once an ending is known: an explorer avoids endings, which stop its novelty
 
 
 class Turns:

@@ -7,8 +7,8 @@
         Fit       the network V to y, by a few gradient steps
         Follow    the best actions from a few states, and add the states that they lead to
 
-No real step is taken. V starts at the lowest value that there can be, so it rises from the rewards backwards. A planner
-heads for wherever V is too high; following it there, as real-time dynamic programming does, is what puts that right.
+No real step is taken. V starts at the lowest value that there can be, so it rises from the rewards backwards.
+A planner heads for wherever V is too high, and following it there is what puts that right.
 """
 
 import math
