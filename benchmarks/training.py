@@ -28,8 +28,10 @@ _TIMED_SEEDS = 4
 
 
 def _settings(page: str, seed: int) -> Settings:
-    opening: Settings = topic_of(page).opening_settings
-    return opening.changed(seed=seed, **{} if page == "control" else {"tab": "train"})
+    """The page's first preset that trains live."""
+    presets = [preset.settings for preset in topic_of(page).lesson.presets]
+    live: Settings = next(each for each in presets if getattr(each, "tab", "train") == "train")
+    return live.changed(seed=seed)
 
 
 def _lone_seconds(page: str, seed: int) -> float:
