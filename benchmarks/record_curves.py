@@ -35,7 +35,7 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
     variants: dict[str, dict[str, Any]] = {"learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
     changes = variants[name] if name in variants else {"ensemble": False, "hidden": WIDTHS[name]}
     s = ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
-    return finished(learning_curve(Trained(s, finished(record_control(s)).models)))
+    return finished(learning_curve(Trained(s, finished(record_control(s)).fits)))
 
 
 def main() -> None:

@@ -223,6 +223,11 @@ class Settings:
     def check_together(self) -> None:
         """Raise a SettingError for values that are each valid but do not fit one another."""
 
+    @classmethod
+    def implied_by(cls, version: int) -> dict[str, Any]:
+        """By field name, what a link or file of that format version means by settings that came after it."""
+        return {}
+
     def improved_since(self, version: int) -> str:
         """A sentence on why this run is not the one that a link of that format version showed, or "" if it is."""
         return ""

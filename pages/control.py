@@ -13,7 +13,7 @@ def view() -> None:
     run, is_last = page.runs.so_far(record_control, s)
     curve, is_evaluated = None, False
     if is_last and page.visit.wants_charts:  # it costs several times the run itself
-        curve, is_evaluated = page.runs.within(0, learning_curve, Trained(s, run.models))
+        curve, is_evaluated = page.runs.within(0, learning_curve, Trained(s, run.fits))
     by_size = s.sizes and s.task == "pendulum"
     returns, drift = st.columns([3, 2], gap="large")
     with returns:

@@ -29,10 +29,10 @@ class Saved(NamedTuple):
     version: int = _VERSION  # of the file that it was read from
 
     @classmethod
-    def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None) -> "Saved":
+    def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None, version: int = _VERSION) -> "Saved":
         settings_type = type(topic_of(page).opening_settings)
         fields = {kind.key: (name, kind) for name, kind in settings_type.kinds().items()}
-        changes = {}
+        changes = settings_type.implied_by(version)
         for key, value in checks.instance("settings", values, dict, "a dict").items():
             if key not in fields:
                 raise ValueError(f"the {page} page has no setting {reprlib.repr(key)}")
@@ -41,7 +41,7 @@ class Saved(NamedTuple):
             raise ValueError("only the uncertainty page takes points")
         playhead = None if at is None else Playhead.parse(checks.instance("at", at, str, 'a text such as "120.3"'))
         own = None if points is None else OwnPoints.checked(points)
-        return cls(page, settings_type().changed(**changes), playhead, own)
+        return cls(page, settings_type().changed(**changes), playhead, own, version)
 
     def data(self, finish: Finisher = run_here) -> Columns:
         columns: Columns = topic_of(self.page).data(self.settings, finish, *filter(None, [self.points]))
@@ -104,7 +104,7 @@ def read_saved(content: bytes) -> Saved:
         raise ValueError(f"its version is {reprlib.repr(version)}, and this release reads 1 to {_VERSION}")
     if strays := parts.keys() - {"format", "version", "page", "at", "settings", "points"}:
         raise ValueError(f"a saved experiment has no part {reprlib.repr(min(strays))}")
-    return Saved.checked(*(parts.get(name) for name in ("page", "settings", "at", "points")))._replace(version=version)
+    return Saved.checked(parts.get("page"), parts.get("settings"), parts.get("at"), parts.get("points"), version)
 
 
 def experiment(page: str, settings: Mapping[str, Any] | None = None, points: Any = None) -> Columns:

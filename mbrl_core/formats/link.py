@@ -94,7 +94,9 @@ def read_link(default: S, query: Mapping[str, str]) -> Reading[S]:
 
     while True:
         try:
-            return Reading(default.changed(**values), playhead, problems, staging)
+            return Reading(
+                default.changed(**default.implied_by(_VERSIONS[version]) | values), playhead, problems, staging
+            )
         except SettingError as error:
             label = default.kinds()[error.name].label
             problems.append(Problem(f"{label} did not fit the other settings and was reset", str(error)))

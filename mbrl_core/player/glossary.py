@@ -22,6 +22,7 @@ TERMS = {
     "model": "Anything that predicts what the world does next: the next state, the reward and whether it ends.",
     "model-based": "Choosing or learning with a model of the world.",
     "model-free": "Learning values or a policy straight from real steps, with no model.",
+    "novelty": "How far a state is from any that the agent has really been in, from 0 to 1.",
     "open loop": "A fixed sequence of actions, carried out without looking. A closed loop chooses from the state.",
     "partial observability": "One observation does not give the whole state, so the agent must remember earlier ones.",
     "planning": "Using a model to improve a decision, a policy or values, without taking real steps.",
@@ -34,6 +35,7 @@ TERMS = {
     "sample efficiency": "How few real steps a method needs to learn a task.",
     "self-play": "Making training games by letting the search play both sides.",
     "TD error": "The temporal-difference error: a reward plus the next value, less the value that was expected.",
+    "terminal value": "An estimate of all the return that comes after a plan's horizon.",
     "value head": "The network's output that guesses the game's result from a position.",
 }
 
@@ -88,7 +90,12 @@ _SYMBOLS = {
     "mcts": _SEARCH,
     "alphazero": _SEARCH | _PUCT,
     "uncertainty": _DOUBT | {"N": "The number of data points.", "σ": "A standard deviation."},
-    "control": _DOUBT | _HORIZON,
+    "control": _DOUBT
+    | _HORIZON
+    | {
+        "V": "The terminal value: the discounted return expected from a state on.",
+        "σ": "The standard deviation of the particles' scores.",
+    },
     "latent": {"s": "The latent state."},
 }
 

@@ -70,9 +70,8 @@ def test_the_claim_holds(name, request, record_property):
     assert all(each.evidence.endswith(".") and "nan" not in each.evidence.split() for each in findings.values())
 
 
-@pytest.mark.parametrize("page", sorted(PAGES.keys() - {"control"}))
+@pytest.mark.parametrize("page", PAGES)
 def test_every_preset_makes_a_claim(page):
-    """Two of Control's only name a task."""
     assert [preset.name for preset in LESSONS[page].presets if not claims_in(preset.watch)] == []
 
 

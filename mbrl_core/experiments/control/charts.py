@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
+from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.run import EVALUATION_EPISODES, Curve
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.tape import ControlRecording
 from mbrl_core.experiments.shared import figures
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves

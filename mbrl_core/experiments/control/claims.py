@@ -4,15 +4,18 @@ import statistics
 from bisect import bisect
 
 import numpy as np
+import torch
 
+from mbrl_core.experiments.control import maps
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
+from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.tape import ControlRecording
+from mbrl_core.experiments.control.views import Array
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
-from mbrl_core.worlds.control import river
+from mbrl_core.worlds.control import reef, river
 
 SHORT_HORIZON = 5
 _LANDED = 0.15  # a distance from the landing
@@ -93,22 +96,106 @@ def rounds_improve(s: ControlSettings, finish: Finisher) -> Finding:
     return Finding(min(np.diff(medians)) > 0, f"At the first test step the rounds' median returns are {listed}.")
 
 
+def _narrow_and_wide(s: ControlSettings, finish: Finisher) -> list[ControlRecording]:
+    return [finish(record_control, each) for each in (s, s.changed(hidden=ControlSettings().hidden))]
+
+
 def small_network_underfits(s: ControlSettings, finish: Finisher) -> Finding:
-    width = ControlSettings().hidden
-    runs = [finish(record_control, each) for each in (s, s.changed(hidden=width))]
+    runs = _narrow_and_wide(s, finish)
     small, large = (one_step_error(each.models[s.real_steps], each.transitions, slice(s.real_steps)) for each in runs)
     return Finding(
         small > 3 * large,
-        f"On its own training data its one-step error is {error_text(small)}, where a network {width} wide has "
-        f"{error_text(large)}.",
+        f"On its own training data its one-step error is {error_text(small)}, where a network {runs[1].tape.s.hidden} "
+        f"wide has {error_text(large)}.",
     )
 
 
-def ladder_crosses_the_river(s: ControlSettings, finish: Finisher) -> Finding:
-    base = s.changed(aggregate=False, replan=False, ensemble=False)
-    bottom, top = _distances(finish(record_control, base))[1], _distances(finish(record_control, s))[1]
-    evidence = f"The boat comes within {bottom:.2f} of the landing on rung 1, and within {top:.2f} on rung 4."
-    return Finding(top < bottom / 2, evidence)
+def large_network_overfits(s: ControlSettings, finish: Finisher) -> Finding:
+    run = _narrow_and_wide(s, finish)[1]
+    first = run.random_steps
+    seen, later = (
+        one_step_error(run.models[first], run.transitions, rows) for rows in (slice(first), slice(first, None))
+    )
+    return Finding(
+        later > 10 * seen,
+        f"Fitted to {first} steps, a network {run.tape.s.hidden} wide errs by {error_text(seen)} on those, and by "
+        f"{error_text(later)} on later ones.",
+    )
+
+
+def refitting_lands(s: ControlSettings, finish: Finisher) -> Finding:
+    nearest = _distances(finish(record_control, s.changed(aggregate=True)))[1]
+    return Finding(
+        nearest <= _LANDED, f"With rung 2 the boat comes within {nearest:.2f} of the landing. Under {_LANDED} counts."
+    )
+
+
+def _test_rewards(s: ControlSettings, finish: Finisher, rung: str) -> list[Array]:
+    """The test episode's, with this rung and without it."""
+    runs = [finish(record_control, s.changed(**{rung: is_on})) for is_on in (True, False)]
+    return [run.transitions.reward[run.real_steps :] for run in runs]
+
+
+def replanning_balances(s: ControlSettings, finish: Finisher) -> Finding:
+    closed, blind = map(len, _test_rewards(s, finish, "replan"))
+    return Finding(2 * blind < closed, f"The test episode lasts {closed} steps with rung 3, and {blind} without.")
+
+
+def ensemble_keeps_off(s: ControlSettings, finish: Finisher) -> Finding:
+    ensemble, single = _test_rewards(s, finish, "ensemble")
+    few, many = (int((rewards == -reef.DAMAGE).sum()) for rewards in (ensemble, single))
+    evidence = (
+        f"Of the test episode's {len(single)} steps, the ensemble has {few} on the rocks and earns {ensemble.sum():.0f}. "
+        f"One network has {many}, and earns {single.sum():.0f}."
+    )
+    return Finding(many > 2 * few + 1 and single.sum() < ensemble.sum(), evidence.replace("-", "−"))
+
+
+def _test_ending(run: ControlRecording) -> tuple[bool, str]:
+    steps, has_arrived = run.length - run.real_steps, bool(run.transitions.terminated[-1])
+    return has_arrived, f"{'reaches' if has_arrived else 'does not reach'} the flag in {steps} steps"
+
+
+def _first_sight(run: ControlRecording) -> str:
+    return f"first meets the flag at step {run.first_aim}" if run.first_aim else "never meets the flag"
+
+
+def finds_flag(s: ControlSettings, finish: Finisher) -> Finding:
+    run = finish(record_control, s)
+    has_arrived, words = _test_ending(run)
+    evidence = f"While learning the car {_first_sight(run)}. In the test episode it {words}."
+    return Finding(has_arrived and run.first_aim is not None, evidence)
+
+
+def never_sees_flag(s: ControlSettings, finish: Finisher) -> Finding:
+    run = finish(record_control, s.changed(explore=False))
+    return Finding(run.first_aim is None, f"While learning without rung 5, the car {_first_sight(run)}.")
+
+
+def value_reaches_flag(s: ControlSettings, finish: Finisher) -> Finding:
+    (does, how), (still_does, how_else) = (
+        _test_ending(finish(record_control, s.changed(terminal_value=is_on))) for is_on in (True, False)
+    )
+    return Finding(does and not still_does, f"With rung 6 the car {how}. Without, it {how_else}.")
+
+
+def _grid(run: ControlRecording) -> torch.Tensor:
+    assert run.view.limits
+    return maps.grid_states(run.view, run.view.limits, run.transitions.observation.mean(axis=0))
+
+
+def value_spreads_backwards(s: ControlSettings, finish: Finisher) -> Finding:
+    run = finish(record_control, s)
+    grid, values = _grid(run), list(run.fits[0].sweeps.values())
+    with torch.no_grad():
+        first, last = (value(grid) > (value.lowest + value.highest) / 2 for value in (values[0], values[-1]))
+    early, late = (float(each.float().mean()) for each in (first, last))
+    distance = float((grid[first, 0] - run.view.scenery["flag"]).abs().max()) if early else 0
+    return Finding(
+        early > 0 and distance < 0.5 and late > 3 * early,
+        f"After one sweep V is in the upper half of its range on {early:.0%} of the map, all within {distance:.2f} of "
+        f"the flag. After the last it is so on {late:.0%}.",
+    )
 
 
 def short_horizon_stays_down(s: ControlSettings, finish: Finisher) -> Finding:
@@ -128,7 +215,6 @@ def planner_leaves_the_data(s: ControlSettings, finish: Finisher) -> Finding:
 
 def disagreement_follows_error(s: ControlSettings, finish: Finisher) -> Finding:
     run = finish(record_control, s)
-    assert run.view.limits
-    maps = run.maps([run.real_steps], run.view.limits)
-    correlation = statistics.correlation(*(maps[name].argsort().argsort().tolist() for name in ("epistemic", "error")))
+    both = maps.error_maps(_grid(run), [run.models[run.real_steps]], run.tape.truth, run.tape.actions)
+    correlation = statistics.correlation(*(both[name].argsort().argsort().tolist() for name in ("epistemic", "error")))
     return Finding(correlation > 0.6, f"Over the map, their rank correlation is {correlation:.2f}.")

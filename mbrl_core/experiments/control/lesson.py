@@ -11,31 +11,77 @@ from mbrl_core.player.lesson import PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise
 from mbrl_core.tape import Playhead
 
 BASE = ControlSettings()
-RIVER = BASE.changed(task="river")
-_FIRST_RUNG = RIVER.changed(aggregate=False, replan=False, ensemble=False)
+_PETS = BASE.changed(explore=False, terminal_value=False)
+_FIRST_RUNG = _PETS.changed(task="river", aggregate=False, replan=False, ensemble=False)
+SMALL = BASE.changed(ensemble=False, terminal_value=False, hidden=6, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
+# A numbered preset is one in which that rung decides the outcome.
 _PRESETS = [
     Preset(
         "Swing up",
         (
-            "It is given no physics.",
-            _slow_claim(
-                "The members' imagined trajectories close up as ten seconds of experience come in.",
-                checks.members_come_to_agree,
-            ),
+            "It is given no physics, and ten seconds to explore.",
+            _slow_claim("The members' imagined trajectories close up.", checks.members_come_to_agree),
             _slow_claim("Then it swings the rod up, and balances it.", checks.swings_up),
         ),
         BASE,
     ),
     Preset(
-        "Swept away",
+        "2 · Swept away",
         (
-            Claim("Rung 1: random rowing hardly meets the current.", checks.data_misses_the_current),
-            Claim("The one plan that is made from it misses the landing.", checks.misses_landing),
-            "Now climb the ladder.",
+            Claim("Random rowing hardly meets the current.", checks.data_misses_the_current),
+            Claim("So the one plan that is made from it misses the landing.", checks.misses_landing),
+            _slow_claim("Switch on rung 2, and the boat gets there.", checks.refitting_lands),
         ),
         _FIRST_RUNG,
+        invites=["aggregate"],
+    ),
+    Preset(
+        "3 · CartPole",
+        (
+            "A balanced pole magnifies every error.",
+            _slow_claim(
+                "Switch off rung 3, and with the same model it falls in under half the time.",
+                checks.replanning_balances,
+            ),
+        ),
+        _PETS.changed(task="cart-pole", real_steps=300, aggregate=False),
+        invites=["replan"],
+    ),
+    Preset(
+        "4 · Reef",
+        (
+            "The catch is best beside the rocks, and the wind gusts. Particles imagine the gusts; one network imagines "
+            "only the mean.",
+            _slow_claim(
+                "Switch off rung 4, and the boat hits the rocks far more often, and earns less.",
+                checks.ensemble_keeps_off,
+            ),
+        ),
+        _PETS.changed(task="reef", horizon=8),
+        Playhead(101),
+        invites=["ensemble"],
+    ),
+    Preset(
+        "5 · Find the flag",
+        (
+            "Every step pays −1, and nothing points to the flag.",
+            _slow_claim("Using up the novelty leads the car there, and it then finds its way back.", checks.finds_flag),
+            _slow_claim("Switch off rung 5, and it never learns that there is one.", checks.never_sees_flag),
+        ),
+        BASE.changed(task="mountain-car", real_steps=300),
+        invites=["explore"],
+    ),
+    Preset(
+        "6 · Far goal",
+        (
+            "The equations are true, but the flag is past the horizon.",
+            _slow_claim("V spreads backwards from the flag.", checks.value_spreads_backwards),
+            _slow_claim("Switch off rung 6, and the car does not get there.", checks.value_reaches_flag),
+        ),
+        BASE.changed(task="mountain-car", dynamics="true", horizon=10),
+        invites=["terminal_value"],
     ),
     Preset(
         "Round by round",
@@ -43,18 +89,8 @@ _PRESETS = [
             "The cross-entropy method samples plans, keeps the best as elites, and samples again round those.",
             _slow_claim("The median plan improves with each round.", checks.rounds_improve),
         ),
-        RIVER.changed(step_by="round", horizon=30, rounds=5),
-        Playhead(201, 0),
-    ),
-    Preset(
-        "CartPole",
-        "Every step pays +1, the failing one too. So plans differ only in how soon the model expects an ending.",
-        BASE.changed(task="cart-pole"),
-    ),
-    Preset(
-        "Learn the reward too",
-        "The fair match for a model-free learner, which is never given the reward function.",
-        BASE.changed(reward="learned", real_steps=500),
+        _PETS.changed(task="river", real_steps=100, step_by="round", horizon=30, rounds=5),
+        Playhead(101, 0),
     ),
     Preset(
         "Small or large",
@@ -63,9 +99,10 @@ _PRESETS = [
                 "A network this narrow underfits: even on its training data it errs far more than a wider one.",
                 checks.small_network_underfits,
             ),
+            _slow_claim("The wider one overfits its first 25 steps.", checks.large_network_overfits),
             "Drag Network width, and look below.",
         ),
-        BASE.changed(ensemble=False, hidden=6, sizes=True, real_steps=500),
+        SMALL,
         invites=["hidden"],
     ),
 ]
@@ -74,36 +111,29 @@ _TOUR = [
     Card(
         PICTURE,
         "Real and imagined",
-        "The green marks are real, and the purple ones are trajectories that the model imagines. The map shows where "
-        "the model has data, and where the ensemble's members disagree.",
+        "The green marks are real, and the purple ones are trajectories that the model imagines. An orange map shows "
+        "what the agent does not know yet, and the blue one what it expects after a plan's last step.",
     ),
     Card(
         TRANSPORT,
         "Learning, then a test",
-        "A learner acts at random until it has its first model, and then plans. After the last real step comes a test "
-        "episode that it does not learn from.",
+        "A learner acts at random until it has its first model, and then plans: for novelty while it explores, and for "
+        "reward otherwise. After the last real step comes a test episode that it does not learn from.",
     ),
     Card(
         ".ladder",
         "The ladder",
-        (
-            "Each rung is a defence against the model's errors.",
-            _slow_claim(
-                "On the River, all four together bring the boat much nearer the landing than the first alone.",
-                checks.ladder_crosses_the_river,
-                RIVER,
-            ),
-            "A rung need not help on every task or seed.",
-        ),
+        "Each rung adds one idea, and the preset with its number shows a task that needs it. On another task the same "
+        "rung may change nothing, or do harm.",
     ),
     Card(
         control("horizon"),
         "How far to look",
         (
             _slow_claim(
-                f"A horizon of {checks.SHORT_HORIZON} is too short to swing the pendulum up.",
+                f"With no terminal value, a horizon of {checks.SHORT_HORIZON} is too short to swing the pendulum up.",
                 checks.short_horizon_stays_down,
-                BASE.changed(horizon=checks.SHORT_HORIZON),
+                _PETS.changed(horizon=checks.SHORT_HORIZON),
             ),
             _slow_claim("But the further the model looks, the larger its error.", checks.errors_compound),
         ),
@@ -153,18 +183,26 @@ _NOTES: list[Prose] = [
             _FIRST_RUNG,
         ),
         "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
-        "over a bootstrap ensemble.",
+        "over a bootstrap ensemble and its noise.",
     ),
+    "**Exploring and exploiting take turns.** The agent explores until it has seen an ending or a change of reward, and "
+    "its first episode is over. From then on the two alternate. Novelty and reward are never added up.",
+    "**A terminal value looks past the horizon.** V is learned by value iteration inside the model, so it costs no real "
+    "step. Far from the data it is made to sink, as the model there is only a guess. While exploring, a second V adds "
+    "up the novelty to come. Set Step by to round, and step through V's sweeps.",
     (
         "**Disagreement stands in for an error that cannot be seen.**",
         _slow_claim("On the pendulum, the two are large in the same places.", checks.disagreement_follows_error),
-        "Press True error to compare. A single network has nobody to disagree with, so its map shows the true error.",
+        "Switch the map between Disagreement and True error to compare. A single network has nobody to disagree with.",
     ),
     "**Pessimism and optimism weigh the particles' disagreement.** A pessimistic planner takes κ standard deviations "
     "of their returns from a plan's score, and an optimistic one adds them.",
     "**A model buys sample efficiency with computation.** With the default settings, each planned action costs "
     f"{BASE.rounds * BASE.plans * BASE.horizon * BASE.particles:,} imagined steps.",
-    "**With discrete actions the planner imagines blends of them,** and then takes the one that it leans to most.",
+    "**With discrete actions a plan gives each action a share of the steps.** Every step, imagined or real, takes the "
+    "one that is furthest behind its share.",
 ]
 
-LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PETS, sources.NEURAL_MPC, sources.SAC])
+LESSON = Lesson(
+    _PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PETS, sources.NEURAL_MPC, sources.MPPI, sources.TD_MPC, sources.SAC]
+)

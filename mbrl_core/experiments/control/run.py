@@ -6,24 +6,29 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+import torch
 
 from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.agents.control.pets import ensemble_learner, fit_times, pets
-from mbrl_core.dynamics import Model
+from mbrl_core.experiments.control.maps import grid_states
+from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.tape import ControlRecording, ControlTape
+from mbrl_core.experiments.control.tape import ControlTape, Fit
 from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.planning.trajectory.objective import Objective
+from mbrl_core.planning.trajectory.terminal_value import fit_value, look_ahead
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.runtime.worker_process import trains
 from mbrl_core.settings import Refusal
-from mbrl_core.worlds.control.env_calls import EnvError
+from mbrl_core.worlds.control.env_calls import EnvError, checked_reset
 from mbrl_core.worlds.control.tasks import TrueModel, task_of
 
 CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 EVALUATION_EPISODES, EVALUATION_SEED = 4, 1000  # every curve, live or recorded, is evaluated on the same episodes
 _MOST_PRODUCTS = 6e8  # multiplications for one plan; ten times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
+_TRUE_SWEEPS = 80
 
 Curve = dict[int, float]  # from the real steps behind a model to its mean return
 
@@ -43,28 +48,47 @@ class ControlRun:
         if s.dynamics == "true" and not self.truth:
             raise Refusal("The true equations of this environment are not known here. Choose the learned dynamics.")
 
-    def controller(self, model: Model | None) -> Controller:
-        return Controller(model, self.env.observation_space, self.learner.actions, self.s.planning, self.s.seed)
+    def controller(self, fit: Fit | None = None) -> Controller:
+        """With a fit, it exploits that one's model and value."""
+        model, objective = (fit.model, Objective(fit.objective.value)) if fit else (None, Objective())
+        space, s = self.env.observation_space, self.s
+        return Controller(model, space, self.learner.actions, s.planning, s.seed, objective=objective)
 
     def learn_and_test(self, tape: ControlTape) -> Work[None]:
         """Learning, and then a test episode that is not learned from."""
-        s, is_given = self.s, self.s.dynamics == "true"
-        controller = self.controller(self.truth if is_given else None)
-        if is_given:
+        s, controller = self.s, self.controller()
+        test_seed = EVALUATION_SEED + EVALUATION_EPISODES + s.seed
+        if s.dynamics == "true":
+            tape.start = checked_reset(self.env, test_seed)
+            yield Progress(0.0)
+            controller.model, controller.objective = self.truth, (yield from self._true_objective(tape))
             tape.note_model(controller)
         else:
-            yield from pets(self.env, controller, self.learner, fit_times(s.real_steps, s.aggregate), s.seed, tape)
-        test_seed = EVALUATION_SEED + EVALUATION_EPISODES + s.seed
+            times, rungs = (
+                fit_times(s.real_steps, s.aggregate),
+                {"explore": s.explores, "terminal_value": s.terminal_value},
+            )
+            yield from pets(self.env, controller, self.learner, times, s.seed, tape, **rungs)
+            tape.warning = controller.warning
         yield from between(1, 1, episode_returns(self.env, controller, 1, test_seed, tape))
         tape.is_complete = True
 
-    def mean_returns(self, models: Mapping[int, Model]) -> Chunks[Curve]:
+    def _true_objective(self, tape: ControlTape) -> Work[Objective]:
+        """No state has been visited, so the value is learned over the whole portrait, and wherever that leads."""
+        view, actions, generator = VIEWS[self.s.task], self.learner.actions, torch.Generator().manual_seed(self.s.seed)
+        if not (self.s.terminal_value and self.truth and view.limits and tape.start is not None):
+            return Objective()
+        states = look_ahead(self.truth, grid_states(view, view.limits, tape.start), actions, generator).states
+        lookahead = look_ahead(self.truth, states, actions, generator)
+        return Objective((yield from fit_value(lookahead, generator, sweeps=_TRUE_SWEEPS, note=tape.note_sweep)))
+
+    def mean_returns(self, fits: Mapping[int, Fit]) -> Chunks[Curve]:
         """Evaluate the first model to have seen each checkpoint's steps, and the last."""
-        last, curve = max(models), Curve()
-        chosen = {min((steps for steps in models if steps >= wanted), default=last) for wanted in CHECKPOINTS}
+        last, curve = max(fits), Curve()
+        chosen = {min((steps for steps in fits if steps >= wanted), default=last) for wanted in CHECKPOINTS}
         yield Progress(0.0, curve)
         for done, steps in enumerate(sorted(chosen, reverse=True)):
-            episodes = episode_returns(self.env, self.controller(models[steps]), EVALUATION_EPISODES, EVALUATION_SEED)
+            episodes = episode_returns(self.env, self.controller(fits[steps]), EVALUATION_EPISODES, EVALUATION_SEED)
             returns = yield from between(done / len(chosen), (done + 1) / len(chosen), episodes)
             yield Progress((done + 1) / len(chosen), curve := {steps: float(np.mean(returns)), **curve})
 
@@ -93,7 +117,7 @@ def _recording(s: ControlSettings) -> Chunks[ControlRecording]:
     tape, recording, deadline = ControlTape(s, run.learner, run.truth, run.knows_reward), None, 0.0
     steps = s.real_steps * (s.dynamics != "true") + VIEWS[s.task].longest_plan  # roughly, with the test episode
     for _ in run.learn_and_test(tape):
-        if time.perf_counter() > deadline and len(tape.transitions) >= 25:
+        if time.perf_counter() > deadline and (len(tape.transitions) >= 25 or tape.start is not None):
             recording = recording if recording and recording.length == len(tape.transitions) else ControlRecording(tape)
             yield Progress(min(recording.length / steps, 0.99), recording)
             deadline = time.perf_counter() + _CHUNK_SECONDS
@@ -102,15 +126,15 @@ def _recording(s: ControlSettings) -> Chunks[ControlRecording]:
 
 @dataclass(frozen=True)
 class Trained:
-    """A finished run's models. The settings decide them, so the settings alone identify it."""
+    """A finished run's models and values. The settings decide them, so the settings alone identify it."""
 
     s: ControlSettings
-    models: Mapping[int, Model] = field(default_factory=dict, compare=False)
+    fits: Mapping[int, Fit] = field(default_factory=dict, compare=False)
 
 
 @trains
 def learning_curve(trained: Trained) -> Chunks[Curve]:
     try:
-        yield from ControlRun(trained.s).mean_returns(trained.models)
+        yield from ControlRun(trained.s).mean_returns(trained.fits)
     except EnvError as error:
         raise Refusal(_reported(error, trained.s)) from None

@@ -1,5 +1,6 @@
 """The Control page's settings."""
 
+import dataclasses
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,6 +9,7 @@ from mbrl_core.planning.trajectory.attitude import ATTITUDE, KAPPA
 from mbrl_core.planning.trajectory.options import PLANNERS, Planning
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting
 
+_ATTITUDE = dataclasses.replace(ATTITUDE, label="Attitude")  # here "Value" would be taken for the terminal value
 _OPEN_LOOP_ROUNDS = 8  # at least: one plan has to do, with no later search to improve on it
 
 
@@ -20,8 +22,10 @@ class ControlSettings(Settings):
     aggregate: bool = setting(True, Flag("aggregate", "Learn from the planner's own steps"))
     replan: bool = setting(True, Flag("replan", "Replan at every step"))
     ensemble: bool = setting(True, Flag("ensemble", "Plan with an ensemble"))
+    explore: bool = setting(True, Flag("explore", "Explore by novelty"))
+    terminal_value: bool = setting(True, Flag("value", "Add a terminal value"))
     members: int = setting(5, Integer("members", "Ensemble size", 2, 10, symbol="K"))
-    attitude: str = setting("expected", ATTITUDE)
+    attitude: str = setting("expected", _ATTITUDE)
     kappa: float = setting(1.0, KAPPA)
     hidden: int = setting(
         32,
@@ -29,9 +33,7 @@ class ControlSettings(Settings):
             "hidden", "Network width", 1, 256, (2, 4, 6, 8, 16, 32, 64, 128, 256), help="Units in each of two layers."
         ),
     )
-    dynamics: str = setting(
-        "learned", Choice("dynamics", "Dynamics", {"learned": "learned", "true": "true: the ceiling"})
-    )
+    dynamics: str = setting("learned", Choice("dynamics", "Dynamics", {"learned": "learned", "true": "true equations"}))
     reward: str = setting("given", Choice("reward", "Reward", {"given": "given", "learned": "learned"}))
     planner: str = setting("cem", Choice("planner", "Planner", PLANNERS))
     horizon: int = setting(
@@ -41,6 +43,7 @@ class ControlSettings(Settings):
     rounds: int = setting(3, Integer("rounds", "Rounds", 1, 8))
     seed: int = setting(0, SEED)
     what_if: int = view_setting(-1, Integer("whatif", "What if", -1, 8))
+    map: str = view_setting("novelty", Choice("map", "Map", {"novelty": "Novelty", "epistemic": "Disagreement"}))
     truth: bool = view_setting(False, Flag("truth", "True error"))
     sizes: bool = view_setting(False, Flag("sizes", "Compare model sizes"))
     step_by: str = view_setting("step", Choice("by", "Step by", {"round": "round", "step": "step"}))
@@ -50,6 +53,20 @@ class ControlSettings(Settings):
         task = changes.get("task", self.task)
         is_new = task != self.task and task in VIEWS
         return self.replace(**({"real_steps": VIEWS[task].real_steps, "what_if": -1} if is_new else {}) | changes)
+
+    @classmethod
+    def implied_by(cls, version: int) -> dict[str, Any]:
+        return {"explore": False, "terminal_value": False} if version == 1 else {}
+
+    def improved_since(self, version: int) -> str:
+        return "The model and the planner have improved, so the steps may differ. Rungs 5 and 6 are new." * (
+            version == 1
+        )
+
+    @property
+    def explores(self) -> bool:
+        """Only an agent that plans while it learns can choose where to go."""
+        return self.explore and self.aggregate and self.dynamics == "learned"
 
     @property
     def particles(self) -> int:

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.experiments.shared.own_code import load_own
-from mbrl_core.worlds.control import river
+from mbrl_core.worlds.control import reef, river
 from mbrl_core.worlds.control.env_calls import EnvError
 
 Array = NDArray[Any]
+Limits = tuple[float, float, float, float]  # left, right, low, high
 
 _OWN_TIME_LIMIT = 500  # for an environment that has none
 
@@ -27,7 +28,7 @@ class View(NamedTuple):
     pose: Callable[[Array], Array]  # of observations
     lift: Callable[[Array, Array, Array], Array]  # from the portrait's two, and the data's mean, to observations
     axes: tuple[str, str]
-    limits: tuple[float, float, float, float] | None  # of the portrait; None follows the data
+    limits: Limits | None  # of the portrait; None follows the data
     seconds: float  # a step's time on screen
     real_steps: int  # by default
     longest_plan: int  # for running open loop
@@ -35,6 +36,9 @@ class View(NamedTuple):
     scenery: dict[str, Any]
     action_words: Callable[[Array], str]  # of one action, in the environment's units, or one-hot if it is discrete
     force: Callable[[Array], Array] = lambda actions: actions[:, 0]  # what the picture's arrow shows of each action
+    wraps: bool = False  # whether the portrait's first number is an angle
+    left_out: str = ""  # what a map takes for the numbers that the portrait does not show
+    is_noisy: bool = False  # so much that the true equations, which have no noise, are no ceiling
 
 
 def _numbers(action: Array) -> str:
@@ -50,6 +54,34 @@ def _into_first_two(u: Array, v: Array, mean: Array) -> Array:
     return np.column_stack([u, v, np.tile(mean[2:], (len(u), 1))])[:, : len(mean)]
 
 
+def _acrobot_pose(seen: Array) -> Array:
+    return np.stack([np.arctan2(seen[..., 1], seen[..., 0]), seen[..., 4], np.arctan2(seen[..., 3], seen[..., 2])], -1)
+
+
+def _stroke(action: Array) -> str:
+    return f"a stroke of {_numbers(action)}"
+
+
+def _last_less_first(actions: Array) -> Array:
+    return actions[:, -1] - actions[:, 0]
+
+
+_STROKES: dict[str, list[float]] = {"←": [-1, 0], "↑": [0, 1], "↗": [1, 1], "→": [1, 0], "↓": [0, -1]}
+_CAR = View(
+    "MountainCar",
+    functools.partial(gymnasium.make, "MountainCar-v0"),
+    _first_three,
+    _into_first_two,
+    ("position", "velocity"),
+    (-1.2, 0.6, -0.07, 0.07),
+    0.035,
+    500,
+    200,
+    {"left": [1, 0, 0], "none": [0, 1, 0], "right": [0, 0, 1]},
+    {"flag": 0.5},
+    lambda action: ("a push left", "no push", "a push right")[action.argmax()],
+    _last_less_first,
+)
 _ACROSS = np.linspace(-1.2, 1.2, 25)
 _BUILT_IN = {
     "pendulum": View(
@@ -65,6 +97,7 @@ _BUILT_IN = {
         {"−2": [-1], "−1": [-0.5], "0": [0], "+1": [0.5], "+2": [1]},
         {},
         lambda action: f"a torque of {_numbers(action)}",
+        wraps=True,
     ),
     "cart-pole": View(
         "CartPole",
@@ -79,7 +112,8 @@ _BUILT_IN = {
         {"left": [1, 0], "right": [0, 1]},
         {"track": 2.4, "fall": math.radians(12)},
         lambda action: f"a push {('left', 'right')[action.argmax()]}",
-        lambda actions: actions[:, 1] - actions[:, 0],
+        _last_less_first,
+        left_out="cart at rest in the middle",
     ),
     "river": View(
         "River",
@@ -91,9 +125,50 @@ _BUILT_IN = {
         0.12,
         200,
         50,
-        {"←": [-1, 0], "↑": [0, 1], "↗": [1, 1], "→": [1, 0], "↓": [0, -1]},
+        _STROKES,
         {"landing": river.LANDING, "currents": np.column_stack([_ACROSS, river.current(_ACROSS)]).tolist()},
-        lambda action: f"a stroke of {_numbers(action)}",
+        _stroke,
+    ),
+    "reef": View(
+        "Reef",
+        functools.partial(gymnasium.make, "mbrl/Reef-v0"),
+        _first_three,
+        _into_first_two,
+        ("east", "north"),
+        (-1.1, 1.3, -1.1, 1.1),
+        0.12,
+        100,
+        80,
+        _STROKES,
+        {"centre": reef.CENTRE, "radius": reef.RADIUS, "damage": reef.DAMAGE},
+        _stroke,
+        is_noisy=True,
+    ),
+    "mountain-car": _CAR,
+    "mountain-car-continuous": _CAR._replace(
+        title="MountainCar, continuous",
+        make=functools.partial(gymnasium.make, "MountainCarContinuous-v0"),
+        what_ifs={"−1": [-1], "0": [0], "+1": [1]},
+        scenery={"flag": 0.45},
+        action_words=lambda action: f"a push of {_numbers(action)}",
+        force=lambda actions: actions[:, 0],
+    ),
+    "acrobot": View(
+        "Acrobot",
+        functools.partial(gymnasium.make, "Acrobot-v1"),
+        _acrobot_pose,
+        lambda angle, spin, mean: np.column_stack(np.broadcast_arrays(np.cos(angle), np.sin(angle), 1, 0, spin, 0)),
+        ("upper link's angle", "angular velocity"),
+        (-math.pi, math.pi, -7, 7),
+        0.1,
+        1000,
+        150,
+        {"−1": [1, 0, 0], "0": [0, 1, 0], "+1": [0, 0, 1]},
+        {},
+        lambda action: ("a torque of −1", "no torque", "a torque of +1")[action.argmax()],
+        _last_less_first,
+        wraps=True,
+        left_out="elbow straight and still",
     ),
 }
 
@@ -115,7 +190,8 @@ def _own_action(action: Array) -> str:
 def _own_view(reference: str) -> View:
     title, axes = reference.rpartition(":")[2], ("observation 0", "observation 1")
     make = functools.partial(make_own, reference)
-    return View(title, make, _first_three, _into_first_two, axes, None, 0.06, 200, 100, {}, {}, _own_action)
+    view = View(title, make, _first_three, _into_first_two, axes, None, 0.06, 200, 100, {}, {}, _own_action)
+    return view._replace(left_out="the rest at their means")
 
 
 # Only whoever starts the app can add to the list. A link gives a key of it, never anything to import.

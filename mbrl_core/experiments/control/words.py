@@ -1,30 +1,42 @@
 """What a control run's settings mean, in the words that the player shows."""
 
 from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
 
 
 def loop_lines(s: ControlSettings, is_reward_given: bool, random_steps: int) -> dict[str, str]:
     """The algorithm's box, by the name under which each line is lit."""
-    planning = {
-        "plan": f"Search for the {s.planning.horizon} actions with the best imagined return",
-        "act": "Take the first of them" if s.replan else "Take all of them",
-    }
-    if s.dynamics == "true":
-        return {"given": "Use the true equations as the model"} | planning
     outputs, when = "change" if is_reward_given else "change, reward", "to all the data" if s.aggregate else "once"
-    learning = {
+    lines = {
         "collect": f"Take {random_steps:,} random steps",
         "fit": f"Fit (observation, action) → {outputs}, {when}",
     }
-    return learning | planning
+    if s.dynamics == "true":
+        lines = {"given": "Use the true equations as the model"}
+    if s.terminal_value:
+        lines["value"] = "Learn V by value iteration inside the model"
+    if s.explores:
+        lines["explore"] = "While exploring, put novelty in place of reward"
+    return lines | {
+        "plan": f"Search for the {s.planning.horizon} actions with the best "
+        + ("return + V" if s.terminal_value else "imagined return"),
+        "act": "Take the first of them" if s.replan else "Take all of them",
+    }
 
 
 def unused_settings(s: ControlSettings, can_give_reward: bool) -> list[str]:
     """The keys of the ladder's controls that make no difference to this run."""
     if s.dynamics == "true":
-        return ["aggregate", "ensemble", "reward", "attitude"]
-    return ["attitude"] * (not s.ensemble) + ["reward"] * (not can_give_reward)
+        return ["aggregate", "ensemble", "explore", "reward", "attitude"]
+    return ["attitude"] * (not s.ensemble) + ["explore"] * (not s.aggregate) + ["reward"] * (not can_give_reward)
+
+
+def note(s: ControlSettings, can_give_reward: bool) -> str:
+    """What stands in for the menus that are left out."""
+    if s.dynamics == "true":
+        return "They leave out the gusts." if VIEWS[s.task].is_noisy else "The reward is given too."
+    return "" if can_give_reward else "The reward is learned too."
 
 
 def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy: int) -> str:
@@ -32,9 +44,13 @@ def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy:
     if planner == "shooting":
         return f"{n_plans:,} random plans are imagined, and the best one, drawn heavy, is kept."
     if planner == "mppi":
-        return f"{n_plans} plans are imagined and averaged, weighted by their scores. The best are drawn heavy."
+        where = "round the last mean" if number else "widely"
+        return (
+            f"{n_plans} plans are sampled {where}, and imagined. The next mean weighs each by "
+            f"exp(score / temperature). The {n_heavy} that weigh most are drawn heavy."
+        )
     if planner == "gradient":
-        return f"{n_plans} plans have climbed the gradient of their imagined return. The best is drawn heavy."
+        return f"{n_plans} plans have climbed the gradient of their score. The best is drawn heavy."
     where, heavy = "round the last elites" if number else "widely", "" if n_heavy == n_elites else f"{n_heavy} of them "
     return (
         f"{n_plans} plans are sampled {where}, and imagined. The best {n_elites}, {heavy}drawn heavy, are the elites, "
@@ -42,10 +58,17 @@ def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy:
     )
 
 
-def score_caption(s: ControlSettings, can_end: bool) -> str:
+def risk_term(s: ControlSettings) -> str:
+    """What the attitude adds to a score, or "" if nothing."""
+    kappa = risk_adjusted(0, 1, s.attitude, s.kappa) * (s.particles > 1)
+    return f"{'+' if kappa > 0 else '−'} {abs(kappa):g} σ" * bool(kappa)
+
+
+def score_caption(s: ControlSettings, can_end: bool, is_exploring: bool = False) -> str:
     """What a plan's score is."""
-    caption = f"Imagined return over {s.planning.horizon} steps" + ", and as many more at the last one's risk" * can_end
-    if s.particles == 1:
-        return caption
-    kappa = risk_adjusted(0, 1, s.attitude, s.kappa)
-    return f"{caption}: the particles' mean" + f" {'+' if kappa > 0 else '−'} {abs(kappa):g} σ" * bool(kappa)
+    paid, steps = "novelty" if is_exploring else "return", s.planning.horizon
+    if s.terminal_value:
+        caption = f"Imagined {paid} + V, discounted, and averaged over lengths up to {steps} steps"
+    else:
+        caption = f"Imagined {paid} over {steps} steps" + ", and as many more at the last one's risk" * can_end
+    return caption if s.particles == 1 else f"{caption}: the particles' mean {risk_term(s)}".rstrip()

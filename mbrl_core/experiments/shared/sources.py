@@ -26,6 +26,18 @@ NEURAL_MPC = _cited(
     "Neural network dynamics for model-based deep reinforcement learning with model-free fine-tuning",
     "https://arxiv.org/abs/1708.02596",
 )
+MPPI = _cited(
+    "Williams et al.",
+    2017,
+    "Information theoretic model predictive control: theory and applications to autonomous driving",
+    "https://arxiv.org/abs/1707.02342",
+)
+TD_MPC = _cited(
+    "Hansen et al.",
+    2022,
+    "Temporal difference learning for model predictive control",
+    "https://arxiv.org/abs/2203.04955",
+)
 SAC = _cited("Haarnoja et al.", 2018, "Soft actor-critic", "https://arxiv.org/abs/1801.01290")
 DEEP_ENSEMBLES = _cited(
     "Lakshminarayanan et al.",

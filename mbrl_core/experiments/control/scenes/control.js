@@ -1,24 +1,44 @@
-// A system under model-based control, beside its phase portrait and the ladder of methods.
-import { ControlMoment, roundsIn } from "./moment.js";
-import { Portrait } from "./portrait.js";
+// A system under model-based control, beside its maps and the ladder of methods.
+import { ControlMoment, beforeAction } from "./moment.js";
+import { Portrait, errorMap, noveltyMap, valueMap } from "./portrait.js";
+import { ReturnsPanel } from "./returns.js";
 import { SYSTEMS } from "./systems.js";
-import { controlArithmetic, controlSentence, returnText } from "./words.js";
-import { flagButton, menu, segments } from "../../../player/js/controls.js";
+import { controlArithmetic, controlSentence } from "./words.js";
+import { menu, segments } from "../../../player/js/controls.js";
 import { element, fill, whenChanged } from "../../../player/js/dom.js";
-import { counted, whole } from "../../../player/js/numbers.js";
-import { algorithmBox, barList, storyPanel } from "../../../player/js/drawing/panels.js";
+import { range, whole } from "../../../player/js/numbers.js";
+import { algorithmBox, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
 
 const RUNGS = [
-  [null, "The base: random data, one fit, and one plan run open loop"],
-  ["aggregate", "Add the planner's own steps to the data, and refit"],
+  [null, "Random data, one fit, one plan run open loop"],
+  ["aggregate", "Add the planner's own steps, and refit"],
   ["replan", "Replan at every step (MPC)"],
   ["ensemble", "Plan with an ensemble's particles (PETS)"],
+  ["explore", "Explore: seek novelty while learning"],
+  ["value", "Add a terminal value V past the horizon"],
 ];
+const MAPS = { novelty: "Novelty", epistemic: "Disagreement", error: "True error" };
+const SWEEP_SECONDS = 0.25;
+const [STACKED_WIDTH, TALL_HEIGHT] = [620, 400];
 
-const LISTED_EPISODES = 30;
+/** Rooms for the system and for so many maps, with margins for their titles and axes, and the keys' last lines. */
+function roomsFor(width, height, maps) {
+  const inset = (x, y, wide, tall, left) => ({ x: x + left, y: y + 22, width: wide - left - 2, height: tall - 42 });
+  if (width < STACKED_WIDTH) {
+    const tall = (height - 34) / (maps + 1);
+    return range(maps + 1).map((at) => inset(0, at * tall, width, tall, at ? 32 : 2));
+  }
+  const tall = height - 16;
+  if (maps === 1 || height >= TALL_HEIGHT) {
+    const rooms = range(maps).map((at) => inset(width / 2, (at * tall) / maps, width / 2, tall / maps, 34));
+    return [inset(0, 0, width / 2 - 6, tall, 2), ...rooms];
+  }
+  const wide = 0.345 * width;
+  return [inset(0, 0, width - 2 * wide, tall, 2), ...[2, 1].map((at) => inset(width - at * wide, 0, wide, tall, 38))];
+}
 
-/** `leaveOut` takes the keys of the settings that make no difference to the run on show. */
+/** `leaveOut` takes the keys of the settings that make no difference to the run on show, and words for their place. */
 function ladder(channel) {
   const rungs = RUNGS.map(([key, words], at) => {
     const input = element("input", {
@@ -32,7 +52,9 @@ function ladder(channel) {
     return { key, input, node: element("label.rung", {}, input, element("b", {}, at + 1), words) };
   });
   const menus = ["reward", "dynamics", "attitude"].map((key) => menu(channel, key));
-  const leaveOut = (keys) => {
+  const note = element("p.note");
+  const leaveOut = (keys, words) => {
+    Object.assign(note, { textContent: words, hidden: !words });
     for (const { key, input } of rungs) input.disabled = !key || !channel.canChange(key) || keys.includes(key);
     for (const node of menus) node.hidden = keys.includes(node.dataset.key);
   };
@@ -41,42 +63,73 @@ function ladder(channel) {
     {},
     element("h2", {}, "The ladder"),
     rungs.map((rung) => rung.node),
-    element("div.choices", {}, menus),
+    element("div.choices", {}, menus, note),
   );
   return { node, leaveOut };
 }
 
 class ControlScene {
-  portrait = new Portrait();
+  portraits = [new Portrait(), new Portrait()];
+  isMoving = false;
 
   constructor(player) {
     const { channel } = (this.player = player);
     this.story = storyPanel(player);
-    this.box = algorithmBox();
+    this.box = algorithmBox(menu(channel, "planner"));
     this.ladder = ladder(channel);
-    this.truth = flagButton(channel, "truth", "True error", () => player.redraw());
-    this.note = element("p.note");
-    this.episodes = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Episodes" });
+    this.returns = new ReturnsPanel(player);
     this.whatIfs = element("div.menu");
-    fill(
-      player.side,
-      this.ladder.node,
-      this.box.node,
-      element("section.card.grows", {}, element("h2", {}, "Return of each episode"), this.episodes),
-      this.note,
-    );
-    fill(player.tools, menu(channel, "task"), menu(channel, "planner"), this.whatIfs, this.truth);
-    player.body.classList.add("has-toolbar");
+    this.mapMenu = element("div.menu", { "data-key": "map" });
+    fill(player.side, this.ladder.node, this.box.node, this.returns.node);
+    fill(player.tools, menu(channel, "task"), this.whatIfs, this.mapMenu);
+    player.body.classList.add("has-toolbar", "controlling");
     this.offer = whenChanged((names) => this.#offer(names.split("\n")));
+    this.offerMaps = whenChanged((names) => this.#offerMaps(names.split(",").filter(Boolean)));
     this.describe = whenChanged((facts) => this.#describe(facts));
     this.explain = whenChanged((tape, step, part, choice) =>
       this.#explain(new ControlMoment(tape, { step, part }), choice),
     );
   }
 
-  partsIn = (tape, step) => roundsIn(tape, step) + 1;
-  seconds = (tape, head, unit) => (unit === "part" ? 0.9 : tape.facts.seconds);
-  narrowHeight = (width) => (width < 620 ? 2 * width + 40 : 500);
+  partsIn(tape, step) {
+    const { sweeps, rounds } = beforeAction(tape, step);
+    return sweeps + rounds + 1;
+  }
+
+  /** Played step by step, a step that follows a new value lingers, to show its sweeps. */
+  seconds(tape, { step, part }, unit) {
+    const { sweeps } = beforeAction(tape, step);
+    if (unit === "part") return part < sweeps ? 2 * SWEEP_SECONDS : 0.9;
+    return part === null && sweeps ? sweeps * SWEEP_SECONDS : tape.facts.seconds;
+  }
+
+  narrowHeight(width) {
+    const rooms = this.moment?.facts.hasValue ? 3 : 2;
+    return width < STACKED_WIDTH ? rooms * Math.min(0.72 * width, 300) + 34 : 500;
+  }
+
+  #offerMaps(names) {
+    const { channel } = this.player;
+    const current = () => {
+      const wanted = channel.value("truth") === "1" ? "error" : channel.value("map");
+      return names.includes(wanted) ? wanted : (names.find((name) => name !== "novelty") ?? names[0]);
+    };
+    const choose = (name) => {
+      channel.set("truth", Number(name === "error"));
+      if (name !== "error") channel.set("map", name);
+      this.player.redraw();
+    };
+    this.mapChoice = {
+      current,
+      ...segments(
+        "Map",
+        names.map((name) => [name, MAPS[name]]),
+        current,
+        choose,
+      ),
+    };
+    fill(this.mapMenu, element("span", {}, "Map"), this.mapChoice.node).hidden = names.length < 2;
+  }
 
   #offer(names) {
     const { channel } = this.player;
@@ -95,9 +148,13 @@ class ControlScene {
     fill(this.whatIfs, element("span", {}, "What if"), this.choices.node);
   }
 
-  show(tape, { step, part }) {
+  show(tape, { step, part }, progress) {
+    const { sweeps } = beforeAction(tape, step);
+    this.isMoving = part === null && sweeps > 0 && progress < 1;
+    if (this.isMoving) part = Math.floor(progress * sweeps);
     this.offer(tape.facts.whatIfs.join("\n"));
     this.describe(tape.facts);
+    this.mapChoice.refresh();
     this.explain(tape, step, part, Number(this.player.channel.value("whatif")));
     const { realSteps } = tape.facts;
     return this.moment.episode.isTest
@@ -110,11 +167,13 @@ class ControlScene {
       "The loop",
       facts.loop.map(([id, text], at) => [id, at + 1, text]),
     );
-    this.ladder.leaveOut(facts.unused);
-    this.truth.hidden = !facts.knowsTruth || facts.particles === 1; // then there is only one map, or none
-    this.note.textContent = facts.realSteps
-      ? `The dynamics are learned from observations alone. The reward function is ${facts.isRewardGiven ? "given" : "learned too"}.`
-      : "The ceiling: the planner is given the true equations and the reward, and learns nothing.";
+    this.ladder.leaveOut(facts.unused, facts.note);
+    const offered = {
+      novelty: facts.explores,
+      epistemic: facts.particles > 1,
+      error: facts.knowsTruth && facts.realSteps,
+    };
+    this.offerMaps(String(Object.keys(MAPS).filter((name) => offered[name])));
   }
 
   #explain(moment, choice) {
@@ -123,85 +182,70 @@ class ControlScene {
     this.choices.refresh();
     this.story.say(controlSentence(moment, this.whatIf));
     this.story.work(controlArithmetic(moment));
-    const justFitted = moment.behind > 0 && moment.step - moment.behind <= 3;
+    const { facts, search, step, episode } = moment;
+    this.story.warn(episode.isTest && !this.whatIf && moment.hasActed ? facts.warning : "");
+    const justFitted = moment.behind > 0 && step - moment.behind <= 3;
+    const isSearching =
+      search?.step === step && !moment.sweep && (moment.round !== null || this.player.unit !== "part");
     this.box.light({
-      collect: moment.step > 0 && !moment.search && "real",
-      fit: justFitted && "accent",
-      plan: moment.search?.step === moment.step && (moment.round !== null || this.player.unit !== "part") && "imagined",
-      act: moment.search && moment.hasActed && "real",
+      collect: step > 0 && !search && "real",
+      fit: justFitted && !moment.sweep && "accent",
+      value: (moment.sweep || justFitted) && "imagined",
+      explore: search?.isExploring && "reward",
+      plan: isSearching && "imagined",
+      act: search && moment.hasActed && "real",
     });
-    const { episodes } = moment;
-    const bars = episodes.slice(-LISTED_EPISODES).map(({ start, last, total, name, isTest, isUnderWay }) => {
-      const label = isUnderWay ? `so far, in ${counted(last - start + 1, "step")}` : name;
-      return [label, total, returnText(total), isTest ? "accent" : "real", isUnderWay];
-    });
-    const unlisted = episodes.length - bars.length;
-    fill(
-      this.episodes,
-      barList(bars.reverse()),
-      unlisted > 0 && element("p.note", {}, `And ${counted(unlisted, "earlier episode")}.`),
-    );
+    this.returns.describe(moment);
+  }
+
+  /** Each with how many real steps are marked on it: those that it has taken in. */
+  get #maps() {
+    const { moment } = this;
+    const [name, { realSteps, hasValue }] = [this.mapChoice.current(), moment.facts];
+    const [fitted, taken] = [moment.behind ?? moment.done, moment.done].map((steps) => Math.min(steps, realSteps));
+    const plain = { title: "Phase portrait" };
+    const known = name === "novelty" ? [noveltyMap(moment), taken] : [name ? errorMap(moment, name) : plain, fitted];
+    if (!hasValue) return [known];
+    return [...(name ? [known] : []), [valueMap(moment), name ? 0 : fitted]];
   }
 
   draw(pen, width, height) {
-    const { moment } = this;
-    const { palette } = pen;
-    const isStacked = width < 620;
-    const [wide, tall] = isStacked ? [width, height / 2 - 24] : [width / 2, height];
-    const system = { x: 2, y: 22, width: wide - (isStacked ? 4 : 30), height: tall - (isStacked ? 26 : 44) };
-    const plane = isStacked
-      ? { x: 30, y: tall + 42, width: width - 32, height: height - tall - 94 }
-      : { x: wide + 14, y: 22, width: wide - 16, height: height - 72 };
-    const title = (words, room) => pen.text(words, room.x, room.y - 12, { size: 14, weight: 650, align: "left" });
-    const key = (entries, room, y) => {
-      let x = room.x + room.width;
-      for (const [words, colour] of entries.filter(([words]) => words).reverse()) {
-        pen.text(words, x, y, { size: 12, colour: palette[colour], align: "right" });
-        x -= pen.context.measureText(words).width + 12;
-      }
-    };
-    title("The system", system);
+    const [{ moment }, { palette }, maps] = [this, pen, this.#maps];
+    const [system, ...planes] = roomsFor(width, height, maps.length);
+    pen.text("The system", system.x, system.y - 11, { size: 14, weight: 650, align: "left" });
     const { hint } = this.#within(pen, system, () => SYSTEMS[moment.facts.task](pen, system, moment));
-    key(
-      [
-        ["— real", "real"],
-        [
-          moment.round !== null
-            ? `${moment.facts.shownPlans} of the plans`
-            : moment.facts.particles > 1
-              ? "- - each member's trajectory"
-              : "- - imagined",
-          "imagined",
-        ],
-      ],
-      system,
-      system.y - 12,
-    );
-    key([[hint, "soft"]], system, system.y + system.height + 10);
-
-    const { particles, knowsTruth, randomSteps } = moment.facts;
-    const wantsError = particles === 1 || this.player.channel.value("truth") === "1";
-    const place = this.portrait.draw(
-      pen,
-      plane,
-      moment,
-      wantsError && knowsTruth ? "error" : particles > 1 && "epistemic",
-    );
-    title(moment.facts.task === "river" ? "What it knows" : "Phase portrait", plane);
-    key(
-      [
-        [randomSteps && "○ random data", "ink"],
-        [moment.behind > randomSteps && "• planner's data", "ink"],
-        ["— now", "real"],
-      ],
-      plane,
-      plane.y - 12,
-    );
-    this.#within(pen, plane, () => {
-      this.#trace(pen, moment.trail.slice(-60), place, { stroke: palette.real, width: 2.2 });
-      pen.disc(...place(moment.pose), 5.5, { fill: palette.real, stroke: palette.page });
-      return { place };
+    const hintStyle = { size: 12, colour: palette.soft, align: "left", fit: system.width };
+    pen.text(hint, system.x, system.y + system.height + 9, hintStyle);
+    maps.forEach(([map, dataSteps], at) => {
+      const place = this.portraits[at].draw(pen, planes[at], moment, map, dataSteps);
+      this.#within(pen, planes[at], () => {
+        const picture = { place, wraps: moment.facts.wraps };
+        this.#trace(pen, moment.trail.slice(-60), picture, { stroke: palette.real, width: 2.2 });
+        pen.disc(...place(moment.pose), 5.5, { fill: palette.real, stroke: palette.page });
+        return picture;
+      });
     });
+    this.#drawKey(pen, width, height, maps[0]);
+    this.returns.draw(pen, moment);
+  }
+
+  #drawKey(pen, width, height, [map, dataSteps]) {
+    const { facts, round, tables } = this.moment;
+    const imagined = facts.particles > 1 ? "- - each particle" : "- - imagined";
+    const entries = [
+      ["— real", "real"],
+      [round === null ? imagined : `- - ${facts.shownPlans} of the plans`, "imagined"],
+      [facts.randomSteps && "○ random data", "ink"],
+      [dataSteps > facts.randomSteps && "• planner's data", "ink"],
+      [tables.steps.terminated.subarray(0, dataSteps).includes(1) && "◆ an ending", "reward"],
+      [map.unit && `${map.title} is ${map.unit}`, "soft"],
+    ];
+    let [x, y] = [2, height - (width < STACKED_WIDTH ? 24 : 7)];
+    for (const [words, colour] of entries.filter(([words]) => words)) {
+      if (x + 5.6 * words.length > width) [x, y] = [2, y + 16];
+      pen.text(words, x, y, { size: 12, colour: pen.palette[colour], align: "left" });
+      x += pen.context.measureText(words).width + 14;
+    }
   }
 
   /** Draws a picture, clipped to its room, and then the trajectories where it says that they go. */
@@ -213,7 +257,7 @@ class ControlScene {
     context.rect(room.x, room.y, room.width, room.height);
     context.clip();
     const picture = drawPicture();
-    const trace = (path, style) => this.#trace(pen, path, picture.place, style);
+    const trace = (path, style) => this.#trace(pen, path, picture, style);
     const imagined = { stroke: palette.imagined, dashed: true };
     moment.candidates.forEach((path, at) =>
       trace(
@@ -229,14 +273,11 @@ class ControlScene {
   }
 
   /** An angle that wraps round breaks the line in the portrait, where the two sides are far apart. */
-  #trace(pen, path, place, style) {
+  #trace(pen, path, { place, wraps }, style) {
     const points = path.map((pose, at) => place(pose, at / (path.length - 1 || 1)));
-    const isSplit = this.moment.facts.task === "pendulum" && place.length === 1;
     pen.context.beginPath();
     points.forEach((point, at) =>
-      pen.context[at && !(isSplit && Math.abs(path[at][0] - path[at - 1][0]) > Math.PI) ? "lineTo" : "moveTo"](
-        ...point,
-      ),
+      pen.context[at && !(wraps && Math.abs(path[at][0] - path[at - 1][0]) > Math.PI) ? "lineTo" : "moveTo"](...point),
     );
     pen.paint(style);
     if (style.stroke !== pen.palette.real) pen.disc(...points.at(-1), 2.5, { fill: style.stroke, alpha: style.alpha });

@@ -14,19 +14,25 @@ function searchOf(tape, step) {
   return number < 0 ? null : { number, ...tape.facts.searches[number] };
 }
 
-/** A step's parts are its search's rounds, if it made one, and then the action. */
-export function roundsIn(tape, step) {
+/** A step's parts are the sweeps of a new value and the rounds of a search, if it has those, and then the action. */
+export function beforeAction(tape, step) {
   const search = searchOf(tape, step);
-  return search?.step === step ? search.scores.length : 0;
+  return search?.step === step
+    ? { sweeps: search.sweeps.length, rounds: search.scores.length }
+    : { sweeps: 0, rounds: 0 };
 }
 
 export class ControlMoment {
   constructor(tape, { step, part }) {
     const { facts, tables } = tape;
-    const row = Math.max(step - 1, 0);
+    const [row, { sweeps, rounds }] = [Math.max(step - 1, 0), beforeAction(tape, step)];
     Object.assign(this, { tape, facts, tables, step, search: searchOf(tape, step) });
-    this.round = part !== null && part < roundsIn(tape, step) ? part : null;
-    this.hasActed = step > 0 && this.round === null;
+    this.sweep = part !== null && part < sweeps ? this.search.sweeps[part] : null;
+    this.round = part !== null && part >= sweeps && part < sweeps + rounds ? part - sweeps : null;
+    this.hasActed = step > 0 && this.round === null && !this.sweep;
+    this.done = this.hasActed ? step : row; // real steps taken
+    this.isAimless = facts.aimless > 0 && Math.min(this.done, facts.realSteps) <= facts.aimless;
+    this.noveltyNumber = step ? tables.inForce.novelty[rowInWindow(tape, step)] : -1;
     this.taken = rowOf(tables.steps, row);
     this.episode = facts.episodes.find(({ start }) => start === this.taken.start);
     this.actionWords = facts.actions[rowInWindow(tape, step)];
@@ -40,7 +46,7 @@ export class ControlMoment {
 
   /** Those so far, the one under way included. */
   get episodes() {
-    const done = this.hasActed ? this.step : this.step - 1;
+    const { done } = this;
     return this.facts.episodes
       .filter(({ start }) => start <= done)
       .map((episode) => {
@@ -51,7 +57,7 @@ export class ControlMoment {
 
   /** Each particle's trajectory under the chosen plan, from where that plan was made. */
   get trajectories() {
-    if (!this.search || this.round !== null) return [];
+    if (!this.search || !this.hasActed) return [];
     const { particles, horizon } = this.facts;
     const origin = poseAt(this.tables.before, this.search.step - 1);
     return range(particles).map((at) => [

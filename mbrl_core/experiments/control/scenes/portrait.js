@@ -1,82 +1,135 @@
-// The phase portrait: where the data is, where the planner goes, and the model's epistemic std or error there.
+// The phase portrait: where the data is and where the planner goes, over one map of what the agent knows or wants.
 import { clamp, figures } from "../../../player/js/numbers.js";
 import { density, Pen } from "../../../player/js/drawing/pen.js";
 import { poseAt } from "./moment.js";
+import { returnText } from "./words.js";
 
 const [FAINTEST, STRONGEST] = [-1.5, 0.5]; // powers of ten, of a typical step's size
+const [UNKNOWN, VALUED] = [-0.7, 0.62]; // the strongest shades
 
-export class Portrait {
-  #layer = document.createElement("canvas");
+// A map has a `title`. Once it has something to show, it has a `column` of which it is the `number`th stretch, the
+// `share` of its strongest `shade` for an entry there, and the `ends` of its scale. `words` are written across it.
+const byteShare = (level) => level / 255;
+
+export function noveltyMap({ tables, noveltyNumber }) {
+  const map = { title: "Novelty", shade: UNKNOWN, ends: ["0", "1"], share: byteShare };
+  return noveltyNumber < 0 ? map : { ...map, column: tables.novelty.level, number: noveltyNumber };
+}
+
+export function errorMap({ facts, tables, behind }, name) {
+  const [title, number] = [name === "epistemic" ? "Disagreement" : "True error", facts.maps.indexOf(behind)];
+  const share = (size) => clamp((Math.log10(size || 1e-9) - FAINTEST) / (STRONGEST - FAINTEST), 0, 1);
+  const map = { title, shade: UNKNOWN, ends: ["3%", "300%"], share, unit: "as a share of a typical step" };
+  return number < 0 ? map : { ...map, column: tables.maps[name], number };
+}
+
+export function valueMap({ facts, tables, search, sweep, isAimless }) {
+  const title = search?.isExploring ? "V of novelty" : "Terminal value V";
+  const number = sweep?.map ?? search?.valueMap ?? null;
+  if (number === null)
+    return { title, words: [facts.realSteps ? "It comes with the first model" : "It is being learned"] };
+  const { low, high, isFlat } = facts.valueMaps[number];
+  if (isFlat) return { title, words: [`V is ${returnText(low)} everywhere`, isAimless && "Nothing to aim for"] };
+  const ends = [low, high].map(returnText);
+  return { title, shade: VALUED, ends, share: byteShare, column: tables.values.level, number };
+}
+
+/** A canvas that is painted again only when its key changes. */
+class Layer {
+  canvas = document.createElement("canvas");
   #key = [];
 
-  /** Returns where a pose goes. The map and the data change only with the model, so they are painted once. */
-  draw(pen, room, moment, column) {
-    const { facts } = moment;
-    const [left, right, low, high] = facts.limits;
+  isStale(...key) {
+    const hasChanged = key.some((part, at) => part !== this.#key[at]);
+    this.#key = key;
+    return hasChanged;
+  }
+}
+
+export class Portrait {
+  #map = new Layer();
+  #data = new Layer();
+
+  /** `dataSteps` is how many real steps to mark. Returns where a pose goes. */
+  draw(pen, room, moment, map, dataSteps) {
+    const { palette, context } = pen;
+    const [left, right, low, high] = moment.facts.limits;
     const place = ([u, v]) => [
       room.x + (room.width * (u - left)) / (right - left),
       room.y + (room.height * (high - v)) / (high - low),
     ];
-    const data = Math.min(moment.behind ?? moment.step, facts.realSteps);
-    const key = [
-      moment.tape,
-      moment.behind,
-      data,
-      column,
-      room.x,
-      room.y,
-      room.width,
-      room.height,
-      pen.palette,
-      density.pixels,
-    ];
-    if (key.some((part, at) => part !== this.#key[at])) this.#paint(pen, room, moment, column, data, place);
-    this.#key = key;
-    pen.context.drawImage(this.#layer, room.x, room.y, room.width, room.height);
-    const small = { size: 11, colour: pen.palette.soft };
-    pen.text(facts.axes[0], room.x + room.width / 2, room.y + room.height + 10, { ...small, size: 12 });
-    pen.text(figures(left, 2), room.x, room.y + room.height + 10, { ...small, align: "left" });
-    pen.text(figures(right, 2), room.x + room.width, room.y + room.height + 10, { ...small, align: "right" });
-    pen.text(figures(high, 2), room.x - 4, room.y + 6, { ...small, align: "right" });
-    pen.text(figures(low, 2), room.x - 4, room.y + room.height - 6, { ...small, align: "right" });
-    pen.context.save();
-    pen.context.translate(room.x - 12, room.y + room.height / 2);
-    pen.context.rotate(-Math.PI / 2);
-    pen.text(facts.axes[1], 0, 0, { ...small, size: 12 });
-    pen.context.restore();
-    if (facts.maps.includes(moment.behind) && column) {
-      const title = `${column === "epistemic" ? "Disagreement" : "True error"}, as a share of a typical step`;
-      const width = Math.min(room.width - 250, 150);
-      pen.legend(title, room.x + room.width - width - 12, room.y + room.height + 25, width, 0, -0.7, [
-        [0, "3%"],
-        [-0.35, "30%"],
-        [-0.7, "300%"],
-      ]);
+    const box = [room.x, room.y, room.width, room.height];
+    pen.box(...box, { fill: palette.cell });
+    if (map.column) {
+      if (this.#map.isStale(map.column, map.number, palette)) this.#paintMap(palette, moment.facts.mapSide, map);
+      context.drawImage(this.#map.canvas, ...box);
     }
+    if (this.#data.isStale(moment.tape, dataSteps, ...box, palette, density.pixels))
+      this.#paintData(pen, room, moment, dataSteps, place);
+    context.drawImage(this.#data.canvas, ...box);
+    this.#label(pen, room, moment.facts, map);
     return place;
   }
 
-  #paint({ palette, font }, room, { facts, tables, behind }, column, data, place) {
-    const scale = density.pixels;
-    Object.assign(this.#layer, { width: Math.round(room.width * scale), height: Math.round(room.height * scale) });
-    const pen = new Pen(this.#layer.getContext("2d"), palette, font);
-    const [side, number] = [facts.mapSide, facts.maps.indexOf(behind)];
-    pen.box(0, 0, this.#layer.width, this.#layer.height, { fill: palette.cell });
-    if (number >= 0 && column) {
-      const small = new OffscreenCanvas(side, side).getContext("2d");
-      tables.maps[column].subarray(number * side ** 2, (number + 1) * side ** 2).forEach((share, at) => {
-        small.fillStyle = palette.shade(
-          -0.7 * clamp((Math.log10(share || 1e-9) - FAINTEST) / (STRONGEST - FAINTEST), 0, 1),
-        ).fill;
-        small.fillRect(at % side, Math.floor(at / side), 1, 1);
-      });
-      pen.context.drawImage(small.canvas, 0, 0, this.#layer.width, this.#layer.height);
-    }
+  #label(pen, room, { axes, limits, slice }, map) {
+    const { palette, context } = pen;
+    const [small, under, end] = [{ size: 11, colour: palette.soft }, room.y + room.height + 9, room.x + room.width];
+    const [left, right, low, high] = limits.map((limit) => figures(limit, 2));
+    pen.text(axes[0], room.x + room.width / 2, under, { ...small, size: 12 });
+    pen.text(left, room.x, under, { ...small, align: "left" });
+    pen.text(right, end, under, { ...small, align: "right" });
+    pen.text(high, room.x - 3, room.y + 6, { ...small, align: "right" });
+    pen.text(low, room.x - 3, room.y + room.height - 6, { ...small, align: "right" });
+    context.save();
+    context.translate(room.x - 11, room.y + room.height / 2);
+    context.rotate(-Math.PI / 2);
+    pen.text(axes[1], 0, 0, { ...small, size: 12, fit: room.height - 28 });
+    context.restore();
+
+    pen.text(map.title, room.x, room.y - 11, { size: 14, weight: 650, align: "left" });
+    const titleWidth = context.measureText(map.title).width;
+    (map.words ?? [])
+      .filter(Boolean)
+      .forEach((words, at) =>
+        pen.text(words, room.x + room.width / 2, room.y + 16 + 17 * at, { weight: 600, halo: palette.cell }),
+      );
+    if (!map.column) return;
+    if (slice) pen.text(slice, room.x + 5, room.y + room.height - 9, { size: 11, align: "left", halo: palette.cell });
+    pen.text(map.ends[1], end, room.y - 10, { ...small, align: "right" });
+    const [lowWidth, highWidth] = map.ends.map((words) => context.measureText(words).width + 4);
+    const width = clamp(room.width - titleWidth - lowWidth - highWidth - 10, 12, 110);
+    pen.legend("", end - highWidth - width, room.y - 14, width, 0, map.shade, []);
+    pen.text(map.ends[0], end - highWidth - width - 4, room.y - 10, { ...small, align: "right" });
+  }
+
+  #paintMap(palette, side, { column, number, share, shade }) {
+    const context = Object.assign(this.#map.canvas, { width: side, height: side }).getContext("2d");
+    column.subarray(number * side ** 2, (number + 1) * side ** 2).forEach((entry, at) => {
+      context.fillStyle = palette.shade(shade * share(entry)).fill;
+      context.fillRect(at % side, Math.floor(at / side), 1, 1);
+    });
+  }
+
+  #paintData({ palette, font }, room, { facts, tables }, dataSteps, place) {
+    const [scale, { canvas }] = [density.pixels, this.#data];
+    Object.assign(canvas, { width: Math.round(room.width * scale), height: Math.round(room.height * scale) });
+    const pen = new Pen(canvas.getContext("2d"), palette, font);
     pen.context.setTransform(scale, 0, 0, scale, -room.x * scale, -room.y * scale);
-    for (let row = 0; row < data; row++) {
+    for (let row = 0; row < dataSteps; row++) {
       const [x, y] = place(poseAt(tables.before, row));
-      if (row < facts.randomSteps) pen.disc(x, y, 2.6, { stroke: palette.ink, width: 1, alpha: 0.75 });
-      else pen.disc(x, y, 1.9, { fill: palette.ink, alpha: 0.7 });
+      if (row < facts.randomSteps) pen.disc(x, y, 2.4, { stroke: palette.ink, width: 1, alpha: 0.7 });
+      else pen.disc(x, y, 1.5, { fill: palette.ink, alpha: 0.65 });
+      if (tables.steps.terminated[row]) drawEnding(pen, place(poseAt(tables.after, row)));
     }
   }
+}
+
+export function drawEnding(pen, [x, y], reach = 4.5) {
+  const corners = [
+    [x, y - reach],
+    [x + reach, y],
+    [x, y + reach],
+    [x - reach, y],
+  ];
+  pen.path(corners, { closed: true, fill: pen.palette.gold, stroke: pen.palette.ink });
 }

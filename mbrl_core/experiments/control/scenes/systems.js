@@ -81,6 +81,107 @@ function river(pen, room, { pose, facts, trail }) {
   return { place, hint: "the gold disc is the landing" };
 }
 
+function reef(pen, room, { pose, facts, trail, tables, taken }) {
+  const { palette } = pen;
+  const [[left, right], { centre, radius, damage }] = [facts.limits, facts.scenery];
+  const scale = Math.min(room.width / (right - left - 0.3), room.height / (2.9 * radius));
+  const place = ([u, v]) => [
+    room.x + room.width / 2 + scale * (u - (left + right) / 2),
+    room.y + room.height / 2 - scale * v,
+  ];
+  const [x, y] = place(centre);
+  const water = pen.context.createRadialGradient(x, y, scale * radius, x, y, scale * (radius + 1));
+  water.addColorStop(0, palette.shade(0.5).fill);
+  water.addColorStop(1, palette.shade(0.1).fill);
+  pen.box(room.x, room.y, room.width, room.height, { fill: water });
+  pen.disc(x, y, scale * radius, { fill: palette.cliff, stroke: palette.danger, width: 1.5 });
+  pen.text(`rocks: −${damage}`, x + 0.15 * scale * radius, y, { colour: palette.ink, weight: 600 });
+  pen.path(trail.map(place), { stroke: palette.real, width: 1.5, alpha: 0.8 });
+  trail.slice(1).forEach((point, at) => {
+    if (tables.steps.reward[taken.start - 1 + at] > -damage) return;
+    const [u, v] = place(point);
+    for (const side of [-4, 4])
+      pen.path(
+        [
+          [u - 4, v - side],
+          [u + 4, v + side],
+        ],
+        { stroke: palette.danger, width: 2 },
+      );
+  });
+  pen.disc(...place(pose), 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
+  return { place, hint: "darker water pays more; × hit the rocks" };
+}
+
+function mountainCar(pen, room, { pose, facts, taken, hasActed }) {
+  const { palette, context } = pen;
+  const [[left, right], { flag }] = [facts.limits, facts.scenery];
+  const [rise, size] = [Math.min(0.26 * room.height, 0.24 * room.width), clamp(room.width / 22, 12, 20)];
+  const ground = (u) => [
+    room.x + size + ((room.width - 2 * size) * (u - left)) / (right - left),
+    room.y + room.height - 0.1 * room.height - rise * (1 + Math.sin(3 * u)),
+  ];
+  const road = range(67).map((at) => ground(left + ((right - left) * (at - 5)) / 56));
+  const foot = room.y + room.height + 2;
+  pen.path([[road[0][0], foot], ...road, [road.at(-1)[0], foot]], { fill: palette.fog });
+  pen.path(road, { stroke: palette.wall, width: 2 });
+  const [poleX, poleY] = ground(flag);
+  const pennant = [
+    [0, 2.6],
+    [1.1, 2.2],
+    [0, 1.8],
+  ].map(([u, v]) => [poleX + u * size, poleY - v * size]);
+  pen.path([[poleX, poleY], pennant[0]], { stroke: palette.ink, width: 1.5 });
+  pen.path(pennant, { closed: true, fill: palette.gold, stroke: palette.reward });
+
+  const [[x, y], [nextX, nextY]] = [ground(pose[0]), ground(pose[0] + 0.01)];
+  context.save();
+  context.translate(x, y);
+  context.rotate(Math.atan2(nextY - y, nextX - x));
+  pen.box(-size, -size, 2 * size, 0.65 * size, { fill: palette.real, radius: 4 });
+  pen.box(-0.55 * size, -1.4 * size, size, 0.6 * size, { fill: palette.real, radius: 4 });
+  for (const side of [-0.55, 0.55])
+    pen.disc(side * size, -0.3 * size, 0.27 * size, { fill: palette.ink, stroke: palette.page });
+  const push = hasActed ? taken.force : 0;
+  if (Math.abs(push) > 0.15)
+    pen.arrow([-size * push, 0.7 * size], [size * push, 0.7 * size], { stroke: palette.accent, width: 2.5 });
+  context.restore();
+  const headroom = 0.9 * room.height - 2 * rise - size - 8;
+  const place = ([u], ahead) => {
+    const [across, down] = ground(clamp(u, left - 0.1, right + 0.1));
+    return [across, down - size - ahead * headroom];
+  };
+  return { place, hint: "later imagined steps are drawn higher up" };
+}
+
+function acrobot(pen, room, { pose, taken, hasActed, trail }) {
+  const { palette } = pen;
+  const [pivot, link] = [[room.x + room.width / 2, room.y + room.height / 2], Math.min(room.width, room.height) / 4.4];
+  const from = ([x, y], angle, length = link) => [x + length * Math.sin(angle), y + length * Math.cos(angle)];
+  const place = ([upper, , elbow]) => from(from(pivot, upper), upper + elbow);
+  const [goal, elbow] = [pivot[1] - link, from(pivot, pose[0])];
+  pen.box(room.x, room.y, room.width, goal - room.y, { fill: palette.gold, alpha: 0.14 });
+  pen.path(
+    [
+      [room.x, goal],
+      [room.x + room.width, goal],
+    ],
+    { stroke: palette.gold, width: 2.5 },
+  );
+  pen.path(trail.slice(-8).map(place), { stroke: palette.real, width: 1.5, alpha: 0.5 });
+  pen.path([pivot, elbow, place(pose)], { stroke: palette.real, width: link / 8 });
+  pen.disc(...place(pose), link / 9, { fill: palette.real });
+  for (const joint of [pivot, elbow]) pen.disc(...joint, 4, { fill: palette.ink });
+  if (hasActed && taken.force) {
+    const arc = range(13).map((step) =>
+      from(elbow, pose[0] + pose[2] + (step / 12 - 0.5) * taken.force * 2.2, link / 3),
+    );
+    pen.path(arc.slice(0, -1), { stroke: palette.accent, width: 2.5 });
+    pen.arrow(arc.at(-3), arc.at(-1), { stroke: palette.accent, width: 2.5 });
+  }
+  return { place, hint: "the tip must pass the gold line" };
+}
+
 /** An environment of somebody's own: its first number against time. */
 function strip(pen, room, { facts, trail }) {
   const { palette } = pen;
@@ -104,4 +205,13 @@ function strip(pen, room, { facts, trail }) {
   return { place: ([u], ahead) => [now + 0.45 * room.width * ahead, up(u)], hint: "observation 0 against time" };
 }
 
-export const SYSTEMS = { pendulum, "cart-pole": cartPole, river, own: strip };
+export const SYSTEMS = {
+  pendulum,
+  "cart-pole": cartPole,
+  river,
+  reef,
+  "mountain-car": mountainCar,
+  "mountain-car-continuous": mountainCar,
+  acrobot,
+  own: strip,
+};

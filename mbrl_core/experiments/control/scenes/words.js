@@ -1,5 +1,5 @@
 // What is said about a control run's moment.
-import { tinted } from "../../../player/js/dom.js";
+import { element, tinted } from "../../../player/js/dom.js";
 import { counted, figures, whole } from "../../../player/js/numbers.js";
 import { formula } from "../../../player/js/drawing/panels.js";
 
@@ -16,11 +16,16 @@ function planWords({ facts, step, search, behind, actionWords }) {
 }
 
 export function controlSentence(moment, whatIf) {
-  const { facts, step, search, round, episode } = moment;
+  const { facts, step, search, sweep, round, episode } = moment;
   if (!step)
     return facts.realSteps
       ? "Nothing is known yet about how this system moves."
-      : "The planner is given the true equations, so there is nothing to learn.";
+      : `The planner is given the true equations, so there is ${facts.hasValue ? "only a terminal value" : "nothing"} to learn.`;
+  if (sweep)
+    return [
+      tinted("imagined", `Value iteration, sweep ${sweep.count} of ${search.sweeps.at(-1).count}: `),
+      "each state takes the best of a few imagined moves, plus V where that leads. It costs no real step.",
+    ];
   if (round !== null)
     return [tinted("imagined", `Round ${round + 1} of ${facts.rounds.length}: `), facts.rounds[round]];
   if (whatIf) {
@@ -38,24 +43,60 @@ export function controlSentence(moment, whatIf) {
       tinted("real", "Collecting: "),
       `${moment.actionWords}, at random. The first model comes after ${counted(facts.randomSteps, "step")}.${ending}`,
     ];
-  return [tinted("real", episode.isTest ? "Test episode: " : "Learning: "), planWords(moment), ending];
+  const aimless =
+    moment.isAimless && !episode.isTest && !ending ? " No ending or change of reward has been seen yet." : "";
+  const learning = facts.explores ? (search.isExploring ? "Exploring" : "Exploiting") : "Learning";
+  return [tinted("real", `${episode.isTest ? "Test episode" : learning}: `), planWords(moment), ending, aimless];
 }
 
-export function controlArithmetic({ search, round, taken, step }) {
+const DOT = ["", "·"];
+const DIVERGED = ". Diverged: the model's errors have grown far past any real reward.";
+
+/** The two parts to one scale, the terminal value hatched. */
+function splitBar({ horizon, terminal }) {
+  const part = (look, size) =>
+    element(`span.${look}`, { style: { flex: Math.abs(size) / (Math.abs(horizon) + Math.abs(terminal) || 1) } });
+  return element("span.split", { "aria-hidden": "true" }, part("solid", horizon), part("hatched", terminal));
+}
+
+function splitTerms({ hasValue, riskTerm }, { split, isExploring }) {
+  if (!split) return [["chosen plan", "diverged", "imagined"]];
+  const added = (name, value) => [
+    ["", "+"],
+    [name, whole(value), "imagined"],
+  ];
+  const more = [
+    ...(hasValue ? added("terminal value", split.terminal) : []),
+    ...(riskTerm ? added(riskTerm, split.risk) : []),
+  ];
+  const score = ["chosen plan", whole(split.score), "imagined"];
+  const horizon = [`horizon ${isExploring ? "novelty" : "return"}`, whole(split.horizon), "imagined"];
+  return more.length ? [horizon, ...more, ["", "="], score] : [score];
+}
+
+export function controlArithmetic({ facts, search, sweep, round, taken, step }) {
   if (!search) return formula(step ? `This step's reward is ${figures(taken.reward)}.` : "", []);
-  const scores = search.scores.at(round ?? -1);
-  const which = round === null && search.scores.length > 1 ? "last round's " : "";
-  const imagined = [
-    [`${which}best plan`, scoreText(scores[0]), "imagined"],
-    ["median plan", scoreText(scores[1]), "soft"],
-  ];
-  const real = [
-    ["real reward, this step", figures(taken.reward), "real"],
-    ["real return so far", returnText(taken.total), "real"],
-  ];
-  const diverged = scores.includes(null) ? ". Diverged: the model's errors have grown far past any real reward." : "";
-  return formula(
-    search.caption + diverged,
-    [...imagined, ...(round === null ? real : [])].flatMap((term, at) => (at ? [["", "·"], term] : [term])),
-  );
+  if (sweep) {
+    const { low, high } = facts.valueMaps[sweep.map];
+    return formula("V(s) ← the most, over the moves, of their return + the discounted V of where they lead", [
+      ["lowest V on the map", returnText(low), "imagined"],
+      DOT,
+      ["highest", returnText(high), "imagined"],
+    ]);
+  }
+  if (round !== null) {
+    const [best, median] = search.scores[round];
+    return formula(search.caption + (best === null || median === null ? DIVERGED : ""), [
+      ["best plan", scoreText(best), "imagined"],
+      DOT,
+      ["median plan", scoreText(median), "soft"],
+    ]);
+  }
+  const [caption, terms] = formula(search.caption + (search.split ? "" : DIVERGED), [
+    ...splitTerms(facts, search),
+    DOT,
+    ["real reward", figures(taken.reward), "real"],
+  ]);
+  if (facts.hasValue && search.split) terms.prepend(splitBar(search.split));
+  return [caption, terms];
 }

@@ -1,0 +1,85 @@
+// The whole run so far: each episode's return as it adds up, with where the agent explored and was refitted.
+import { element } from "../../../player/js/dom.js";
+import { whole } from "../../../player/js/numbers.js";
+import { Pen } from "../../../player/js/drawing/pen.js";
+import { drawEnding } from "./portrait.js";
+import { returnText } from "./words.js";
+
+const LISTED_EPISODES = 10; // for a screen reader
+
+export class ReturnsPanel {
+  #size = { width: 0, height: 0 };
+
+  constructor(player) {
+    this.canvas = element("canvas", { role: "img" });
+    this.key = element("span.aside");
+    const room = element("div.fills", {}, this.canvas);
+    this.node = element("section.card.grows", {}, element("h2", {}, "Return so far", this.key), room);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      player.redraw();
+    }).observe(room);
+  }
+
+  describe({ episodes, facts }) {
+    const listed = episodes
+      .slice(-LISTED_EPISODES)
+      .map(({ name, total, isUnderWay }) => `${isUnderWay ? "under way" : name}: ${returnText(total)}`);
+    this.canvas.setAttribute("aria-label", `Return of each episode. ${listed.join("; ")}`);
+    const key = [facts.explores && "shaded: exploring", facts.realSteps && "▲ a fit"].filter(Boolean).join(" · ");
+    if (this.key.textContent !== key) this.key.textContent = key;
+  }
+
+  draw({ palette, font }, { facts, tables, episodes, done }) {
+    const [{ width, height }, { canvas }] = [this.#size, this];
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (!across || !down) return;
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    const pen = new Pen(canvas.getContext("2d"), palette, font);
+    pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.box(0, 0, width + 1, height + 1, { fill: palette.page });
+
+    const { total, explored, terminated } = tables.steps;
+    const [low, high] = [Math.min, Math.max].map((extreme) => extreme(0, ...total.subarray(0, done)));
+    const [top, bottom, steps] = [high > 0 ? 16 : 6, height - 21, Math.max(facts.usualSteps, done)];
+    const floor = bottom - (low < 0 ? 16 : 0);
+    const x = (step) => 12 + ((width - 18) * step) / steps;
+    const y = (value) => top + ((floor - top) * (high - value)) / (high - low || 1);
+    const line = (from, to, style) => pen.path([from, to], style);
+    const small = { size: 11, colour: palette.soft };
+
+    for (let row = 0, from = 0; row < done; row++) {
+      if (!explored[row]) from = row + 1;
+      else if (row + 1 === done || !explored[row + 1])
+        pen.box(x(from), 0, x(row + 1) - x(from), bottom, { fill: palette.shade(-0.22).fill });
+    }
+    line([x(0), y(0)], [x(steps), y(0)], { stroke: palette.rule });
+    line([x(0), bottom], [x(steps), bottom], { stroke: palette.rule });
+    pen.text("0", 4, y(0), small);
+    if (facts.realSteps) {
+      line([x(facts.realSteps), 0], [x(facts.realSteps), height], { stroke: palette.soft });
+      const words = `${whole(facts.realSteps)} real steps`;
+      pen.text(words, x(facts.realSteps) - 5, height - 6, { ...small, align: "right", fit: x(facts.realSteps) - 6 });
+    }
+    pen.text("test", x(facts.realSteps) + 5, height - 6, { ...small, align: "left" });
+    for (const step of facts.fits.filter((step) => step <= done)) {
+      const corners = [-3.5, 0, 3.5].map((aside) => [x(step) + aside, bottom + (aside ? 7 : 1)]);
+      pen.path(corners, { closed: true, fill: palette.accent });
+    }
+
+    let room = width; // the latest episode is labelled first, and an earlier one only where it fits
+    for (const { start, last, total: sum } of episodes.toReversed()) {
+      const points = Array.from(total.subarray(start - 1, last), (value, at) => [x(start + at), y(value)]);
+      pen.path([[x(start - 1), y(0)], ...points], { stroke: palette.real, width: 2 });
+      if (terminated[last - 1]) drawEnding(pen, points.at(-1));
+      else pen.disc(...points.at(-1), 2.5, { fill: palette.real });
+      const words = returnText(sum);
+      const reach = 3.6 * words.length;
+      const middle = Math.min(Math.max(x(last), reach + 10), width - reach);
+      if (middle + reach > room) continue;
+      const isBelow = sum < 0 || high === 0;
+      pen.text(words, middle, y(sum) + (isBelow ? 11 : -10), { size: 12, weight: 650, halo: palette.page });
+      room = middle - reach - 3;
+    }
+  }
+}
