@@ -1,11 +1,17 @@
-"""Remake the recorded curves on /control: python -m benchmarks.record_curves"""
+"""Remake the recorded curves on /control: python -m benchmarks.record_curves [PART ...]
 
+A part is a task, one of its curves, or one seed of that: pendulum, pendulum:learned or pendulum:learned:0. The others
+are kept as they are. With no part named, all are remade.
+"""
+
+import argparse
 import json
 from typing import Any
 
 from benchmarks.measure import on_all_cores
 from benchmarks.model_free import model_free_curve, model_free_name
 from mbrl_core.experiments.control.charts import RECORDED
+from mbrl_core.experiments.control.lesson import SMALL
 from mbrl_core.experiments.control.run import (
     EVALUATION_EPISODES,
     EVALUATION_SEED,
@@ -18,7 +24,8 @@ from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.runtime.chunks import finished
 
 SEEDS = 3
-WIDTHS = {"small": 6, "medium": 32, "large": 128}
+WIDTHS = {"small": SMALL.hidden, "medium": 32, "large": 128}
+_REAL_STEPS = 500
 _MODEL_FREE_STOPS = {
     "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000],
     "river": [100, 500, 1000, 2000],
@@ -32,29 +39,53 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
         return dict(
             zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True)
         )
-    variants: dict[str, dict[str, Any]] = {"learned": {"reward": name}, "ceiling": {"dynamics": "true"}}
-    changes = variants[name] if name in variants else {"ensemble": False, "hidden": WIDTHS[name]}
-    s = ControlSettings(task, 1000 if task == "pendulum" and name != "large" else 500, seed=seed, **changes)
+    if name in WIDTHS:
+        s = SMALL.replace(hidden=WIDTHS[name], real_steps=_REAL_STEPS, seed=seed)
+    else:
+        dynamics = "true" if name == "ceiling" else "learned"
+        s = ControlSettings(task, _REAL_STEPS, dynamics=dynamics, reward="learned", seed=seed)
     return finished(learning_curve(Trained(s, finished(record_control(s)).fits)))
 
 
-def main() -> None:
-    tasks: dict[str, Any] = {}
+def all_parts() -> list[tuple[str, str, int]]:
+    """The true equations of a noisy task are no ceiling, so it has none."""
+    parts = [(task, "ceiling", 0) for task, view in VIEWS.items() if view.limits and not view.is_noisy]
     for task in _MODEL_FREE_STOPS:
-        names = ["learned", *(WIDTHS if task == "pendulum" else ()), model_free_name(VIEWS[task].make())]
-        *runs, ceiling = on_all_cores(
-            curve, [*((task, name, seed) for name in names for seed in range(SEEDS)), (task, "ceiling", 0)]
-        )
-        curves = {
-            name: {
-                "steps": list(runs[SEEDS * at]),
-                "returns": [[round(mean, 1) for mean in run.values()] for run in runs[SEEDS * at : SEEDS * (at + 1)]],
-            }
-            for at, name in enumerate(names)
-        }
-        tasks[task] = {"ceiling": round(ceiling[0], 1), "curves": curves}
-        print(task, tasks[task], flush=True)
+        names = ["learned", *(WIDTHS if task == SMALL.task else ()), model_free_name(VIEWS[task].make())]
+        parts += [(task, name, seed) for name in names for seed in range(SEEDS)]
+    return parts
+
+
+def chosen_parts() -> list[tuple[str, str, int]]:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    parts, chosen = all_parts(), []
+    for wanted in parser.parse_args().parts:
+        if not (found := [part for part in parts if "{}:{}:{}:".format(*part).startswith(f"{wanted}:")]):
+            parser.error(f"there is no part {wanted}")
+        chosen += found
+    return list(dict.fromkeys(chosen)) or parts
+
+
+def main() -> None:
+    parts = chosen_parts()
+    curves = on_all_cores(curve, parts)
+    tasks: dict[str, Any] = json.loads(RECORDED.read_text(encoding="utf-8"))["tasks"]
+    for (task, name, seed), means in zip(parts, curves, strict=True):
+        print(f"{task}:{name}:{seed}", rounded := {steps: round(mean, 1) for steps, mean in means.items()})
+        entry = tasks.setdefault(task, {"curves": {}})
+        if name == "ceiling":
+            entry[name] = rounded[0]
+            continue
+        kept = entry["curves"].get(name, {})
+        if kept.get("steps") != list(rounded):  # then the other seeds are out of date too
+            kept = entry["curves"][name] = {"steps": list(rounded), "returns": []}
+        kept["returns"][seed : seed + 1] = [list(rounded.values())]
     RECORDED.write_text(json.dumps({"seeds": SEEDS, "widths": WIDTHS, "tasks": tasks}) + "\n", encoding="utf-8")
+    for task, entry in tasks.items():
+        for name, kept in entry["curves"].items():
+            if len(kept["returns"]) < SEEDS:
+                print(f"{task}:{name} needs seed {len(kept['returns'])} next")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def test_a_hosts_own_environment_is_offered_and_no_other(visit, tmp_path):
     (tmp_path / "broken.py").write_text(BROKEN)
     launcher = [sys.executable, "-c", "from mbrl_core.cli.serve import main; main()"]
     with serve([*launcher, "--env", "MountainCar-v0", "--env", f"{tmp_path}/broken.py:Broken"]) as server:
-        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&at=30", server.url)
+        viewer = visit("control?task=own-MountainCar-v0&steps=25&horizon=2&rounds=1&value=0&at=30", server.url)
         viewer.says("Test episode")
         viewer.says("learned too", ".note")
         expect(viewer.page.get_by_role("combobox", name="Reward")).to_be_hidden()
@@ -33,7 +33,7 @@ def test_a_hosts_own_environment_is_offered_and_no_other(visit, tmp_path):
 
 
 def test_the_ladder_and_what_if(visit):
-    viewer = visit("control?task=river&steps=50&aggregate=0&replan=0&ensemble=0&at=60")
+    viewer = visit("control?task=river&steps=50&aggregate=0&replan=0&ensemble=0&value=0&at=60")
     viewer.says("action 10 of the open-loop plan made at test step 1, with the model of 50 real steps")
     viewer.page.get_by_role("switch", name="Replan").check()
     viewer.says("The rest is planned again")
@@ -50,8 +50,27 @@ def test_the_ladder_and_what_if(visit):
     expect(viewer.page.get_by_role("switch", name="refit")).to_be_disabled()
 
 
-def test_an_old_plan_names_its_own_model_and_says_that_it_diverged(visit):
-    viewer = visit("control?replan=0&ensemble=0&at=190")
-    viewer.says("made at real step 26, with the model of 25 real steps. The newer model, of 175, has made no plan.")
-    viewer.says("diverged", ".formula")
+def test_an_old_plan_names_its_own_model(visit):
+    viewer = visit("control?replan=0&ensemble=0&explore=0&value=0&at=190")
+    viewer.says("made at real step 26, with the model of 25 real steps. The newer model, of 150, has made no plan.")
     assert viewer.overlaps((1280, 720)) == {}
+
+
+def test_the_new_rungs_and_their_maps(visit):
+    viewer = visit("control?task=mountain-car&steps=50&horizon=4&rounds=1&members=2&at=40")
+    viewer.says("No ending or change of reward has been seen yet")
+    viewer.says(re.compile("horizon novelty.*terminal value.*chosen plan"), ".formula")
+    novelty = viewer.picture()
+    viewer.press("True error")
+    viewer.wait_for_link(truth="1")
+    assert viewer.picture() != novelty
+    viewer.slider("Timeline").fill("51")
+    viewer.says("nothing to aim for", ".warning")
+    viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
+    expect(viewer.page.get_by_role("switch", name="Explore")).to_be_disabled()
+    viewer.page.get_by_label("Step by").select_option("round")
+    viewer.canvas.press("Home")
+    viewer.says("only a terminal value to learn")
+    viewer.press("Step forward")
+    viewer.says("Value iteration, sweep 1 of")
+    assert viewer.overlaps((1280, 720), (390, 800)) == {}

@@ -167,7 +167,8 @@ def test_control():
         "cs=learned&reward=given&planner=cem&horizon=5&plans=64&rounds=3&seed=3&whatif=-1&truth=0&sizes=0&by=step&spe"
         "ed=1"
     )
-    run = finished(record_control(opened(ControlSettings, query)))
+    run = finished(record_control(s := opened(ControlSettings, query)))
+    assert (s.explore, s.terminal_value) == (False, False)
     assert run.transitions.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
     assert run.transitions.action[25] == pytest.approx([1.0, 0.75], abs=0.2)
 

@@ -1,7 +1,8 @@
 // The readers of the Control and Latent pages' tapes. Each pose's first number says which row it is.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ControlMoment, roundsIn } from "../../mbrl_core/experiments/control/scenes/moment.js";
+import { ControlMoment, beforeAction } from "../../mbrl_core/experiments/control/scenes/moment.js";
+import { splitTerms } from "../../mbrl_core/experiments/control/scenes/words.js";
 import { SIDE, drawFrame, frameOf, framesAt } from "../../mbrl_core/experiments/latent/scenes/film.js";
 import { range } from "../../mbrl_core/player/js/numbers.js";
 
@@ -24,6 +25,8 @@ function controlTape() {
     first: 2,
     last: 7,
     facts: {
+      realSteps: 5,
+      aimless: 3,
       horizon: 3,
       particles: 2,
       shownPlans: 2,
@@ -32,8 +35,8 @@ function controlTape() {
       knowsTruth: true,
       actions: range(6).map((at) => `action at ${at + 2}`),
       searches: [
-        { step: 3, behind: 2, scores },
-        { step: 6, behind: 5, scores },
+        { step: 3, behind: 2, scores, sweeps: [] },
+        { step: 6, behind: 5, scores, sweeps: [] },
       ],
       episodes: [
         { start: 1, last: 5, isTest: false },
@@ -44,7 +47,7 @@ function controlTape() {
       before: poses(7, 101),
       after: poses(7, 201),
       steps: { start: [1, 1, 1, 1, 1, 6, 6], total: [1, 2, 3, 4, 5, 10, 20] },
-      inForce: { search: [-1, 0, 0, 0, 1, 1], model: [-1, 2, 2, 4, 5, 5] },
+      inForce: { search: [-1, 0, 0, 0, 1, 1], model: [-1, 2, 2, 4, 5, 5], novelty: [-1, 0, 1, 2, 3, 3] },
       chosen: poses(2 * 2 * 3, 300),
       tried: poses(2 * 2 * 2 * 3, 400),
       guessed: poses(6 * 2 * 2 * 2, 500),
@@ -78,12 +81,43 @@ test("a window that begins at step 0 has its first row for step 1", () => {
 
 test("only a step that searches has rounds, and it acts after them", () => {
   assert.deepEqual(
-    [2, 3, 4, 6].map((step) => roundsIn(controlTape(), step)),
+    [2, 3, 4, 6].map((step) => beforeAction(controlTape(), step).rounds),
     [0, 2, 0, 2],
   );
   const [searching, acting] = [momentAt(6, 1), momentAt(6, 2)];
   assert.deepEqual([searching.round, searching.hasActed, searching.pose[0]], [1, false, 106]);
   assert.deepEqual([acting.round, acting.hasActed, acting.pose[0]], [null, true, 206]);
+});
+
+test("a new value's sweeps come before the rounds of the first search that uses it", () => {
+  const tape = controlTape();
+  tape.facts.searches[1].sweeps = [{ count: 1 }, { count: 4 }];
+  const parts = [0, 1, 2, 3, 4, null].map((part) => momentAt(6, part, tape));
+  assert.deepEqual(
+    parts.map(({ sweep, round, done }) => [sweep?.count, round, done]),
+    [
+      [1, null, 5],
+      [4, null, 5],
+      [undefined, 0, 5],
+      [undefined, 1, 5],
+      [undefined, null, 6],
+      [undefined, null, 6],
+    ],
+  );
+  assert.deepEqual([parts[0].trajectories, parts[0].candidates], [[], []]);
+  assert.deepEqual(beforeAction(tape, 7), { sweeps: 0, rounds: 0 });
+});
+
+test("each step has its own novelty, and has no aim until one has been seen", () => {
+  const moments = [2, 3, 4, 7].map((step) => momentAt(step));
+  assert.deepEqual(
+    moments.map(({ noveltyNumber }) => noveltyNumber),
+    [-1, 0, 1, 3],
+  );
+  assert.deepEqual(
+    moments.map(({ isAimless }) => isAimless),
+    [true, true, false, false],
+  );
 });
 
 test("a round shows its own candidates, from where the step begins", () => {
@@ -126,6 +160,17 @@ test("what-if reads the chosen action's rows, from where the step ended", () => 
   ]);
   assert.deepEqual(rows(truth), [204, 610, 611]);
   assert.equal(momentAt(4).whatIf(-1), null);
+});
+
+test("a score is written as the sum of the parts that it has, unless it has diverged", () => {
+  const split = { horizon: -2, terminal: -5, risk: -1, score: -8 };
+  const written = (facts, search) =>
+    splitTerms(facts, search)
+      .map(([, number]) => number)
+      .join(" ");
+  assert.equal(written({ hasValue: true, riskTerm: "− 1 σ" }, { split }), "−2 + −5 + −1 = −8");
+  assert.equal(written({ hasValue: false, riskTerm: "" }, { split }), "−8");
+  assert.equal(written({ hasValue: true, riskTerm: "" }, { split: null }), "diverged");
 });
 
 const film = (...greys) => ({ pixel: Uint8Array.from(greys.flatMap((grey) => Array(SIDE ** 2).fill(grey))) });

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from mbrl_core.experiments.shared import figures
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _STYLES = {
-    "learned": ("model, reward learned", figures.PURPLE, "dashdot"),
+    "learned": ("all six rungs, reward learned", figures.PURPLE, "dashdot"),
     "small": ("small model", figures.PINK, "longdash"),
     "large": ("large model", figures.GREY, "solid"),
     "medium": ("medium model", figures.BLUE, "dash"),
@@ -22,11 +23,22 @@ _STYLES = {
 }
 
 
+def _recorded_words(task: dict[str, Any], seeds: int, by_size: bool) -> str:
+    if not task["curves"]:
+        return " The true dynamics' line is **recorded**, with the default planner." * ("ceiling" in task)
+    return (
+        f" All but the green line are **recorded**, with the default planner, and are medians of {seeds} seeds. "
+        + "The three sizes are single networks with no terminal value. " * by_size
+        + "The model-free learner is Stable-Baselines3's. It is not given the reward function, so the fair match for "
+        "it is the learned reward. Its line ends where its recording does."
+    )
+
+
 def returns_chart(run: ControlRecording, curve: Curve, s: ControlSettings, is_last: bool) -> figures.Chart:
     recorded = json.loads(RECORDED.read_text(encoding="utf-8"))
     task = recorded["tasks"].get(s.task, {"curves": {}})
     by_size = s.sizes and "small" in task["curves"]
-    left_out = () if by_size else ("small", "medium", "large")
+    left_out = () if by_size else tuple(recorded["widths"])
     traces, ends = [], [25, 1000]
     for name, other in task["curves"].items():
         if name not in left_out:
@@ -52,13 +64,8 @@ def returns_chart(run: ControlRecording, curve: Curve, s: ControlSettings, is_la
     caption = (
         "Still evaluating this run. " * (not is_last)
         + f"Each point is the mean of the same {EVALUATION_EPISODES} fresh episodes."
-        + (
-            f" All but the green line are **recorded**: medians of {recorded['seeds']} seeds. The model-free learner is"
-            " Stable-Baselines3's. It is not given the reward function, so the fair match for it is the learned reward."
-            " Its line ends where its recording does."
-            if task["curves"]
-            else ""
-        )
+        + _recorded_words(task, recorded["seeds"], by_size)
+        + f" {run.warning}" * bool(run.warning)
     )
     return figures.chart("returns", traces, 400, caption, xaxis=x_axis, yaxis=y_axis, hovermode="closest")
 

@@ -145,8 +145,8 @@ def ensemble_keeps_off(s: ControlSettings, finish: Finisher) -> Finding:
     ensemble, single = _test_rewards(s, finish, "ensemble")
     few, many = (int((rewards == -reef.DAMAGE).sum()) for rewards in (ensemble, single))
     evidence = (
-        f"Of the test episode's {len(single)} steps, the ensemble has {few} on the rocks and earns {ensemble.sum():.0f}. "
-        f"One network has {many}, and earns {single.sum():.0f}."
+        f"Of the test episode's {len(single)} steps, the ensemble has {few} on the rocks and earns "
+        f"{ensemble.sum():.0f}. One network has {many}, and earns {single.sum():.0f}."
     )
     return Finding(many > 2 * few + 1 and single.sum() < ensemble.sum(), evidence.replace("-", "−"))
 

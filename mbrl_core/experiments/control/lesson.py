@@ -13,7 +13,7 @@ from mbrl_core.tape import Playhead
 BASE = ControlSettings()
 _PETS = BASE.changed(explore=False, terminal_value=False)
 _FIRST_RUNG = _PETS.changed(task="river", aggregate=False, replan=False, ensemble=False)
-SMALL = BASE.changed(ensemble=False, terminal_value=False, hidden=6, sizes=True)
+SMALL = BASE.changed(ensemble=False, terminal_value=False, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
 # A numbered preset is one in which that rung decides the outcome.
@@ -185,11 +185,11 @@ _NOTES: list[Prose] = [
         "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
         "over a bootstrap ensemble and its noise.",
     ),
-    "**Exploring and exploiting take turns.** The agent explores until it has seen an ending or a change of reward, and "
-    "its first episode is over. From then on the two alternate. Novelty and reward are never added up.",
-    "**A terminal value looks past the horizon.** V is learned by value iteration inside the model, so it costs no real "
-    "step. Far from the data it is made to sink, as the model there is only a guess. While exploring, a second V adds "
-    "up the novelty to come. Set Step by to round, and step through V's sweeps.",
+    "**Exploring and exploiting take turns.** The agent explores until an episode is over and it has seen an ending or "
+    "a change of reward. From then on the two alternate. Novelty and reward are never added up.",
+    "**A terminal value looks past the horizon.** V is learned by value iteration inside the model, so it costs no "
+    "real step, and is no better than the model. While exploring, a second V adds up the novelty to come. Set Step by "
+    "to round to go through V's sweeps one at a time.",
     (
         "**Disagreement stands in for an error that cannot be seen.**",
         _slow_claim("On the pendulum, the two are large in the same places.", checks.disagreement_follows_error),

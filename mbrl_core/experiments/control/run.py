@@ -83,9 +83,12 @@ class ControlRun:
         return Objective((yield from fit_value(lookahead, generator, sweeps=_TRUE_SWEEPS, note=tape.note_sweep)))
 
     def mean_returns(self, fits: Mapping[int, Fit]) -> Chunks[Curve]:
-        """Evaluate the first model to have seen each checkpoint's steps, and the last."""
-        last, curve = max(fits), Curve()
-        chosen = {min((steps for steps in fits if steps >= wanted), default=last) for wanted in CHECKPOINTS}
+        """Evaluate the first model to have seen each checkpoint's steps, and the last.
+
+        A fit at an ending is left out, so that every seed's curve has the same points.
+        """
+        last, curve, times = max(fits), Curve(), fits.keys() & fit_times(self.s.real_steps, self.s.aggregate)
+        chosen = {min((steps for steps in times if steps >= wanted), default=last) for wanted in CHECKPOINTS}
         yield Progress(0.0, curve)
         for done, steps in enumerate(sorted(chosen, reverse=True)):
             episodes = episode_returns(self.env, self.controller(fits[steps]), EVALUATION_EPISODES, EVALUATION_SEED)

@@ -59,7 +59,7 @@ function splitBar({ horizon, terminal }) {
   return element("span.split", { "aria-hidden": "true" }, part("solid", horizon), part("hatched", terminal));
 }
 
-function splitTerms({ hasValue, riskTerm }, { split, isExploring }) {
+export function splitTerms({ hasValue, riskTerm }, { split, isExploring }) {
   if (!split) return [["chosen plan", "diverged", "imagined"]];
   const added = (name, value) => [
     ["", "+"],
