@@ -43,7 +43,7 @@ def test_the_ladder_and_what_if(visit):
     assert viewer.picture() != before
     viewer.page.get_by_label("Step by").select_option("round")
     viewer.press("Step forward")
-    viewer.says("Round 1 of 3")
+    viewer.says("Round 1 of 2")
     viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
     viewer.says("Use the true equations", ".algorithm")
     expect(viewer.page.locator(".algorithm")).not_to_contain_text(re.compile("random|Fit"))

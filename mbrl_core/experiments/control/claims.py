@@ -141,14 +141,25 @@ def replanning_balances(s: ControlSettings, finish: Finisher) -> Finding:
     return Finding(2 * blind < closed, f"The test episode lasts {closed} steps with rung 3, and {blind} without.")
 
 
+def _times_aground(rewards: Array) -> int:
+    return int((rewards == -reef.DAMAGE).sum())
+
+
 def ensemble_keeps_off(s: ControlSettings, finish: Finisher) -> Finding:
     ensemble, single = _test_rewards(s, finish, "ensemble")
-    few, many = (int((rewards == -reef.DAMAGE).sum()) for rewards in (ensemble, single))
+    few, many = _times_aground(ensemble), _times_aground(single)
     evidence = (
         f"Of the test episode's {len(single)} steps, the ensemble has {few} on the rocks and earns "
         f"{ensemble.sum():.0f}. One network has {many}, and earns {single.sum():.0f}."
     )
     return Finding(many > 2 * few + 1 and single.sum() < ensemble.sum(), evidence.replace("-", "−"))
+
+
+def mean_hits_the_rocks(s: ControlSettings, finish: Finisher) -> Finding:
+    runs = [finish(record_control, each) for each in (s, s.changed(dynamics="true"))]
+    few, many = (_times_aground(run.transitions.reward[run.real_steps :]) for run in runs)
+    evidence = f"In the test episode the true equations spend {many} steps on the rocks, and the ensemble {few}."
+    return Finding(many > 2 * few + 1, evidence)
 
 
 def _test_ending(run: ControlRecording) -> tuple[bool, str]:

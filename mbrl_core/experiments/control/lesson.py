@@ -4,16 +4,17 @@ import functools
 
 from mbrl_core.experiments.control import claims as checks
 from mbrl_core.experiments.control.run import record_control
-from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.experiments.control.settings import PETS, ControlSettings
 from mbrl_core.experiments.shared import sources
 from mbrl_core.player.claims import Claim, Prose
 from mbrl_core.player.lesson import PICTURE, TRANSPORT, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 from mbrl_core.tape import Playhead
 
 BASE = ControlSettings()
-_PETS = BASE.changed(explore=False, terminal_value=False)
+_PETS = BASE.changed(**PETS)
 _FIRST_RUNG = _PETS.changed(task="river", aggregate=False, replan=False, ensemble=False)
-SMALL = BASE.changed(ensemble=False, terminal_value=False, hidden=4, sizes=True)
+_REEF = _PETS.changed(task="reef", horizon=8)
+SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
 # A numbered preset is one in which that rung decides the outcome.
@@ -52,15 +53,14 @@ _PRESETS = [
     Preset(
         "4 · Reef",
         (
-            "The catch is best beside the rocks, and the wind gusts. Particles imagine the gusts; one network imagines "
-            "only the mean.",
+            "The catch is best beside the rocks, and the wind gusts. Each particle imagines its own gusts.",
             _slow_claim(
                 "Switch off rung 4, and the boat hits the rocks far more often, and earns less.",
                 checks.ensemble_keeps_off,
             ),
         ),
-        _PETS.changed(task="reef", horizon=8),
-        Playhead(101),
+        _REEF,
+        Playhead(201),
         invites=["ensemble"],
     ),
     Preset(
@@ -80,7 +80,7 @@ _PRESETS = [
             _slow_claim("V spreads backwards from the flag.", checks.value_spreads_backwards),
             _slow_claim("Switch off rung 6, and the car does not get there.", checks.value_reaches_flag),
         ),
-        BASE.changed(task="mountain-car", dynamics="true", horizon=10),
+        BASE.changed(task="mountain-car", dynamics="true"),
         invites=["terminal_value"],
     ),
     Preset(
@@ -184,6 +184,16 @@ _NOTES: list[Prose] = [
         ),
         "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
         "over a bootstrap ensemble and its noise.",
+    ),
+    (
+        "**The mean is not enough where there is something to lose.** A single network is followed along its mean, so "
+        "it never imagines a gust.",
+        _slow_claim(
+            "On the Reef even the true equations, which leave the gusts out, hit the rocks far more often than the "
+            "ensemble does.",
+            checks.mean_hits_the_rocks,
+            _REEF,
+        ),
     ),
     "**Exploring and exploiting take turns.** The agent explores until an episode is over and it has seen an ending or "
     "a change of reward. From then on the two alternate. Novelty and reward are never added up.",

@@ -88,9 +88,10 @@ class ControlRecording(Recording):
         return Playhead(self.random_steps + 1)
 
     def bounds(self, step: int) -> tuple[int, int]:
+        """A map of novelty for each step makes for shorter windows."""
         p = self.tape.s.planning
         span = max(_POSES_A_WINDOW // (p.horizon * (p.rounds * SHOWN_PLANS + 10)), 5) if p.replan else 50
-        return even_bounds(step, min(span, 50), self.length)
+        return even_bounds(step, min(span, 30 if self.tape.s.explores else 50), self.length)
 
     def _behind(self, step: int) -> int:
         """The real steps behind the newest model at this step, or -1 if there was none."""
@@ -230,8 +231,13 @@ class ControlRecording(Recording):
         for search in searches:
             _, objective, sweeps = self.fits[behind := self._behind(search.step)]
             value = objective.novelty_value if search.is_exploring else objective.value
-            is_shown = search.step == behind + 1 >= first and value and value.lowest < value.highest
-            forming = [{"count": count, "map": number_of(each)} for count, each in sweeps.items() if is_shown]
+            is_shown = search.step == behind + 1 >= first and len(sweeps) > 1  # a flat value has only one
+            here = torch.from_numpy(self.transitions.observation[search.step - 1, None]).float()
+            forming = [
+                {"count": count, "map": number_of(each), "here": each(here).nan_to_num().item()}
+                for count, each in sweeps.items()
+                if is_shown
+            ]
             numbers.append({"valueMap": number_of(value) if value else None, "sweeps": forming})
         return list(values.values()), numbers
 

@@ -11,6 +11,8 @@ from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, set
 
 _ATTITUDE = dataclasses.replace(ATTITUDE, label="Attitude")  # here "Value" would be taken for the terminal value
 _OPEN_LOOP_ROUNDS = 8  # at least: one plan has to do, with no later search to improve on it
+# The first four rungs. With no terminal value, a planner has to look further and search longer.
+PETS: dict[str, Any] = {"explore": False, "terminal_value": False, "horizon": 20, "rounds": 3}
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,10 @@ class ControlSettings(Settings):
     reward: str = setting("given", Choice("reward", "Reward", {"given": "given", "learned": "learned"}))
     planner: str = setting("cem", Choice("planner", "Planner", PLANNERS))
     horizon: int = setting(
-        20, Integer("horizon", "Horizon", 2, 50, symbol="H", help="How many steps each plan looks ahead.")
+        12, Integer("horizon", "Horizon", 2, 50, symbol="H", help="How many steps each plan looks ahead.")
     )
     plans: int = setting(64, Integer("plans", "Plans a round", 16, 256, (16, 32, 64, 128, 256)))
-    rounds: int = setting(3, Integer("rounds", "Rounds", 1, 8))
+    rounds: int = setting(2, Integer("rounds", "Rounds", 1, 8))
     seed: int = setting(0, SEED)
     what_if: int = view_setting(-1, Integer("whatif", "What if", -1, 8))
     map: str = view_setting("novelty", Choice("map", "Map", {"novelty": "Novelty", "epistemic": "Disagreement"}))
@@ -56,7 +58,7 @@ class ControlSettings(Settings):
 
     @classmethod
     def implied_by(cls, version: int) -> dict[str, Any]:
-        return {"explore": False, "terminal_value": False} if version == 1 else {}
+        return dict(PETS) if version == 1 else {}
 
     def improved_since(self, version: int) -> str:
         return "The model and the planner have improved, so the steps may differ. Rungs 5 and 6 are new." * (

@@ -68,7 +68,7 @@ def score_caption(s: ControlSettings, can_end: bool, is_exploring: bool = False)
     """What a plan's score is."""
     paid, steps = "novelty" if is_exploring else "return", s.planning.horizon
     if s.terminal_value:
-        caption = f"Imagined {paid} + V, discounted, and averaged over lengths up to {steps} steps"
+        caption = f"Imagined {paid} over {steps} steps + V where they end, both discounted"
     else:
         caption = f"Imagined {paid} over {steps} steps" + ", and as many more at the last one's risk" * can_end
     return caption if s.particles == 1 else f"{caption}: the particles' mean {risk_term(s)}".rstrip()

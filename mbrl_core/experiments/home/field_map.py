@@ -72,9 +72,15 @@ ALPHAGO_ZERO = Method("AlphaGo Zero", "alphazero?game=connect-four", "Search gui
 SELF_PLAY = Method(
     "Self-play", "alphazero?game=tic-tac-toe&moves=&tab=train", "Teaches a search's results to a network."
 )
-TRUE_MPC = Method("MPC", "control?dynamics=true&value=0", "Optimises a plan, takes its first action, and plans again.")
+TRUE_MPC = Method(
+    "MPC",
+    "control?dynamics=true&value=0&horizon=20&rounds=3",
+    "Optimises a plan, takes its first action, and plans again.",
+)
 OPEN_LOOP = Method("Open-loop plans", "models?world=ledge&ask=loop", "Chooses a whole sequence of actions at once.")
-PETS = Method("PETS", "control?task=pendulum&explore=0&value=0", "MPC on an ensemble of learned networks.")
+PETS = Method(
+    "PETS", "control?task=pendulum&explore=0&value=0&horizon=20&rounds=3", "MPC on an ensemble of learned networks."
+)
 PIXEL_MPC = Method("Latent MPC", "latent?planned=1&close=20", "Plans in a space learned from pixels, as PlaNet does.")
 
 

@@ -17,7 +17,7 @@ from mbrl_core.experiments.control.horizon_error import drift_along, error_text
 from mbrl_core.experiments.control.lesson import SMALL
 from mbrl_core.experiments.control.maps import MAP_SIDE
 from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
-from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.experiments.control.settings import PETS, ControlSettings
 from mbrl_core.experiments.control.tape import SHOWN_PLANS, ControlTape
 from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.experiments.saved import read_saved
@@ -33,7 +33,7 @@ from mbrl_core.worlds.control.tasks import TrueModel, task_of
 @functools.cache
 def recorded(task="river", **changes):
     """On the first four rungs, unless it asks for more."""
-    return finished(record_control(ControlSettings(explore=False, terminal_value=False).changed(task=task, **changes)))
+    return finished(record_control(ControlSettings(**PETS).changed(task=task, **changes)))
 
 
 def flag_unseen():
@@ -58,13 +58,12 @@ def test_the_ladder_is_climbed_on_the_river():
 
 def test_the_page_shows_the_librarys_run_whoever_else_is_training():
     def library(seed):
-        env, planning = gym.make("mbrl/River-v0"), mb.Planning(horizon=5)
-        agent = mb.learn_control(env, 50, seed, planning=planning)
+        agent = mb.learn_control(gym.make("mbrl/River-v0"), 40, seed)
         return agent.objective.value.network.parameters[0]
 
     with ThreadPoolExecutor(2) as pool:
         weights, other = pool.map(library, (0, 1))
-    shown = recorded(real_steps=50, horizon=5, explore=True, terminal_value=True).fits[50]
+    shown = finished(record_control(ControlSettings("river", 40))).fits[40]
     assert torch.equal(weights, shown.objective.value.network.parameters[0])
     assert not torch.equal(weights, other)
 
@@ -182,13 +181,12 @@ def test_a_run_that_found_nothing_to_aim_for_says_so():
 
 
 def test_a_score_is_split_into_the_horizons_return_and_the_terminal_value():
-    """With a horizon of 2, the lengths averaged over are 1 and 2."""
     run = recorded("mountain-car", dynamics="true", horizon=2, rounds=1, terminal_value=True)
     window = run.window(1, 3)
     search, chosen = window.facts["searches"][0], window.tables["chosen"][:2]
-    one, two = run.fits[0].objective.value(torch.tensor(np.column_stack([chosen["u"], chosen["v"]])).float()).tolist()
-    assert search["split"]["horizon"] == pytest.approx(-(1 + 1.99) / 2, abs=0.051)
-    assert search["split"]["terminal"] == pytest.approx((0.99 * one + 0.99**2 * two) / 2, abs=0.2)
+    _, value = run.fits[0].objective.value(torch.tensor(np.column_stack([chosen["u"], chosen["v"]])).float()).tolist()
+    assert search["split"]["horizon"] == pytest.approx(-1.99, abs=0.051)
+    assert search["split"]["terminal"] == pytest.approx(0.99**2 * value, abs=0.2)
     assert search["split"]["score"] == pytest.approx(search["split"]["horizon"] + search["split"]["terminal"])
     assert search["sweeps"][0]["count"] == 1
     assert search["sweeps"][-1]["map"] == search["valueMap"]

@@ -238,7 +238,7 @@ class ControlScene {
       [facts.randomSteps && "○ random data", "ink"],
       [dataSteps > facts.randomSteps && "• planner's data", "ink"],
       [tables.steps.terminated.subarray(0, dataSteps).includes(1) && "◆ an ending", "reward"],
-      [map.unit && `${map.title} is ${map.unit}`, "soft"],
+      [map.unit, "soft"],
     ];
     let [x, y] = [2, height - (width < STACKED_WIDTH ? 24 : 7)];
     for (const [words, colour] of entries.filter(([words]) => words)) {

@@ -5,7 +5,7 @@ import { poseAt } from "./moment.js";
 import { returnText } from "./words.js";
 
 const [FAINTEST, STRONGEST] = [-1.5, 0.5]; // powers of ten, of a typical step's size
-const [UNKNOWN, VALUED] = [-0.7, 0.62]; // the strongest shades
+const [UNKNOWN, VALUED] = [-0.7, 0.68]; // the strongest shades
 
 // A map has a `title`. Once it has something to show, it has a `column` of which it is the `number`th stretch, the
 // `share` of its strongest `shade` for an entry there, and the `ends` of its scale. `words` are written across it.
@@ -19,7 +19,7 @@ export function noveltyMap({ tables, noveltyNumber }) {
 export function errorMap({ facts, tables, behind }, name) {
   const [title, number] = [name === "epistemic" ? "Disagreement" : "True error", facts.maps.indexOf(behind)];
   const share = (size) => clamp((Math.log10(size || 1e-9) - FAINTEST) / (STRONGEST - FAINTEST), 0, 1);
-  const map = { title, shade: UNKNOWN, ends: ["3%", "300%"], share, unit: "as a share of a typical step" };
+  const map = { title, shade: UNKNOWN, ends: ["3%", "300%"], share, unit: "100% is a typical step" };
   return number < 0 ? map : { ...map, column: tables.maps[name], number };
 }
 
@@ -67,6 +67,9 @@ export class Portrait {
     if (this.#data.isStale(moment.tape, dataSteps, ...box, palette, density.pixels))
       this.#paintData(pen, room, moment, dataSteps, place);
     context.drawImage(this.#data.canvas, ...box);
+    const { flag } = moment.facts.scenery;
+    if (flag) pen.path([place([flag, 0]), place([flag, high])], { stroke: palette.gold, width: 3 });
+    if (flag) pen.text("flag", place([flag, 0])[0], place([flag, 0])[1] + 9, { size: 11, halo: palette.cell });
     this.#label(pen, room, moment.facts, map);
     return place;
   }

@@ -84,7 +84,7 @@ function river(pen, room, { pose, facts, trail }) {
 function reef(pen, room, { pose, facts, trail, tables, taken }) {
   const { palette } = pen;
   const [[left, right], { centre, radius, damage }] = [facts.limits, facts.scenery];
-  const scale = Math.min(room.width / (right - left - 0.3), room.height / (2.9 * radius));
+  const scale = Math.min(room.width / (right - left), room.height / (3.4 * radius));
   const place = ([u, v]) => [
     room.x + room.width / 2 + scale * (u - (left + right) / 2),
     room.y + room.height / 2 - scale * v,
@@ -110,7 +110,7 @@ function reef(pen, room, { pose, facts, trail, tables, taken }) {
       );
   });
   pen.disc(...place(pose), 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
-  return { place, hint: "darker water pays more; × hit the rocks" };
+  return { place, hint: "bluer water pays more; × marks a hit" };
 }
 
 function mountainCar(pen, room, { pose, facts, taken, hasActed }) {

@@ -24,7 +24,7 @@ export function controlSentence(moment, whatIf) {
   if (sweep)
     return [
       tinted("imagined", `Value iteration, sweep ${sweep.count} of ${search.sweeps.at(-1).count}: `),
-      "each state takes the best of a few imagined moves, plus V where that leads. It costs no real step.",
+      "V is backed up at many imagined states. No real step is taken.",
     ];
   if (round !== null)
     return [tinted("imagined", `Round ${round + 1} of ${facts.rounds.length}: `), facts.rounds[round]];
@@ -77,12 +77,11 @@ export function splitTerms({ hasValue, riskTerm }, { split, isExploring }) {
 export function controlArithmetic({ facts, search, sweep, round, taken, step }) {
   if (!search) return formula(step ? `This step's reward is ${figures(taken.reward)}.` : "", []);
   if (sweep) {
-    const { low, high } = facts.valueMaps[sweep.map];
-    return formula("V(s) ← the most, over the moves, of their return + the discounted V of where they lead", [
-      ["lowest V on the map", returnText(low), "imagined"],
-      DOT,
-      ["highest", returnText(high), "imagined"],
-    ]);
+    const [before, now] = [search.sweeps[search.sweeps.indexOf(sweep) - 1], sweep].map(
+      (each) => each && [`V here, sweep ${each.count}`, returnText(each.here), "imagined"],
+    );
+    const rule = "V(s) ← the most, over a few actions held briefly, of their return + the discounted V where they end";
+    return formula(rule, before ? [before, ["", "→"], now] : [now]);
   }
   if (round !== null) {
     const [best, median] = search.scores[round];
