@@ -13,7 +13,7 @@ from mbrl_core.tape import Playhead
 BASE = ControlSettings()
 _PETS = BASE.changed(**PETS)
 _FIRST_RUNG = _PETS.changed(task="river", aggregate=False, replan=False, ensemble=False)
-_REEF = _PETS.changed(task="reef", horizon=8)
+_REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
 SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
@@ -70,7 +70,7 @@ _PRESETS = [
             _slow_claim("Using up the novelty leads the car there, and it then finds its way back.", checks.finds_flag),
             _slow_claim("Switch off rung 5, and it never learns that there is one.", checks.never_sees_flag),
         ),
-        BASE.changed(task="mountain-car", real_steps=300),
+        BASE.changed(task="mountain-car", real_steps=400),
         invites=["explore"],
     ),
     Preset(

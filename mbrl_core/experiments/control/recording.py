@@ -311,7 +311,7 @@ class ControlRecording(Recording):
             particles = model.imagine(torch.from_numpy(starts).float(), plans[:, :, -1], noise)
             chosen.append(self.view.pose(particles.states.permute(2, 1, 0, 3).numpy()).reshape(-1, 3))
             for at, search in enumerate(group):
-                own = Trajectories(*(part if part is None else part[:, :, at : at + 1] for part in particles))
+                own = Trajectories._make(part if part is None else part[:, :, at : at + 1] for part in particles)
                 splits.append(self._split(search, own))
         return {"tried": _poses(np.concatenate(tried)), "chosen": _poses(np.concatenate(chosen))}, splits
 
