@@ -69,6 +69,7 @@ def test_the_new_rungs_and_their_maps(visit):
     viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
     expect(viewer.page.get_by_role("switch", name="Explore")).to_be_disabled()
     viewer.page.get_by_label("Step by").select_option("round")
+    expect(viewer.slider("Timeline")).not_to_have_attribute("max", "0")  # the value has been learned
     viewer.canvas.press("Home")
     viewer.says("only a terminal value to learn")
     viewer.press("Step forward")
