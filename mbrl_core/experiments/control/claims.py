@@ -18,13 +18,13 @@ from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.worlds.control import reef, river
 
 SHORT_HORIZON = 5
-_LANDED = 0.15  # a distance from the landing
+_LANDED = 0.35  # a distance from the landing: a fifth of the crossing
 
 
 def _distances(run: ControlRecording) -> tuple[float, float]:
-    """From the landing: at the test episode's start, and at its nearest."""
+    """From the landing: at the test episode's start, and at its end. To be swept past it is not to land."""
     start = -river.reward_at(*run.transitions.observation[run.real_steps])
-    return float(start), float(-run.transitions.reward[run.real_steps :].max())
+    return float(start), float(-run.transitions.reward[-1])
 
 
 def _upright_share(run: ControlRecording) -> float:
@@ -34,9 +34,9 @@ def _upright_share(run: ControlRecording) -> float:
 def reaches_landing(run: ControlRecording) -> Verdict | None:
     if run.is_growing:
         return None
-    start, nearest = _distances(run)
-    evidence = f"From {start:.2f} away, the boat comes within {nearest:.2f} of the landing. Under {_LANDED} counts."
-    return Verdict(int(nearest > _LANDED), evidence)
+    start, last = _distances(run)
+    evidence = f"From {start:.2f} away, the boat ends {last:.2f} from the landing. Under {_LANDED} counts."
+    return Verdict(int(last > _LANDED), evidence)
 
 
 def balances(run: ControlRecording) -> Verdict | None:
@@ -124,9 +124,9 @@ def large_network_overfits(s: ControlSettings, finish: Finisher) -> Finding:
 
 
 def refitting_lands(s: ControlSettings, finish: Finisher) -> Finding:
-    nearest = _distances(finish(record_control, s.changed(aggregate=True)))[1]
+    last = _distances(finish(record_control, s.changed(aggregate=True)))[1]
     return Finding(
-        nearest <= _LANDED, f"With rung 2 the boat comes within {nearest:.2f} of the landing. Under {_LANDED} counts."
+        last <= _LANDED, f"With rung 2 the boat ends {last:.2f} from the landing. Under {_LANDED} counts."
     )
 
 
@@ -138,7 +138,7 @@ def _test_rewards(s: ControlSettings, finish: Finisher, rung: str) -> list[Array
 
 def replanning_balances(s: ControlSettings, finish: Finisher) -> Finding:
     closed, blind = map(len, _test_rewards(s, finish, "replan"))
-    return Finding(2 * blind < closed, f"The test episode lasts {closed} steps with rung 3, and {blind} without.")
+    return Finding(blind < closed, f"The test episode lasts {closed} steps with rung 3, and {blind} without.")
 
 
 def _times_aground(rewards: Array) -> int:

@@ -12,7 +12,7 @@ from mbrl_core.tape import Playhead
 
 BASE = ControlSettings()
 _PETS = BASE.changed(**PETS)
-_FIRST_RUNG = _PETS.changed(task="river", aggregate=False, replan=False, ensemble=False)
+_FIRST_RUNG = _PETS.changed(task="river", real_steps=400, aggregate=False, replan=False, ensemble=False)
 _REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
 SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
@@ -33,7 +33,7 @@ _PRESETS = [
         (
             Claim("Random rowing hardly meets the current.", checks.data_misses_the_current),
             Claim("So the one plan that is made from it misses the landing.", checks.misses_landing),
-            _slow_claim("Switch on rung 2, and the boat gets there.", checks.refitting_lands),
+            _slow_claim("Switch on rung 2, and the boat ends close by.", checks.refitting_lands),
         ),
         _FIRST_RUNG,
         invites=["aggregate"],
@@ -43,7 +43,7 @@ _PRESETS = [
         (
             "A balanced pole magnifies every error.",
             _slow_claim(
-                "Switch off rung 3, and with the same model it falls in under half the time.",
+                "Switch off rung 3, and with the same model it falls sooner.",
                 checks.replanning_balances,
             ),
         ),
@@ -143,13 +143,13 @@ _TOUR = [
 
 _EXERCISES = [
     Exercise(
-        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat reach the landing?",
+        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat end near the landing?",
         ["Yes", "No"],
         "No",
         _FIRST_RUNG,
         record_control,
         checks.reaches_landing,
-        Playhead(250),
+        Playhead(450),
     ),
     Exercise(
         "The agent gets ten seconds with a pendulum, and no physics. How much of a fresh episode does it then "

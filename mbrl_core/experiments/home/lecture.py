@@ -64,7 +64,7 @@ LECTURE = [
     Stop(
         11,
         "Control, and its traps",
-        "control?task=river&aggregate=0&replan=0&ensemble=0&explore=0&value=0&horizon=20&rounds=3",
+        "control?task=river&steps=400&aggregate=0&replan=0&ensemble=0&explore=0&value=0&horizon=20&rounds=3",
         "Switch on rung 2. Then take the numbered presets, one for each rung.",
     ),
     Stop(6, "From pixels", field_map.PIXEL_MPC.link, "The same planner, on sixteen learned numbers."),
