@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 # Hugging Face Spaces and many other hosts expect user 1000.
 RUN useradd --create-home --uid 1000 explorer

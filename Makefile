@@ -1,10 +1,10 @@
-IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
-PYTHON ?= $(shell for each in python3 python3.15 python3.14 python3.13 python3.12 python3.11; do \
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 14))' 2>/dev/null
+# The app runs on Python 3.15 too, but OpenSpiel, which the tests check it against, has no build for that yet.
+PYTHON ?= $(shell for each in python3.14 python3 python3.15; do \
 	$$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 BIN := .venv/bin
 
 TORCH := $(shell grep '^torch' requirements.txt)
-TESTED_TORCH := torch==2.13.0+cpu
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 TOOLS := tests/tools/node_modules
@@ -45,9 +45,7 @@ bench: .venv/installed-dev browser
 	$(BIN)/pip install -q --no-deps bettermdptools==0.9.0
 	$(BIN)/python -m benchmarks $(ONLY)
 
-# On Linux plain `torch` is several GB of CUDA. Ask the configured sources for the CPU build, then PyTorch's own index,
-# and take another release if the tested one has no build for this Python. Only torch itself comes from that index:
-# pip 23.0, which Debian 12 has, rejects its copies of torch's requirements for their "inconsistent Name".
+# On Linux plain `torch` is several GB of CUDA, so the CPU build comes first if its index can be reached.
 .venv/installed: requirements.txt pyproject.toml $(BIN)/python
 	@if [ "$$(uname -sm)" = "Darwin x86_64" ]; then \
 		echo "Numba and PyTorch have no current builds for Intel Macs. See docs/installing.md." >&2; \
@@ -55,16 +53,15 @@ bench: .venv/installed-dev browser
 	fi
 	@if ! $(BIN)/python $(IS_RECENT); then \
 		$(PYTHON) $(IS_RECENT) || { \
-			echo "Python 3.11 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=/path/to/python" >&2; \
+			echo "Python 3.14 or later is needed, and $(PYTHON) is not that. Name one: make PYTHON=/path/to/python" >&2; \
 			exit 1; }; \
 		echo "Making .venv with $(PYTHON)"; \
 		$(PYTHON) -m venv --clear .venv; \
 	fi
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	if [ "$$(uname)" = Linux ]; then \
-		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TESTED_TORCH)' 2>/dev/null || \
-		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TESTED_TORCH)' --index-url $(TORCH_INDEX) 2>/dev/null || \
-		$(BIN)/pip install -q $(PIP_FLAGS) --no-deps '$(TORCH)' --index-url $(TORCH_INDEX); \
+		$(BIN)/pip install -q $(PIP_FLAGS) --retries 1 --no-deps '$(TORCH)' --index-url $(TORCH_INDEX) 2>/dev/null || \
+		echo "$(TORCH_INDEX) has no PyTorch for this machine, or cannot be reached. Taking pip's own build, of about 3 GB."; \
 	fi
 	$(BIN)/pip install -q $(PIP_FLAGS) -e .
 	touch $@

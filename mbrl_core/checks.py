@@ -3,11 +3,9 @@
 import math
 import reprlib
 from collections.abc import Collection
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-T = TypeVar("T")
 
 MAX_SEED = 2**63 - 1
 
@@ -44,7 +42,7 @@ def one_of(name: str, value: Any, options: Collection[str]) -> str:
     return value
 
 
-def instance(name: str, value: Any, kind: type[T], hint: str) -> T:
+def instance[T](name: str, value: Any, kind: type[T], hint: str) -> T:
     if not isinstance(value, kind):
         raise ValueError(f"{name} must be {hint}, not {type(value).__name__}")
     return value

@@ -10,13 +10,9 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 from mbrl_core import checks
-
-T = TypeVar("T")
-S = TypeVar("S", bound="Settings")
-
 
 FORMAT_VERSIONS = (1, 2)  # of links and saved experiments; the last is written, and all are read
 _LONGEST_PACKED = 500_000
@@ -184,7 +180,7 @@ class Packed(Kind):
             try:
                 inflater = zlib.decompressobj()
                 text = inflater.decompress(base64.urlsafe_b64decode(text[1:] + "=="), _LONGEST_PACKED).decode()
-            except (ValueError, zlib.error):
+            except ValueError, zlib.error:
                 raise ValueError(f"{self.key} is damaged") from None
             if not inflater.eof:
                 raise ValueError(f"{self.key} is cut short, or too long")
@@ -197,11 +193,11 @@ class Packed(Kind):
         return "*" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
-def setting(default: T, kind: Kind) -> T:
+def setting[T](default: T, kind: Kind) -> T:
     return cast(T, dataclasses.field(default=default, metadata={"kind": kind}))
 
 
-def view_setting(default: T, kind: Kind) -> T:
+def view_setting[T](default: T, kind: Kind) -> T:
     """A setting that changes how a run is shown, and not the run. Equality and caches ignore it."""
     return cast(T, dataclasses.field(default=default, metadata={"kind": kind}, compare=False))
 
@@ -249,7 +245,7 @@ class Settings:
         fields = [field for field in dataclasses.fields(self) if field.compare]
         return [field.metadata["kind"].format(getattr(self, field.name)) for field in fields]
 
-    def as_only(self, base: "type[S]") -> "S":
+    def as_only[S: Settings](self, base: type[S]) -> S:
         """Just the fields of a base class, as the key for work that depends on no others."""
         return base(**{name: getattr(self, name) for name in base.kinds()})
 

@@ -60,7 +60,7 @@ class Playhead(NamedTuple):
         return str(self.step) if self.part is None else f"{self.step}.{self.part}"
 
     @classmethod
-    def parse(cls, text: str) -> "Playhead":
+    def parse(cls, text: str) -> Playhead:
         if not (found := re.fullmatch(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?", text)):
             raise ValueError(f"at must look like 120 or 120.3, not {reprlib.repr(text)}")
         return cls(int(found[1]), None if found[2] is None else int(found[2]))

@@ -32,7 +32,7 @@ def write_program(path, text):
 def set_up(tmp_path):
     for name in ("Makefile", "requirements.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)
-    programs = {"python3": OLD_PYTHON, "python3.15": RECENT_PYTHON, "pip": PIP, "uname": "#!/bin/sh\necho $SYSTEM"}
+    programs = {"python3": OLD_PYTHON, "python3.14": RECENT_PYTHON, "pip": PIP, "uname": "#!/bin/sh\necho $SYSTEM"}
     for name, text in programs.items():
         write_program(tmp_path / "bin" / name, text)
 
@@ -44,18 +44,17 @@ def set_up(tmp_path):
     return run
 
 
-@pytest.mark.parametrize(
-    ("unavailable", "source"),
-    [("", "torch==2.13.0+cpu"), ("*+cpu", f"torch==2.13.0+cpu {INDEX}"), ("*+cpu*", f"torch>=2.4.1,<3 {INDEX}")],
-)
-def test_torch_is_a_cpu_build_and_its_requirements_come_from_pips_own_index(set_up, tmp_path, unavailable, source):
-    assert set_up(unavailable=unavailable).returncode == 0
-    assert (tmp_path / "installs").read_text().splitlines() == [f"install -q --no-deps {source}", "install -q -e ."]
+def test_torch_is_a_cpu_build_and_its_requirements_come_from_pips_own_index(set_up, tmp_path):
+    assert set_up().returncode == 0
+    torch, rest = (tmp_path / "installs").read_text().splitlines()
+    assert torch.endswith(f"--no-deps torch>=2.16,<3 {INDEX}")
+    assert rest == "install -q -e ."
 
 
-def test_without_a_cpu_build_nothing_falls_back_to_cuda(set_up, tmp_path):
-    assert set_up(unavailable="*torch*").returncode != 0
-    assert not (tmp_path / "installs").exists()
+def test_without_a_cpu_build_the_user_is_told_of_the_larger_one(set_up, tmp_path):
+    result = set_up(unavailable="*torch*")
+    assert (result.returncode, (tmp_path / "installs").read_text()) == (0, "install -q -e .\n")
+    assert "\nhttps://download.pytorch.org/whl/cpu has no PyTorch" in result.stdout
 
 
 def test_an_environment_from_an_old_python_is_made_again(set_up, tmp_path):
@@ -77,6 +76,6 @@ def test_an_environment_is_kept_until_its_python_is_removed(set_up, tmp_path):
 
 
 def test_what_cannot_work_is_refused_with_its_cause(set_up, tmp_path):
-    assert "Python 3.11 or later is needed" in set_up("PYTHON=python3").stderr
+    assert "Python 3.14 or later is needed" in set_up("PYTHON=python3").stderr
     assert "Intel Macs" in set_up(system="Darwin x86_64").stderr
     assert not (tmp_path / ".venv").exists()

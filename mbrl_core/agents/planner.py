@@ -33,7 +33,7 @@ class Planner:
     final: str = "visits"
     temperature: float = 1.0
     reuse: bool = False
-    network: "PolicyValueNetwork | None" = None  # makes the tree search PUCT
+    network: PolicyValueNetwork | None = None  # makes the tree search PUCT
     expand: str = "one"
 
     def __post_init__(self) -> None:

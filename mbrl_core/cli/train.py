@@ -9,7 +9,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -18,8 +17,6 @@ from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.experiments.shared.own_code import load_own
 from mbrl_core.worlds.game import check_game
-
-T = TypeVar("T")
 
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed} gone, {remaining} left  {desc}"
 
@@ -58,7 +55,7 @@ def _how_to_open(path: Path) -> str:
     return f"To use it, run `{command}` and choose {path.stem} under More settings on /alphazero."
 
 
-def _until_interrupted(chunks: Iterator[T]) -> Iterator[T]:
+def _until_interrupted[T](chunks: Iterator[T]) -> Iterator[T]:
     """Ctrl-C takes effect between two chunks, and a second one kills at once."""
     is_pressed = threading.Event()
 

@@ -29,7 +29,7 @@ class Saved(NamedTuple):
     version: int = _VERSION  # of the file that it was read from
 
     @classmethod
-    def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None, version: int = _VERSION) -> "Saved":
+    def checked(cls, page: Any, values: Any, at: Any = None, points: Any = None, version: int = _VERSION) -> Saved:
         settings_type = type(topic_of(page).opening_settings)
         fields = {kind.key: (name, kind) for name, kind in settings_type.kinds().items()}
         changes = settings_type.implied_by(version)
@@ -96,7 +96,7 @@ def read_saved(content: bytes) -> Saved:
         raise ValueError(f"it is not JSON: line {error.lineno}, column {error.colno}: {error.msg}") from None
     except _RepeatedKeyError as error:
         raise ValueError(f"it gives {reprlib.repr(error.args[0])} two values; keep one") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ValueError("it is not a JSON text file") from None
     if not isinstance(parts, dict) or parts.get("format") != _FORMAT:
         raise ValueError(f'it is not a saved experiment, which has "format": "{_FORMAT}"')

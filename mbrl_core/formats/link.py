@@ -3,13 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from mbrl_core.settings import FORMAT_VERSIONS, Flag, Many, SettingError, Settings, Text, setting
 from mbrl_core.tape import Playhead
-
-S = TypeVar("S", bound=Settings)
 
 _VERSIONS = {str(version): version for version in FORMAT_VERSIONS}
 VERSION = str(FORMAT_VERSIONS[-1])
@@ -41,7 +39,7 @@ class Staging(Settings):
 UNSTAGED = Staging()
 
 
-class Reading(NamedTuple, Generic[S]):
+class Reading[S: Settings](NamedTuple):
     settings: S
     playhead: Playhead | None
     problems: list[Problem]
@@ -78,7 +76,7 @@ def version_of(query: Mapping[str, str]) -> int:
     return _VERSIONS.get(query.get("v", VERSION), FORMAT_VERSIONS[-1])
 
 
-def read_link(default: S, query: Mapping[str, str]) -> Reading[S]:
+def read_link[S: Settings](default: S, query: Mapping[str, str]) -> Reading[S]:
     """A value that cannot be used falls back to its default, and the others stay."""
     texts = {key: text for key, text in query.items() if not _NOT_OURS.fullmatch(key)}
     if (version := texts.pop("v", VERSION)) not in _VERSIONS:

@@ -24,7 +24,7 @@ _DEEPEST = 8
 class _List(NamedTuple):
     start: int
     end: int
-    items: "list[_List | str]"  # a string keeps its quotes
+    items: list[_List | str]  # a string keeps its quotes
 
     @property
     def is_nested(self) -> bool:

@@ -90,7 +90,7 @@ class _Shape(NamedTuple):
     numeric: frozenset[int]
 
     @classmethod
-    def of(cls, rows: list[Row]) -> "_Shape":
+    def of(cls, rows: list[Row]) -> _Shape:
         full = list(itertools.islice((row for row in rows if row.has_values(2) and not row.is_comment), ROWS_TO_JUDGE))
         # Reversed, so that a title loses a tie.
         width = collections.Counter(len(row.cells) for row in reversed(full)).most_common(1)[0][0]

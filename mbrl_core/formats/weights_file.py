@@ -49,7 +49,7 @@ def read_weights(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
             notes = file.metadata() or {}
             names = file.keys()
             arrays = {name: file.get_tensor(name) for name in names} if notes.get("kind") == kind else None
-    except (SafetensorError, TypeError):
+    except SafetensorError, TypeError:
         raise ValueError(f"{path.name} is damaged or cut short, or is not a safetensors file") from None
     if arrays is None:
         raise ValueError(f"{path.name} holds {notes.get('kind', 'weights from another program')}, not {kind}")

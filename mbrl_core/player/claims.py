@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.settings import Settings
 
 
 class Finding(NamedTuple):
-    holds: bool
+    holds: bool | np.bool
     evidence: str  # a whole sentence with the run's own numbers, which reads well whether or not the claim holds
 
 

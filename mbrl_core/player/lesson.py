@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
-from mbrl_core.formats.link import S
 from mbrl_core.player.claims import Claim, Finding, Prose
 from mbrl_core.runtime.chunks import Experiment, Finisher
+from mbrl_core.settings import Settings
 from mbrl_core.tape import Playhead
 
 
 @dataclass(frozen=True)
-class Preset(Generic[S]):
+class Preset[S: Settings]:
     name: str
     watch: Prose  # its question, and what to look at
     settings: S
@@ -53,7 +53,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exercise(Generic[S]):
+class Exercise[S: Settings]:
     """`judge` reads the answer off the experiment's result, or gives None if it cannot yet."""
 
     question: str
@@ -77,7 +77,7 @@ class Exercise(Generic[S]):
 
 
 @dataclass(frozen=True)
-class Lesson(Generic[S]):
+class Lesson[S: Settings]:
     presets: Sequence[Preset[S]]  # the first is the default view
     tour: Sequence[Card]
     exercises: Sequence[Exercise[S]]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from mbrl_core.runtime.chunks import Experiment, R
+from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.runtime.jobs import Job
 from mbrl_core.runtime.pool import Pool
 from mbrl_core.settings import Refusal
@@ -55,15 +55,15 @@ class Runs:
         self._asked = collections.Counter[Hashable]()
         self._stirred, self._last_seen, self._last_told = threading.Event(), 0.0, 0.0
 
-    def result(self, experiment: Experiment[R], settings: Hashable, /) -> R:
+    def result[R](self, experiment: Experiment[R], settings: Hashable, /) -> R:
         """The experiment's last result."""
         return cast(R, self._ask(experiment, settings, lambda job: False)[0])
 
-    def so_far(self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
+    def so_far[R](self, experiment: Experiment[R], settings: Hashable) -> tuple[R, bool]:
         """Its first result or a later one, and whether that is the last."""
         return cast(tuple[R, bool], self._ask(experiment, settings, lambda job: job.result is not None))
 
-    def within(self, seconds: float, experiment: Experiment[R], settings: Hashable) -> tuple[R | None, bool]:
+    def within[R](self, seconds: float, experiment: Experiment[R], settings: Hashable) -> tuple[R | None, bool]:
         """As `so_far`, but after so many seconds it makes do with None."""
         deadline = time.monotonic() + seconds
         return self._ask(experiment, settings, lambda job: time.monotonic() >= deadline)
@@ -132,7 +132,7 @@ class Runs:
         if before and all(each.job is not before.job for each in list(self._followed.values())):
             before.job.leave(self)
 
-    def _ask(
+    def _ask[R](
         self, experiment: Experiment[R], settings: Hashable, is_enough: Callable[[Job[R]], bool]
     ) -> tuple[R | None, bool]:
         """Asking for an experiment with other settings lets go of the job that the pass before had in its place."""

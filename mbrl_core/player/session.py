@@ -6,9 +6,8 @@ A host hands each request to `hear`. Then, and whenever `notify` is called, it s
 import itertools
 import threading
 from collections.abc import Callable
-from typing import Any, Generic
+from typing import Any
 
-from mbrl_core.formats.link import S
 from mbrl_core.player.answer import Showing, packed_window
 from mbrl_core.player.packet import pack_answer
 from mbrl_core.player.runs import Runs
@@ -21,7 +20,7 @@ class _Overtaken(Exception):
     """The settings changed during a wait, or the player went."""
 
 
-class Session(Generic[S]):
+class Session[S: Settings]:
     def __init__(self, topic: Topic[S], visit: Visit[S], notify: Callable[[], None]) -> None:
         self.topic, self.visit = topic, visit
         self.runs = Runs(notify, self._interrupt, topic.stored)

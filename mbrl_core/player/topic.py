@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 from mbrl_core.formats.columns import Columns
-from mbrl_core.formats.link import S
 from mbrl_core.player.lesson import Lesson
 from mbrl_core.player.runs import FileNames, Runs
 from mbrl_core.runtime.chunks import Experiment
+from mbrl_core.settings import Settings
 from mbrl_core.tape import Recording
 
 CHART = "plot"  # the scene of a picture that is a chart, for which the player shows only the sliders
@@ -36,7 +36,7 @@ class Scene(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Topic(Generic[S]):
+class Topic[S: Settings]:
     path: str
     lesson: Lesson[S]
     scene: Callable[[S], Scene]
@@ -60,6 +60,6 @@ class Topic(Generic[S]):
         return self.lesson.presets[0].settings
 
 
-def unchanged(settings: S) -> S:
+def unchanged[S: Settings](settings: S) -> S:
     """For an experiment that takes the settings themselves."""
     return settings

@@ -7,16 +7,17 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any
 
-from mbrl_core.formats.link import UNSTAGED, Problem, Reading, S, Staging, parse_texts
+from mbrl_core.formats.link import UNSTAGED, Problem, Reading, Staging, parse_texts
+from mbrl_core.settings import Settings
 from mbrl_core.tape import Playhead
 
 _seek_numbers = itertools.count(time.time_ns() // 10**6)  # never the same after a restart
 
 
 @dataclass
-class Visit(Generic[S]):
+class Visit[S: Settings]:
     settings: S
     settled: S  # the settings when the viewer last let go; slow charts follow these
     playhead: Playhead | None = None  # as last reported; None is the run's opening moment
@@ -37,7 +38,7 @@ class Visit(Generic[S]):
     lock: Any = field(default_factory=threading.RLock)  # the player and its host change a visit from different threads
 
     @classmethod
-    def from_link(cls, reading: Reading[S], version: int) -> "Visit[S]":
+    def from_link(cls, reading: Reading[S], version: int) -> Visit[S]:
         visit = cls(reading.settings, reading.settings, staging=reading.staging)
         visit.jump(reading.settings, reading.playhead, reading.playhead is None, reading.problems)
         if improvement := reading.settings.improved_since(version):
@@ -103,7 +104,7 @@ class Visit(Generic[S]):
             case [str(name), *arguments] if name in actions:
                 try:
                     self.update(lambda settings: actions[name](settings, *arguments), settles=False)
-                except (TypeError, ArithmeticError):
+                except TypeError, ArithmeticError:
                     self.problems = [Problem("The page sent something that could not be used", name)]
 
     def _move_playhead(self, request: dict[str, Any]) -> None:

@@ -11,12 +11,10 @@ import sys
 import threading
 import types
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import cachetools
 import numpy as np
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 MOST_BYTES, KEPT_SECONDS = 100_000_000, 300
 _OUTSIZED_SECONDS = 30
@@ -100,7 +98,7 @@ class Cache:
 CACHE = Cache()
 
 
-def cached(function: F) -> F:
+def cached[F: Callable[..., Any]](function: F) -> F:
     """Keep the function's results in the cache. Its arguments must be hashable."""
 
     @functools.wraps(function)

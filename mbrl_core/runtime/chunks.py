@@ -7,19 +7,17 @@ reads `model = yield from fit(data)`.
 import collections
 import os
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
-
-R = TypeVar("R")
+from typing import Any, NamedTuple, Protocol, cast
 
 
-class Progress(NamedTuple, Generic[R]):
+class Progress[R](NamedTuple):
     share: float  # of the work, from 0 to 1
     result: R | None = None  # so far
 
 
-Chunks = Iterator[Progress[R]]
-Work = Generator[Progress[Any], None, R]
-Experiment = Callable[[Any], Chunks[R]]
+type Chunks[R] = Iterator[Progress[R]]
+type Work[R] = Generator[Progress[Any], None, R]
+type Experiment[R] = Callable[[Any], Chunks[R]]
 
 MOST_SECONDS = float(os.environ.get("MBRL_SECONDS", 300))  # of processor time, for one of a page's experiments
 
@@ -27,19 +25,19 @@ MOST_SECONDS = float(os.environ.get("MBRL_SECONDS", 300))  # of processor time, 
 class Finisher(Protocol):
     """Gets an experiment's last result. The app's shares the work between visitors."""
 
-    def __call__(self, experiment: Experiment[R], settings: Any, /) -> R: ...
+    def __call__[R](self, experiment: Experiment[R], settings: Any, /) -> R: ...
 
 
-def finished(chunks: Chunks[R]) -> R:
+def finished[R](chunks: Chunks[R]) -> R:
     [(_, result)] = collections.deque(chunks, maxlen=1)
     return cast(R, result)
 
 
-def run_here(experiment: Experiment[R], settings: Any, /) -> R:
+def run_here[R](experiment: Experiment[R], settings: Any, /) -> R:
     return finished(experiment(settings))
 
 
-def completed(work: Work[R]) -> R:
+def completed[R](work: Work[R]) -> R:
     while True:
         try:
             next(work)
@@ -47,7 +45,7 @@ def completed(work: Work[R]) -> R:
             return cast(R, end.value)
 
 
-def between(start: float, end: float, work: Work[R]) -> Work[R]:
+def between[R](start: float, end: float, work: Work[R]) -> Work[R]:
     """For a step that is this stretch of a larger work."""
     while True:
         try:

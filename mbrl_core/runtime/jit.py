@@ -9,7 +9,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -17,8 +17,6 @@ import platformdirs
 from numba.extending import register_jitable
 
 from mbrl_core.runtime.kernel_cache import KernelCache
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
@@ -49,7 +47,7 @@ def cache_folder() -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a loop that Python calls. It is cached on disk and lets other threads run."""
     compiled = numba.njit(nogil=True, **OPTIONS)(function)
     if folder := cache_folder():
@@ -62,7 +60,7 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Mark a piece that kernels share. Inside one it is compiled in place; outside it is plain Python."""
     return cast(F, register_jitable(**OPTIONS)(function))
 
@@ -74,7 +72,7 @@ def index(number: Any) -> int:
 
 
 @functools.cache
-def uncached(compiled: F) -> F:
+def uncached[F: Callable[..., Any]](compiled: F) -> F:
     """The same kernel for classes from outside this package.
 
     A cached class that can no longer be imported would break the kernel for everyone.

@@ -3,10 +3,10 @@
 import bisect
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, Protocol
+from typing import Any, Protocol
 
 from mbrl_core.runtime import memory
-from mbrl_core.runtime.chunks import MOST_SECONDS, Experiment, R
+from mbrl_core.runtime.chunks import MOST_SECONDS, Experiment
 from mbrl_core.runtime.stopwatch import Stopwatch
 from mbrl_core.runtime.worker_process import TRAINING, WorkerLost, WorkerProcess
 from mbrl_core.settings import Refusal
@@ -22,7 +22,7 @@ class Watcher(Protocol):
         """Called after each chunk. News of a first or last result, or of a shorter queue, is urgent."""
 
 
-class Job(Generic[R]):
+class Job[R]:
     """Shared by everyone who asks for the same thing."""
 
     def __init__(self, experiment: Experiment[R], settings: Hashable, file_name: str = "") -> None:

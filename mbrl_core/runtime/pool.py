@@ -18,7 +18,7 @@ from typing import Any
 
 from mbrl_core.runtime import stored
 from mbrl_core.runtime.cache import CACHE, bytes_held
-from mbrl_core.runtime.chunks import Experiment, R
+from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.runtime.jobs import Job, Watcher
 from mbrl_core.runtime.worker_process import PORTABLE, WORKER_BYTES, WorkerProcess
 from mbrl_core.runtime.workers import usable_cores
@@ -50,7 +50,7 @@ class Pool:
         for chore in chores:
             threading.Thread(target=_for_ever, args=[chore], name="experiment", daemon=True).start()
 
-    def job(self, experiment: Experiment[R], settings: Hashable, file_name: str = "") -> Job[R]:
+    def job[R](self, experiment: Experiment[R], settings: Hashable, file_name: str = "") -> Job[R]:
         """It is remembered while a viewer or the cache holds it. With a `file_name`, its result outlasts the server."""
         if (job := self._known.get((experiment, settings))) is None or job.is_lost:
             job = Job(experiment, settings, file_name)

@@ -14,15 +14,13 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from mbrl_core.runtime.chunks import MOST_SECONDS, Chunks, Experiment, Progress, R, Work
+from mbrl_core.runtime.chunks import MOST_SECONDS, Chunks, Experiment, Progress, Work
 from mbrl_core.runtime.heap import give_back_memory
 from mbrl_core.runtime.pickles import pickled
 from mbrl_core.runtime.stopwatch import Stopwatch
 from mbrl_core.settings import Refusal
-
-E = TypeVar("E", bound=Experiment[Any])
 
 WORKER_BYTES = 210_000_000  # most of it for torch
 _SLICE_SECONDS = 0.15  # the longest that a newcomer, or a viewer who has moved a slider, waits for a worker
@@ -34,13 +32,13 @@ TRAINING: set[Experiment[Any]] = set()
 PORTABLE: set[Experiment[Any]] = set()
 
 
-def trains(experiment: E) -> E:
+def trains[E: Experiment[Any]](experiment: E) -> E:
     """Mark an experiment for the workers. Its settings and its results must pickle."""
     TRAINING.add(experiment)
     return experiment
 
 
-def portable(experiment: E) -> E:
+def portable[E: Experiment[Any]](experiment: E) -> E:
     """Mark an experiment of many short kernel calls. On a crowded server each would wait for the interpreter's lock.
 
     A worker then runs it, if it is quick. Its settings and its results must pickle.
@@ -82,7 +80,7 @@ class WorkerProcess:
         if executor:
             executor.shutdown(kill_workers=True)
 
-    def run(self, experiment: Experiment[R], settings: Hashable, wants_result: Callable[[], bool]) -> Work[R]:
+    def run[R](self, experiment: Experiment[R], settings: Hashable, wants_result: Callable[[], bool]) -> Work[R]:
         """Its first and last results always cross. Those between do when they are wanted, as each costs a copy."""
         number, work = next(self._numbers), pickled((experiment, settings))
         try:

@@ -19,7 +19,7 @@ from numba.extending import overload_method
 from numpy.typing import NDArray
 
 from mbrl_core import checks
-from mbrl_core.runtime.jit import OPTIONS, F, inline, kernel, uncached
+from mbrl_core.runtime.jit import OPTIONS, inline, kernel, uncached
 from mbrl_core.runtime.streams import Stream, draw_below, draw_weighted
 
 Position = NDArray[np.int64]
@@ -158,7 +158,7 @@ def check_game(game: Game) -> Game:
     return game
 
 
-def compiled_for(game: Game, compiled: F) -> F:
+def compiled_for[F: Callable[..., Any]](game: Game, compiled: F) -> F:
     return compiled if is_built_in(game) else uncached(compiled)
 
 

@@ -9,16 +9,17 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, Generic
+from typing import Any
 
 import streamlit as st
 
 from mbrl_core.experiments.warm_up import is_compiling
-from mbrl_core.formats.link import S, read_link, version_of
+from mbrl_core.formats.link import read_link, version_of
 from mbrl_core.player.runs import Runs, Status
 from mbrl_core.player.session import Session
 from mbrl_core.player.topic import CHART, Topic
 from mbrl_core.player.visit import Visit
+from mbrl_core.settings import Settings
 from pages.shell.turns import TURNS
 
 _PATIENCE_SECONDS = 0.5  # how long a run of the script may go on once a drag has outdated it
@@ -29,12 +30,12 @@ _PRESS_SECONDS = 5.0  # Streamlit can lose a press when it stops one run for ano
 _COMPILING = "First start: compiling the algorithms. Later starts skip this."
 
 # A host lasts as long as its viewer's Streamlit session does. Only that viewer's browser knows its visit's name.
-HOSTS: weakref.WeakValueDictionary[str, "Host[Any]"] = weakref.WeakValueDictionary()
+HOSTS: weakref.WeakValueDictionary[str, Host[Any]] = weakref.WeakValueDictionary()
 
 FileMaker = Callable[[Runs], str | bytes]
 
 
-class Host(Generic[S]):
+class Host[S: Settings]:
     def __init__(self, topic: Topic[S], visit: Visit[S]) -> None:
         self.token, self.visit = secrets.token_urlsafe(18), visit
         self.line: Any = None  # the socket's, while a player is connected
@@ -53,7 +54,7 @@ class Host(Generic[S]):
         HOSTS[self.token] = self
 
     @classmethod
-    def of(cls, topic: Topic[S]) -> "Host[S]":
+    def of(cls, topic: Topic[S]) -> Host[S]:
         """A page that is come back to without a link is as it was left."""
         state, query, key = st.session_state, st.query_params, f"host-{topic.path}"
         is_new_page = state.get("path") != topic.path

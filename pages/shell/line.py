@@ -68,7 +68,7 @@ class Line:
             async with asyncio.TaskGroup() as tasks:
                 for work in (self._listen, self._answer, self._report, self._send_files):
                     tasks.create_task(work())
-        except* (_Ended, WebSocketDisconnect):
+        except* _Ended, WebSocketDisconnect:
             pass
         finally:
             if host.line is self:

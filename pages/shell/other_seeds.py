@@ -8,7 +8,7 @@ import streamlit as st
 from mbrl_core.player.claims import Finding, claims_in
 from mbrl_core.player.lesson import Preset
 from mbrl_core.player.runs import Runs
-from mbrl_core.runtime.chunks import Experiment, R
+from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.settings import Refusal
 
 
@@ -25,7 +25,7 @@ def exceptions_to(preset: Preset[Any], settings: Any, runs: Runs) -> list[str]:
         st.session_state["findings-of"], st.session_state["findings"] = settings, {}
     findings: dict[str, Finding] = st.session_state["findings"]
 
-    def finish(experiment: Experiment[R], argument: Any, /) -> R:
+    def finish[R](experiment: Experiment[R], argument: Any, /) -> R:
         result, is_last = runs.within(0, experiment, argument)
         if result is None or not is_last:
             raise _NotFinished

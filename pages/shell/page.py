@@ -3,17 +3,17 @@
 import functools
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Generic, cast
+from typing import cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mbrl_core.experiments.contents import HOME, PAGES
-from mbrl_core.formats.link import S, write_link
+from mbrl_core.formats.link import write_link
 from mbrl_core.player.claims import text_of
 from mbrl_core.player.glossary import glossary_for
 from mbrl_core.player.topic import CHART, Topic
-from mbrl_core.runtime.chunks import Experiment, R
+from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.settings import Choice, Refusal, Settings
 from pages.shell import component, plotting
 from pages.shell.exercises import draw_exercises
@@ -40,7 +40,7 @@ class _PictureDrawn(Exception):
     """Presenter mode shows nothing below the picture."""
 
 
-class Page(Generic[S]):
+class Page[S: Settings]:
     """The player may change the visit while the script runs, so `settings` and `settled` are as its run began."""
 
     settings: S
@@ -99,7 +99,7 @@ class Page(Generic[S]):
         if name != CHART and self.is_presented:
             raise _PictureDrawn
 
-    def stream(self, experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
+    def stream[R](self, experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
         """Draw the experiment's result as it grows. Until it has one, the viewer's previous result stays up.
 
         `draw` also gets the words with which its caption should begin. A page has at most one such chart.

@@ -112,4 +112,4 @@ def test_adam_takes_the_steps_of_pytorchs_class():
             used.sin().sum().backward()
         mine.step(0.1)
         reference.step()
-    assert all(map(torch.equal, ours, theirs))
+    assert all(map(torch.equal, ours, theirs, strict=True))

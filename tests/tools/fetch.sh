@@ -29,23 +29,9 @@ unpack() (
 )
 
 get_node() {
-    # Debian 12's Node is too old, but Playwright comes with a current one.
-    if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
-        ln -sf "$PWD"/.venv/lib/python*/site-packages/playwright/driver/node "$tools/bin/node"
-    fi
-    if has npm && (($(npm --version | cut -d. -f1) >= 7)); then  # an older one cannot read the lock file
-        return
-    elif has apt-get; then
-        unpack install --download-only --no-install-recommends --yes npm
-        cat >"$tools/bin/npm" <<'END'
-#!/bin/sh
-export NODE_PATH="${0%/bin/npm}/debian/usr/share/nodejs"
-exec node "$NODE_PATH/npm/bin/npm-cli.js" "$@"
-END
-        chmod +x "$tools/bin/npm"
-    else
+    if ! has npm || ! node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null; then
         .venv/bin/pip install -q nodeenv  # which downloads the Node project's own build
-        .venv/bin/nodeenv --node=lts --force "$tools/node"
+        .venv/bin/nodeenv --node=latest --force "$tools/node"
         ln -sf "$tools"/node/bin/{node,npm} "$tools/bin"
     fi
 }

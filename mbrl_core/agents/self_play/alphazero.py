@@ -13,7 +13,6 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -31,8 +30,6 @@ from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.runtime.workers import Task, work_through
 from mbrl_core.worlds.game import OVER, Game, check_game
 from mbrl_core.worlds.games.checked_game import checked
-
-T = TypeVar("T")
 
 _STAGES = {"self-play": (0.0, 0.7), "learn": (0.7, 0.95), "gate": (0.95, 1.0)}  # as shares of a generation
 _GAMES_AT_ONCE = 256  # fixed, so that the games do not depend on the number of cores
@@ -118,7 +115,7 @@ class _Trainer:
         )
         return verdict_on(np.concatenate([results for results, _ in matches]))
 
-    def _in_batches(
+    def _in_batches[T](
         self, stage: str, total: int, most: int, play: Callable[[Game, int, np.random.Generator], Work[T]]
     ) -> Work[list[T]]:
         """Split `total` into batches of at most `most`, and play them on all the threads."""

@@ -45,7 +45,7 @@ class Checkpoints:
         """The latest generation up to this one whose champion was kept."""
         return max(number for number in self.networks if number <= generation)
 
-    def extended(self, recipe: Recipe, line: Generation, champion: PolicyValueNetwork) -> "Checkpoints":
+    def extended(self, recipe: Recipe, line: Generation, champion: PolicyValueNetwork) -> Checkpoints:
         """With one more generation. A resumed run's recipe may ask for more of them."""
         kept = {number: network for number, network in self.networks.items() if number.bit_count() < 2}
         return Checkpoints(recipe, self.seed, [*self.log, line], kept | {len(self.log) + 1: champion})

@@ -27,7 +27,7 @@ class Examples(NamedTuple):
     z: NDArray[np.float16]  # (positions,)
 
     @classmethod
-    def joined(cls, parts: "list[Examples]") -> "Examples":
+    def joined(cls, parts: list[Examples]) -> Examples:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 

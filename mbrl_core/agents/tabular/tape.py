@@ -51,7 +51,7 @@ class AgentTape(NamedTuple):
 
 def _new_tape(mode: int, *capacities: int) -> AgentTape:
     steps, entries, updates, priorities = map(
-        new_log, (REAL_STEP, MODEL_ENTRY, UPDATE, PRIORITY), [mode] * 4, capacities
+        new_log, (REAL_STEP, MODEL_ENTRY, UPDATE, PRIORITY), [mode] * 4, capacities, strict=False
     )
     return AgentTape(steps, entries, updates, priorities, np.zeros(2, np.int64))
 

@@ -67,7 +67,7 @@ class PuctSearch:
     remembers: bool = True  # the network's answers; a search that is timed must pay for each
 
     @classmethod
-    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "PuctSearch":
+    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> PuctSearch:
         return cls(settings.as_only(PuctSettings), checkpoints_of(settings, finish))
 
     @functools.cached_property
@@ -117,10 +117,10 @@ class PuctSearch:
         """Where every move is as good as any other, there is nothing to hide."""
         return self.best.moves if self.s.hide and len(self.best.moves) < len(self.here.legal) else []
 
-    def but(self, **changes: Any) -> "PuctSearch":
+    def but(self, **changes: Any) -> PuctSearch:
         return PuctSearch(self.s.replace(**changes), self.checkpoints, self.remembers)
 
-    def after(self, moves: list[int]) -> "PuctSearch":
+    def after(self, moves: list[int]) -> PuctSearch:
         return self.but(moves=moves)
 
     def init_trees(self, simulations: int) -> TreeBatch:
@@ -165,7 +165,7 @@ class Study(NamedTuple):
     search: PuctSearch
 
     @classmethod
-    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> "Study":
+    def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> Study:
         return cls(settings, PuctSearch.of(settings, finish))
 
 
@@ -178,7 +178,7 @@ class PuctGame(NamedTuple):
     searches: tuple[tuple[tuple[Any, ...], PuctSearch], ...]  # each with its search values
 
     @classmethod
-    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> "PuctGame":
+    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> PuctGame:
         searches = []
         for values in dict.fromkeys([s.search_values, *(span.search for span in s.spans)]):
             with contextlib.suppress(SettingError):  # an earlier move's network has gone, and the move still stands

@@ -59,7 +59,7 @@ def own_runs() -> dict[str, Path]:
 
 
 @cached
-def _checkpoints(path: Path, written: int) -> "Checkpoints":
+def _checkpoints(path: Path, written: int) -> Checkpoints:
     from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 
     return read_checkpoints(path)
@@ -108,7 +108,7 @@ class PuctSettings(Settings):
     seed: int = setting(0, SEED)
 
     @property
-    def checkpoints(self) -> "Checkpoints":
+    def checkpoints(self) -> Checkpoints:
         """The file's. A network that is trained here keeps the same generations as the shipped one."""
         if self.run and self.run not in own_runs():
             raise ValueError(f"this app has no run called {self.run}")

@@ -123,7 +123,7 @@ class LiveTraining(NamedTuple):
     seed: int
 
     @classmethod
-    def of(cls, s: AlphaZeroSettings) -> "LiveTraining":
+    def of(cls, s: AlphaZeroSettings) -> LiveTraining:
         return cls(s.games, s.thought, s.seed)
 
 

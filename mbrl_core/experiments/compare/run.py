@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     planning_steps: int = 50
     alpha: float = 0.1
 
-    def changed(self, **changes: Any) -> "Entry":
+    def changed(self, **changes: Any) -> Entry:
         """A model or a rule that the planner cannot use gives way to its usual one."""
         entry = self._replace(**changes)
         models, rules = models_for(entry.planner), rules_for(entry.planner)

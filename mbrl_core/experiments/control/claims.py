@@ -125,9 +125,7 @@ def large_network_overfits(s: ControlSettings, finish: Finisher) -> Finding:
 
 def refitting_lands(s: ControlSettings, finish: Finisher) -> Finding:
     last = _distances(finish(record_control, s.changed(aggregate=True)))[1]
-    return Finding(
-        last <= _LANDED, f"With rung 2 the boat ends {last:.2f} from the landing. Under {_LANDED} counts."
-    )
+    return Finding(last <= _LANDED, f"With rung 2 the boat ends {last:.2f} from the landing. Under {_LANDED} counts.")
 
 
 def _test_rewards(s: ControlSettings, finish: Finisher, rung: str) -> list[Array]:

@@ -143,7 +143,8 @@ _TOUR = [
 
 _EXERCISES = [
     Exercise(
-        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat end near the landing?",
+        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat end near the "
+        "landing?",
         ["Yes", "No"],
         "No",
         _FIRST_RUNG,

@@ -34,7 +34,7 @@ class PlanSearch(NamedTuple):
     is_exploring: bool
 
     @classmethod
-    def of(cls, step: int, controller: Controller) -> "PlanSearch":
+    def of(cls, step: int, controller: Controller) -> PlanSearch:
         result = controller.result
         assert result
         plans, scores = [], []

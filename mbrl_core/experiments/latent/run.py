@@ -112,7 +112,7 @@ class LiveTraining(NamedTuple):
     seed: int
 
     @classmethod
-    def of(cls, s: LatentSettings) -> "LiveTraining":
+    def of(cls, s: LatentSettings) -> LiveTraining:
         return cls(s.variant, s.latents, s.seed)
 
 

@@ -27,7 +27,7 @@ _TABS = {
 
 
 @functools.cache
-def shipped_checkpoints(variant: str) -> "Checkpoints":
+def shipped_checkpoints(variant: str) -> Checkpoints:
     from mbrl_core.agents.control.pixel_training import read_checkpoints
 
     return read_checkpoints(shipped(next(name for name, each in PIXEL_NAMES.items() if each == variant)))
@@ -53,11 +53,11 @@ class LatentSettings(Settings):
     speed: str = view_setting("1", SPEED)
 
     @property
-    def checkpoints(self) -> "Checkpoints":
+    def checkpoints(self) -> Checkpoints:
         return shipped_checkpoints(self.variant)
 
     @property
-    def model(self) -> "LatentModel":
+    def model(self) -> LatentModel:
         return self.checkpoints.models[self._checkpoint_by(self.stage)]
 
     def _checkpoint_by(self, stage: int) -> int:

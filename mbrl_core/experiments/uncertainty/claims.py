@@ -52,7 +52,8 @@ def clicks_shrink_only_epistemic(s: EnsembleSettings, finish: Finisher) -> Findi
         clicked = with_measurement(clicked, float(state))
     (epistemic, aleatoric), (epistemic_after, aleatoric_after) = _readouts(s, finish), _readouts(clicked, finish)
     return Finding(
-        epistemic_after.in_gap < _SHRUNK * epistemic.in_gap and all(map(_is_near, aleatoric_after, aleatoric)),
+        epistemic_after.in_gap < _SHRUNK * epistemic.in_gap
+        and all(map(_is_near, aleatoric_after, aleatoric, strict=True)),
         f"{CLICKS} clicks across the gap take epistemic σ there from {epistemic.in_gap:.3f} to "
         f"{epistemic_after.in_gap:.3f}, and aleatoric σ from {aleatoric.in_gap:.3f} to {aleatoric_after.in_gap:.3f}.",
     )
@@ -162,7 +163,7 @@ def _tries(s: EnsembleSettings, finish: Finisher, attitude: str) -> list[tuple[P
 
 def _best_try(s: EnsembleSettings, finish: Finisher, attitude: str) -> tuple[bool, str]:
     """Whether it is near the top of the highest hill."""
-    reached, best = max(chosen.real for chosen, _ in _tries(s, finish, attitude)), true_reward(ACTIONS).max()
+    reached, best = max(chosen.real for chosen, _ in _tries(s, finish, attitude)), float(true_reward(ACTIONS).max())
     return reached > 0.85 * best, f"The best of {TRIES} {attitude} tries gives {reached:.2f}, of a possible {best:.2f}."
 
 

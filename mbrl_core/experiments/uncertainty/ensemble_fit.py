@@ -40,7 +40,7 @@ class Readout(NamedTuple):
     in_gap: float  # at 0, the middle of the gap
 
     @classmethod
-    def of(cls, curve: Curve, gap: float) -> "Readout":
+    def of(cls, curve: Curve, gap: float) -> Readout:
         distance = np.abs(STATES).round(6)
         on_data = curve[(gap / 2 <= distance) & (distance <= DATA_LIMIT)]
         return cls(float(on_data.mean()), float(curve[distance.argmin()]))

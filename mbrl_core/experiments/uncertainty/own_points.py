@@ -40,12 +40,12 @@ class OwnPoints:
         return np.array(self.x, "datetime64[ms]" if isinstance(self.x[0], str) else float)
 
     @classmethod
-    def checked(cls, plain: Any) -> "OwnPoints":
+    def checked(cls, plain: Any) -> OwnPoints:
         try:
             x, names = plain["x"], plain.get("names", cls.names)
             has_dates = all(isinstance(each, str) and is_date(each) for each in x)
             points = np.array([days(x) if has_dates else x, plain["y"]], float)
-        except (TypeError, LookupError, ValueError, OverflowError):
+        except TypeError, LookupError, ValueError, OverflowError:
             raise ValueError("points must have lists of numbers x and y, of the same length; x may be dates") from None
         if points.ndim != 2 or not 2 <= points.shape[1] <= MAX_ROWS or not (np.abs(points) < LARGEST).all():
             raise ValueError(f"x and y must each have from 2 to {MAX_ROWS:,} numbers, all below {LARGEST:g} in size")
@@ -85,7 +85,7 @@ class OwnTable:
     cells: NumberTable = field(compare=False)
 
     @classmethod
-    def of(cls, source: str | bytes | OwnPoints) -> "OwnTable":
+    def of(cls, source: str | bytes | OwnPoints) -> OwnTable:
         if isinstance(source, OwnPoints):
             return cls(source, (0, 1), source.table())
         if isinstance(source, bytes):
@@ -96,7 +96,7 @@ class OwnTable:
             raise ValueError(f"there must be from 2 to {MAX_ROWS:,} rows of numbers")
         return cls(source, _first_columns(cells), cells)
 
-    def with_column(self, axis: int, column: int) -> "OwnTable":
+    def with_column(self, axis: int, column: int) -> OwnTable:
         checks.whole_number("column", column, 0, len(self.cells.names) - 1)
         return replace(self, columns=(*self.columns[:axis], column, *self.columns[axis + 1 :]))
 
@@ -132,11 +132,11 @@ class OwnTable:
         return base64.b64encode(zlib.compress(plain.encode())).decode()
 
     @classmethod
-    def unpacked(cls, packed: Any) -> "OwnTable":
+    def unpacked(cls, packed: Any) -> OwnTable:
         """It comes from the browser, so it is bounded and then read as an upload is."""
         try:
             source, x, y = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), _MOST_UNPACKED))
-        except (TypeError, ValueError, RecursionError, zlib.error):
+        except TypeError, ValueError, RecursionError, zlib.error:
             raise ValueError("the copy that this browser tab kept is damaged, or too long") from None
         table = cls.of(
             source.encode(errors="replace").decode() if isinstance(source, str) else OwnPoints.checked(source)

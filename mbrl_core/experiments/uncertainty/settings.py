@@ -96,10 +96,10 @@ class EnsembleSettings(Settings):
             words += " The Gaussian process can now choose a shorter length scale."
         return words
 
-    def unedited(self) -> "EnsembleSettings":
+    def unedited(self) -> EnsembleSettings:
         """With the generated points alone, and all of them."""
         return self.replace(added=(), measured=(), removed=())
 
-    def changed(self, **changes: Any) -> "EnsembleSettings":
+    def changed(self, **changes: Any) -> EnsembleSettings:
         shown_is_gone = changes.get("members", self.members) < self.member
         return self.replace(**({"member": 0} if shown_is_gone else {}) | changes)

@@ -28,12 +28,12 @@ class Gaussian(NamedTuple):
     std: Tensor
 
     @classmethod
-    def near(cls, centre: Tensor, outputs: Tensor) -> "Gaussian":
+    def near(cls, centre: Tensor, outputs: Tensor) -> Gaussian:
         shift, raw_std = outputs.chunk(2, -1)
         return cls(centre + shift, functional.softplus(raw_std - 2) + _MIN_STD)
 
     @classmethod
-    def stacked(cls, gaussians: "list[Gaussian]") -> "Gaussian":
+    def stacked(cls, gaussians: list[Gaussian]) -> Gaussian:
         return cls(*map(torch.stack, zip(*gaussians, strict=True)))
 
     def sample(self, generator: torch.Generator | None) -> Tensor:
@@ -42,7 +42,7 @@ class Gaussian(NamedTuple):
             self.mean.addcmul(self.std, torch.randn(self.mean.shape, generator=generator)) if generator else self.mean
         )
 
-    def kl_from(self, other: "Gaussian") -> Tensor:
+    def kl_from(self, other: Gaussian) -> Tensor:
         ratio, miss = self.std / other.std, (self.mean - other.mean) / other.std
         return ((ratio.square() + miss.square() - 1) / 2 - ratio.log()).sum(-1)
 

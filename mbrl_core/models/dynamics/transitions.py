@@ -17,5 +17,5 @@ class Transitions(NamedTuple):
     is_first: Any  # of its episode
 
     @classmethod
-    def stacked(cls, rows: "list[Transitions]") -> "Transitions":
+    def stacked(cls, rows: list[Transitions]) -> Transitions:
         return cls(*map(np.array, zip(*rows, strict=True)))

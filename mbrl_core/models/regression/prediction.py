@@ -25,7 +25,7 @@ class Scale(NamedTuple):
     std: NDArray[np.float64]
 
     @classmethod
-    def of(cls, data: Matrix) -> "Scale":
+    def of(cls, data: Matrix) -> Scale:
         is_constant = np.ptp(data, axis=0) == 0
         size = np.abs(data[0])
         return cls(data.mean(axis=0), np.where(is_constant, np.where(size > 0, size, 1), data.std(axis=0)))
@@ -38,7 +38,7 @@ def as_matrix(name: str, data: ArrayLike, columns: int | None = None) -> Matrix:
     """A flat list is taken as one column."""
     try:
         matrix = np.asarray(data, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} must be a table of numbers") from None
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
     if matrix.ndim != 2 or matrix.size == 0 or matrix.shape[1] != (columns or matrix.shape[1]):

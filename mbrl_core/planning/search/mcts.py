@@ -42,7 +42,7 @@ def mcts(
     final: str = "visits",
     temperature: float = 1.0,
     start: Position | None = None,
-    network: "PolicyValueNetwork | None" = None,
+    network: PolicyValueNetwork | None = None,
     noise: float = 0.0,
 ) -> SearchResult:
     """Search the position that `moves` lead to: by UCT, or with a `network` by PUCT."""
@@ -67,7 +67,7 @@ def mcts(
         return result_of(run_puct(trees, game, evaluator, config.c, simulations), 0, final, temperature)
 
 
-def check_network(network: "PolicyValueNetwork", game: Game) -> "PolicyValueNetwork":
+def check_network(network: PolicyValueNetwork, game: Game) -> PolicyValueNetwork:
     if not hasattr(network, "check_plays"):
         raise ValueError(f'network must be one such as pretrained("connect-four"), not {type(network).__name__}')
     network.check_plays(unchecked(game))

@@ -41,7 +41,7 @@ def _numbers(name: str, value: Any) -> Any:
     """A copy, since an environment may change its own array later."""
     try:
         numbers = np.array(value)
-    except (TypeError, ValueError, RuntimeError):
+    except TypeError, ValueError, RuntimeError:
         numbers = np.array(None)
     if numbers.dtype.kind not in "biuf":
         raise EnvError(f"env's {name} must be numeric, not {type(value).__name__}")

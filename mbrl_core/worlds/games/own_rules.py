@@ -39,7 +39,7 @@ def _compiled(rule: Any, arguments: tuple[Any, ...]) -> Any:
 def compile_rules(game: Any) -> None:
     try:
         own_type = numba.typeof(game)
-    except (ValueError, NumbaError):
+    except ValueError, NumbaError:
         raise ValueError(f"game's fields must be numbers, tuples or NumPy arrays, not {game!r:.60}") from None
     for name, (arguments, answer) in _FORMS.items():
         if not hasattr(game, name) or is_ours(method := getattr(type(game), name)):

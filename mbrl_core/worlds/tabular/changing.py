@@ -35,7 +35,7 @@ class ChangingWorld:
             self.steps.append(checks.whole_number("changes: a step", step, 1, 2**62))
             self.stages.append(_complete(stage))
 
-    def __deepcopy__(self, memo: object) -> "ChangingWorld":
+    def __deepcopy__(self, memo: object) -> ChangingWorld:
         return self  # it never changes, so copies of a run can share it
 
     def most_predecessors(self) -> int:

@@ -117,7 +117,7 @@ class _Rigged:
         self.target: int | None = None  # a state to jump to instead
         self.pairs: set[Pair] = set()
 
-    def __getitem__(self, state: int) -> "_RiggedRow":
+    def __getitem__(self, state: int) -> _RiggedRow:
         return _RiggedRow(self, int(state))
 
     def outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:

@@ -96,7 +96,7 @@ def _listed(table: Any, state: int, action: int) -> Any:
         outcomes = table[state][action]
         if set(map(len, outcomes)) <= {4}:
             return outcomes
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         pass
     raise ValueError(f"env's P[{state}][{action}] must be a list of {_FORM}")
 

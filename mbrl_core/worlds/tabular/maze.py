@@ -78,12 +78,12 @@ class Maze:
         return [(symbol, rewards.get(state)) for state, symbol in enumerate("".join(self.rows))]
 
     @classmethod
-    def of_cells(cls, cells: Sequence[Cell], width: int) -> "Maze":
+    def of_cells(cls, cells: Sequence[Cell], width: int) -> Maze:
         symbols = "".join([symbol for symbol, _ in cells])
         rewards = [(*divmod(state, width), amount) for state, (_, amount) in enumerate(cells) if amount is not None]
         return cls(tuple(symbols[first : first + width] for first in range(0, len(cells), width)), tuple(rewards))
 
-    def painted(self, states: Iterable[int], symbol: str, reward: float | None = None) -> "Maze":
+    def painted(self, states: Iterable[int], symbol: str, reward: float | None = None) -> Maze:
         """With these cells made `symbol`, or kept if that is "". They pay `reward`, or by default the usual."""
         cells, places = list("".join(self.rows)), [divmod(state, self.width) for state in states]
         rewards = {(row, column): amount for row, column, amount in self.rewards}
@@ -95,7 +95,7 @@ class Maze:
         rows = ("".join(cells[first : first + self.width]) for first in range(0, len(cells), self.width))
         return Maze(tuple(rows), tuple((*place, amount) for place, amount in sorted(rewards.items())))
 
-    def enlarged(self, scale: int) -> "Maze":
+    def enlarged(self, scale: int) -> Maze:
         """The same maze at a finer grain: each cell becomes a square of them, and a start stays one cell."""
         rows = ["".join(symbol * scale for symbol in row) for row in self.rows]
         firsts = [row.replace(START * scale, START + FLOOR * (scale - 1)) for row in rows]

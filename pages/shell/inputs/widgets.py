@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -13,8 +13,6 @@ from pages.shell.host import Host
 
 _LONGEST_SLIDER = 1000
 _numbers = itertools.count()
-
-T = TypeVar("T")
 
 
 def showing(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
@@ -47,7 +45,7 @@ class _Made:
     change: Callable[[Any], None]
 
 
-def lasting(name: str, value: Any, change: Callable[[Any], None], draw: Callable[..., T]) -> T:
+def lasting[T](name: str, value: Any, change: Callable[[Any], None], draw: Callable[..., T]) -> T:
     """Draw a widget whose quick clicks must all count, and which must never report a click that was not made.
 
     The browser reports every widget at every rerun, so a value that it has not yet been sent would come back as a

@@ -69,7 +69,7 @@ class UctSearch:
     def tree_bytes(self) -> int:
         return int(self.simulations * self._edges * NODE.itemsize)
 
-    def after(self, moves: list[int]) -> "UctSearch":
+    def after(self, moves: list[int]) -> UctSearch:
         return UctSearch(self.s.replace(moves=moves))
 
     def init_trees(self, simulations: int) -> TreeBatch:

@@ -68,12 +68,12 @@ class Keyframe(NamedTuple):
     values: NDArray[np.float64]
 
     @classmethod
-    def of(cls, trees: TreeBatch) -> "Keyframe":
+    def of(cls, trees: TreeBatch) -> Keyframe:
         nodes = trees.nodes[: trees.n_nodes[0]]
         ids = np.append(0, 1 + np.flatnonzero(nodes["visits"][1:]))
         return cls(ids, nodes["visits"][ids], nodes["value"][ids])
 
-    def at(self, ids: Rows) -> "Keyframe":
+    def at(self, ids: Rows) -> Keyframe:
         rows = self.ids.searchsorted(ids, "right") - 1
         is_known = self.ids[rows] == ids
         return Keyframe(ids, self.visits[rows] * is_known, np.where(is_known, self.values[rows], 0))

@@ -6,7 +6,6 @@ The drawing is the maze as its last change left it. Lines under it say what a ce
 import itertools
 import re
 from collections import defaultdict
-from typing import TypeVar
 
 from mbrl_core import checks
 from mbrl_core.experiments.shared.tabular.scenario import BRUSHES, MAX_CHANGES, MAX_STEPS, WorldSettings
@@ -14,8 +13,6 @@ from mbrl_core.experiments.shared.tabular.world_catalogue import Stroke
 from mbrl_core.formats.maze_lines import Line, read_number, sort_lines
 from mbrl_core.formats.maze_text import CELL_PATTERN, checked_cell, maze_of
 from mbrl_core.worlds.tabular.maze import START, Cell, Maze
-
-W = TypeVar("W", bound=WorldSettings)
 
 _SETTINGS = {"slip": "slip", "step cost": "step_cost"}  # from the name in a file to the field
 _BRUSH_OF = {symbol: brush for brush, symbol in BRUSHES.items() if symbol}
@@ -41,7 +38,7 @@ def write_maze_file(settings: WorldSettings) -> str:
     return str(last) + "".join(f"{line}\n" for line in lines)
 
 
-def with_maze_file(settings: W, text: str) -> W:
+def with_maze_file[W: WorldSettings](settings: W, text: str) -> W:
     """These settings in the file's world. Nothing stays of the world that they had."""
     lines = sort_lines(text)
     maze = settings.kinds()["maze"].check(maze_of(lines))
