@@ -29,7 +29,8 @@ def view() -> None:
 
 def more_settings() -> None:
     s = page.settings
-    page.control(*["hidden"] * (s.dynamics == "learned"), *["members"] * (s.particles > 1), "plans", "rounds")
+    page.control(*["hidden"] * (s.dynamics == "learned"), *["members"] * (s.particles > 1))
+    page.control("plans", *["rounds"] * s.replan)
     page.control("dynamics", "seed")  # the player's own menu for the dynamics is gone when the true ones are refused
 
 

@@ -27,10 +27,10 @@ def _recorded_words(task: dict[str, Any], seeds: int, by_size: bool) -> str:
     if not task["curves"]:
         return " The true dynamics' line is **recorded**, with the default planner." * ("ceiling" in task)
     return (
-        f" All but the green line are **recorded**, with the default planner, and are medians of {seeds} seeds. "
-        + "The three sizes are single networks with no terminal value. " * by_size
-        + "The model-free learner is Stable-Baselines3's. It is not given the reward function, so the fair match for "
-        "it is the learned reward. Its line ends where its recording does."
+        f" All but the green line are **recorded**, and the learners' are medians of {seeds} seeds. "
+        + "The three sizes have the other settings of Small or large. " * by_size
+        + "The model-free learner is Stable-Baselines3's, on its default settings. It is not given the reward "
+        "function, so the fair match for it is the learned reward. Its line ends where its recording does."
     )
 
 

@@ -2,6 +2,7 @@
 
 import statistics
 from bisect import bisect
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,14 +18,8 @@ from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.worlds.control import reef, river
 
-SHORT_HORIZON = 5
-_LANDED = 0.35  # a distance from the landing: a fifth of the crossing
-
-
-def _distances(run: ControlRecording) -> tuple[float, float]:
-    """From the landing: at the test episode's start, and at its end. To be swept past it is not to land."""
-    start = -river.reward_at(*run.transitions.observation[run.real_steps])
-    return float(start), float(-run.transitions.reward[-1])
+SHORT_HORIZON, SOON = 5, 100
+_LANDED, _STAY = 0.2, 10  # a mean distance from the landing, over so many last steps. The crossing is 1.7.
 
 
 def _upright_share(run: ControlRecording) -> float:
@@ -34,9 +29,9 @@ def _upright_share(run: ControlRecording) -> float:
 def reaches_landing(run: ControlRecording) -> Verdict | None:
     if run.is_growing:
         return None
-    start, last = _distances(run)
-    evidence = f"From {start:.2f} away, the boat ends {last:.2f} from the landing. Under {_LANDED} counts."
-    return Verdict(int(last > _LANDED), evidence)
+    distance = -run.transitions.reward[-_STAY:].mean()  # to be swept past the landing is not to land
+    evidence = f"The boat's last {_STAY} steps average {distance:.2f} from the landing. Under {_LANDED} counts."
+    return Verdict(int(distance > _LANDED), evidence)
 
 
 def balances(run: ControlRecording) -> Verdict | None:
@@ -123,20 +118,43 @@ def large_network_overfits(s: ControlSettings, finish: Finisher) -> Finding:
     )
 
 
+def only_large_network_balances(s: ControlSettings, finish: Finisher) -> Finding:
+    narrow, wide = map(_upright_share, _narrow_and_wide(s, finish))
+    evidence = f"The rod is upright for {narrow:.0%} of the test episode, and {wide:.0%} with the wider network."
+    return Finding(narrow < 0.25 and wide > 0.5, evidence)
+
+
+def data_cures_only_overfitting(s: ControlSettings, finish: Finisher) -> Finding:
+    narrow, wide = _narrow_and_wide(s, finish)
+    times = narrow.random_steps, narrow.real_steps
+    seen = [one_step_error(narrow.models[time], narrow.transitions, slice(time)) for time in times]
+    later = [one_step_error(wide.models[time], wide.transitions, slice(time, None)) for time in times]
+    return Finding(
+        later[1] < later[0] / 3 and seen[1] > seen[0],
+        f"From {times[0]} steps to {times[1]}, the wider network's error on later steps goes from "
+        f"{' to '.join(map(error_text, later))}, and the narrow one's on its own data from "
+        f"{' to '.join(map(error_text, seen))}.",
+    )
+
+
 def refitting_lands(s: ControlSettings, finish: Finisher) -> Finding:
-    last = _distances(finish(record_control, s.changed(aggregate=True)))[1]
-    return Finding(last <= _LANDED, f"With rung 2 the boat ends {last:.2f} from the landing. Under {_LANDED} counts.")
+    return _is_option(reaches_landing(finish(record_control, s.changed(aggregate=True))), 0)
 
 
-def _test_rewards(s: ControlSettings, finish: Finisher, rung: str) -> list[Array]:
-    """The test episode's, with this rung and without it."""
-    runs = [finish(record_control, s.changed(**{rung: is_on})) for is_on in (True, False)]
-    return [run.transitions.reward[run.real_steps :] for run in runs]
+def _test_rewards(s: ControlSettings, finish: Finisher, **changes: Any) -> Array:
+    run = finish(record_control, s.changed(**changes))
+    return run.transitions.reward[run.real_steps :]
 
 
 def replanning_balances(s: ControlSettings, finish: Finisher) -> Finding:
-    closed, blind = map(len, _test_rewards(s, finish, "replan"))
-    return Finding(blind < closed, f"The test episode lasts {closed} steps with rung 3, and {blind} without.")
+    run = finish(record_control, s.changed(replan=True))
+    steps = run.length - run.real_steps
+    return Finding(not run.transitions.terminated[-1], f"With rung 3 the test episode lasts {steps} steps.")
+
+
+def open_loop_falls(s: ControlSettings, finish: Finisher) -> Finding:
+    steps = len(_test_rewards(s, finish, replan=False))
+    return Finding(steps < SOON, f"Without rung 3 the pole stays up for {steps} steps.")
 
 
 def _times_aground(rewards: Array) -> int:
@@ -144,7 +162,7 @@ def _times_aground(rewards: Array) -> int:
 
 
 def ensemble_keeps_off(s: ControlSettings, finish: Finisher) -> Finding:
-    ensemble, single = _test_rewards(s, finish, "ensemble")
+    ensemble, single = (_test_rewards(s, finish, ensemble=is_on) for is_on in (True, False))
     few, many = _times_aground(ensemble), _times_aground(single)
     evidence = (
         f"Of the test episode's {len(single)} steps, the ensemble has {few} on the rocks and earns "
@@ -154,8 +172,7 @@ def ensemble_keeps_off(s: ControlSettings, finish: Finisher) -> Finding:
 
 
 def mean_hits_the_rocks(s: ControlSettings, finish: Finisher) -> Finding:
-    runs = [finish(record_control, each) for each in (s, s.changed(dynamics="true"))]
-    few, many = (_times_aground(run.transitions.reward[run.real_steps :]) for run in runs)
+    few, many = (_times_aground(_test_rewards(s, finish, dynamics=each)) for each in ("learned", "true"))
     evidence = f"In the test episode the true equations spend {many} steps on the rocks, and the ensemble {few}."
     return Finding(many > 2 * few + 1, evidence)
 

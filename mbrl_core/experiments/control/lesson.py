@@ -17,14 +17,14 @@ _REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
 SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
-# A numbered preset is one in which that rung decides the outcome.
+# A numbered preset is one in which that rung decides the outcome. The words fit on one line of a laptop's screen.
 _PRESETS = [
     Preset(
         "Swing up",
         (
-            "It is given no physics, and ten seconds to explore.",
-            _slow_claim("The members' imagined trajectories close up.", checks.members_come_to_agree),
-            _slow_claim("Then it swings the rod up, and balances it.", checks.swings_up),
+            "The agent gets no physics, and ten seconds to explore.",
+            _slow_claim("Its networks come to agree.", checks.members_come_to_agree),
+            _slow_claim("Then it swings the rod up and balances it.", checks.swings_up),
         ),
         BASE,
     ),
@@ -32,8 +32,8 @@ _PRESETS = [
         "2 · Swept away",
         (
             Claim("Random rowing hardly meets the current.", checks.data_misses_the_current),
-            Claim("So the one plan that is made from it misses the landing.", checks.misses_landing),
-            _slow_claim("Switch on rung 2, and the boat ends close by.", checks.refitting_lands),
+            Claim("So the plan misses the landing.", checks.misses_landing),
+            _slow_claim("Switch on rung 2, and the boat lands and stays.", checks.refitting_lands),
         ),
         _FIRST_RUNG,
         invites=["aggregate"],
@@ -41,22 +41,20 @@ _PRESETS = [
     Preset(
         "3 · CartPole",
         (
-            "A balanced pole magnifies every error.",
-            _slow_claim(
-                "Switch off rung 3, and with the same model it falls sooner.",
-                checks.replanning_balances,
-            ),
+            "A pole magnifies every slip.",
+            _slow_claim("Replanning keeps it up for all 500 steps.", checks.replanning_balances),
+            _slow_claim(f"Switch off rung 3, and it falls within {checks.SOON}.", checks.open_loop_falls),
         ),
-        _PETS.changed(task="cart-pole", real_steps=300, aggregate=False),
+        # With no terminal value even replanning drops the pole, as the cart drifts away from the data.
+        BASE.changed(task="cart-pole", aggregate=False, ensemble=False),
         invites=["replan"],
     ),
     Preset(
         "4 · Reef",
         (
-            "The catch is best beside the rocks, and the wind gusts. Each particle imagines its own gusts.",
+            "Fishing is best by the rocks, and the wind gusts.",
             _slow_claim(
-                "Switch off rung 4, and the boat hits the rocks far more often, and earns less.",
-                checks.ensemble_keeps_off,
+                "Switch off rung 4, and the boat hits them far more often and earns less.", checks.ensemble_keeps_off
             ),
         ),
         _REEF,
@@ -66,9 +64,9 @@ _PRESETS = [
     Preset(
         "5 · Find the flag",
         (
-            "Every step pays −1, and nothing points to the flag.",
-            _slow_claim("Using up the novelty leads the car there, and it then finds its way back.", checks.finds_flag),
-            _slow_claim("Switch off rung 5, and it never learns that there is one.", checks.never_sees_flag),
+            "Nothing points to the flag.",
+            _slow_claim("Novelty leads the car to it, and it learns the way.", checks.finds_flag),
+            _slow_claim("Switch off rung 5, and it never sees the flag.", checks.never_sees_flag),
         ),
         BASE.changed(task="mountain-car", real_steps=400),
         invites=["explore"],
@@ -76,9 +74,9 @@ _PRESETS = [
     Preset(
         "6 · Far goal",
         (
-            "The equations are true, but the flag is past the horizon.",
-            _slow_claim("V spreads backwards from the flag.", checks.value_spreads_backwards),
-            _slow_claim("Switch off rung 6, and the car does not get there.", checks.value_reaches_flag),
+            "The flag is past the horizon.",
+            _slow_claim("V spreads backwards from it.", checks.value_spreads_backwards),
+            _slow_claim("Switch off rung 6, and even the true equations never get there.", checks.value_reaches_flag),
         ),
         BASE.changed(task="mountain-car", dynamics="true"),
         invites=["terminal_value"],
@@ -86,7 +84,7 @@ _PRESETS = [
     Preset(
         "Round by round",
         (
-            "The cross-entropy method samples plans, keeps the best as elites, and samples again round those.",
+            "The cross-entropy method samples plans, keeps the best, and samples near those.",
             _slow_claim("The median plan improves with each round.", checks.rounds_improve),
         ),
         _PETS.changed(task="river", real_steps=100, step_by="round", horizon=30, rounds=5),
@@ -95,12 +93,10 @@ _PRESETS = [
     Preset(
         "Small or large",
         (
-            _slow_claim(
-                "A network this narrow underfits: even on its training data it errs far more than a wider one.",
-                checks.small_network_underfits,
-            ),
-            _slow_claim("The wider one overfits its first 25 steps.", checks.large_network_overfits),
-            "Drag Network width, and look below.",
+            _slow_claim("This narrow network underfits.", checks.small_network_underfits),
+            _slow_claim(f"Widen it to {BASE.hidden}, and it overfits at first.", checks.large_network_overfits),
+            _slow_claim("But only the wider one learns to balance.", checks.only_large_network_balances),
+            "See below.",
         ),
         SMALL,
         invites=["hidden"],
@@ -143,7 +139,7 @@ _TOUR = [
 
 _EXERCISES = [
     Exercise(
-        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat end near the "
+        "A model learns from random rowing alone, and one plan is followed open loop. Does the boat end up at the "
         "landing?",
         ["Yes", "No"],
         "No",
@@ -188,7 +184,7 @@ _NOTES: list[Prose] = [
     ),
     (
         "**The mean is not enough where there is something to lose.** A single network is followed along its mean, so "
-        "it never imagines a gust.",
+        "it never imagines a gust. Each of an ensemble's particles imagines gusts of its own.",
         _slow_claim(
             "On the Reef even the true equations, which leave the gusts out, hit the rocks far more often than the "
             "ensemble does.",
@@ -196,11 +192,22 @@ _NOTES: list[Prose] = [
             _REEF,
         ),
     ),
+    (
+        "**More data cures overfitting, but not underfitting.**",
+        _slow_claim(
+            "In Small or large, the wider network's error on new steps falls severalfold as the data grows, while the "
+            "narrow one fits even its training data worse.",
+            checks.data_cures_only_overfitting,
+            SMALL,
+        ),
+    ),
     "**Exploring and exploiting take turns.** The agent explores until an episode is over and it has seen an ending or "
     "a change of reward. From then on the two alternate. Novelty and reward are never added up.",
     "**A terminal value looks past the horizon.** V is learned by value iteration inside the model, so it costs no "
-    "real step, and is no better than the model. While exploring, a second V adds up the novelty to come. Set Step by "
-    "to round to go through V's sweeps one at a time.",
+    "real step, and is no better than the model. It starts at the lowest value there can be, and each sweep raises it. "
+    "Where no episode ends, as on the pendulum, it may still be too low everywhere: a planner needs only its "
+    "differences. While exploring, a second V adds up the novelty to come. Set Step by to round to go through V's "
+    "sweeps one at a time.",
     (
         "**Disagreement stands in for an error that cannot be seen.**",
         _slow_claim("On the pendulum, the two are large in the same places.", checks.disagreement_follows_error),

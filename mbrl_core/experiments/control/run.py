@@ -26,7 +26,7 @@ from mbrl_core.worlds.control.tasks import TrueModel, task_of
 
 CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
 EVALUATION_EPISODES, EVALUATION_SEED = 4, 1000  # every curve, live or recorded, is evaluated on the same episodes
-_MOST_PRODUCTS = 6e8  # multiplications for one plan; ten times that for one which lasts an episode
+_MOST_PRODUCTS = 6e8  # multiplications for one plan; thirty times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
 _TRUE_SWEEPS = 80
 
@@ -37,7 +37,7 @@ class ControlRun:
     def __init__(self, s: ControlSettings) -> None:
         self.s, self.env, members = s, VIEWS[s.task].make(), s.members if s.ensemble else 1
         p = s.planning
-        if members * p.plans * p.rounds * p.horizon * s.hidden**2 > _MOST_PRODUCTS * (1 if p.replan else 10):
+        if members * p.plans * p.rounds * p.horizon * s.hidden**2 > _MOST_PRODUCTS * (1 if p.replan else 30):
             raise Refusal(
                 "Each plan would take too long. Lower the network width, the plans, the rounds or the horizon."
             )

@@ -10,7 +10,9 @@ from mbrl_core.planning.trajectory.options import PLANNERS, Planning
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting
 
 _ATTITUDE = dataclasses.replace(ATTITUDE, label="Attitude")  # here "Value" would be taken for the terminal value
-_OPEN_LOOP_ROUNDS = 8  # at least: one plan has to do, with no later search to improve on it
+# In open loop one plan has to do, with no later search to improve on it. So it gets at least so many rounds, and a
+# short plan gets more, up to so many rounds times steps. Otherwise the search would err more than the model does.
+_OPEN_LOOP_ROUNDS, _OPEN_LOOP_STEPS = 8, 1200
 # The first four rungs. With no terminal value, a planner has to look further and search longer.
 PETS: dict[str, Any] = {"explore": False, "terminal_value": False, "horizon": 20, "rounds": 3}
 
@@ -77,9 +79,6 @@ class ControlSettings(Settings):
 
     @property
     def planning(self) -> Planning:
-        horizon, rounds = (
-            (self.horizon, self.rounds)
-            if self.replan
-            else (VIEWS[self.task].longest_plan, max(self.rounds, _OPEN_LOOP_ROUNDS))
-        )
+        horizon = self.horizon if self.replan else VIEWS[self.task].longest_plan
+        rounds = self.rounds if self.replan else max(_OPEN_LOOP_STEPS // horizon, _OPEN_LOOP_ROUNDS)
         return Planning(self.planner, horizon, self.plans, rounds, self.replan, self.attitude, self.kappa)

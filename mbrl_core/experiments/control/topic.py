@@ -17,8 +17,8 @@ def _scene(s: ControlSettings) -> Scene:
         return Playback(run)
 
     of_model = "hidden" if not s.ensemble else "members" if s.attitude == "expected" else "kappa"
-    horizon = ["horizon"] * s.replan
-    sliders = ["real_steps", *horizon, of_model] if s.dynamics == "learned" else [*horizon, "plans", "rounds"]
+    horizon, rounds = ["horizon"] * s.replan, ["rounds"] * s.replan
+    sliders = ["real_steps", *horizon, of_model] if s.dynamics == "learned" else [*horizon, "plans", *rounds]
     return Scene("control", sliders, playback, ways_out=["task"])
 
 

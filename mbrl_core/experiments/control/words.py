@@ -28,7 +28,7 @@ def loop_lines(s: ControlSettings, is_reward_given: bool, random_steps: int) -> 
 def unused_settings(s: ControlSettings, can_give_reward: bool) -> list[str]:
     """The keys of the ladder's controls that make no difference to this run."""
     if s.dynamics == "true":
-        return ["aggregate", "ensemble", "explore", "reward", "attitude"]
+        return ["collect", "aggregate", "ensemble", "explore", "reward", "attitude"]
     return ["attitude"] * (not s.ensemble) + ["explore"] * (not s.aggregate) + ["reward"] * (not can_give_reward)
 
 

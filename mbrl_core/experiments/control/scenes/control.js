@@ -10,8 +10,9 @@ import { range, whole } from "../../../player/js/numbers.js";
 import { algorithmBox, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
 
+const FIRST_RUNG = "collect"; // it is no setting, since every learner has it
 const RUNGS = [
-  [null, "Random data, one fit, one plan run open loop"],
+  [FIRST_RUNG, "Random data, one fit, one plan run open loop"],
   ["aggregate", "Add the planner's own steps, and refit"],
   ["replan", "Replan at every step (MPC)"],
   ["ensemble", "Plan with an ensemble's particles (PETS)"],
@@ -46,16 +47,23 @@ function ladder(channel) {
       role: "switch",
       onchange: () => channel.set(key, Number(input.checked)),
     });
-    const refresh = () => (input.checked = !key || channel.value(key) === "1");
-    channel.listeners.push(refresh);
-    refresh();
     return { key, input, node: element("label.rung", {}, input, element("b", {}, at + 1), words) };
   });
+  let unused = [];
+  const refresh = () => {
+    for (const { key, input } of rungs) {
+      input.checked = !unused.includes(key) && (key === FIRST_RUNG || channel.value(key) === "1");
+      input.disabled = key === FIRST_RUNG || !channel.canChange(key) || unused.includes(key);
+    }
+  };
+  channel.listeners.push(refresh);
+  refresh();
   const menus = ["reward", "dynamics", "attitude"].map((key) => menu(channel, key));
   const note = element("p.note");
   const leaveOut = (keys, words) => {
     Object.assign(note, { textContent: words, hidden: !words });
-    for (const { key, input } of rungs) input.disabled = !key || !channel.canChange(key) || keys.includes(key);
+    unused = keys;
+    refresh();
     for (const node of menus) node.hidden = keys.includes(node.dataset.key);
   };
   const node = element(

@@ -123,7 +123,7 @@ function mountainCar(pen, room, { pose, facts, taken, hasActed }) {
   ];
   const road = range(67).map((at) => ground(left + ((right - left) * (at - 5)) / 56));
   const foot = room.y + room.height + 2;
-  pen.path([[road[0][0], foot], ...road, [road.at(-1)[0], foot]], { fill: palette.fog });
+  pen.path([[road[0][0], foot], ...road, [road.at(-1)[0], foot]], { fill: palette.wall, alpha: 0.16 });
   pen.path(road, { stroke: palette.wall, width: 2 });
   const [poleX, poleY] = ground(flag);
   const pennant = [

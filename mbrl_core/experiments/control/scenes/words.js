@@ -49,7 +49,7 @@ export function controlSentence(moment, whatIf) {
   return [tinted("real", `${episode.isTest ? "Test episode" : learning}: `), planWords(moment), ending, aimless];
 }
 
-const DOT = ["", "·"];
+const GAP = ["", "\u2003"]; // after a sum, a dot would be read as a product
 const DIVERGED = ". Diverged: the model's errors have grown far past any real reward.";
 
 /** The two parts to one scale, the terminal value hatched. */
@@ -87,13 +87,13 @@ export function controlArithmetic({ facts, search, sweep, round, taken, step }) 
     const [best, median] = search.scores[round];
     return formula(search.caption + (best === null || median === null ? DIVERGED : ""), [
       ["best plan", scoreText(best), "imagined"],
-      DOT,
+      GAP,
       ["median plan", scoreText(median), "soft"],
     ]);
   }
   const [caption, terms] = formula(search.caption + (search.split ? "" : DIVERGED), [
     ...splitTerms(facts, search),
-    DOT,
+    GAP,
     ["real reward", figures(taken.reward), "real"],
   ]);
   if (facts.hasValue && search.split) terms.prepend(splitBar(search.split));
