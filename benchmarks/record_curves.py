@@ -25,7 +25,6 @@ from mbrl_core.runtime.chunks import finished
 
 SEEDS = 3
 WIDTHS = {"small": SMALL.hidden, "medium": 32, "large": 128}
-_REAL_STEPS = 500
 _MODEL_FREE_STOPS = {
     "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000],
     "river": [100, 500, 1000, 2000],
@@ -40,10 +39,10 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
             zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True)
         )
     if name in WIDTHS:
-        s = SMALL.replace(hidden=WIDTHS[name], real_steps=_REAL_STEPS, seed=seed)
+        s = SMALL.replace(hidden=WIDTHS[name], seed=seed)
     else:
         dynamics = "true" if name == "ceiling" else "learned"
-        s = ControlSettings(task, _REAL_STEPS, dynamics=dynamics, reward="learned", seed=seed)
+        s = ControlSettings(task, VIEWS[task].real_steps, dynamics=dynamics, reward="learned", seed=seed)
     return finished(learning_curve(Trained(s, finished(record_control(s)).fits)))
 
 

@@ -47,7 +47,9 @@ def test_the_ladder_and_what_if(visit):
     viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
     viewer.says("Use the true equations", ".algorithm")
     expect(viewer.page.locator(".algorithm")).not_to_contain_text(re.compile("random|Fit"))
-    expect(viewer.page.get_by_role("switch", name="refit")).to_be_disabled()
+    for rung in ("Random data", "refit"):
+        expect(viewer.page.get_by_role("switch", name=rung)).to_be_disabled()
+        expect(viewer.page.get_by_role("switch", name=rung)).not_to_be_checked()
 
 
 def test_an_old_plan_names_its_own_model(visit):

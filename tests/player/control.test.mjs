@@ -168,7 +168,8 @@ test("a score is written as the sum of the parts that it has, unless it has dive
     splitTerms(facts, search)
       .map(([, number]) => number)
       .join(" ");
-  assert.equal(written({ hasValue: true, riskTerm: "− 1 σ" }, { split }), "−2 + −5 + −1 = −8");
+  assert.equal(written({ hasValue: true, riskTerm: "− 1 σ" }, { split }), "−2 + −5 − 1 = −8");
+  assert.equal(written({ riskTerm: "+ 1 σ" }, { split: { horizon: -2, risk: 1, score: -1 } }), "−2 + 1 = −1");
   assert.equal(written({ hasValue: false, riskTerm: "" }, { split }), "−8");
   assert.equal(written({ hasValue: true, riskTerm: "" }, { split: null }), "diverged");
 });

@@ -13,6 +13,8 @@ from mbrl_core.tape import Playhead
 BASE = ControlSettings()
 _PETS = BASE.changed(**PETS)
 _FIRST_RUNG = _PETS.changed(task="river", real_steps=400, aggregate=False, replan=False, ensemble=False)
+# With no terminal value even replanning drops the pole, as the cart drifts away from the data.
+_POLE = BASE.changed(task="cart-pole", aggregate=False, ensemble=False)
 _REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
 SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
@@ -45,8 +47,7 @@ _PRESETS = [
             _slow_claim("Replanning keeps it up for all 500 steps.", checks.replanning_balances),
             _slow_claim(f"Switch off rung 3, and it falls within {checks.SOON}.", checks.open_loop_falls),
         ),
-        # With no terminal value even replanning drops the pole, as the cart drifts away from the data.
-        BASE.changed(task="cart-pole", aggregate=False, ensemble=False),
+        _POLE,
         invites=["replan"],
     ),
     Preset(
@@ -181,6 +182,15 @@ _NOTES: list[Prose] = [
         ),
         "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
         "over a bootstrap ensemble and its noise.",
+    ),
+    (
+        "**An unstable system needs feedback, however good the model.**",
+        Claim(
+            "In open loop the pole soon falls even with the true equations.",
+            checks.open_loop_falls,
+            _POLE.changed(dynamics="true", terminal_value=False),
+        ),
+        "The search finds no list of pushes that is exact enough.",
     ),
     (
         "**The mean is not enough where there is something to lose.** A single network is followed along its mean, so "

@@ -121,7 +121,7 @@ _BUILT_IN = {
         _first_three,
         _into_first_two,
         ("across", "upstream"),
-        (-1.2, 1.2, -1.3, 1.1),
+        (-1.2, 1.2, -1.6, 1.1),
         0.12,
         200,
         50,

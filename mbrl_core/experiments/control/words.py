@@ -70,5 +70,6 @@ def score_caption(s: ControlSettings, can_end: bool, is_exploring: bool = False)
     if s.terminal_value:
         caption = f"Imagined {paid} over {steps} steps + V where they end, both discounted"
     else:
-        caption = f"Imagined {paid} over {steps} steps" + ", and as many more at the last one's risk" * can_end
+        more = f", and {steps} more with the last one's {'novelty' if is_exploring else 'reward'} and chance of ending"
+        caption = f"Imagined {paid} over {steps} steps" + more * can_end
     return caption if s.particles == 1 else f"{caption}: the particles' mean {risk_term(s)}".rstrip()

@@ -126,14 +126,14 @@ def test_a_window_says_what_its_actions_and_scores_mean():
     assert facts["actions"] == ["a push right" if each else "a push left" for each in is_right]
     assert window.tables["steps"]["force"].tolist() == np.where(is_right, 1, -1).tolist()
     assert facts["episodes"][0]["ending"] == "That ended the episode."
-    assert facts["searches"][-1]["caption"].endswith("at the last one's risk: the particles' mean − 1.5 σ")
+    assert facts["searches"][-1]["caption"].endswith("reward and chance of ending: the particles' mean − 1.5 σ")
     assert "The best 13, 8 of them drawn heavy" in facts["rounds"][0]
 
 
 def test_with_the_true_dynamics_nothing_is_said_of_learning():
     facts = recorded(dynamics="true", horizon=5).window(0, 5).facts
     assert [name for name, _ in facts["loop"]] == ["given", "plan", "act"]
-    assert {"aggregate", "ensemble", "explore"} <= set(facts["unused"])
+    assert {"collect", "aggregate", "ensemble", "explore"} <= set(facts["unused"])
     assert facts["searches"][0]["caption"] == "Imagined return over 5 steps"
 
 

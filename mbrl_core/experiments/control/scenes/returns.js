@@ -56,6 +56,7 @@ export class ReturnsPanel {
     line([x(0), y(0)], [x(steps), y(0)], { stroke: palette.rule });
     line([x(0), bottom], [x(steps), bottom], { stroke: palette.rule });
     pen.text("0", 4, y(0), small);
+    if (!done) pen.text("No real step has been taken yet.", width / 2, bottom / 2, { ...small, size: 13 });
     if (facts.realSteps) {
       line([x(facts.realSteps), 0], [x(facts.realSteps), height], { stroke: palette.soft });
       const words = `${whole(facts.realSteps)} real steps`;

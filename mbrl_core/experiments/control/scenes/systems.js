@@ -60,6 +60,17 @@ function cartPole(pen, room, { pose, facts, taken, hasActed }) {
   return { place, hint: "later imagined steps are drawn higher up" };
 }
 
+/** A boat that has left the picture is shown at its edge. */
+function drawBoat(pen, room, [x, y]) {
+  const { palette } = pen;
+  const edge = [clamp(x, room.x, room.x + room.width), clamp(y, room.y, room.y + room.height)];
+  if (edge[0] === x && edge[1] === y)
+    return pen.disc(x, y, 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
+  pen.disc(...edge, 7, { fill: palette.page, stroke: palette.real, width: 2 });
+  const inside = [clamp(x, room.x + 50, room.x + room.width - 50), clamp(y, room.y + 18, room.y + room.height - 18)];
+  pen.text("out of sight", ...inside, { size: 12, colour: palette.real, halo: palette.page });
+}
+
 function river(pen, room, { pose, facts, trail }) {
   const { palette } = pen;
   const [[left, right, low, high], { landing, currents }] = [facts.limits, facts.scenery];
@@ -77,7 +88,7 @@ function river(pen, room, { pose, facts, trail }) {
   });
   pen.disc(...place(landing), 10, { fill: palette.gold, stroke: palette.reward, width: 1.5 });
   pen.path(trail.map(place), { stroke: palette.real, width: 2.5 });
-  pen.disc(...place(pose), 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
+  drawBoat(pen, room, place(pose));
   return { place, hint: "the gold disc is the landing" };
 }
 
@@ -109,7 +120,7 @@ function reef(pen, room, { pose, facts, trail, tables, taken }) {
         { stroke: palette.danger, width: 2 },
       );
   });
-  pen.disc(...place(pose), 7, { fill: palette.real, stroke: palette.page, width: 1.5 });
+  drawBoat(pen, room, place(pose));
   return { place, hint: "bluer water pays more; × marks a hit" };
 }
 

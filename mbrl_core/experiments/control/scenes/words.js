@@ -61,13 +61,13 @@ function splitBar({ horizon, terminal }) {
 
 export function splitTerms({ hasValue, riskTerm }, { split, isExploring }) {
   if (!split) return [["chosen plan", "diverged", "imagined"]];
-  const added = (name, value) => [
-    ["", "+"],
+  const added = (name, value, sign = "+") => [
+    ["", sign],
     [name, whole(value), "imagined"],
   ];
   const more = [
     ...(hasValue ? added("terminal value", split.terminal) : []),
-    ...(riskTerm ? added(riskTerm, split.risk) : []),
+    ...(riskTerm ? added(riskTerm.slice(2), Math.abs(split.risk), riskTerm[0]) : []),
   ];
   const score = ["chosen plan", whole(split.score), "imagined"];
   const horizon = [`horizon ${isExploring ? "novelty" : "return"}`, whole(split.horizon), "imagined"];
