@@ -16,6 +16,7 @@ The ensemble and novelty are in models/dynamics/, the controller and the value i
 taking turns in turns.py.
 """
 
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Protocol, cast
@@ -44,8 +45,9 @@ from mbrl_core.worlds.control.tasks import Reward, task_of
 
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
 SHORT_PLANNING = Planning(horizon=12, rounds=2)  # is enough where a terminal value sees to the rest
-_BETWEEN_FITS = 25  # at least; later, a third of the data
-_SWEEPS, _NOVELTY_SWEEPS = 25, 15
+_BETWEEN_FITS = 25  # at least; later, a third of the data, rounded up
+_SWEEPS, _NOVELTY_SWEEPS = 12, 15
+_ENDING_SWEEPS = 25  # where the value has to spread back from an ending
 _LAST_SWEEPS = 60  # for the value that the agent keeps
 _FAR_EPISODES = 3
 _NO_AIM = (
@@ -145,7 +147,7 @@ def fit_objective(
     value = novelty_value = None
     if terminal_value:
         lookahead = look_ahead(model, visited, controller.actions, generator)
-        sweeps = _LAST_SWEEPS if is_last else _SWEEPS
+        sweeps = _LAST_SWEEPS if is_last else _ENDING_SWEEPS if data.terminated.any() else _SWEEPS
         value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
             novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NOVELTY_SWEEPS)
@@ -164,7 +166,7 @@ def fit_times(real_steps: int, aggregate: bool = True) -> list[int]:
     """The numbers of real steps after which the model is fitted."""
     times = [_BETWEEN_FITS] if aggregate else [real_steps]
     while times[-1] < real_steps:
-        times.append(times[-1] + max(times[-1] // 3 // _BETWEEN_FITS, 1) * _BETWEEN_FITS)
+        times.append(times[-1] + math.ceil(times[-1] / 3 / _BETWEEN_FITS) * _BETWEEN_FITS)
     return [*times[:-1], real_steps]
 
 

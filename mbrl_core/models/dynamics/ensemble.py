@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from mbrl_core.dynamics import Trajectories
+from mbrl_core.models.dynamics.bilinear import BilinearEnsemble
 from mbrl_core.models.dynamics.termination import TerminationModel, fit_termination
 from mbrl_core.models.dynamics.transitions import Transitions
-from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
 from mbrl_core.models.regression.prediction import Matrix
 from mbrl_core.runtime.chunks import Work
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.tasks import Reward, rewards_along
 
-_LEAST_UPDATES, _MOST_UPDATES = 350, 4000  # and one more for each transition
+_LEAST_UPDATES, _MOST_UPDATES = 300, 4000  # and one more for each transition
 _SMOOTH = 0.5  # physics is smoother than an arbitrary function, and a few dozen steps cannot show that
 
 
@@ -41,7 +41,7 @@ def _step_rewards(data: Transitions) -> NDArray[np.float64]:
 class EnsembleDynamics:
     def __init__(
         self,
-        networks: BootstrapEnsemble,
+        networks: BilinearEnsemble,
         termination: TerminationModel | None,
         actions: Actions,
         reward: Reward | None,
@@ -119,10 +119,7 @@ class EnsembleLearner:
             np.column_stack([after - before, *[_step_rewards(data)] * (not reward)]),
         )
         updates = min(_LEAST_UPDATES + len(x), _MOST_UPDATES)
-        if self.members > 1:
-            networks = BootstrapEnsemble(self.members, seed, self.hidden, updates, roughness=_SMOOTH)
-        else:
-            networks = GaussianNetwork(seed, self.hidden, updates, roughness=_SMOOTH)
+        networks = BilinearEnsemble(self.members, seed, self.hidden, updates, roughness=_SMOOTH)
         yield from networks.fitting(x, y)
         termination = None
         if data.terminated.any():

@@ -9,6 +9,8 @@ from torch import Tensor
 
 from mbrl_core.models.dynamics.novelty import StateScale
 
+_BLOCK = 2048  # states at a time, so that the hidden layers stay in the processor's cache
+
 
 class StateNetwork(NamedTuple):
     """Two hidden layers. Call it with states of any leading shape; its outputs come first in the answer."""
@@ -41,4 +43,5 @@ class StateNetwork(NamedTuple):
         return b3.addmm(w3, b2.addmm(w2, b1.addmm(w1, inputs).relu_()).relu_())
 
     def __call__(self, states: Tensor) -> Tensor:
-        return self.outputs(self.inputs(states)).reshape(-1, *states.shape[:-1])
+        blocks = self.inputs(states).split(_BLOCK, 1)
+        return torch.cat([self.outputs(block) for block in blocks], 1).reshape(-1, *states.shape[:-1])

@@ -27,7 +27,8 @@ from mbrl_core.worlds.control.actions import Actions
 
 SWEEPS = 30
 _STATES, _HOLD, _DETOUR = 1200, 4, 12
-_FOLLOWED, _RESTART = 96, 0.1
+_GENTLER = 1 / 8  # one action is drawn between this and a corner, and one as far below again, for balancing
+_FOLLOWED, _RESTART = 64, 0.1
 _HIDDEN, _UPDATES_A_SWEEP, _BATCH, _LEARNING_RATE = 48, 15, 256, 0.01
 
 
@@ -74,8 +75,9 @@ def _candidates(actions: Actions, count: int, generator: torch.Generator) -> Ten
     if actions.is_discrete:
         return torch.cat([middle, 2 * torch.eye(actions.size)[:, None].expand(-1, count, -1) - 1])
     corners = torch.randn(min(actions.size, 2), count, actions.size, generator=generator).sign()
-    inner = corners * torch.rand(corners.shape, generator=generator).square()
-    return torch.cat([middle, corners, -corners, inner, -inner])
+    exponents = torch.rand(2, count, actions.size, generator=generator) + torch.arange(2)[:, None, None]
+    pushes = torch.cat([corners, corners * _GENTLER**exponents])
+    return torch.cat([middle, pushes, -pushes])
 
 
 @torch.no_grad()
