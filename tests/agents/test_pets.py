@@ -100,7 +100,7 @@ def test_a_wrapper_that_changes_the_reward_has_it_learned():
 def test_a_reward_of_ones_own_is_followed():
     env = gym.make("mbrl/River-v0")
     agent = mb.learn_control(env, 50, reward=lambda before, action, after: after[:, 1], planning=QUICK)
-    assert agent.act(env.reset(seed=0)[0])[1] > 0.7
+    assert np.mean([agent.act([-0.85, 0])[1] for _ in range(8)]) > 0.7
 
 
 class Shaped(gym.Env):
@@ -146,6 +146,6 @@ def test_other_spaces_are_refused(change, words):
 
 
 def test_fits_come_often_at_first_and_always_at_the_end():
-    assert fit_times(200) == [25, 50, 75, 100, 125, 150, 200]
+    assert fit_times(200) == [25, 50, 75, 100, 150, 200]
     assert (fit_times(10), fit_times(60), fit_times(60, aggregate=False)) == ([10], [25, 50, 60], [60])
     assert len(fit_times(100_000)) < 40

@@ -55,3 +55,11 @@ def test_attitudes_weigh_the_particles_std(attitude, action):
 
     box, planning = gym.spaces.Box(-1, 1, (1,)), mb.Planning(horizon=1, attitude=attitude, kappa=3, rounds=5)
     assert Controller(Wager(), box, Actions(box), planning, 0).act([0])[0] == pytest.approx(action, abs=0.1)
+
+
+def test_a_search_refines_a_plan_that_any_large_change_would_spoil():
+    best = torch.full((12, 1), 0.03)
+    result = SEARCHES["shooting"](
+        lambda plans: -(plans - best[:, None]).square().sum((0, 2)), 0 * best, 64, 3, torch.Generator().manual_seed(0)
+    )
+    assert (result.plan - best).norm() < 0.8 * best.norm()

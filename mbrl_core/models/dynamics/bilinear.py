@@ -2,8 +2,8 @@
 
     mean(x) = network(x) + C ((A x + a) ⊙ (B x + b))
 
-Equations of motion are full of products, such as a velocity times the sine of an angle. Hidden layers need many steps to
-piece one together, and get it wrong between them. On 100 steps of Pendulum this term more than halves the error.
+Equations of motion are full of products, such as a velocity times the sine of an angle. Hidden layers need many steps
+to piece one together, and get it wrong between them. On 100 steps of Pendulum this term more than halves the error.
 """
 
 import math

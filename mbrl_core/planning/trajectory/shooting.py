@@ -19,7 +19,7 @@ Score = Callable[[Tensor], Tensor]
 
 _HOLD = 4  # steps between independent draws: noise that changed at every step would cancel itself out
 _FIRST_STD, _ELITE_SHARE = 0.8, 0.1
-_FINEST = 0.03  # of the std
+_FINE_NOISE = 0.01, 0.25  # the least and the most, as shares of the std
 _TEMPERATURE = 0.2  # λ, as a share of the best score's lead over the median
 _NARROWING = 0.7  # of MPPI's std, each round
 _ASCENT_PLANS, _UPDATES_A_ROUND, _STEP_SIZE = 16, 2, 0.35
@@ -43,9 +43,10 @@ def _ranked(plans: Tensor, scores: Tensor, n_elites: int) -> Round:
 
 
 def _sampled(mean: Tensor, std: Tensor | float, count: int, generator: torch.Generator) -> Tensor:
-    """Half the plans get less and less of the noise. Where actions are strong, only a small change can be a gain."""
+    """A third of the plans get only fine noise. Where actions are strong, only a small change can be a gain."""
     steps, _, size = mean.shape
-    scales = _FINEST ** torch.linspace(1, -1, count).clamp(min=0)
+    scales = torch.ones(count)
+    scales[: count // 3] = torch.logspace(*map(math.log10, _FINE_NOISE), count // 3)
     knots = scales[:, None, None] * torch.randn(count, size, steps // _HOLD + 2, generator=generator)
     noise = torch.nn.functional.interpolate(knots, steps, mode="linear", align_corners=True).permute(2, 0, 1)
     noise[:, 0] = 0
