@@ -28,7 +28,7 @@ WALK = {
     ],
     "The largest learned model, and the most rollouts": [
         f"models?{_LARGEST_MAZE}&experience=100000&model=neural",
-        "rollouts?game=go&board=9&rollouts=10000",
+        "rollouts?game=go&board=9&rollouts=2000",
     ],
     "The largest trainings, with a search on Go 9x9": [
         "control?steps=1000&hidden=256&members=2&horizon=20",

@@ -53,11 +53,16 @@ class Probes:
         frames = torch.stack([model.frames(each.frames) for each in scored], 1)
         self._states, means = _parted(np.stack([e.states for e in episodes], 1)), _parted(self._beliefs)
         self.states, self.means = self._states[1], means[1]
-        self.frames = frames[_SETTLING:].swapaxes(0, 1).flatten(0, 1).numpy()
         self.from_belief, self.from_frame = (
             _linear_probe(each, self._states) for each in (means, _parted(embeddings_of(model, episodes)))
         )
         self.errors = self._errors_ahead(frames, torch.stack([each.actions for each in scored], 1))
+
+    @property
+    def frames(self) -> Array:
+        """Made each time, since a class that trains keeps one set of probes for each viewer."""
+        scored = self._episodes[FITTED_EPISODES:]
+        return torch.cat([self._model.frames(each.frames[_SETTLING:]) for each in scored]).numpy()
 
     def _errors_ahead(self, frames: torch.Tensor, actions: torch.Tensor) -> dict[str, Array]:
         """The root mean square error of a pixel, by steps ahead."""
