@@ -32,8 +32,8 @@ WALK = {
     ],
     "The largest trainings, with a search on Go 9x9": [
         "control?steps=1000&hidden=256&members=2&horizon=20",
-        "latent?tab=train&latents=32&variant=noise&seed=1",
-        "alphazero?tab=train&network=trained&games=1024&thought=128&seed=1",
+        "latent?tab=train&latents=32&frames=noise&seed=1",
+        "alphazero?tab=train&game=tic-tac-toe&moves=&network=trained&games=1024&thought=128&seed=1",
         f"{_GO}&board=9&seed=1",
     ],
 }
