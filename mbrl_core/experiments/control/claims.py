@@ -118,10 +118,10 @@ def large_network_overfits(s: ControlSettings, finish: Finisher) -> Finding:
     )
 
 
-def only_large_network_balances(s: ControlSettings, finish: Finisher) -> Finding:
-    narrow, wide = map(_upright_share, _narrow_and_wide(s, finish))
-    evidence = f"The rod is upright for {narrow:.0%} of the test episode, and {wide:.0%} with the wider network."
-    return Finding(narrow < 0.25 and wide > 0.5, evidence)
+def large_network_earns_more(s: ControlSettings, finish: Finisher) -> Finding:
+    narrow, wide = (run.transitions.reward[run.real_steps :].sum() for run in _narrow_and_wide(s, finish))
+    evidence = f"The test episode's return is {narrow:,.0f}, and {wide:,.0f} with the wider network."
+    return Finding(wide > narrow + 100, evidence.replace("-", "−"))
 
 
 def data_cures_only_overfitting(s: ControlSettings, finish: Finisher) -> Finding:

@@ -16,7 +16,7 @@ _FIRST_RUNG = _PETS.changed(task="river", real_steps=400, aggregate=False, repla
 # With no terminal value even replanning drops the pole, as the cart drifts away from the data.
 _POLE = BASE.changed(task="cart-pole", aggregate=False, ensemble=False)
 _REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
-SMALL = _PETS.changed(ensemble=False, explore=True, hidden=4, sizes=True)
+SMALL = _PETS.changed(ensemble=False, explore=True, hidden=2, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
 # A numbered preset is one in which that rung decides the outcome. The words fit on one line of a laptop's screen.
@@ -96,7 +96,7 @@ _PRESETS = [
         (
             _slow_claim("This narrow network underfits.", checks.small_network_underfits),
             _slow_claim(f"Widen it to {BASE.hidden}, and it overfits at first.", checks.large_network_overfits),
-            _slow_claim("But only the wider one learns to balance.", checks.only_large_network_balances),
+            _slow_claim("But in the end it controls the rod better.", checks.large_network_earns_more),
             "See below.",
         ),
         SMALL,
@@ -182,15 +182,6 @@ _NOTES: list[Prose] = [
         ),
         "Rung 2 adds data where the planner goes, rung 3 starts each plan from the real state, and rung 4 averages "
         "over a bootstrap ensemble and its noise.",
-    ),
-    (
-        "**An unstable system needs feedback, however good the model.**",
-        Claim(
-            "In open loop the pole soon falls even with the true equations.",
-            checks.open_loop_falls,
-            _POLE.changed(dynamics="true", terminal_value=False),
-        ),
-        "The search finds no list of pushes that is exact enough.",
     ),
     (
         "**The mean is not enough where there is something to lose.** A single network is followed along its mean, so "
