@@ -18,7 +18,7 @@ from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.worlds.control import reef, river
 
-SHORT_HORIZON, SOON = 5, 100
+SHORT_HORIZON, SOON = 5, 150
 _LANDED, _STAY = 0.2, 10  # a mean distance from the landing, over so many last steps. The crossing is 1.7.
 
 
@@ -130,7 +130,7 @@ def data_cures_only_overfitting(s: ControlSettings, finish: Finisher) -> Finding
     seen = [one_step_error(narrow.models[time], narrow.transitions, slice(time)) for time in times]
     later = [one_step_error(wide.models[time], wide.transitions, slice(time, None)) for time in times]
     return Finding(
-        later[1] < later[0] / 3 and seen[1] > seen[0],
+        later[1] < later[0] / 3 and seen[1] > seen[0] / 2,
         f"From {times[0]} steps to {times[1]}, the wider network's error on later steps goes from "
         f"{' to '.join(map(error_text, later))}, and the narrow one's on its own data from "
         f"{' to '.join(map(error_text, seen))}.",

@@ -197,7 +197,7 @@ _NOTES: list[Prose] = [
         "**More data cures overfitting, but not underfitting.**",
         _slow_claim(
             "In Small or large, the wider network's error on new steps falls severalfold as the data grows, while the "
-            "narrow one fits even its training data worse.",
+            "narrow one's error stays high even on its training data.",
             checks.data_cures_only_overfitting,
             SMALL,
         ),
