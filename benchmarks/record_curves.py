@@ -1,7 +1,7 @@
 """Remake the recorded curves on /control: python -m benchmarks.record_curves [PART ...]
 
-A part is a task, one of its curves, or one seed of that: pendulum, pendulum:learned or pendulum:learned:0. The others
-are kept as they are. With no part named, all are remade.
+A part is a task, one of its curves, or one seed of that: pendulum, pendulum:small or pendulum:small:0. The others are
+kept as they are. With no part named, all are remade.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.runtime.chunks import finished
 
 SEEDS = 3
-WIDTHS = {"small": SMALL.hidden, "medium": 32, "large": 128}
+WIDTHS = {"small": SMALL.hidden, "large": ControlSettings().hidden}
 _MODEL_FREE_STOPS = {
     "pendulum": [100, 500, 1000, 1500, 2000, 3000, 4000],
     "river": [100, 500, 1000, 2000],
@@ -38,11 +38,7 @@ def curve(task: str, name: str, seed: int) -> dict[int, float]:
         return dict(
             zip(stops, (mean for mean, _ in model_free_curve(VIEWS[task].make, stops, seed, episodes)), strict=True)
         )
-    if name in WIDTHS:
-        s = SMALL.replace(hidden=WIDTHS[name], seed=seed)
-    else:
-        dynamics = "true" if name == "ceiling" else "learned"
-        s = ControlSettings(task, VIEWS[task].real_steps, dynamics=dynamics, reward="learned", seed=seed)
+    s = SMALL.replace(hidden=WIDTHS[name], seed=seed) if name in WIDTHS else ControlSettings(task, dynamics="true")
     return finished(learning_curve(Trained(s, finished(record_control(s)).fits)))
 
 
@@ -50,7 +46,7 @@ def all_parts() -> list[tuple[str, str, int]]:
     """The true equations of a noisy task are no ceiling, so it has none."""
     parts = [(task, "ceiling", 0) for task, view in VIEWS.items() if view.limits and not view.is_noisy]
     for task in _MODEL_FREE_STOPS:
-        names = ["learned", *(WIDTHS if task == SMALL.task else ()), model_free_name(VIEWS[task].make())]
+        names = [*(WIDTHS if task == SMALL.task else ()), model_free_name(VIEWS[task].make())]
         parts += [(task, name, seed) for name in names for seed in range(SEEDS)]
     return parts
 

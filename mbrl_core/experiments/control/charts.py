@@ -14,10 +14,8 @@ from mbrl_core.experiments.shared import figures
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _STYLES = {
-    "learned": ("all six rungs, reward learned", figures.PURPLE, "dashdot"),
     "small": ("small model", figures.PINK, "longdash"),
-    "large": ("large model", figures.GREY, "solid"),
-    "medium": ("medium model", figures.BLUE, "dash"),
+    "large": ("large model", figures.BLUE, "dash"),
     "SAC": ("SAC, model-free", figures.ORANGE, "dot"),
     "PPO": ("PPO, model-free", figures.ORANGE, "dot"),
 }
@@ -28,9 +26,9 @@ def _recorded_words(task: dict[str, Any], seeds: int, by_size: bool) -> str:
         return " The true dynamics' line is **recorded**, with the default planner." * ("ceiling" in task)
     return (
         f" All but the green line are **recorded**, and the learners' are medians of {seeds} seeds. "
-        + "The three sizes have the other settings of Small or large. " * by_size
+        + "The two sizes have the other settings of Small or large. " * by_size
         + "The model-free learner is Stable-Baselines3's, on its default settings. It is not given the reward "
-        "function, so the fair match for it is the learned reward. Its line ends where its recording does."
+        "function, so for a fair match set Reward to learned. Its line ends where its recording does."
     )
 
 

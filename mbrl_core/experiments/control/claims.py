@@ -19,7 +19,7 @@ from mbrl_core.runtime.chunks import Finisher
 from mbrl_core.worlds.control import reef, river
 
 SHORT_HORIZON, SOON = 5, 150
-_LANDED, _STAY = 0.2, 10  # a mean distance from the landing, over so many last steps. The crossing is 1.7.
+_LANDED, _STAY = 0.2, 20  # a mean distance from the landing, over so many last steps. The crossing is 1.7.
 
 
 def _upright_share(run: ControlRecording) -> float:
