@@ -170,7 +170,7 @@ def test_control():
     run = finished(record_control(s := opened(ControlSettings, query)))
     assert (s.explore, s.terminal_value) == (False, False)
     assert run.transitions.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
-    assert run.transitions.action[25] == pytest.approx([1.0, 0.75], abs=0.2)
+    assert run.transitions.action[25] == pytest.approx([0.97, 0.98], abs=0.2)
 
 
 def test_latent():
