@@ -39,9 +39,11 @@ lint: .venv/installed-dev node $(TOOLS)
 	$(WITH_TOOLS) $(TOOLS)/.bin/eslint --config tests/tools/eslint.config.mjs mbrl_core tests/player
 	$(WITH_TOOLS) $(TOOLS)/.bin/prettier --print-width 120 --log-level warn --check 'mbrl_core/**/*.js' 'tests/player/*.mjs'
 
+# Box2D is built from source, and pip's isolated build cannot run the swig that the extra installs.
 # bettermdptools asks for older NumPy and Gymnasium than it needs for the one function that is timed.
 bench: .venv/installed-dev browser
 	$(BIN)/pip install -q -e '.[bench]'
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pip install -q --no-build-isolation 'gymnasium[box2d]'
 	$(BIN)/pip install -q --no-deps bettermdptools==0.9.0
 	$(BIN)/python -m benchmarks $(ONLY)
 

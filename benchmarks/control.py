@@ -1,6 +1,7 @@
 """Real steps and CPU time to control a system, with the defaults. Every training seed is scored on 20 fresh episodes.
 
 The seeds were not used to choose the defaults. Tune on others.
+Stable-Baselines3, which is slow, and the tasks that have no target are run on the first seed alone.
 """
 
 import time
@@ -21,8 +22,7 @@ from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.env_calls import Env
 from mbrl_core.worlds.control.tasks import TrueModel, task_of
 
-SEEDS, FRESH = range(100, 110), range(10_000, 10_020)
-_FEW_SEEDS = SEEDS[:3]
+SEEDS, FRESH = range(200, 210), range(10_000, 10_020)
 _NEAR_TRUTH, _PENDULUM_STEP_SECONDS = 20, 0.05
 
 
@@ -86,6 +86,12 @@ def on_true_dynamics(name: str) -> float:
     return evaluated(env, agent).mean_return
 
 
+def at_random(name: str) -> float:
+    env = gymnasium.make(name)
+    without_model = Controller(None, env.observation_space, Actions(env.action_space), mb.Planning(), 0)
+    return evaluated(env, without_model).mean_return
+
+
 def _every_seed(outcomes: Sequence[Outcome]) -> str:
     return ", ".join(f"{each.mean_return:.{1 if abs(each.mean_return) < 100 else 0}f}" for each in outcomes)
 
@@ -95,9 +101,12 @@ def _title(case: Case) -> str:
 
 
 def rows() -> Iterator[Row]:
-    for case in CASES:
+    scores = [on_true_dynamics(case.name) - _NEAR_TRUTH if case.score is None else case.score for case in CASES]
+    needs = on_all_cores(
+        steps_to_score, [(case.name, score, SEEDS[0], FRESH) for case, score in zip(CASES, scores, strict=True)]
+    )
+    for case, score, needed in zip(CASES, scores, needs, strict=True):
         outcomes = on_all_cores(ours, [(case, seed) for seed in SEEDS])
-        score = on_true_dynamics(case.name) - _NEAR_TRUTH if case.score is None else case.score
         passed = sum(each.mean_return >= score for each in outcomes)
         yield Row(_title(case), _every_seed(outcomes), f"seeds at {score:.0f}", passed, f">= {case.seeds_to_pass}")
         slowest = max(each.learning_seconds for each in outcomes)
@@ -106,10 +115,8 @@ def rows() -> Iterator[Row]:
         if case is CASES[0]:
             yield Row("… planning against real time", "", "50 ms a step", _PENDULUM_STEP_SECONDS / action, ">= 5")
         recipe = ZOO[case.name]
-        needed = on_all_cores(steps_to_score, [(case.name, score, seed, FRESH) for seed in _FEW_SEEDS])
-        theirs = ", ".join(f"{steps:,}" if steps else f"over {recipe.budget:,}" for steps in needed)
-        ratio = float(np.median([steps or recipe.budget for steps in needed])) / case.real_steps
-        yield Row("… times fewer real steps", "", f"{recipe.algorithm}: {theirs}", ratio, ">= 30")
-    for case in OTHER_CASES:
-        outcomes = on_all_cores(ours, [(case, seed) for seed in _FEW_SEEDS])
-        yield Row(_title(case), _every_seed(outcomes), "", float(np.median([each.mean_return for each in outcomes])))
+        theirs = f"{recipe.algorithm}: " + (f"{needed:,}" if needed else f"over {recipe.budget:,}")
+        yield Row("… times fewer real steps", "", theirs, (needed or recipe.budget) / case.real_steps, ">= 30")
+    for case, outcome in zip(OTHER_CASES, on_all_cores(ours, [(case, SEEDS[0]) for case in OTHER_CASES]), strict=True):
+        seconds = f"{outcome.learning_seconds:.0f} CPU seconds"
+        yield Row(_title(case), seconds, f"at random {at_random(case.name):.1f}", outcome.mean_return)

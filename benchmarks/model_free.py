@@ -1,7 +1,8 @@
 """Stable-Baselines3, marked as it learns: on its default settings, and on those that RL Baselines3 Zoo has tuned."""
 
+import functools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -53,31 +54,37 @@ ZOO = {
 # fmt: on
 
 
-def _episode_return(learner: Any, env: Env, seed: int) -> float:
-    observation, total, is_over = env.reset(seed=seed)[0], 0.0, False
-    while not is_over:
-        observation, reward, *ends, _ = env.step(learner.predict(observation, deterministic=True)[0])
-        total, is_over = total + float(reward), any(ends)
-    return total
+def _mean_return(learner: Any, make: Callable[[], Env], episodes: range) -> float:
+    """Of the episodes with those seeds. They run side by side, as a policy answers twenty about as fast as one."""
+    envs, total = [make() for _ in episodes], 0.0
+    running = {env: env.reset(seed=seed)[0] for env, seed in zip(envs, episodes, strict=True)}
+    while running:
+        actions, _ = learner.predict(np.stack(list(running.values())), deterministic=True)
+        for env, action in zip(list(running), actions, strict=True):
+            running[env], reward, terminated, truncated, _ = env.step(action)
+            total += float(reward)
+            if terminated or truncated:
+                del running[env]
+    return total / len(episodes)
 
 
 def steps_to_score(name: str, score: float, seed: int, episodes: range) -> int | None:
     """The real steps after which the zoo's recipe first has this mean return, or None if its budget runs out."""
     import stable_baselines3
 
-    recipe, env = ZOO[name], gymnasium.make(name)
+    recipe, make = ZOO[name], functools.partial(gymnasium.make, name)
     algorithm = getattr(stable_baselines3, recipe.algorithm)
-    learner = algorithm("MlpPolicy", gymnasium.make(name), seed=seed, device="cpu", **recipe.settings)
-    passed: list[int] = []
+    learner = algorithm("MlpPolicy", make(), seed=seed, device="cpu", **recipe.settings)
+    has_passed = False
 
     def goes_on(*_: Any) -> bool:
+        nonlocal has_passed
         is_due = learner.num_timesteps % recipe.between_tests == 0
-        if is_due and np.mean([_episode_return(learner, env, episode) for episode in episodes]) >= score:
-            passed.append(learner.num_timesteps)
-        return not passed
+        has_passed = is_due and _mean_return(learner, make, episodes) >= score
+        return not has_passed
 
     learner.learn(recipe.budget, goes_on)
-    return passed[0] if passed else None
+    return learner.num_timesteps if has_passed else None
 
 
 def model_free_name(env: Env) -> str:
@@ -85,14 +92,16 @@ def model_free_name(env: Env) -> str:
     return "SAC" if env.action_space.shape else "PPO"
 
 
-def model_free_curve(make: Any, stops: Sequence[int], seed: int, episodes: range) -> Iterator[tuple[float, float]]:
+def model_free_curve(
+    make: Callable[[], Env], stops: Sequence[int], seed: int, episodes: range
+) -> Iterator[tuple[float, float]]:
     """At each stop, the mean return of the episodes with those seeds, and the CPU seconds spent on learning so far."""
     import stable_baselines3
 
     env, seconds = make(), 0.0
-    learner = getattr(stable_baselines3, model_free_name(env))("MlpPolicy", make(), seed=seed, device="cpu")
+    learner = getattr(stable_baselines3, model_free_name(env))("MlpPolicy", env, seed=seed, device="cpu")
     for stop in stops:
         began = time.process_time()
         learner.learn(stop - learner.num_timesteps, reset_num_timesteps=False)
         seconds += time.process_time() - began
-        yield float(np.mean([_episode_return(learner, env, episode) for episode in episodes])), seconds
+        yield _mean_return(learner, make, episodes), seconds

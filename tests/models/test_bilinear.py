@@ -22,6 +22,11 @@ def test_products_are_learned_from_fewer_points_than_hidden_layers_need():
     assert bilinear < 0.7 * plain
 
 
+def test_a_network_too_narrow_for_a_product_still_learns():
+    model = BilinearEnsemble(2, hidden=1, steps=200).fit(X, X[:, :1])
+    assert np.abs(model.predict_members(X)[0] - X[:, :1]).mean() < 0.5
+
+
 def test_a_lone_member_sees_all_the_data_and_grows_only_linearly_far_from_it():
     model = fitted(BilinearEnsemble, members=1)
     assert (model.counts == 1).all()

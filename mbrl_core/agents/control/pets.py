@@ -109,18 +109,20 @@ def pets(
     while len(steps) < times[-1]:
         transition, is_over = next(experience)
         steps.append(transition)
-        is_first_ending, done = transition.terminated and not turns.has_terminated, len(steps) / times[-1]
+        done, is_last = len(steps) / times[-1], len(steps) == times[-1]
+        is_first_ending = transition.terminated and not turns.has_terminated
+        is_due = len(steps) in times or (explore and is_first_ending and len(steps) > times[0])
         turns.note(transition, is_over)
         if (novelty := controller.objective.novelty) and controller.belief is not None:
             controller.objective = controller.objective._replace(novelty=novelty.including(controller.belief))
         yield Progress(done)
-        explores = explore and len(steps) < times[-1]
-        if is_due := len(steps) in times or (explore and is_first_ending and len(steps) > times[0]):
+        if is_due:
             data = Transitions.stacked(steps)
             model = yield from between(done, done, learner.fit(data, seed))
-            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, done == 1, tape)
+            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, is_last, tape)
             controller.model, controller.objective = model, (yield from between(done, done, fitting))
-        controller.objective = controller.objective._replace(is_exploring=explores and turns.is_exploring)
+        is_exploring = explore and turns.is_exploring and not is_last
+        controller.objective = controller.objective._replace(is_exploring=is_exploring)
         if is_due and tape:
             tape.note_model(controller)
     controller.warning = "" if turns.has_aim else _NO_AIM.format(len(steps))

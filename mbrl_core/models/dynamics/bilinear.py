@@ -43,6 +43,7 @@ class BilinearEnsemble(BootstrapEnsemble):
         return super()._resamples(ids) if self.members > 1 else np.ones((1, len(ids)), np.int64)
 
     def _train(self, x: Tensor, y: Tensor) -> Work[None]:
+        """The hidden layers start as the plain ensemble's would."""
         sizes = [x.shape[1], self.hidden, self.hidden, 2 * y.shape[1]]
         self.networks = BilinearNetworks(sizes, self._generators("weights"), self.roughness)
         return super()._train(x, y)

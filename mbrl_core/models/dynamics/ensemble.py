@@ -58,11 +58,8 @@ class EnsembleDynamics:
             for part in (*networks.x_scale, networks.y_scale.centre, networks.y_scale.std * varies)
         )
         sizes = [len(x_centre) - actions.size, actions.size]
-        (self._centre, self._action_centre), (self._std, self._action_std) = (
-            x_centre.split(sizes),
-            x_std.split(sizes),
-        )
-
+        self._centre, self._action_centre = x_centre.split(sizes)
+        self._std, self._action_std = x_std.split(sizes)
         self._bounds = ((torch.from_numpy(bounds).float()[..., None] - self._centre) / self._std).unbind()
 
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
@@ -84,13 +81,14 @@ class EnsembleDynamics:
             answer = answer.addcmul(std, noises[step]) if is_noisy else answer
             path.append(state := (state + drift).addcmul_(answer[:, :size], reach).clamp_(*self._bounds))
         states = (self._centre + self._std * torch.stack(path)).mT
-        ends, last_rewards = self._termination(states) if self._termination else (None, states)
         if self.reward:
-            return Trajectories(
-                states, rewards_along(self.reward, start, self._actions.in_units(actions), states), ends
-            )
-        rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
-        return Trajectories(states, rewards if ends is None else rewards.lerp(last_rewards, ends), ends)
+            rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
+        else:
+            rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
+        if self._termination is None:
+            return Trajectories(states, rewards)
+        ends, last_rewards = self._termination(states)
+        return Trajectories(states, rewards if self.reward else rewards.lerp(last_rewards, ends), ends)
 
 
 @dataclass(frozen=True)
@@ -114,10 +112,8 @@ class EnsembleLearner:
     def fit(self, data: Transitions, seed: int) -> Work[EnsembleDynamics]:
         """Fit a new model, from scratch."""
         before, after, reward = _rows(data.observation), _rows(data.next_observation), self._usable_reward(data)
-        x, y = (
-            np.column_stack([before, data.action]),
-            np.column_stack([after - before, *[_step_rewards(data)] * (not reward)]),
-        )
+        x = np.column_stack([before, data.action])
+        y = after - before if reward else np.column_stack([after - before, _step_rewards(data)])
         updates = min(_LEAST_UPDATES + len(x), _MOST_UPDATES)
         networks = BilinearEnsemble(self.members, seed, self.hidden, updates, roughness=_SMOOTH)
         yield from networks.fitting(x, y)

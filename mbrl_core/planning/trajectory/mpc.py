@@ -6,7 +6,7 @@ At each step:
     Take its first action
 """
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -54,12 +54,7 @@ class Controller:
         if np.shape(observation) != self._shape or not np.isfinite(observation).all():
             raise ValueError(f"observation must be finite numbers of shape {self._shape}, not {observation!r:.60}")
         if self.model is None:
-            is_due = self.action is None or self.age % self._hold == 0
-            chosen = (
-                2 * torch.rand(self.actions.size, generator=self._generator) - 1
-                if is_due
-                else cast(Tensor, self.action)
-            )
+            chosen = self._random_action()
         else:
             self.belief = self.model.believe(self.belief, self.action, observation)
             if self.result is None or self.planning.replan or self.age == self.planning.horizon:
@@ -67,6 +62,11 @@ class Controller:
             chosen = self.actions.blended(self.result.plan[: self.age + 1])[-1]
         self.action, self.age = self.actions.definite(chosen), self.age + 1
         return self.actions.for_env(self.action)
+
+    def _random_action(self) -> Tensor:
+        if self.action is not None and self.age % self._hold:
+            return self.action
+        return 2 * torch.rand(self.actions.size, generator=self._generator) - 1
 
     def _search(self, model: Model, belief: Tensor) -> PlanningResult:
         p = self.planning

@@ -42,6 +42,10 @@ def _ranked(plans: Tensor, scores: Tensor, n_elites: int) -> Round:
     return Round(plans.detach(), scores, scores.topk(n_elites).indices)
 
 
+def _elite_count(plans: int) -> int:
+    return max(round(_ELITE_SHARE * plans), 2)
+
+
 def _sampled(mean: Tensor, std: Tensor | float, count: int, generator: torch.Generator) -> Tensor:
     """A third of the plans get only fine noise. Where actions are strong, only a small change can be a gain."""
     steps, _, size = mean.shape
@@ -68,7 +72,7 @@ def cross_entropy(
     mean, std, history = warm_start[:, None], torch.tensor(_FIRST_STD), []
     for _ in range(rounds):
         candidates = _sampled(mean, std, plans, generator)
-        history.append(_ranked(candidates, score(candidates), max(round(_ELITE_SHARE * plans), 2)))
+        history.append(_ranked(candidates, score(candidates), _elite_count(plans)))
         elites = candidates[:, history[-1].elites]
         mean, std = elites.mean(1, keepdim=True), (std + elites.std(1, keepdim=True)) / 2
     return PlanningResult(mean[:, 0], history)
@@ -79,7 +83,7 @@ def mppi(score: Score, warm_start: Tensor, plans: int, rounds: int, generator: t
     mean, history = warm_start, []
     for at in range(rounds):
         candidates = _sampled(mean[:, None], _FIRST_STD * _NARROWING**at, plans, generator)
-        history.append(_ranked(candidates, score(candidates), max(round(_ELITE_SHARE * plans), 2)))
+        history.append(_ranked(candidates, score(candidates), _elite_count(plans)))
         mean = mppi_weights(history[-1].scores) @ candidates
     return PlanningResult(mean, history)
 

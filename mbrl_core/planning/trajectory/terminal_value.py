@@ -27,7 +27,7 @@ from mbrl_core.worlds.control.actions import Actions
 
 SWEEPS = 30
 _STATES, _HOLD, _DETOUR = 1200, 4, 12
-_GENTLER = 1 / 8  # one action is drawn between this and a corner, and one as far below again, for balancing
+_GENTLER = 1 / 8  # balancing takes gentle actions, so two are drawn on a log scale, down to the square of this share
 _FOLLOWED, _RESTART = 64, 0.1
 _HIDDEN, _UPDATES_A_SWEEP, _BATCH, _LEARNING_RATE = 48, 15, 256, 0.01
 
@@ -70,12 +70,12 @@ class Backups(NamedTuple):
 
 
 def _candidates(actions: Actions, count: int, generator: torch.Generator) -> Tensor:
-    """(candidates, count, numbers). Each discrete action; or opposite corners of a Box, and points on the way."""
+    """(candidates, count, numbers). Each discrete action; or opposite corners of a Box, and gentler actions."""
     middle = torch.zeros(1, count, actions.size)
     if actions.is_discrete:
         return torch.cat([middle, 2 * torch.eye(actions.size)[:, None].expand(-1, count, -1) - 1])
     corners = torch.randn(min(actions.size, 2), count, actions.size, generator=generator).sign()
-    exponents = torch.rand(2, count, actions.size, generator=generator) + torch.arange(2)[:, None, None]
+    exponents = torch.rand(2, count, actions.size, generator=generator) + torch.arange(2)[:, None, None]  # 0-1, 1-2
     pushes = torch.cat([corners, corners * _GENTLER**exponents])
     return torch.cat([middle, pushes, -pushes])
 
