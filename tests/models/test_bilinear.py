@@ -24,7 +24,7 @@ def test_products_are_learned_from_fewer_points_than_hidden_layers_need():
 
 def test_a_network_too_narrow_for_a_product_still_learns():
     model = BilinearEnsemble(2, hidden=1, steps=200).fit(X, X[:, :1])
-    assert np.abs(model.predict_members(X)[0] - X[:, :1]).mean() < 0.5
+    assert np.abs(model.predict_members(X)[0] - X[:, :1]).mean() < 0.8 * np.abs(X[:, 0] - X[:, 0].mean()).mean()
 
 
 def test_a_lone_member_sees_all_the_data_and_grows_only_linearly_far_from_it():

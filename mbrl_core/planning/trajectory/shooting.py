@@ -19,7 +19,7 @@ Score = Callable[[Tensor], Tensor]
 
 _HOLD = 4  # steps between independent draws: noise that changed at every step would cancel itself out
 _FIRST_STD, _ELITE_SHARE = 0.8, 0.1
-_FINE_NOISE = 0.01, 0.25  # the least and the most, as shares of the std
+_LEAST_NOISE, _FINE_NOISE = 0.01, 0.25  # the range of fine noise, as shares of the std
 _TEMPERATURE = 0.2  # λ, as a share of the best score's lead over the median
 _NARROWING = 0.7  # of MPPI's std, each round
 _ASCENT_PLANS, _UPDATES_A_ROUND, _STEP_SIZE = 16, 2, 0.35
@@ -50,7 +50,7 @@ def _sampled(mean: Tensor, std: Tensor | float, count: int, generator: torch.Gen
     """A third of the plans get only fine noise. Where actions are strong, only a small change can be a gain."""
     steps, _, size = mean.shape
     scales = torch.ones(count)
-    scales[: count // 3] = torch.logspace(*map(math.log10, _FINE_NOISE), count // 3)
+    scales[: count // 3] = torch.logspace(math.log10(_LEAST_NOISE), math.log10(_FINE_NOISE), count // 3)
     knots = scales[:, None, None] * torch.randn(count, size, steps // _HOLD + 2, generator=generator)
     noise = torch.nn.functional.interpolate(knots, steps, mode="linear", align_corners=True).permute(2, 0, 1)
     noise[:, 0] = 0
