@@ -66,6 +66,7 @@ def test_the_new_rungs_and_their_maps(visit):
     viewer.press("True error")
     viewer.wait_for_link(truth="1")
     assert viewer.picture() != novelty
+    viewer.until(lambda: int(viewer.slider("Timeline").get_attribute("max")) > 50)  # the test episode has begun
     viewer.slider("Timeline").fill("51")
     viewer.says("nothing to aim for", ".warning")
     viewer.page.get_by_role("combobox", name="Dynamics").select_option("true")
