@@ -112,10 +112,10 @@ def _pixels(options: argparse.Namespace, path: Path) -> None:
         raise ValueError(f"{path} exists; remove it, or name another with --out")
     path.parent.mkdir(parents=True, exist_ok=True)
     with one_thread(), tqdm(total=1.0, bar_format=_BAR, smoothing=0) as bar:
-        for share, checkpoints in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
-            bar.update(min(share, 1 - 1e-9) - bar.n)
-            if checkpoints and share == 1:
-                write_checkpoints(path, checkpoints)
+        for progress in _until_interrupted(pixel_training(PIXEL_NAMES[options.game], options.seed)):
+            bar.update(min(progress.share, 1 - 1e-9) - bar.n)
+    assert progress.result
+    write_checkpoints(path, progress.result)
 
 
 def train(arguments: list[str]) -> None:

@@ -3,20 +3,22 @@
     Collect transitions with random actions.
     Repeat:
         Fit       the encoder, dynamics, decoder and reward model to sequences of the transitions so far.
-        Collect   more transitions. At each real step:
+        Value     learn a terminal value over the latent states, for the rewards and for novelty.
+        Collect   more transitions, exploring and exploiting in turns. At each real step:
                       Update the belief with the new frame, by the encoder.
                       Plan from the belief in the latent space, and take the plan's first action.
 
 That is the loop of pets.py with a latent model, whose loss is in models/dynamics/latent_training.py.
 """
 
+import warnings
 from typing import NamedTuple
 
 import gymnasium
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.agents.control.pets import pets
+from mbrl_core.agents.control.pets import SHORT_PLANNING, pets
 from mbrl_core.models.dynamics.latent import Shape
 from mbrl_core.models.dynamics.latent_training import LatentLearner
 from mbrl_core.planning.trajectory.mpc import Controller
@@ -28,7 +30,7 @@ from mbrl_core.worlds.control.env_calls import Env
 
 MAX_PIXELS, MAX_PIXEL_STEPS = 128 * 128, 50_000
 _HOLD = 4  # steps: one step of an action moves too few pixels to learn from
-_FIT_AT = (0.6, 0.8, 1.0)  # shares of the real steps; those before the first are random
+_FIT_AT = (0.4, 0.6, 0.8, 1.0)  # shares of the real steps; those before the first are random
 
 
 @one_thread()
@@ -40,21 +42,36 @@ def learn_from_pixels(
     latents: int = 16,
     updates: int = 4500,
     aggregate: bool = True,
-    planning: Planning = Planning(),  # noqa: B008 (it is frozen)
+    explore: bool = True,
+    terminal_value: bool = True,
+    planning: Planning | None = None,
 ) -> Controller:
     """Learn a latent model from frames, actions and rewards, and return an agent that plans in it."""
-    return completed(pixel_run(env, real_steps, seed, latents, updates, planning, aggregate).work)
+    run = pixel_run(env, real_steps, seed, latents, updates, aggregate, explore, terminal_value, planning)
+    agent = completed(run.work)
+    if agent.warning:
+        warnings.warn(agent.warning, stacklevel=3)
+    return agent
 
 
 class PixelRun(NamedTuple):
-    """A run that has yet to be worked through, and its learner, from which checkpoints can be taken."""
+    """A run that has yet to be worked through, with its learner and its agent, from which checkpoints can be taken."""
 
     learner: LatentLearner
+    agent: Controller
     work: Work[Controller]
 
 
 def pixel_run(
-    env: Env, real_steps: int, seed: int, latents: int, updates: int, planning: Planning, aggregate: bool = True
+    env: Env,
+    real_steps: int,
+    seed: int,
+    latents: int,
+    updates: int,
+    aggregate: bool = True,
+    explore: bool = True,
+    terminal_value: bool = True,
+    planning: Planning | None = None,
 ) -> PixelRun:
     space = checks.instance("env", env, gymnasium.Env, "a Gymnasium environment").observation_space
     if not (isinstance(space, gymnasium.spaces.Box) and space.is_bounded() and np.prod(space.shape) <= MAX_PIXELS):
@@ -65,7 +82,10 @@ def pixel_run(
     times = [round(share * real_steps) for share in (_FIT_AT if aggregate else _FIT_AT[-1:])]
     shape = Shape(*sizes, float(space.low.min()), float(space.high.max()))
     learner = LatentLearner(shape, seed, checks.whole_number("updates", updates, 1, 1_000_000), len(times))
-    controller = Controller(
-        None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed, _HOLD
-    )
-    return PixelRun(learner, pets(env, controller, learner, times, seed))
+    for name, switch in (("explore", explore), ("terminal_value", terminal_value)):
+        checks.instance(name, switch, bool, "True or False")
+    if planning is None:
+        planning = SHORT_PLANNING if terminal_value else Planning()
+    agent = Controller(None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed, _HOLD)
+    work = pets(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value)
+    return PixelRun(learner, agent, work)

@@ -1,18 +1,24 @@
 """Train on the pixel pendulum, and keep checkpoints. docs/formats.md describes the file."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from mbrl_core.agents.control.learn_from_pixels import pixel_run
-from mbrl_core.formats.weights_file import named, read_weights, under, write_weights
+from mbrl_core.agents.control.pets import SHORT_PLANNING
+from mbrl_core.formats.weights_file import Arrays, named, read_weights, under, write_weights
 from mbrl_core.models.dynamics.latent import LatentModel, Shape
+from mbrl_core.models.dynamics.network import StateNetwork
+from mbrl_core.models.dynamics.novelty import StateScale
 from mbrl_core.planning.trajectory.mpc import Controller
+from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.pixel_pendulum import pixel_env
@@ -30,20 +36,30 @@ class Checkpoints:
 
     variant: str
     models: dict[int, LatentModel]  # by the updates behind each
-    losses: NDArray[np.float32]  # (points, 5): the update, and then the four Losses
+    losses: NDArray[np.float32]  # a row for each point: the update, and then the Losses
     real_steps: int
     seconds: float
+    value: TerminalValue | None = None  # over the last model's states
 
     def agent(self, updates: int | None = None, seed: int = 0) -> Controller:
-        env, model = pixel_env(self.variant), self.models[updates or max(self.models)]
-        return Controller(model, env.observation_space, Actions(env.action_space), Planning(), seed)
+        """A model that has no terminal value makes up for it with a longer horizon."""
+        env, updates = pixel_env(self.variant), updates or max(self.models)
+        value = self.value if updates == max(self.models) else None
+        planning, actions = SHORT_PLANNING if value else Planning(), Actions(env.action_space)
+        return Controller(
+            self.models[updates], env.observation_space, actions, planning, seed, objective=Objective(value)
+        )
 
 
 def pixel_training(
     variant: str, seed: int, real_steps: int = REAL_STEPS, updates: int = UPDATES, latents: int = 16, every: int = 0
 ) -> Chunks[Checkpoints]:
-    """Train a model. With `every`, all steps are random, and only the latest checkpoint so many updates apart stays."""
-    run = pixel_run(pixel_env(variant), real_steps, seed, latents, updates, Planning(), aggregate=not every)
+    """Train an agent, which only the last result holds whole.
+
+    With `every`, train a model alone, on random steps, and keep only the latest checkpoint so many updates apart.
+    """
+    env, plans = pixel_env(variant), not every
+    run = pixel_run(env, real_steps, seed, latents, updates, aggregate=plans, explore=plans, terminal_value=plans)
     began, models, checkpoints = time.perf_counter(), dict[int, LatentModel](), None
     wanted = {
         *((_FIRST_LIVE, *range(0, updates, every)) if every else _EARLY_CHECKPOINTS * (variant == "plain")),
@@ -54,16 +70,32 @@ def pixel_training(
             models = ({} if every else models) | {done: run.learner.frozen()}
             span = min(_LOSS_SPAN, done)
             spans = np.column_stack([np.arange(1, done + 1), run.learner.losses])[: done - done % span]
-            losses = spans.reshape(-1, span, 5).mean(axis=1).astype(np.float32)
+            losses = spans.reshape(-1, span, spans.shape[1]).mean(axis=1).astype(np.float32)
             checkpoints = Checkpoints(variant, models, losses, real_steps, time.perf_counter() - began)
         if done or count % 500 == 0:
             yield Progress(done / updates, checkpoints)
+    if checkpoints and (value := run.agent.objective.value):
+        yield Progress(1.0, replace(checkpoints, value=value, seconds=time.perf_counter() - began))
+
+
+def _value_arrays(value: TerminalValue) -> Arrays:
+    bounds = torch.tensor([value.lowest, value.highest])
+    return named("value", [each.numpy() for each in (bounds, *value.network.scale, *value.network.parameters)])
+
+
+def _value_from(arrays: Arrays) -> TerminalValue | None:
+    if not (stored := under("value", arrays)):
+        return None
+    bounds, centre, std, *parameters = map(torch.tensor, stored)
+    return TerminalValue(StateNetwork(StateScale(centre, std), tuple(parameters)), *bounds.tolist())
 
 
 def write_checkpoints(path: Path, checkpoints: Checkpoints) -> None:
     shape, arrays = checkpoints.models[max(checkpoints.models)].shape, dict[str, Any](losses=checkpoints.losses)
     for updates, model in checkpoints.models.items():
         arrays |= named(updates, model.arrays())
+    if checkpoints.value:
+        arrays |= _value_arrays(checkpoints.value)
     facts = {"variant": checkpoints.variant, "shape": shape._asdict(), "kept": list(checkpoints.models)}
     write_weights(path, KIND, facts | {"real_steps": checkpoints.real_steps, "seconds": checkpoints.seconds}, arrays)
 
@@ -73,4 +105,6 @@ def read_checkpoints(path: Path) -> Checkpoints:
     models = {
         updates: LatentModel.from_arrays(Shape(**facts["shape"]), under(updates, arrays)) for updates in facts["kept"]
     }
-    return Checkpoints(facts["variant"], models, arrays["losses"], facts["real_steps"], facts["seconds"])
+    return Checkpoints(
+        facts["variant"], models, arrays["losses"], facts["real_steps"], facts["seconds"], _value_from(arrays)
+    )

@@ -109,12 +109,17 @@ class LatentModel(torch.nn.Module):
     def frames(self, observations: Any) -> Tensor:
         """Rows of observations, as frames."""
         flat = torch.tensor(np.reshape(observations, (-1, self.shape.pixels)), dtype=torch.float32)
-        return (flat - self.shape.darkest) / (self.shape.brightest - self.shape.darkest)
+        return flat.sub_(self.shape.darkest).div_(self.shape.brightest - self.shape.darkest)
 
     def prior(self, states: Tensor, actions: Tensor) -> Gaussian:
         """p(s' | s, a). An action shifts every state alike, so a force has one direction, and so has a velocity."""
         pushed = states + self.push(actions)
         return Gaussian.near(pushed, self.dynamics(pushed))
+
+    def predicted(self, states: Tensor, actions: Tensor) -> Tensor:
+        """The prior's mean alone, which is quicker."""
+        pushed = states + self.push(actions)
+        return pushed + self.dynamics(pushed)[..., : self.shape.latents]
 
     def posterior(self, prior_mean: Tensor | None, embedding: Tensor) -> Gaussian:
         """q(s' | s, a, o'). `embedding` is the output of `eye`. At an episode's start there is no prior."""
@@ -132,14 +137,16 @@ class LatentModel(torch.nn.Module):
         """One step of the filter, for any number of samples."""
         if before is None or action is None:
             return self.posterior(None, embedding).sample(generator)
-        prior = self.prior(before, action.expand(*before.shape[:-1], -1))
-        return self.posterior(prior.mean, embedding).sample(generator)
+        prior_mean = self.predicted(before, action.expand(*before.shape[:-1], -1))
+        return self.posterior(prior_mean, embedding).sample(generator)
 
     def rollout(self, start: Tensor, actions: Tensor, generator: torch.Generator | None) -> Tensor:
         """An open-loop prediction: the start, and the state after each action."""
         path = [start]
         for action in actions:
-            path.append(self.prior(path[-1], action).sample(generator))
+            path.append(
+                self.prior(path[-1], action).sample(generator) if generator else self.predicted(path[-1], action)
+            )
         return torch.stack(path)
 
     def outcomes(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor | None]:
@@ -153,5 +160,5 @@ class LatentModel(torch.nn.Module):
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """Along the mean. With a few samples instead, the planner is slower and loses plans to their noise."""
-        states = self.rollout(belief.expand(1, actions.shape[1], -1), actions[:, None], None)
+        states = self.rollout(belief.expand(actions.shape[1], -1), actions, None)[:, None]
         return Trajectories(states[1:], *self.outcomes(states[:-1], actions[:, None]))
