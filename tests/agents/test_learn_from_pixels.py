@@ -1,12 +1,17 @@
+import functools
+
 import gymnasium as gym
 import numpy as np
 import pytest
 import torch
 
 import mbrl_core as mb
-from mbrl_core.agents.control.pixel_training import REAL_STEPS, UPDATES
+from mbrl_core.agents.control.pixel_training import REAL_STEPS, UPDATES, pixel_training, read_checkpoints
 from mbrl_core.agents.pretrained import PIXEL_NAMES, shipped
+from mbrl_core.cli.train import train
 from mbrl_core.experiments.latent.settings import shipped_checkpoints
+from mbrl_core.formats.weights_file import named, write_weights
+from mbrl_core.runtime.chunks import finished
 from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS
 
 
@@ -69,6 +74,57 @@ def test_the_shipped_files_are_small_and_from_the_commands_recipe():
     assert {
         (shipped_checkpoints(each).real_steps, max(shipped_checkpoints(each).models)) for each in PIXEL_VARIANTS
     } == {(REAL_STEPS, UPDATES)}
+
+
+def test_every_shipped_agent_has_a_terminal_value_but_not_for_an_earlier_model():
+    assert all(mb.pretrained(name).objective.value for name in PIXEL_NAMES)
+    early = shipped_checkpoints("plain").agent(100)
+    assert (early.objective.value, early.planning) == (None, mb.Planning())
+
+
+def test_the_command_writes_the_agent_that_was_trained(tmp_path, monkeypatch):
+    brief, last = functools.partial(pixel_training, real_steps=20, updates=8, latents=2), []
+
+    def training(*arguments):
+        for progress in brief(*arguments):
+            last[:] = [progress.result]
+            yield progress
+
+    monkeypatch.setattr("mbrl_core.agents.control.pixel_training.pixel_training", training)
+    train(["pixel-pendulum-noise", "--out", str(tmp_path)])
+    read, states = read_checkpoints(tmp_path / "pixel-pendulum-noise.safetensors"), torch.randn(50, 2)
+    assert torch.equal(read.value(states), last[0].value(states))
+    frame = np.zeros((32, 32), np.uint8)
+    assert read.agent().act(frame) == last[0].agent().act(frame)
+
+
+def test_a_file_without_a_terminal_value_opens_and_plans_further_ahead(tmp_path):
+    model, path = shipped_checkpoints("plain").models[UPDATES], tmp_path / "released.safetensors"
+    facts = {"variant": "plain", "shape": model.shape._asdict(), "kept": [4500], "real_steps": 5000, "seconds": 240.0}
+    write_weights(path, "latent models, format 1", facts, {"losses": np.ones((225, 5)), **named(4500, model.arrays())})
+    agent = read_checkpoints(path).agent()
+    assert (agent.objective.value, agent.planning) == (None, mb.Planning())
+    assert abs(agent.act(np.zeros((32, 32), np.uint8))[0]) <= 2
+
+
+def test_live_training_makes_a_model_alone():
+    assert finished(pixel_training("plain", 0, 30, 10, every=5)).value is None
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_exploration_and_the_terminal_value_can_be_turned_off(is_on):
+    env = gym.wrappers.TimeLimit(Slider(), 1)  # the shortest sequences that there can be
+    agent = mb.learn_from_pixels(env, 20, latents=2, updates=8, aggregate=False, explore=is_on, terminal_value=is_on)
+    assert [each is not None for each in agent.objective[:2]] == [is_on, is_on]
+    assert (agent.planning == mb.Planning()) != is_on
+    assert all(each.isfinite().all() for each in agent.model.parameters())
+
+
+def test_blank_frames_and_a_constant_reward_give_a_warning():
+    env = gym.wrappers.TransformReward(gym.wrappers.TransformObservation(Slider(), np.zeros_like, None), lambda _: 0.0)
+    with pytest.warns(UserWarning, match="nothing to aim for"):
+        agent = mb.learn_from_pixels(env, 20, updates=8, aggregate=False)
+    assert np.isfinite(agent.act(np.zeros(16, np.float32))).all()
 
 
 def test_an_unbounded_observation_is_refused():

@@ -38,7 +38,7 @@ class Checkpoints:
     models: dict[int, LatentModel]  # by the updates behind each
     losses: NDArray[np.float32]  # a row for each point: the update, and then the Losses
     real_steps: int
-    seconds: float
+    seconds: float  # of processor time
     value: TerminalValue | None = None  # over the last model's states
 
     def agent(self, updates: int | None = None, seed: int = 0) -> Controller:
@@ -60,7 +60,7 @@ def pixel_training(
     """
     env, plans = pixel_env(variant), not every
     run = pixel_run(env, real_steps, seed, latents, updates, aggregate=plans, explore=plans, terminal_value=plans)
-    began, models, checkpoints = time.perf_counter(), dict[int, LatentModel](), None
+    began, models, checkpoints = time.process_time(), dict[int, LatentModel](), None
     wanted = {
         *((_FIRST_LIVE, *range(0, updates, every)) if every else _EARLY_CHECKPOINTS * (variant == "plain")),
         updates,
@@ -71,11 +71,11 @@ def pixel_training(
             span = min(_LOSS_SPAN, done)
             spans = np.column_stack([np.arange(1, done + 1), run.learner.losses])[: done - done % span]
             losses = spans.reshape(-1, span, spans.shape[1]).mean(axis=1).astype(np.float32)
-            checkpoints = Checkpoints(variant, models, losses, real_steps, time.perf_counter() - began)
+            checkpoints = Checkpoints(variant, models, losses, real_steps, time.process_time() - began)
         if done or count % 500 == 0:
             yield Progress(done / updates, checkpoints)
     if checkpoints and (value := run.agent.objective.value):
-        yield Progress(1.0, replace(checkpoints, value=value, seconds=time.perf_counter() - began))
+        yield Progress(1.0, replace(checkpoints, value=value, seconds=time.process_time() - began))
 
 
 def _value_arrays(value: TerminalValue) -> Arrays:

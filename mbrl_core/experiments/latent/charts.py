@@ -77,7 +77,7 @@ def rewards_chart(run: DreamRecording) -> figures.Chart:
         f"After step {run.close} the predictions miss by {misses[0]:.2f} on average when filtering, and by "
         f"{misses[1]:.2f} in the dreams. "
         + "Some lie off the chart. " * bool((drawn.clip(*_REWARD_RANGE) != drawn).any())
-        + "The planner scores plans by predicted rewards alone, and never decodes a frame."
+        + "The planner scores plans from the latent numbers alone, and never decodes a frame."
     )
     return figures.chart(
         "rewards",
@@ -159,7 +159,7 @@ def probe_charts(probes: Probes) -> dict[str, figures.Chart]:
 
 def losses_chart(checkpoints: Checkpoints, updates: int) -> figures.Chart:
     x, *losses = checkpoints.losses.T
-    names = ("frame, filtered", "frame, multi-step", "reward", "KL")
+    names = ("frame, filtered", "frame, multi-step", "reward", "KL", "consistency")
     traces = [
         figures.line(x, y, name, *style, 2) for y, name, style in zip(losses, names, figures.SERIES, strict=False)
     ]

@@ -21,6 +21,7 @@ from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
 
 EARLY_STAGE = 500
+_END = slice(-10, None)  # of an episode
 _SOON, _LATE = slice(1, 11), slice(-30, None)  # of the steps since the last frame seen
 
 
@@ -41,14 +42,9 @@ def dreams_drift_apart(s: LatentSettings, finish: Finisher) -> Finding:
     return Finding(late > 2 * soon, evidence)
 
 
-def planner_lifts_the_rod(s: LatentSettings, finish: Finisher) -> Finding:
-    planned, random = (finish(record_dream, each).episode for each in (s, s.changed(planned=False)))
-    angle, by_chance = (np.degrees(np.abs(each.states[_LATE, 0])).mean() for each in (planned, random))
-    return Finding(
-        angle < 0.9 * by_chance,
-        f"Over the last 30 steps the rod averages {angle:.0f}° from upright, against {by_chance:.0f}° with random "
-        "torques from the same start.",
-    )
+def planner_swings_up(s: LatentSettings, finish: Finisher) -> Finding:
+    angles = np.degrees(np.abs(finish(record_dream, s).episode.states[_END, 0]))
+    return Finding(angles.max() < 15, f"Over the last 10 steps the rod is within {angles.max():.0f}° of upright.")
 
 
 def dreams_do_not_balance(s: LatentSettings, finish: Finisher) -> Finding:

@@ -14,7 +14,8 @@ from mbrl_core.experiments.latent.settings import LatentSettings
 from mbrl_core.formats.columns import Columns, columns_of
 from mbrl_core.runtime.chunks import Finisher
 
-_LOSS_COLUMNS = ("reconstruction", "dream", "reward", "divergence")  # the released names for the fields of Losses
+# The released names for the fields of Losses.
+_LOSS_COLUMNS = ("reconstruction", "dream", "reward", "divergence", "consistency")
 
 
 def data(s: LatentSettings, finish: Finisher) -> Columns:

@@ -1,5 +1,6 @@
 """Latent models."""
 
+from mbrl_core.agents.control.pets import SHORT_PLANNING
 from mbrl_core.experiments.latent import claims as checks
 from mbrl_core.experiments.latent.probes import probing
 from mbrl_core.experiments.latent.run import record_belief, record_dream
@@ -23,8 +24,8 @@ _PRESETS = [
         "Swing up from pixels",
         (
             Claim(
-                "The Control page's planner, run on latent numbers, gets the rod higher than random torques do.",
-                checks.planner_lifts_the_rod,
+                "The Control page's planner, run on latent numbers, swings the rod up and holds it there.",
+                checks.planner_swings_up,
             ),
             Claim("Given no frames, its dreams topple.", checks.dreams_do_not_balance),
         ),
@@ -141,7 +142,11 @@ _NOTES: list[Prose] = [
     ),
     "**The four parts learn together,** from frames, actions and rewards alone. The errors in frames and rewards, "
     "with the KL divergence of the encoder's belief from the dynamics' prediction, are a weighted form of the "
-    "negative ELBO. A multi-step loss is added to it. Nothing says what the latent numbers should mean.",
+    "negative ELBO. A multi-step loss is added to it, and a consistency loss that holds predicted latent numbers to "
+    "filtered ones. Nothing says what the latent numbers should mean.",
+    f"**The planner looks {SHORT_PLANNING.horizon} steps ahead,** and adds a terminal value that was learned inside "
+    "the model. The real steps were random at first, and then explored and exploited in turns. The earlier stages of "
+    "training have no terminal value, so there the planner looks further ahead instead.",
     (
         "**Each dream samples its own noise.**",
         Claim("So dreams with the same start and the same torques drift apart.", checks.dreams_drift_apart),
@@ -150,4 +155,4 @@ _NOTES: list[Prose] = [
     "It filters, dreams and plans now, on episodes that it has never seen.",
 ]
 
-LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PLANET, sources.WORLD_MODELS])
+LESSON = Lesson(_PRESETS, _TOUR, _EXERCISES, _NOTES, [sources.PLANET, sources.TD_MPC, sources.WORLD_MODELS])

@@ -52,6 +52,9 @@ class LatentSettings(Settings):
     tab: str = view_setting("dream", Choice("tab", "Tab", _TABS))
     speed: str = view_setting("1", SPEED)
 
+    def improved_since(self, version: int) -> str:
+        return "The latent models and the planner have improved, so the dreams and plans differ." * (version == 1)
+
     @property
     def checkpoints(self) -> Checkpoints:
         return shipped_checkpoints(self.variant)

@@ -50,6 +50,11 @@ def test_the_dreams_are_measured_against_the_last_frame_seen():
     assert tables["openLoop"]["dreams"] == pytest.approx(rollout.mean(axis=1))
 
 
+def test_a_version_1_link_says_that_the_models_have_improved():
+    assert "improved" in LatentSettings().improved_since(1)
+    assert not LatentSettings().improved_since(2)
+
+
 def test_the_captions_follow_their_charts():
     assert sizes_compared([2, 8, 32], [0.2, 0.1, 0.15]).endswith(
         "8 numbers: 0.100, against 0.200 with 2 and 0.150 with 32."
