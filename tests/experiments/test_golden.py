@@ -184,7 +184,7 @@ def test_latent():
 
 
 def test_the_shipped_weights():
-    """Links name them, so better ones must come under new names."""
+    """Links name them. A game's better ones need new names, and better pixel ones a notice for older links."""
     games = ["connect-four", "go-5"]
     pixels = [f"pixel-pendulum{variant}" for variant in ("-distractor", "-noise", "-screen", "")]
     files = b"".join(shipped(name).read_bytes() for name in [*games, *pixels, "tic-tac-toe"])

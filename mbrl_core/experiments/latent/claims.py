@@ -110,9 +110,9 @@ def ball_is_left_out(s: LatentSettings, finish: Finisher) -> Finding:
 
 
 def frames_are_learned_first(s: LatentSettings, finish: Finisher) -> Finding:
-    """Both losses start from the same untrained decoder, so they are held to one level."""
+    """Both losses start from the same untrained decoder, so they are held to one level, at which a rod is sharp."""
     updates, filtered, multi_step = finish(train_pixels_live, LiveTraining(s.variant, s.latents, s.seed)).losses.T[:3]
-    level = filtered[0] / 4
+    level = filtered[0] / 10
     first, later = (updates[loss < level].min(initial=np.inf) for loss in (filtered, multi_step))
     when = [f"after {each:.0f} updates" if each < np.inf else "not at all" for each in (first, later)]
     evidence = f"The filtered frames' loss falls below {level:.0f} {when[0]}, and the multi-step loss {when[1]}."
