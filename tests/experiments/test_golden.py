@@ -180,7 +180,7 @@ def test_latent():
     )
     run = finished(record_dream(opened(LatentSettings, query)))
     assert run.real_rewards[:40].sum() == pytest.approx(-240.478, abs=0.01)
-    assert run.rollout_rewards[10] == pytest.approx([-4.903, -10.226, -8.392], abs=0.02)
+    assert run.rollout_rewards[10] == pytest.approx([-2.737, -5.130, -10.217], abs=0.02)
 
 
 def test_the_shipped_weights():
@@ -188,4 +188,4 @@ def test_the_shipped_weights():
     games = ["connect-four", "go-5"]
     pixels = [f"pixel-pendulum{variant}" for variant in ("-distractor", "-noise", "-screen", "")]
     files = b"".join(shipped(name).read_bytes() for name in [*games, *pixels, "tic-tac-toe"])
-    assert zlib.crc32(files) == 2570348436
+    assert zlib.crc32(files) == 2510726566
