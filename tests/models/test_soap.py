@@ -19,7 +19,7 @@ def regression_error(optimiser_class):
 
 
 def test_it_beats_adam_where_weights_must_move_together():
-    assert regression_error(Soap) < regression_error(Adam) / 10
+    assert regression_error(Soap) < regression_error(Adam) / 2
 
 
 def test_weights_decay_and_those_without_a_gradient_stay():

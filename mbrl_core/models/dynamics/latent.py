@@ -21,6 +21,7 @@ from torch.nn import functional
 from mbrl_core.dynamics import Trajectories
 
 _PICTURE_UNITS, _UNITS, _MIN_STD = 48, 64, 0.003
+_MOST_STATE, _MOST_SYMLOG = 1e4, 30  # a barely trained model diverges, and a value fitted in it must stay finite
 
 
 class Gaussian(NamedTuple):
@@ -152,7 +153,8 @@ class LatentModel(torch.nn.Module):
     def outcomes(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor | None]:
         """The rewards, and the termination probabilities if episodes can end."""
         rewards, termination_logits = self.reward_model(states, actions).unbind(-1)
-        return symexp(rewards), termination_logits.sigmoid() if self.shape.can_end else None
+        rewards = symexp(rewards.clamp(-_MOST_SYMLOG, _MOST_SYMLOG))
+        return rewards, termination_logits.sigmoid() if self.shape.can_end else None
 
     def believe(self, before: Tensor | None, action: Tensor | None, observation: Any) -> Tensor:
         """The belief's mean, as (1, latents)."""
@@ -161,4 +163,5 @@ class LatentModel(torch.nn.Module):
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
         """Along the mean. With a few samples instead, the planner is slower and loses plans to their noise."""
         states = self.rollout(belief.expand(actions.shape[1], -1), actions, None)[:, None]
+        states = states.clamp(-_MOST_STATE, _MOST_STATE)
         return Trajectories(states[1:], *self.outcomes(states[:-1], actions[:, None]))
