@@ -12,6 +12,7 @@ import torch
 from gymnasium.utils.env_checker import check_env
 
 import mbrl_core as mb
+from benchmarks.record_curves import all_parts
 from mbrl_core.experiments.control.charts import RECORDED, returns_chart
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text
 from mbrl_core.experiments.control.lesson import SMALL
@@ -239,7 +240,8 @@ def test_a_version_1_link_or_file_has_neither_new_rung(version):
 
 def test_the_recorded_curves_are_whole_and_of_the_presets_width():
     recorded = json.loads(RECORDED.read_text())
-    assert recorded["widths"]["small"] == SMALL.hidden
-    for task in recorded["tasks"].values():
-        for curve in task["curves"].values():
+    assert recorded["widths"] == {"small": SMALL.hidden, "large": ControlSettings().hidden}
+    for task, name, _ in all_parts():
+        if name != "ceiling":  # the chart and its caption do without one
+            curve = recorded["tasks"][task]["curves"][name]
             assert np.shape(curve["returns"]) == (recorded["seeds"], len(curve["steps"]))
