@@ -36,6 +36,12 @@ _QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
 _CROWDED_SECONDS = 0.5  # the same on a busy server, where a second drawing would slow everyone
 
 
+def _layout_choices() -> dict[str, object]:
+    """The open panels, tabs and presets. Their widgets have no callback, so only a run of the whole page hears them."""
+    state, prefixes = st.session_state, ("more-", "exercises", "share", "glossary", "tabs-", "pills-")
+    return {key: state[key] for key in map(str, state) if key.startswith(prefixes) and state[key]}
+
+
 class _PictureDrawn(Exception):
     """Presenter mode shows nothing below the picture."""
 
@@ -105,11 +111,14 @@ class Page[S: Settings]:
         `draw` also gets the words with which its caption should begin. A page has at most one such chart.
         """
         host, state, key = self.host, st.session_state, f"streamed-{experiment.__name__}"
-        host.streamed, is_first = experiment, [True]
+        host.streamed, is_first, laid_out = experiment, [True], _layout_choices()
         patience = _CROWDED_SECONDS if TURNS.is_crowded else _QUICK_SECONDS
 
         @st.fragment
         def show() -> None:
+            # The browser sends what happens in one instant as one rerun, so a click can arrive as this chart's.
+            if not is_first[0] and _layout_choices() != laid_out:
+                st.rerun()
             with host.laying_out(is_whole=False):
                 component.mount_chart_trigger()
                 edition, shown = state.get(key, (None, None))

@@ -93,6 +93,13 @@ def test_an_exercise_gets_its_verdict_when_it_shares_a_run_with_the_growing_char
     viewer.says("As you predicted", "[data-testid=stAlert]")
 
 
+def test_a_panel_opens_if_a_chart_is_drawn_again_in_the_same_instant(visit):
+    viewer = visit("compare?seeds=3&episodes=5")
+    viewer.says("Mean of 3 seeds", ".st-key-account")
+    viewer.page.get_by_role("button", name="More settings").evaluate("button => (mbrlDrawChart(), button.click())")
+    expect(viewer.page.get_by_role("tab", name="World", exact=True)).to_be_visible()
+
+
 def test_settings_open_and_change_while_a_chart_grows(visit):
     viewer = visit("compare?world=generated&size=25&seeds=1000&episodes=150&seed=77")
     viewer.says("Still running", ".st-key-account")
