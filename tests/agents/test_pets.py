@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 
 import mbrl_core as mb
 from mbrl_core.agents.control.acting import acting, episode_returns
-from mbrl_core.agents.control.pets import fit_times
+from mbrl_core.agents.control.pets import ensemble_learner, fit_times
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.runtime.chunks import completed
@@ -149,3 +149,20 @@ def test_fits_come_often_at_first_and_always_at_the_end():
     assert fit_times(200) == [25, 50, 75, 100, 150, 200]
     assert (fit_times(10), fit_times(60), fit_times(60, aggregate=False)) == ([10], [25, 50, 60], [60])
     assert len(fit_times(100_000)) < 40
+
+
+def test_a_learned_reward_is_never_better_than_the_best_one_seen():
+    generator = np.random.default_rng(0)
+    before, pushes = generator.uniform(-1, 0, (60, 3)), generator.uniform(-1, 1, (60, 1)).astype(np.float32)
+    never = np.zeros(60, bool)
+    data = Transitions(
+        observation=before,
+        action=pushes,
+        reward=before[:, 0],
+        next_observation=before,
+        terminated=never,
+        is_first=~never,
+    )
+    model = completed(ensemble_learner(gym.make("Pendulum-v1"), 2, 8, "learned").fit(data, 0))
+    rewards = model.imagine(torch.ones(3), torch.zeros(1, 1, 1), None).rewards
+    assert rewards.max().item() == pytest.approx(data.reward.max())

@@ -47,11 +47,14 @@ class EnsembleDynamics:
         reward: Reward | None,
         varies: NDArray[np.bool_],
         bounds: Matrix,
+        best_reward: float,
     ) -> None:
         """`varies` says which outputs ever did. The networks' error in a constant reward would drown small risks.
 
         `bounds` has the least and the greatest observation. Past a limit a planner would find novelty for ever.
+        A learned reward is held to the `best_reward` seen, or a value would pile up whatever the networks overshoot by.
         """
+        self._best_reward = best_reward
         self.networks, self.reward, self._termination, self._actions = networks, reward, termination, actions
         x_centre, x_std, self._y_centre, self._y_std = (
             torch.tensor(part[:, None], dtype=torch.float32)
@@ -85,6 +88,7 @@ class EnsembleDynamics:
             rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
         else:
             rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
+            rewards = rewards.clamp(max=self._best_reward)
         if self._termination is None:
             return Trajectories(states, rewards)
         ends, last_rewards = self._termination(states)
@@ -123,4 +127,5 @@ class EnsembleLearner:
             termination = yield from fit_termination(states, rewards, torch.from_numpy(data.terminated), seed)
         seen = np.concatenate([before, after, _rows([self.observations.low, self.observations.high])])
         bounds = np.stack([seen.min(axis=0), seen.max(axis=0)])  # a space's own bounds are not always kept to
-        return EnsembleDynamics(networks, termination, self.actions, reward, np.ptp(y, axis=0) > 0, bounds)
+        varies, best_reward = np.ptp(y, axis=0) > 0, float(_step_rewards(data).max())
+        return EnsembleDynamics(networks, termination, self.actions, reward, varies, bounds, best_reward)
