@@ -23,3 +23,11 @@ def pytest_terminal_summary(terminalreporter, config):
         for name, sentence, outcomes in sorted(rows, key=lambda row: row[0]):
             seeds = " ".join(seed if holds else f"({seed})" for seed, holds in outcomes.items())
             terminalreporter.line(f"| {name} | {sum(outcomes.values())}/{len(outcomes)} | {seeds} | {sentence} |")
+
+
+def pytest_collection_modifyitems(items):
+    """Each of two workers starts on one half of the list. With the long tests at both heads, they end together."""
+    is_long = [item.path.parent.name == "browser" or item.path.name == "test_own_game.py" for item in items]
+    long = [item for item, each in zip(items, is_long, strict=True) if each]
+    rest = [item for item, each in zip(items, is_long, strict=True) if not each]
+    items[:] = long[: len(long) // 2] + rest[: len(rest) // 2] + long[len(long) // 2 :] + rest[len(rest) // 2 :]

@@ -9,7 +9,8 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator
+import weakref
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -17,6 +18,7 @@ from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util, runtime
+from streamlit.runtime.state import SafeSessionState
 from streamlit.web.server.starlette.starlette_app_utils import generate_xsrf_token_string
 from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
@@ -41,6 +43,25 @@ asyncio.base_events._set_nodelay = _send_at_once  # type: ignore[attr-defined]
 
 # Networks this small gain nothing from more threads, and viewers share the cores. torch reads this on import.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def _share_state_locks(begin: Callable[..., None] = SafeSessionState.__init__) -> None:
+    """Each run of a script has its own lock, so a stopped run could change the state while the next one reads it.
+
+    `runner.fastReruns = false` would prevent that too, but Streamlit then forgets the widgets that a stopped run had
+    not reached, and a click on one of them is lost.
+    """
+
+    locks = weakref.WeakValueDictionary[int, Any]()  # whoever holds a lock also holds its state, so that id stays good
+
+    def begin_sharing(guard: SafeSessionState, state: Any, *others: Any, **named: Any) -> None:
+        begin(guard, state, *others, **named)
+        object.__setattr__(guard, "_lock", locks.setdefault(id(state), guard._lock))
+
+    SafeSessionState.__init__ = begin_sharing  # type: ignore[method-assign, assignment]
+
+
+_share_state_locks()
 
 
 def _only_allowed_hosts(app: ASGIApp) -> ASGIApp:

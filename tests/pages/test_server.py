@@ -1,10 +1,12 @@
 import asyncio
 import contextlib
 import http.client
+import importlib
 import socket
 import sys
 
 import pytest
+from streamlit.runtime.state import SafeSessionState, SessionState
 
 from benchmarks.browser import ROOT, serve
 
@@ -70,3 +72,10 @@ def test_a_connection_sends_small_messages_at_once():
                 return writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
     assert asyncio.run(option_of_accepted())
+
+
+def test_the_runs_of_one_session_share_a_lock_and_other_sessions_do_not():
+    importlib.import_module("pages.shell.server")
+    state = SessionState()
+    first, second, other = (SafeSessionState(each, lambda: None) for each in (state, state, SessionState()))
+    assert first._lock is second._lock is not other._lock
