@@ -12,6 +12,7 @@ from mbrl_core.settings import Choice, Flag, Integer, Kind, Number
 from pages.shell.host import Host
 
 _LONGEST_SLIDER = 1000
+_KEPT_UNSEEN = 4
 _numbers = itertools.count()
 
 
@@ -50,12 +51,12 @@ def lasting[T](name: str, value: Any, change: Callable[[Any], None], draw: Calla
 
     The browser reports every widget at every rerun, so a value that it has not yet been sent would come back as a
     click on the old one. Hence the widget's value is never set: where it is wrong, a new widget takes its place. The
-    one before stays, unseen, for a click that was on its way.
+    last few stay, unseen, for clicks that were on their way. Each such click replaces another, so one is not enough.
     """
     state = st.session_state
     made: list[_Made] = state.setdefault("lasting", {}).setdefault(name, [])
     if not made or state.get(made[-1].key, made[-1].default) != value:
-        made[:] = [*made[-1:], _Made(f"{name}-{next(_numbers)}", value, value, change)]
+        made[:] = [*made[-_KEPT_UNSEEN:], _Made(f"{name}-{next(_numbers)}", value, value, change)]
     for widget in made:
         # Streamlit forgets a widget that was off the page, and it then starts from its default again.
         widget.change, widget.value = change, widget.value if widget.key in state else widget.default
@@ -72,10 +73,12 @@ def hear_lasting() -> None:
     Pressing a pill that is chosen clears it, which counts as choosing it again.
     """
     state = st.session_state
-    for widget in itertools.chain(*state.get("lasting", {}).values()):
-        if (reported := state.get(widget.key, widget.value)) != widget.value:
-            chosen, widget.value = reported or widget.value, reported
-            widget.change(chosen)
+    for made in state.get("lasting", {}).values():
+        for widget in made:
+            if (reported := state.get(widget.key, widget.value)) != widget.value:
+                chosen, widget.value = reported or widget.value, reported
+                if reported or widget is made[-1]:  # one that has been put out of sight can come back cleared
+                    widget.change(chosen)
 
 
 def bound(visit: Visit[Any], name: str) -> dict[str, Any]:
