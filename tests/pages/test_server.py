@@ -6,6 +6,7 @@ import socket
 import sys
 
 import pytest
+from own_loop import run_in_own_loop
 from streamlit.runtime.state import SafeSessionState, SessionState
 
 from benchmarks.browser import ROOT, serve
@@ -71,7 +72,7 @@ def test_a_connection_sends_small_messages_at_once():
             with socket.create_connection(listener.getsockname()), contextlib.closing(await accepted.get()) as writer:
                 return writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
-    assert asyncio.run(option_of_accepted())
+    assert run_in_own_loop(option_of_accepted())
 
 
 def test_the_runs_of_one_session_share_a_lock_and_other_sessions_do_not():

@@ -1,6 +1,8 @@
 import asyncio
 import threading
 
+from own_loop import run_in_own_loop
+
 from pages.shell import turns
 from pages.shell.turns import Turns
 
@@ -23,7 +25,7 @@ def test_pages_that_can_wait_go_in_order_once_no_script_is_running(monkeypatch):
         assert [await given.get(), await given.get()] == ["first", "second"]
         assert dealer.is_free()
 
-    asyncio.run(scene())
+    run_in_own_loop(scene())
 
 
 def test_no_load_stops_the_turns(monkeypatch):
@@ -33,7 +35,7 @@ def test_no_load_stops_the_turns(monkeypatch):
         Turns().ask((given := asyncio.Event()).set)
         return await asyncio.wait_for(given.wait(), 60)
 
-    assert asyncio.run(scene())
+    assert run_in_own_loop(scene())
 
 
 def test_a_third_script_waits_for_one_that_works_but_not_for_ever(monkeypatch):
