@@ -3,10 +3,12 @@
 import json
 import struct
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mbrl_core.experiments.shared.search.game_run import record_game
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.formats.link import read_link
 from mbrl_core.player.runs import Runs
@@ -130,3 +132,17 @@ def test_a_growing_result_is_news_and_a_file_waits_for_the_last():
 def test_a_failure_is_raised_to_whoever_asks():
     with pytest.raises(ZeroDivisionError):
         Runs(lambda: None, lambda: None, {}).result(lambda divisor: ((1, 1 / divisor) for _ in range(1)), 0)
+
+
+def test_a_long_watched_game_is_shown_as_it_grows_and_ends_as_the_whole_one_does():
+    query = {"tab": "play", "game": "connect-four", "you": "neither", "simulations": "20000", "seed": "11"}
+    session = session_of(topic_of("mcts"), "game", **query)
+    asked, deadline = session.visit.settings, time.monotonic() + 120
+    parts = [game for _, game in record_game(asked) if game]
+    assert [game.is_growing for game in parts] == [True] * (len(parts) - 1) + [False]
+    assert parts[0].length == 0 < parts[1].length < parts[-1].length
+    assert all(parts[-1].settings.line[: game.length] == game.settings.line for game in parts)
+    while not (packet := session.answer(session.player)) or read(packet)[0]["isGrowing"]:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    assert session.visit.settings == parts[-1].settings

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -109,11 +110,18 @@ def record_parts(search: PuctSearch) -> Chunks[PartsRecording]:
         by_count, by_time = TimedSearch(uct, BUDGETS[-1]), TimedSearch(uct, 100 * BUDGETS[-1])
         priors = alone.search.result(alone.search.run(alone.trees, 1)).priors
         network = {"simulations": 0, "seconds": alone.seconds, "move": int(priors.argmax()), "shares": priors.tolist()}
-        for budget in BUDGETS:
-            both.run_to(budget)
+        network |= {"levels": [], "width": 0, "depth": 0}
+
+        def frame(budget: int, seconds: float, with_network: dict[str, Any]) -> list[dict[str, Any]]:
             by_count.run_to(budget)
-            by_time.run_for(both.seconds)
-            frames.append(
-                [network | {"levels": [], "width": 0, "depth": 0}, by_count.facts(), by_time.facts(), both.facts()]
-            )
+            by_time.run_for(seconds)
+            return [dict(network), by_count.facts(), by_time.facts(), with_network]
+
+        # Plain search leaves the interpreter free, so it can use its equal time while the network goes on.
+        with ThreadPoolExecutor(1) as plain:
+            coming = []
+            for budget in BUDGETS:
+                both.run_to(budget)
+                coming.append(plain.submit(frame, budget, both.seconds, both.facts()))
+        frames = [each.result() for each in coming]
     yield Progress(1.0, PartsRecording(search, frames))

@@ -39,7 +39,7 @@ def _searching(s: AlphaZeroSettings, runs: Runs) -> Playback:
         raise Refusal("This network plays a game of your own, which the page cannot draw. The Train tab has its log.")
     study = Study.of(s, runs.result)
     if s.tab == "play":
-        playback = runs.result(record_puct_game, PuctGame.of(s, runs.result)).playback(s)
+        playback = runs.so_far(record_puct_game, PuctGame.of(s, runs.result))[0].playback(s)
     elif s.tab == "parts":
         playback = Playback(runs.result(record_parts, study.search.but(hide=False)))
     else:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse.linalg import svds
 
 from mbrl_core.experiments.latent.episodes import beliefs_along, embeddings_of, random_episode
 from mbrl_core.experiments.latent.settings import EPISODE_STEPS, FITTED_EPISODES, SCORED_EPISODES
@@ -40,6 +41,14 @@ def _linear_probe(inputs: tuple[Array, Array], states: tuple[Array, Array]) -> L
     weights = np.linalg.lstsq(_with_constant(inputs[0]), states[0][:, 1])[0]
     guesses, truth = _with_constant(inputs[1]) @ weights, states[1][:, 1]
     return LinearProbe(weights, guesses, float(1 - np.mean((guesses - truth) ** 2) / truth.var()))
+
+
+def _main_patterns(frames: Array) -> Array:
+    """Each frame's first two principal components. To find only those is many times quicker than to find all."""
+    pixels = (frames - frames.mean(axis=0)).astype(float)
+    scores, sizes, _ = svds(pixels, 2, rng=0)
+    patterns: Array = (scores * sizes)[:, np.argsort(-sizes)]
+    return patterns
 
 
 class Probes:
@@ -91,8 +100,7 @@ class Probes:
     @functools.cached_property
     def views(self) -> dict[str, Array]:
         """Flat projections of the beliefs, as (2, points). The true state has no part in them."""
-        centred, pixels = self.means - self.means.mean(axis=0), (self.frames - self.frames.mean(axis=0)).astype(float)
-        patterns = pixels @ np.linalg.eigh(pixels.T @ pixels)[1][:, :-3:-1]
+        centred, patterns = self.means - self.means.mean(axis=0), _main_patterns(self.frames)
         seen, push = (centred @ np.linalg.lstsq(centred, patterns)[0]).T, self._model.push.weights[0][:, 0].numpy()
         main = (centred @ np.linalg.svd(centred, full_matrices=False)[2].T).T[:2]
         return {"seen": seen, "pushed": np.stack([seen[0], centred @ push / np.linalg.norm(push)]), "main": main}

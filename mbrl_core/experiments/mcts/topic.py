@@ -11,7 +11,7 @@ from mbrl_core.player.topic import CHART, Playback, Scene, Topic
 
 def _scene(s: SearchPageSettings) -> Scene:
     if s.tab == "play":
-        return Scene("game", ["c", "simulations"], lambda runs: runs.result(record_game, s).playback(s))
+        return Scene("game", ["c", "simulations"], lambda runs: runs.so_far(record_game, s)[0].playback(s))
     if s.tab == "arena":
         sliders = [{"budget": "simulations", "c": "c"}[variable] for variable in VARIABLES[s.method]]
         return Scene(CHART, ["game", *sliders, "games"])

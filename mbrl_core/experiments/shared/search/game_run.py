@@ -19,6 +19,7 @@ from mbrl_core.tape import Playhead, Recording
 from mbrl_core.worlds.games.go import Go
 
 _YOU, _SEARCH = "You", "The search"
+_MOVES_UNSHOWN = 750_000  # of rollouts, or their equal, between two pictures of a watched game
 _MOST_BARS = 9  # or fewer, to leave a row for all the other moves
 
 GAME_ACTIONS: dict[str, Callable[..., Any]] = {
@@ -47,6 +48,7 @@ class GameRecording(Recording):
     def __init__(self, settings: GameSettings, search: Search, frames: list[dict[str, Any]]) -> None:
         self.settings, self._frames, self.length = settings, frames, len(frames) - 1
         self._is_watched = not _viewers_player(settings.human, search.here)
+        self.is_growing = self._is_watched and bool(frames[-1]["legal"])
         self.facts = search.here.game_facts() | search.facts() | {"frames": frames}
         self.tables = {}
 
@@ -126,15 +128,25 @@ def _count(here: RootPosition) -> dict[str, float] | None:
 def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent]) -> Chunks[GameRecording]:
     """The moves so far stand. After them the search plays on until the game ends or the viewer is to move.
 
-    `opponents` go by their search values. An earlier one that can no longer be had is left out.
+    `opponents` go by their search values. An earlier one that can no longer be had is left out. A watched game that
+    takes long is shown as it grows.
     """
     search = opponents[s.search_values].search
-    end = search.after(list(s.line)).here
+    end, unshown = search.after(list(s.line)).here, 0
     while end.legal and not _is_viewers_turn(s.human, end):
+        unshown += search.simulations * search.cost
+        if unshown > _MOVES_UNSHOWN and not _viewers_player(s.human, end):
+            unshown = 0
+            yield Progress(len(end.moves) / end.world.max_length, (yield from _game_up_to(end, s, opponents)))
         outcome, _ = yield from _decision(search.after(end.moves))
         end = search.after([*end.moves, outcome.action]).here
-    s = s.extended(end.moves[len(s.line) :])
+    yield Progress(1.0, (yield from _game_up_to(end, s, opponents)))
 
+
+def _game_up_to(
+    end: RootPosition, s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent]
+) -> Work[GameRecording]:
+    search, s = opponents[s.search_values].search, s.extended(end.moves[len(s.line) :])
     places = [*(search.after(end.moves[:turn]).here for turn in end.turns), end]
     idle = "Choose to watch, and it plays." if end.picture and s.human == "first" else "It has not moved yet."
     past: dict[str, Any] = {"last": None, "searchStep": None, "undoTo": None, "whyNoSearch": idle}
@@ -155,7 +167,7 @@ def record_turns(s: GameSettings, opponents: Mapping[tuple[Any, ...], Opponent])
         [is_slip] = slips(here, here.position[None], places[step + 1].position[None]).tolist()
         past["last"] = {"move": move, "player": frame["player"], "by": by, "isSlip": is_slip}
         past["undoTo"] = count if frame["isHumans"] else past["undoTo"]
-    yield Progress(1.0, GameRecording(s, search, frames))
+    return GameRecording(s, search, frames)
 
 
 def described(s: Settings, names: tuple[str, ...]) -> str:
