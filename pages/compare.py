@@ -18,7 +18,7 @@ from pages.shell.inputs.world_controls import maze_exchange, planner_controls, w
 from pages.shell.page import BEFORE, Page
 from pages.shell.plotting import show
 
-STYLE = Path(__file__).parent / "shell" / "compare.css"
+STYLE = Path(__file__).parent / "shell" / "assets" / "compare.css"
 
 
 def more_settings() -> None:

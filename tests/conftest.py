@@ -27,7 +27,7 @@ def pytest_terminal_summary(terminalreporter, config):
 
 def pytest_collection_modifyitems(items):
     """Each of two workers starts on one half of the list. With the long tests at both heads, they end together."""
-    is_long = [item.path.parent.name == "browser" or item.path.name == "test_own_game.py" for item in items]
+    is_long = ["browser" in item.nodeid.split("/") or item.path.name == "test_own_game.py" for item in items]
     long = [item for item, each in zip(items, is_long, strict=True) if each]
     rest = [item for item, each in zip(items, is_long, strict=True) if not each]
     items[:] = long[: len(long) // 2] + rest[: len(rest) // 2] + long[len(long) // 2 :] + rest[len(rest) // 2 :]

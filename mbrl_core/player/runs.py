@@ -26,6 +26,10 @@ def has_quick_work() -> bool:
     return _shared_pool().has_quick_work()
 
 
+def end_workers() -> None:
+    _shared_pool().close()
+
+
 class Status(NamedTuple):
     words: str
     share: float

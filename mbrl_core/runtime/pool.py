@@ -46,7 +46,8 @@ class Pool:
         self._wants_worker, self._crowded_until = False, 0.0
         self._ready_workers: set[WorkerProcess] = set()
         chores = [functools.partial(self._serve_thread, is_heavy) for is_heavy in [True, False, False] * self._cores]
-        chores += [functools.partial(self._serve_worker, WorkerProcess(), number) for number in range(self._cores)]
+        self._workers = [WorkerProcess() for _ in range(self._cores)]
+        chores += [functools.partial(self._serve_worker, each, number) for number, each in enumerate(self._workers)]
         for chore in chores:
             threading.Thread(target=_for_ever, args=[chore], name="experiment", daemon=True).start()
 
@@ -88,6 +89,11 @@ class Pool:
             else:
                 waiting = self._line(is_heavy=True)[self._cores :]
         return waiting.index(job) + 1 if job in waiting else 0
+
+    def close(self) -> None:
+        """A server that is stopped by a signal runs no exit handlers, so its workers must be ended before."""
+        for worker in self._workers:
+            worker.close()
 
     def has_quick_work(self) -> bool:
         with self._changed:

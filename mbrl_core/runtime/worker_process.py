@@ -64,7 +64,7 @@ class WorkerProcess:
     def __init__(self) -> None:
         self.seconds = 0.0  # of processor time, in all its slices
         self._executor: Any = None
-        self._numbers = itertools.count()
+        self._numbers, self._is_closed = itertools.count(), False
 
     @property
     def is_started(self) -> bool:
@@ -79,6 +79,11 @@ class WorkerProcess:
         executor, self._executor = self._executor, None
         if executor:
             executor.shutdown(kill_workers=True)
+
+    def close(self) -> None:
+        """For good."""
+        self._is_closed = True
+        self.stop()
 
     def run[R](self, experiment: Experiment[R], settings: Hashable, wants_result: Callable[[], bool]) -> Work[R]:
         """Its first and last results always cross. Those between do when they are wanted, as each costs a copy."""
@@ -97,6 +102,8 @@ class WorkerProcess:
     def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         import loky  # slow to import, and many servers never train
 
+        if self._is_closed:
+            raise WorkerLost("The server is stopping.")
         try:
             future = self._executor and self._executor.submit(function, *arguments)
         except concurrent.futures.BrokenExecutor:  # it died while idle, which need cost no job

@@ -27,10 +27,10 @@ from pages.shell.turns import TURNS
 
 BEFORE = "Still running. Before the change: "
 
-_ICON = str(Path(__file__).with_name("icon.svg"))
+_ASSETS = Path(__file__).with_name("assets")
+_ICON = str(_ASSETS / "icon.svg")
 _STYLE, _PRESENTER_STYLE = (
-    f"<style>{Path(__file__).with_name(name).read_text(encoding='utf-8')}</style>"
-    for name in ("shell.css", "presenter.css")
+    f"<style>{(_ASSETS / name).read_text(encoding='utf-8')}</style>" for name in ("shell.css", "presenter.css")
 )
 _QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
 _CROWDED_SECONDS = 0.5  # the same on a busy server, where a second drawing would slow everyone

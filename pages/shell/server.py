@@ -24,6 +24,7 @@ from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_N
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from mbrl_core.experiments.warm_up import compile_kernels
+from mbrl_core.player.runs import end_workers
 from mbrl_core.runtime.cache import CACHE
 from mbrl_core.runtime.heap import give_back_memory, keep_heaps_small
 
@@ -139,3 +140,4 @@ async def lifespan(app: Any) -> AsyncIterator[None]:
     for chore in (compile_kernels, _keep_memory_low):
         threading.Thread(target=chore, daemon=True).start()
     yield
+    end_workers()
