@@ -38,9 +38,24 @@ class StateNetwork(NamedTuple):
         """Standard states as columns, which with a handful of numbers is several times as fast as rows."""
         return self.scale.standard(states).movedim(-1, 0).flatten(1)
 
-    def outputs(self, inputs: Tensor) -> Tensor:
+    def _activations(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         w1, b1, w2, b2, w3, b3 = self.parameters
-        return b3.addmm(w3, b2.addmm(w2, b1.addmm(w1, inputs).relu_()).relu_())
+        first = b1.addmm(w1, inputs).relu_()
+        second = b2.addmm(w2, first).relu_()
+        return first, second, b3.addmm(w3, second)
+
+    def outputs(self, inputs: Tensor) -> Tensor:
+        return self._activations(inputs)[-1]
+
+    def backpropagate(self, inputs: Tensor, targets: Tensor) -> None:
+        """Set the gradients of the mean squared error. With layers this small, autograd is much slower."""
+        *below, outputs = inputs, *self._activations(inputs)
+        error = (outputs - targets).mul_(2 / outputs.numel())
+        for layer in reversed(range(len(below))):
+            weights, biases = self.parameters[2 * layer : 2 * layer + 2]
+            weights.grad, biases.grad = error @ below[layer].T, error.sum(1, keepdim=True)
+            if layer:
+                error = (weights.T @ error).mul_(below[layer].sign())  # the slope of a ReLU is its output's sign
 
     def __call__(self, states: Tensor) -> Tensor:
         blocks = self.inputs(states).split(_BLOCK, 1)

@@ -111,7 +111,7 @@ def fit_value(
 ) -> Work[TerminalValue]:
     """The loop of the box. With a `bonus`, that is paid and not the reward."""
     states, backups = lookahead.states, Backups.of(lookahead, bonus)
-    network = StateNetwork.drawn(StateScale.of(states), _HIDDEN, 1, generator).copy(is_trainable=True)
+    network = StateNetwork.drawn(StateScale.of(states), _HIDDEN, 1, generator)
     optimiser, (lowest, highest) = Adam(network.parameters, beta2=0.99), _bounds(backups)
     value = TerminalValue(network.rescaled(lowest, 0), lowest, highest)
     followed = Backups(*(each[:_FOLLOWED] for each in backups))
@@ -141,8 +141,7 @@ def _fitted(
     std, mean = torch.std_mean(targets)
     inputs, standard = network.inputs(states), (targets - mean) / std.clamp(min=1e-30)
     for rows in torch.randint(len(states), (_UPDATES_A_SWEEP, _BATCH), generator=generator):
-        with torch.enable_grad():
-            torch.nn.functional.mse_loss(network.outputs(inputs[:, rows])[0], standard[rows]).backward()
+        network.backpropagate(inputs[:, rows], standard[rows])
         optimiser.step(rate)
     return network.rescaled(mean.item(), std.item())
 
