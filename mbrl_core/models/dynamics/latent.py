@@ -29,9 +29,8 @@ class Gaussian(NamedTuple):
     std: Tensor
 
     @classmethod
-    def near(cls, centre: Tensor, outputs: Tensor) -> Gaussian:
-        shift, raw_std = outputs.chunk(2, -1)
-        return cls(centre + shift, functional.softplus(raw_std - 2) + _MIN_STD)
+    def from_raw(cls, mean: Tensor, raw_std: Tensor) -> Gaussian:
+        return cls(mean, functional.softplus(raw_std - 2) + _MIN_STD)
 
     @classmethod
     def stacked(cls, gaussians: list[Gaussian]) -> Gaussian:
@@ -46,6 +45,12 @@ class Gaussian(NamedTuple):
     def kl_from(self, other: Gaussian) -> Tensor:
         ratio, miss = self.std / other.std, (self.mean - other.mean) / other.std
         return ((ratio.square() + miss.square() - 1) / 2 - ratio.log()).sum(-1)
+
+
+def _shifted(centre: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
+    """A mean and a raw standard deviation, from a network that gives the mean as a shift from this centre."""
+    shift, raw_std = outputs.chunk(2, -1)
+    return centre + shift, raw_std
 
 
 class Layers(torch.nn.Module):
@@ -112,21 +117,24 @@ class LatentModel(torch.nn.Module):
         flat = torch.tensor(np.reshape(observations, (-1, self.shape.pixels)), dtype=torch.float32)
         return flat.sub_(self.shape.darkest).div_(self.shape.brightest - self.shape.darkest)
 
-    def prior(self, states: Tensor, actions: Tensor) -> Gaussian:
-        """p(s' | s, a). An action shifts every state alike, so a force has one direction, and so has a velocity."""
+    def _raw_prior(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        """An action shifts every state alike, so a force has one direction, and so has a velocity."""
         pushed = states + self.push(actions)
-        return Gaussian.near(pushed, self.dynamics(pushed))
+        return _shifted(pushed, self.dynamics(pushed))
+
+    def prior(self, states: Tensor, actions: Tensor) -> Gaussian:
+        """p(s' | s, a)."""
+        return Gaussian.from_raw(*self._raw_prior(states, actions))
 
     def predicted(self, states: Tensor, actions: Tensor) -> Tensor:
         """The prior's mean alone, which is quicker."""
-        pushed = states + self.push(actions)
-        return pushed + self.dynamics(pushed)[..., : self.shape.latents]
+        return self._raw_prior(states, actions)[0]
 
     def posterior(self, prior_mean: Tensor | None, embedding: Tensor) -> Gaussian:
         """q(s' | s, a, o'). `embedding` is the output of `eye`. At an episode's start there is no prior."""
         is_first = torch.full((*embedding.shape[:-1], 1), float(prior_mean is None))
         prior_mean = torch.zeros(*embedding.shape[:-1], self.shape.latents) if prior_mean is None else prior_mean
-        return Gaussian.near(prior_mean, self.encoder(prior_mean, embedding, is_first))
+        return Gaussian.from_raw(*_shifted(prior_mean, self.encoder(prior_mean, embedding, is_first)))
 
     def decoded(self, states: Tensor) -> Tensor:
         """The decoder's frames."""
