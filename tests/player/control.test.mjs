@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ControlMoment, beforeAction } from "../../mbrl_core/experiments/control/scenes/moment.js";
-import { splitTerms } from "../../mbrl_core/experiments/control/scenes/words.js";
+import { planWords, splitTerms } from "../../mbrl_core/experiments/control/scenes/words.js";
 import { SIDE, drawFrame, frameOf, framesAt } from "../../mbrl_core/experiments/latent/scenes/film.js";
 import { range } from "../../mbrl_core/player/js/numbers.js";
 
@@ -149,6 +149,13 @@ test("an episode is under way until its last step has been taken", () => {
     [5, 5, false],
     [7, 20, true],
   ]);
+});
+
+test("the rest of a plan is planned again, except at an episode's last step", () => {
+  const tape = controlTape();
+  tape.facts.replans = true;
+  assert.match(planWords(momentAt(4, null, tape)), /action at 4\. The rest is planned again\.$/);
+  assert.match(planWords(momentAt(5, null, tape)), /action at 5\.$/);
 });
 
 test("what-if reads the chosen action's rows, from where the step ended", () => {

@@ -266,9 +266,10 @@ class ControlRecording(Recording):
                     **extra,
                 }
             )
-        heavy = min(sample.n_elites, SHOWN_PLANS // 2)
+        heavy, count = min(sample.n_elites, SHOWN_PLANS // 2), len(sample.scores)
         rounds = [
-            words.round_words(s.planner, at, sample.n_plans, sample.n_elites, heavy) for at in range(len(sample.scores))
+            words.round_words(s.planner, at, at == count - 1, sample.n_plans, sample.n_elites, heavy)
+            for at in range(count)
         ]
         return {"searches": accounts, "rounds": rounds, "shownElites": heavy, "riskTerm": words.risk_term(s)}
 

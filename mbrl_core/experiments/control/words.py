@@ -33,20 +33,22 @@ def unused_settings(s: ControlSettings, can_give_reward: bool) -> list[str]:
 
 
 def note(s: ControlSettings, can_give_reward: bool) -> str:
-    """What stands in for the menus that are left out."""
+    """What stands in for the menus and sliders that are left out."""
     if s.dynamics == "true":
-        return "They leave out the gusts." if VIEWS[s.task].is_noisy else "The reward is given too."
-    return "" if can_give_reward else "The reward is learned too."
+        menus = "They leave out the gusts." if VIEWS[s.task].is_noisy else "The reward is given too."
+    else:
+        menus = "" if can_give_reward else "The reward is learned too."
+    return menus if s.replan else f"{menus} Open loop sets its own Horizon and Rounds.".lstrip()
 
 
-def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy: int) -> str:
+def round_words(planner: str, number: int, is_last: bool, n_plans: int, n_elites: int, n_heavy: int) -> str:
     """`number` counts from 0, and `n_heavy` of the elites are in the picture."""
     if planner == "shooting":
         return f"{n_plans:,} random plans are imagined, and the best one, drawn heavy, is kept."
     if planner == "mppi":
-        where = "round the last mean" if number else "widely"
+        where, mean = "round the last mean" if number else "widely", "chosen plan" if is_last else "next mean"
         return (
-            f"{n_plans} plans are sampled {where}, and imagined. The next mean weighs each by "
+            f"{n_plans} plans are sampled {where}, and imagined. The {mean} weighs each by "
             f"exp(score / temperature). The {n_heavy} that weigh most are drawn heavy."
         )
     if planner == "gradient":
@@ -54,7 +56,7 @@ def round_words(planner: str, number: int, n_plans: int, n_elites: int, n_heavy:
     where, heavy = "round the last elites" if number else "widely", "" if n_heavy == n_elites else f"{n_heavy} of them "
     return (
         f"{n_plans} plans are sampled {where}, and imagined. The best {n_elites}, {heavy}drawn heavy, are the elites, "
-        "which set the next mean and standard deviation."
+        + ("whose mean is the chosen plan." if is_last else "which set the next mean and standard deviation.")
     )
 
 

@@ -21,6 +21,7 @@ from mbrl_core.experiments.control.run import Trained, learning_curve, record_co
 from mbrl_core.experiments.control.settings import PETS, ControlSettings
 from mbrl_core.experiments.control.tape import SHOWN_PLANS, ControlTape
 from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.experiments.control.words import note
 from mbrl_core.experiments.saved import read_saved
 from mbrl_core.formats.link import read_link
 from mbrl_core.player.packet import pack_window
@@ -129,6 +130,13 @@ def test_a_window_says_what_its_actions_and_scores_mean():
     assert facts["episodes"][0]["ending"] == "That ended the episode."
     assert facts["searches"][-1]["caption"].endswith("reward and chance of ending: the particles' mean − 1.5 σ")
     assert "The best 13, 8 of them drawn heavy" in facts["rounds"][0]
+    assert ["the next mean" in each for each in facts["rounds"]] == [True, False]
+
+
+def test_open_loop_says_that_it_sets_the_rounds_and_never_has_fewer_than_were_asked_for():
+    most = ControlSettings(replan=False, rounds=8)
+    assert all(most.changed(task=task).planning.rounds >= most.rounds for task in VIEWS)
+    assert [note(s, True) for s in (most, ControlSettings())] == ["Open loop sets its own Horizon and Rounds.", ""]
 
 
 def test_with_the_true_dynamics_nothing_is_said_of_learning():

@@ -7,10 +7,10 @@ import { formula } from "../../../player/js/drawing/panels.js";
 export const returnText = (value) => (Math.abs(value) < 1000 ? figures(value) : whole(Math.round(value)));
 const scoreText = (score) => (score === null ? "diverged" : returnText(score));
 
-function planWords({ facts, step, search, behind, actionWords }) {
+export function planWords({ facts, step, search, behind, actionWords, episode }) {
   const model = facts.realSteps ? `the model of ${counted(search.behind, "real step")}` : "the true equations";
-  if (facts.replans)
-    return `the ${facts.horizon}-step plan chosen with ${model} begins with ${actionWords}. The rest is planned again.`;
+  const rest = episode.last === step ? "" : " The rest is planned again.";
+  if (facts.replans) return `the ${facts.horizon}-step plan chosen with ${model} begins with ${actionWords}.${rest}`;
   const newer = behind > search.behind ? ` The newer model, of ${whole(behind)}, has made no plan.` : "";
   return `action ${step - search.step + 1} of the open-loop plan made at ${search.when}, with ${model}.${newer}`;
 }
@@ -35,7 +35,8 @@ export function controlSentence(moment, whatIf) {
     const truth = whatIf.truth
       ? ["; ", tinted("ink", "solid"), " is that of the true equations."]
       : ". The truth is not known for this environment.";
-    return [`What if it held the action “${whatIf.name}” for the next ${facts.whatIfSteps} steps? `, guess, truth];
+    const what = episode.last === step ? "The episode stops here. What if it went on, and" : "What if it";
+    return [`${what} held the action “${whatIf.name}” for the next ${facts.whatIfSteps} steps? `, guess, truth];
   }
   const ending = episode.last === step ? ` ${episode.ending}` : "";
   if (!search)
