@@ -6,6 +6,7 @@ import pytest
 
 import mbrl_core as mb
 from mbrl_core.agents.control.acting import episode_returns
+from mbrl_core.agents.control.pets import ensemble_learner, pets, untrained_agent
 from mbrl_core.agents.control.turns import Turns
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.options import PLANNERS
@@ -40,6 +41,17 @@ def test_a_goal_beyond_the_horizon_that_no_reward_points_to_is_found(seed):
     assert not agent.warning
     assert not agent.objective.is_exploring
     assert min(completed(episode_returns(line(25), agent, 2, 0))) >= -28
+
+
+@pytest.mark.parametrize(("has_aim", "expected"), [(False, [False, True, False, True]), (True, [False] * 4)])
+def test_local_and_wide_searches_take_turns_only_after_several_episodes_with_no_aim(has_aim, expected):
+    env = gym.wrappers.TimeLimit(Line(100), 2)
+    env = gym.wrappers.TransformReward(env, lambda reward: reward + has_aim * env.unwrapped.place)
+    agent, searches = untrained_agent(env, 0, True, False, mb.Planning(horizon=2, plans=2, rounds=1)), {}
+    for _ in pets(env, agent, ensemble_learner(env, 1, 2, None), [6, 7, 8, 9], 0, explore=True):
+        if agent.model:
+            searches[agent.model] = agent.objective.novelty.is_local
+    assert list(searches.values()) == expected
 
 
 def test_an_agent_that_found_nothing_to_aim_for_says_so():

@@ -30,6 +30,12 @@ def test_given_the_starts_a_near_gap_outweighs_a_wider_one_far_away():
     assert Novelty.of(visited, torch.ones(1, 1))(gaps[:, None]).argmax() == 0
 
 
+def test_a_local_novelty_prefers_a_small_gap_by_the_start_to_open_country():
+    visited, asked = torch.linspace(0, 10, 100)[:, None], torch.tensor([[-0.3], [30]])
+    assert Novelty.of(visited, visited[:1])(asked).argmax() == 1
+    assert Novelty.of(visited, visited[:1], is_local=True)(asked).argmax() == 0
+
+
 def test_the_unknown_is_not_taken_for_a_goal():
     reached = STATES.norm(dim=1) < 0.3
     ends, _ = completed(fit_termination(STATES, -torch.ones(400), reached, 0))(torch.cat([torch.zeros(1, 2), FAR]))

@@ -11,19 +11,18 @@
 That is the loop of pets.py with a latent model, whose loss is in models/dynamics/latent_training.py.
 """
 
-import warnings
 from typing import NamedTuple
 
 import gymnasium
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.agents.control.pets import SHORT_PLANNING, pets
+from mbrl_core.agents.control.pets import pets, trained_agent, untrained_agent
 from mbrl_core.models.dynamics.latent import Shape
 from mbrl_core.models.dynamics.latent_training import LatentLearner
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.options import Planning
-from mbrl_core.runtime.chunks import Work, completed
+from mbrl_core.runtime.chunks import Work
 from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.env_calls import Env
@@ -48,10 +47,7 @@ def learn_from_pixels(
 ) -> Controller:
     """Learn a latent model from frames, actions and rewards, and return an agent that plans in it."""
     run = pixel_run(env, real_steps, seed, latents, updates, aggregate, explore, terminal_value, planning)
-    agent = completed(run.work)
-    if agent.warning:
-        warnings.warn(agent.warning, stacklevel=3)
-    return agent
+    return trained_agent(run.work)
 
 
 class PixelRun(NamedTuple):
@@ -82,10 +78,6 @@ def pixel_run(
     times = [round(share * real_steps) for share in (_FIT_AT if aggregate else _FIT_AT[-1:])]
     shape = Shape(*sizes, float(space.low.min()), float(space.high.max()))
     learner = LatentLearner(shape, seed, checks.whole_number("updates", updates, 1, 1_000_000), len(times))
-    for name, switch in (("explore", explore), ("terminal_value", terminal_value)):
-        checks.instance(name, switch, bool, "True or False")
-    if planning is None:
-        planning = SHORT_PLANNING if terminal_value else Planning()
-    agent = Controller(None, space, actions, checks.instance("planning", planning, Planning, "a Planning"), seed, _HOLD)
+    agent = untrained_agent(env, seed, explore, terminal_value, planning, _HOLD)
     work = pets(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value)
     return PixelRun(learner, agent, work)

@@ -35,7 +35,7 @@ from mbrl_core.models.dynamics.novelty import Novelty
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.objective import Objective
-from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.planning.trajectory.options import Planning, default_planning
 from mbrl_core.planning.trajectory.terminal_value import fit_value, look_ahead
 from mbrl_core.runtime.chunks import Progress, Work, between, completed
 from mbrl_core.runtime.torch_threads import one_thread
@@ -44,11 +44,10 @@ from mbrl_core.worlds.control.env_calls import Env
 from mbrl_core.worlds.control.tasks import Reward, task_of
 
 MAX_REAL_STEPS, MAX_OBSERVED = 100_000, 1000
-SHORT_PLANNING = Planning(horizon=12, rounds=2)  # is enough where a terminal value sees to the rest
 _BETWEEN_FITS = 25  # at least; later, a third of the data, rounded up
 _SWEEPS, _NOVELTY_SWEEPS = 12, 15
 _ENDING_SWEEPS = 25  # where the value has to spread back from an ending
-_LAST_SWEEPS = 60  # for the value that the agent keeps
+LAST_SWEEPS = 60  # for the value that the agent keeps
 _FAR_EPISODES = 3
 _NO_AIM = (
     "In {:,} real steps no episode ended and the reward never changed, so the agent has found nothing to aim for. "
@@ -73,15 +72,26 @@ def learn_control(
     """Learn a model in so many calls of `env.step`, and return an agent that plans with it."""
     learner, seed = ensemble_learner(env, members, hidden, reward), checks.seed(seed)
     times = fit_times(checks.whole_number("real_steps", real_steps, 1, MAX_REAL_STEPS), aggregate)
-    if planning is None:
-        planning = SHORT_PLANNING if terminal_value else Planning()
-    checks.instance("planning", planning, Planning, "a Planning")
-    controller = Controller(None, env.observation_space, learner.actions, planning, seed)
+    agent = untrained_agent(env, seed, explore, terminal_value, planning)
+    return trained_agent(pets(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value))
+
+
+def untrained_agent(
+    env: Env, seed: int, explore: bool, terminal_value: bool, planning: Planning | None, hold: int = 1
+) -> Controller:
+    """A controller with no model yet. It checks the keywords that all the `learn_` functions share."""
     for name, switch in (("explore", explore), ("terminal_value", terminal_value)):
         checks.instance(name, switch, bool, "True or False")
-    agent = completed(pets(env, controller, learner, times, seed, explore=explore, terminal_value=terminal_value))
+    planning = default_planning(terminal_value) if planning is None else planning
+    checks.instance("planning", planning, Planning, "a Planning")
+    return Controller(None, env.observation_space, Actions(env.action_space), planning, seed, hold)
+
+
+def trained_agent(work: Work[Controller]) -> Controller:
+    """Work through a run for a `learn_` function, and warn that function's caller if it found nothing to aim for."""
+    agent = completed(work)
     if agent.warning:
-        warnings.warn(agent.warning, stacklevel=3)
+        warnings.warn(agent.warning, stacklevel=4)
     return agent
 
 
@@ -99,6 +109,7 @@ def pets(
     *,
     explore: bool = False,
     terminal_value: bool = False,
+    last_sweeps: int = LAST_SWEEPS,
 ) -> Work[Controller]:
     """The loop of the box, with a fit after each of these numbers of real steps. Progress counts real steps.
 
@@ -119,7 +130,8 @@ def pets(
         if is_due:
             data = Transitions.stacked(steps)
             model = yield from between(done, done, learner.fit(data, seed))
-            fitting = fit_objective(controller, model, data, generator, explore, terminal_value, is_last, tape)
+            sweeps = last_sweeps if is_last else _ENDING_SWEEPS if turns.has_terminated else _SWEEPS
+            fitting = fit_objective(controller, model, data, generator, explore, sweeps * terminal_value, is_last, tape)
             controller.model, controller.objective = model, (yield from between(done, done, fitting))
         is_exploring = explore and turns.is_exploring and not is_last
         controller.objective = controller.objective._replace(is_exploring=is_exploring)
@@ -137,31 +149,35 @@ def fit_objective(
     data: Transitions,
     generator: torch.Generator,
     explore: bool,
-    terminal_value: bool,
+    sweeps: int,
     is_last: bool,
     tape: Recorder | None = None,
 ) -> Work[Objective]:
-    """Novelty and the values, in a new model's states."""
-    if not (explore or terminal_value):
+    """Novelty and the values, in a new model's states. With 0 `sweeps` there is no terminal value."""
+    if not (explore or sweeps):
         return Objective()
     visited = yield from visited_states(model, data)
-    novelty = Novelty.of(visited, _fruitless_starts(data, visited)) if explore else None
+    novelty = _novelty(data, visited, controller.objective.novelty) if explore else None
     value = novelty_value = None
-    if terminal_value:
+    if sweeps:
         lookahead = look_ahead(model, visited, controller.actions, generator)
-        sweeps = _LAST_SWEEPS if is_last else _ENDING_SWEEPS if data.terminated.any() else _SWEEPS
         value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
             novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NOVELTY_SWEEPS)
     return Objective(value, novelty, novelty_value)
 
 
-def _fruitless_starts(data: Transitions, visited: Tensor) -> Tensor | None:
-    """The episodes' first states, if several have ranged far and none has ended. It is then time to look nearer."""
+def _novelty(data: Transitions, visited: Tensor, before: Novelty | None) -> Novelty:
+    """If several episodes have ranged far and none has ended, it is time to look nearer to their starts as well.
+
+    If the reward has never changed either, the goal may be near or far, so local and wide searches take turns.
+    """
     firsts = np.flatnonzero(data.is_first)
     if len(firsts) <= _FAR_EPISODES or data.terminated.any():
-        return None
-    return visited[firsts + np.arange(len(firsts))]  # each episode has one state more than it has steps
+        return Novelty.of(visited)
+    starts = visited[firsts + np.arange(len(firsts))]  # each episode has one state more than it has steps
+    is_aimless, was_local = not np.ptp(data.reward), before is not None and before.is_local
+    return Novelty.of(visited, starts, is_local=is_aimless and not was_local)
 
 
 def fit_times(real_steps: int, aggregate: bool = True) -> list[int]:

@@ -10,14 +10,13 @@ import torch
 from numpy.typing import NDArray
 
 from mbrl_core.agents.control.learn_from_pixels import pixel_run
-from mbrl_core.agents.control.pets import SHORT_PLANNING
 from mbrl_core.formats.weights_file import Arrays, named, read_weights, under, write_weights
 from mbrl_core.models.dynamics.latent import LatentModel, Shape
 from mbrl_core.models.dynamics.network import StateNetwork
 from mbrl_core.models.dynamics.novelty import StateScale
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.objective import Objective
-from mbrl_core.planning.trajectory.options import Planning
+from mbrl_core.planning.trajectory.options import default_planning
 from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 from mbrl_core.runtime.chunks import Chunks, Progress
 from mbrl_core.worlds.control.actions import Actions
@@ -45,7 +44,7 @@ class Checkpoints:
         """A model that has no terminal value makes up for it with a longer horizon."""
         env, updates = pixel_env(self.variant), updates or max(self.models)
         value = self.value if updates == max(self.models) else None
-        planning, actions = SHORT_PLANNING if value else Planning(), Actions(env.action_space)
+        planning, actions = default_planning(value is not None), Actions(env.action_space)
         return Controller(
             self.models[updates], env.observation_space, actions, planning, seed, objective=Objective(value)
         )

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.planning.trajectory.attitude import ATTITUDE, KAPPA
-from mbrl_core.planning.trajectory.options import PLANNERS, Planning
+from mbrl_core.planning.trajectory.options import PLANNERS, SHORT_PLANNING, Planning
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting
 
 _ATTITUDE = dataclasses.replace(ATTITUDE, label="Attitude")  # here "Value" would be taken for the terminal value
@@ -39,12 +39,13 @@ class ControlSettings(Settings):
     )
     dynamics: str = setting("learned", Choice("dynamics", "Dynamics", {"learned": "learned", "true": "true equations"}))
     reward: str = setting("given", Choice("reward", "Reward", {"given": "given", "learned": "learned"}))
-    planner: str = setting("cem", Choice("planner", "Planner", PLANNERS))
+    planner: str = setting(SHORT_PLANNING.planner, Choice("planner", "Planner", PLANNERS))
     horizon: int = setting(
-        12, Integer("horizon", "Horizon", 2, 50, symbol="H", help="How many steps each plan looks ahead.")
+        SHORT_PLANNING.horizon,
+        Integer("horizon", "Horizon", 2, 50, symbol="H", help="How many steps each plan looks ahead."),
     )
-    plans: int = setting(64, Integer("plans", "Plans a round", 16, 256, (16, 32, 64, 128, 256)))
-    rounds: int = setting(2, Integer("rounds", "Rounds", 1, 8))
+    plans: int = setting(SHORT_PLANNING.plans, Integer("plans", "Plans a round", 16, 256, (16, 32, 64, 128, 256)))
+    rounds: int = setting(SHORT_PLANNING.rounds, Integer("rounds", "Rounds", 1, 8))
     seed: int = setting(0, SEED)
     what_if: int = view_setting(-1, Integer("whatif", "What if", -1, 8))
     map: str = view_setting("novelty", Choice("map", "Map", {"novelty": "Novelty", "epistemic": "Disagreement"}))
@@ -79,6 +80,7 @@ class ControlSettings(Settings):
 
     @property
     def planning(self) -> Planning:
+        """In open loop `horizon` and `rounds` are unused: the task sets both, never to fewer rounds than are asked."""
         horizon = self.horizon if self.replan else VIEWS[self.task].longest_plan
         rounds = self.rounds if self.replan else max(_OPEN_LOOP_STEPS // horizon, _OPEN_LOOP_ROUNDS)
         return Planning(self.planner, horizon, self.plans, rounds, self.replan, self.attitude, self.kappa)

@@ -1,11 +1,11 @@
 """Latent models."""
 
-from mbrl_core.agents.control.pets import SHORT_PLANNING
 from mbrl_core.experiments.latent import claims as checks
 from mbrl_core.experiments.latent.probes import probing
 from mbrl_core.experiments.latent.run import record_belief, record_dream
 from mbrl_core.experiments.latent.settings import LatentSettings
 from mbrl_core.experiments.shared import sources
+from mbrl_core.planning.trajectory.options import SHORT_PLANNING
 from mbrl_core.player.claims import Claim, Prose
 from mbrl_core.player.lesson import PICTURE, TABS, TRY_NEXT, Card, Exercise, Lesson, Preset, control
 from mbrl_core.tape import Playhead

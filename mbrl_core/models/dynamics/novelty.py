@@ -7,6 +7,8 @@ It is 0 on the data, and nears 1 far from it. It needs only states, so it suits 
 
 In a world without walls the most novel thing to do is always to run further away, even past a goal beside the start.
 Given the episodes' starts, the length l grows with the distance from them, so that near gaps count as much as far ones.
+Far ones are still the larger, so a local novelty also fades with that distance. An explorer then combs the ground round
+the starts, from the inside out.
 """
 
 import math
@@ -20,6 +22,7 @@ _MOST_VISITED = 2000  # beyond that they are thinned evenly, which bounds the co
 _LEAST_STD, _BLOCK = 1e-6, 100_000
 _LENGTH = 0.7
 _LENGTH_AT_START, _WIDENING = 0.15, 0.45
+_LOCAL_REACH = 0.4  # the distance from the starts at which a local novelty has halved
 
 
 def thinned(states: Tensor) -> Tensor:
@@ -58,10 +61,13 @@ class Novelty:
     visited: Tensor  # (states, numbers)
     scale: StateScale
     starts: Tensor | None = None
+    is_local: bool = False  # only with `starts`
 
     @classmethod
-    def of(cls, visited: Tensor, starts: Tensor | None = None) -> Self:
-        return cls(thinned(visited), StateScale.of(visited), None if starts is None else thinned(starts))
+    def of(cls, visited: Tensor, starts: Tensor | None = None, is_local: bool = False) -> Self:
+        if starts is None:
+            return cls(thinned(visited), StateScale.of(visited))
+        return cls(thinned(visited), StateScale.of(visited), thinned(starts), is_local)
 
     def including(self, states: Tensor) -> Self:
         """After visits to these states too, in the same units."""
@@ -72,4 +78,6 @@ class Novelty:
         gap = self.scale.squared_distances(states, self.visited)
         if self.starts is None:
             return gap / (gap + _LENGTH**2)
-        return gap / (gap + _LENGTH_AT_START**2 + _WIDENING**2 * self.scale.squared_distances(states, self.starts))
+        away = self.scale.squared_distances(states, self.starts)
+        novelty = gap / (gap + _LENGTH_AT_START**2 + _WIDENING**2 * away)
+        return novelty / (1 + (away / _LOCAL_REACH**2).square()) if self.is_local else novelty

@@ -26,3 +26,11 @@ class Planning:
         checks.instance("replan", self.replan, bool, "True or False")
         checks.one_of("attitude", self.attitude, ATTITUDES)
         checks.number("kappa", self.kappa, 0)
+
+
+SHORT_PLANNING = Planning(horizon=12, rounds=2)
+
+
+def default_planning(has_terminal_value: bool) -> Planning:
+    """A short search is enough where a terminal value sees to the rest."""
+    return SHORT_PLANNING if has_terminal_value else Planning()
