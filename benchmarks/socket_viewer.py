@@ -80,8 +80,7 @@ class SocketViewer:
         """The seconds until the new picture has arrived: the player's window, or a chart of the new settings."""
         began, link, self.words = time.perf_counter(), self.answer["link"], []
         await self.ask(changes, resting=False)
-        if "run" not in self.answer and self.answer["link"] != link:
-            await self.until(lambda: any("confidence" in each and "Before" not in each for each in self.words))
+        await self.until(lambda: "run" in self.answer or self.answer["hasChart"])
         taken = time.perf_counter() - began
         await asyncio.sleep(_REST_SECONDS - taken)
         if "run" in self.answer and self.answer["link"] != link:

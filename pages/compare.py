@@ -3,11 +3,10 @@ from pathlib import Path
 import streamlit as st
 
 from mbrl_core.agents.tabular.compare import Summary
-from mbrl_core.experiments.compare.charts import comparison_caption, comparison_chart, measures_and_costs
+from mbrl_core.experiments.compare.charts import comparison_caption, comparison_chart, measures_and_costs, views_of
 from mbrl_core.experiments.compare.run import Sweep, run_comparison
 from mbrl_core.experiments.compare.topic import TOPIC
 from mbrl_core.experiments.compare.world_picture import world_facts
-from mbrl_core.experiments.shared.tabular.measures import episode_measure
 from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.player.runs import Runs
 from pages.shell.component import mount
@@ -32,11 +31,9 @@ def more_settings() -> None:
         maze_exchange(page)
 
 
-def choose(name: str, labels: dict[str, str], usual: str = "") -> str:
-    """A view that this kind of run does not have gives way to the usual one, or else to the first that it has."""
+def choose(name: str, labels: dict[str, str], value: str) -> None:
     if not labels:
-        return ""
-    value = next(each for each in (getattr(page.visit.settings, name), usual, *labels) if each in labels)
+        return
     binding = widgets.showing(name, value, lambda chosen: page.visit.set(**{name: chosen}))
     label = page.settings.kinds()[name].label
     st.segmented_control(
@@ -49,7 +46,6 @@ def choose(name: str, labels: dict[str, str], usual: str = "") -> str:
         wrap=True,
         **binding,
     )
-    return str(value)
 
 
 def finished_table(runs: Runs) -> bytes:
@@ -57,11 +53,12 @@ def finished_table(runs: Runs) -> bytes:
 
 
 def draw(result: Summary | Sweep, status: str) -> None:
-    measures, costs = measures_and_costs(result)
+    (measures, costs), (measure, cost) = measures_and_costs(result), views_of(result, page.visit.settings)
     with st.container(horizontal=True, horizontal_alignment="distribute", key="unpresented-views"):
-        measure, cost = choose("measure", measures, episode_measure(page.settings)), choose("axis", costs)
+        choose("measure", measures, measure)
+        choose("axis", costs, cost)
     settings = None if status == BEFORE else page.settings
-    show(comparison_chart(result, settings, measure, cost))
+    show(comparison_chart(result, settings, measure, cost), is_picture=True)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="account"):
         st.caption(status + comparison_caption(result, settings, measure))
         if not page.is_presented:

@@ -20,18 +20,13 @@ def dream() -> None:
         show(charts.rewards_chart(settled))
 
 
-def pick_point() -> None:
-    for each in st.session_state["space"].selection.points[:1]:
-        page.visit.set(point=each["point_index"])
-
-
 def space() -> None:
     s, (picture, side) = page.settings, page.picture_and_side(9, 4)
     with picture:
         page.play()
         probes = page.runs.result(probing, (s.model, s.variant))
         point = min(s.point, len(probes.means) - 1)
-        show(charts.space_chart(probes, s.view, s.colour, point), pick_point)
+        show(charts.space_chart(probes, s.view, s.colour, point), is_picture=True)
     with side:
         page.buttons("view")
         page.buttons("colour")

@@ -60,7 +60,7 @@ def understand() -> None:
 
 def show_strength(result: Strength, status: str) -> None:
     st.markdown(status + strength_headline(result))
-    show(strength_chart(result))
+    show(strength_chart(result), is_picture=True)
 
 
 def arena() -> None:

@@ -3,11 +3,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mbrl_core.experiments.uncertainty import charts
 from mbrl_core.experiments.uncertainty.best_action import pick, reward_model, tries_with, without_attitude
-from mbrl_core.experiments.uncertainty.data import true_dynamics, with_measurement, with_point, without_point
+from mbrl_core.experiments.uncertainty.data import with_measurement, with_point, without_point
 from mbrl_core.experiments.uncertainty.ensemble_charts import ensemble_chart, furthest_member, std_table
 from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.four_models import ModelFits, four_models, four_models_on
-from mbrl_core.experiments.uncertainty.settings import MAX_Y, STATES, VIEW_X, EnsembleSettings
+from mbrl_core.experiments.uncertainty.settings import MAX_Y, VIEW_X, EnsembleSettings
 from mbrl_core.experiments.uncertainty.topic import TOPIC
 from pages.shell.inputs import widgets
 from pages.shell.inputs.own_points import keep_points, own_points
@@ -34,7 +34,7 @@ def ensemble(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     s = page.settings
     with picture:
         fitted = page.runs.result(fit_ensemble, s)
-        show(ensemble_chart(fitted, s))
+        show(ensemble_chart(fitted, s), is_picture=True)
     with side:
         st.markdown(
             "**:violet[Epistemic] is ignorance:** how far the members' means lie apart. Data removes it.\n\n"
@@ -77,11 +77,7 @@ def calibration(fits: ModelFits, places: str) -> None:
 def four(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     fits, _ = page.runs.so_far(four_models, page.settings)
     with picture:
-        show(
-            charts.predictions_chart(
-                fits, ("State s", "Next state s′"), true_dynamics(STATES) if page.settings.truth else None
-            )
-        )
+        show(charts.four_models_chart(fits, page.settings), is_picture=True)
     with side:
         calibration(fits, "inside the data, and in the gap or past the ends")
 
@@ -102,7 +98,7 @@ def plan(picture: DeltaGenerator, side: DeltaGenerator) -> None:
     fit = page.runs.result(reward_model, without_attitude(s))
     chosen = pick(fit, s.attitude, s.kappa)
     with picture:
-        show(charts.pick_chart(fit, chosen, s))
+        show(charts.pick_chart(fit, chosen, s), is_picture=True)
     with side:
         page.control("model")
         page.buttons("attitude")

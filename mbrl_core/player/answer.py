@@ -37,6 +37,7 @@ class Showing(NamedTuple):
             "controls": controls,
             "sliders": [key for key in dict.fromkeys(chosen) if key in controls],
             "look": "presented" if staging.is_presented else "" if self.path else "plain",
+            "hasChart": bool(self.playback.chart),
         }
         if (recording := self.playback.recording) and playhead:
             texts = "&".join([*self.settings.run_texts(), self.playback.variant])

@@ -13,6 +13,8 @@ from mbrl_core.runtime.jobs import Job
 from mbrl_core.runtime.pool import Pool
 from mbrl_core.settings import Refusal
 
+QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
+_PATIENCE_SECONDS = 0.5
 _GLANCE_SECONDS = 0.05  # between two looks at whether a wait is still wanted
 _NEWS_SECONDS = 0.3  # between two reports of a job that is under way
 _GRACE_SECONDS = 5.0  # for a player that has not connected yet, or is reconnecting
@@ -71,6 +73,15 @@ class Runs:
         """As `so_far`, but after so many seconds it makes do with None."""
         deadline = time.monotonic() + seconds
         return self._ask(experiment, settings, lambda job: time.monotonic() >= deadline)
+
+    def soon[R](self, experiment: Experiment[R], settings: Hashable) -> R | None:
+        """The last result if that is quick, or else the first; or None, so that a slider is not kept waiting."""
+        began = time.monotonic()
+
+        def is_enough(job: Job[R]) -> bool:
+            return time.monotonic() - began >= (_PATIENCE_SECONDS if job.result is None else QUICK_SECONDS)
+
+        return self._ask(experiment, settings, is_enough)[0]
 
     @contextlib.contextmanager
     def asking(self, is_whole: bool = True) -> Iterator[None]:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mbrl_core.player.answer import Showing, packed_window
+from mbrl_core.player.chart import pack_chart
 from mbrl_core.player.packet import pack_answer
 from mbrl_core.player.runs import Runs
 from mbrl_core.player.topic import CHART, Playback, Scene, Topic
@@ -32,6 +33,7 @@ class Session[S: Settings]:
         self._shown: Settings | None = None  # the settings for which that is up to date
         self._awaited, self._seek_shown = visit.settings, 0
         self._told: tuple[Any, ...] = ()
+        self._chart_told = b""
         self._answering = threading.Lock()
 
     def scene_of(self, settings: S) -> Scene:
@@ -56,7 +58,7 @@ class Session[S: Settings]:
             if self._player not in ("", scene) and not visit.has_jumped:
                 visit.send_player_to(None, visit.plays)
             visit.settled, visit.held_run = visit.settings, ""
-            self._player, self._told = scene, ()
+            self._player, self._told, self._chart_told = scene, (), b""
             number = self._connection = next(self._numbers)
         self.runs.connect(True)
         return number
@@ -112,7 +114,8 @@ class Session[S: Settings]:
             answer |= {"visit": visit.name, "answered": visit.answered}
             step = visit.playhead and (visit.playhead.step if visit.wanted_step is None else visit.wanted_step)
             is_held, visit.has_jumped, self._seek_shown = visit.held_run == answer.get("run"), False, visit.seek
-        window = b""
+        chart = pack_chart(showing.playback.chart, answer["look"] == "presented") if showing.playback.chart else b""
+        window = b"" if chart == self._chart_told else chart
         if recording and step is not None and not is_held:
             try:
                 with self.runs.asking(is_whole=False):
@@ -128,7 +131,8 @@ class Session[S: Settings]:
             if self._connection != self._answering_for:
                 raise _Overtaken
             self._told = told
-            if window and visit.seek == self._seek_shown:
+            self._chart_told = chart or self._chart_told
+            if recording and window and visit.seek == self._seek_shown:
                 visit.held_run = answer["run"]
         return pack_answer(answer, window)
 

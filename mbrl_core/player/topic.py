@@ -1,18 +1,20 @@
 """A topic says, once and for every host, how its settings become a run, a scene, sliders and exported numbers."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mbrl_core.formats.columns import Columns
+from mbrl_core.player.chart import Chart
 from mbrl_core.player.lesson import Lesson
 from mbrl_core.player.runs import FileNames, Runs
 from mbrl_core.runtime.chunks import Experiment
-from mbrl_core.settings import Settings
+from mbrl_core.settings import Refusal, Settings
 from mbrl_core.tape import Recording
 
-CHART = "plot"  # the scene of a picture that is a chart, for which the player shows only the sliders
+CHART = "plot"  # the scene of a picture that is a chart
 
 
 class Playback(NamedTuple):
@@ -23,6 +25,7 @@ class Playback(NamedTuple):
     stops: Mapping[str, Sequence[float]] = {}  # by setting, in place of its slider's own
     settings: Any = None  # if the run has added to them, as a search does by playing a move
     fork: Callable[[Any, int], Any] | None = None  # gives new settings as they apply from a step of this run
+    chart: Chart | None = None  # of a chart's scene; without one, the last stays up
 
 
 class Scene(NamedTuple):
@@ -63,3 +66,21 @@ class Topic[S: Settings]:
 def unchanged[S: Settings](settings: S) -> S:
     """For an experiment that takes the settings themselves."""
     return settings
+
+
+def chart_scene[R](
+    sliders: Sequence[str],
+    experiment: Experiment[R],
+    argument: Hashable,
+    chart_of: Callable[[R], Chart],
+    stops: Mapping[str, Sequence[float]] | None = None,
+) -> Scene:
+    """A chart of an experiment's result, as it grows. A refusal is left to the page, which keeps its own controls."""
+
+    def playback(runs: Runs) -> Playback:
+        with contextlib.suppress(Refusal):
+            if (result := runs.soon(experiment, argument)) is not None:
+                return Playback(stops=stops or {}, chart=chart_of(result))
+        return Playback(stops=stops or {})
+
+    return Scene(CHART, sliders, playback)

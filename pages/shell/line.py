@@ -3,6 +3,8 @@
 import asyncio
 import collections
 import contextlib
+import functools
+import gzip
 import json
 import logging
 import math
@@ -174,13 +176,22 @@ async def _connect(socket: WebSocket) -> None:
     await Line(socket, host).serve(socket.query_params.get("scene", ""))
 
 
+@functools.cache
+def _zipped(name: str) -> bytes:
+    """Once, as Plotly takes a fifth of a second, and a class asks for it all at once."""
+    return gzip.compress(script_of(name).encode(), 6)
+
+
 def _script(request: Request) -> Response:
     """Its address holds its checksum, so a browser may keep it for good."""
+    name, headers = request.path_params["name"], {"Cache-Control": "max-age=31536000, immutable"}
     try:
-        source = script_of(request.path_params["name"])
+        source: str | bytes = script_of(name)
     except ValueError:
         return Response(status_code=404)
-    return Response(source, media_type="text/javascript", headers={"Cache-Control": "max-age=31536000, immutable"})
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        source, headers = _zipped(name), headers | {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(source, media_type="text/javascript", headers=headers)
 
 
 # Under any prefix, since the app's base path is not yet known when this is read.

@@ -12,6 +12,7 @@ from mbrl_core.experiments.contents import HOME, PAGES
 from mbrl_core.formats.link import write_link
 from mbrl_core.player.claims import text_of
 from mbrl_core.player.glossary import glossary_for
+from mbrl_core.player.runs import QUICK_SECONDS
 from mbrl_core.player.topic import CHART, Topic
 from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.settings import Choice, Refusal, Settings
@@ -32,8 +33,7 @@ _ICON = str(_ASSETS / "icon.svg")
 _STYLE, _PRESENTER_STYLE = (
     f"<style>{(_ASSETS / name).read_text(encoding='utf-8')}</style>" for name in ("shell.css", "presenter.css")
 )
-_QUICK_SECONDS = 0.1  # a chart that is finished within this is drawn only once
-_CROWDED_SECONDS = 0.5  # the same on a busy server, where a second drawing would slow everyone
+_CROWDED_SECONDS = 0.5  # in place of QUICK_SECONDS on a busy server, where a second drawing would slow everyone
 
 
 def _layout_choices() -> dict[str, object]:
@@ -112,7 +112,7 @@ class Page[S: Settings]:
         """
         host, state, key = self.host, st.session_state, f"streamed-{experiment.__name__}"
         host.streamed, is_first, laid_out = experiment, [True], _layout_choices()
-        patience = _CROWDED_SECONDS if TURNS.is_crowded else _QUICK_SECONDS
+        patience = _CROWDED_SECONDS if TURNS.is_crowded else QUICK_SECONDS
 
         @st.fragment
         def show() -> None:

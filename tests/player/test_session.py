@@ -4,10 +4,12 @@ import json
 import struct
 import threading
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mbrl_core.experiments.compare.run import run_comparison
 from mbrl_core.experiments.shared.search.game_run import record_game
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.formats.link import read_link
@@ -146,3 +148,18 @@ def test_a_long_watched_game_is_shown_as_it_grows_and_ends_as_the_whole_one_does
         assert time.monotonic() < deadline
         time.sleep(0.01)
     assert session.visit.settings == parts[-1].settings
+
+
+def test_a_chart_comes_by_the_line_once_and_again_when_it_differs():
+    def figure_in(body):
+        return json.loads(read(zlib.decompress(body))[0]["facts"]["figure"])
+
+    session = session_of(topic_of("compare"), "plot", seeds="3", episodes="5")
+    session.runs.result(run_comparison, session.visit.settings)
+    answer, body = read(session.answer(session.player))
+    assert answer["hasChart"]
+    assert figure_in(body)["account"].startswith("Steps per episode against Episodes")
+    assert read(ask(session, 1))[1] == b""
+    assert figure_in(read(ask(session, 2, y="total_reward"))[1])["account"].startswith("Total reward against")
+    refused = read(ask(session, 3, seeds="1000", sweep="alpha", steps="500000", **{"for": "steps"}))[0]
+    assert (refused["hasChart"], session.failure) == (False, None)

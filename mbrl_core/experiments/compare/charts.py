@@ -28,6 +28,13 @@ def measures_and_costs(result: Summary | Sweep) -> tuple[dict[str, str], dict[st
     return measures, costs
 
 
+def views_of(result: Summary | Sweep, s: CompareSettings) -> tuple[str, str]:
+    """The measure and the cost. One that this kind of run lacks gives way to the usual one, or else to its first."""
+    measures, costs = measures_and_costs(result)
+    measure = next((each for each in (s.measure, episode_measure(s), *measures) if each in measures), "")
+    return measure, next((each for each in (s.axis, *costs) if each in costs), "")
+
+
 def comparison_chart(result: Summary | Sweep, s: CompareSettings | None, measure: str, cost: str) -> figures.Chart:
     """A sweep or learning curves. `s` is None for a result that is left over from earlier settings."""
     if isinstance(result, Sweep):

@@ -1,13 +1,15 @@
 """Learners race over many seeds. The picture is a chart."""
 
+from mbrl_core.experiments.compare.charts import comparison_chart, views_of
 from mbrl_core.experiments.compare.export import data
 from mbrl_core.experiments.compare.lesson import LESSON
 from mbrl_core.experiments.compare.run import CompareSettings, run_comparison
-from mbrl_core.player.topic import CHART, Scene, Topic, unchanged
+from mbrl_core.player.topic import Scene, Topic, chart_scene, unchanged
 
 
 def _scene(s: CompareSettings) -> Scene:
-    return Scene(CHART, [name for name in ("seeds", "epsilon", "gamma") if name != s.sweep])
+    sliders = [name for name in ("seeds", "epsilon", "gamma") if name != s.sweep]
+    return chart_scene(sliders, run_comparison, s, lambda result: comparison_chart(result, s, *views_of(result, s)))
 
 
 TOPIC = Topic("compare", LESSON, _scene, data, slow={run_comparison: unchanged})

@@ -91,7 +91,7 @@ def rewards_chart(run: DreamRecording) -> figures.Chart:
 
 
 def space_chart(probes: Probes, view: str, colour: str, point: int) -> figures.Chart:
-    is_angle, (x, y) = colour == "angle", probes.views[view]
+    is_angle, (x, y), point = colour == "angle", probes.views[view], min(point, len(probes.means) - 1)
     values, reach = (np.degrees(probes.states[:, 0]), 180) if is_angle else (probes.states[:, 1], 8)
     bar = {
         "title": {"text": "Angle from upright, °" if is_angle else "Velocity, rad/s", "side": "right"},
@@ -104,7 +104,6 @@ def space_chart(probes: Probes, view: str, colour: str, point: int) -> figures.C
         values,
         8,
         hovertemplate="%{marker.color:.1f}<extra></extra>",
-        unselected={"marker": {"opacity": 1}},
     )
     cloud["marker"] |= {"colorscale": _ROUND if is_angle else _SIGNED, "cmin": -reach, "cmax": reach, "colorbar": bar}
     ring = figures.points(
@@ -115,13 +114,20 @@ def space_chart(probes: Probes, view: str, colour: str, point: int) -> figures.C
         20,
         "circle-open",
         hoverinfo="skip",
-        unselected={"marker": {"opacity": 1}},
     )
     ring["marker"]["line"] = {"width": 3}
 
     x_axis, y_axis = map(figures.axis, _AXES[view])
     return figures.chart(
-        "space", [cloud, ring], 590, xaxis=x_axis, yaxis=y_axis, showlegend=False, hovermode="closest", dragmode=False
+        "space",
+        [cloud, ring],
+        590,
+        xaxis=x_axis,
+        yaxis=y_axis,
+        showlegend=False,
+        hovermode="closest",
+        dragmode=False,
+        meta={"picks": "point"},
     )
 
 

@@ -1,12 +1,13 @@
 """One search, a game against the search, or a match in the arena."""
 
+from mbrl_core.experiments.mcts.charts import strength_chart
 from mbrl_core.experiments.mcts.export import data
 from mbrl_core.experiments.mcts.lesson import LESSON
-from mbrl_core.experiments.mcts.strength import VARIABLES
+from mbrl_core.experiments.mcts.strength import VARIABLES, strength
 from mbrl_core.experiments.shared.search.game_run import GAME_ACTIONS, record_game
 from mbrl_core.experiments.shared.search.run import record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
-from mbrl_core.player.topic import CHART, Playback, Scene, Topic
+from mbrl_core.player.topic import Playback, Scene, Topic, chart_scene
 
 
 def _scene(s: SearchPageSettings) -> Scene:
@@ -14,7 +15,7 @@ def _scene(s: SearchPageSettings) -> Scene:
         return Scene("game", ["c", "simulations"], lambda runs: runs.so_far(record_game, s)[0].playback(s))
     if s.tab == "arena":
         sliders = [{"budget": "simulations", "c": "c"}[variable] for variable in VARIABLES[s.method]]
-        return Scene(CHART, ["game", *sliders, "games"])
+        return chart_scene(["game", *sliders, "games"], strength, s.replace(moves=()), strength_chart)
     sliders = ["c", *["other_c"] * s.versus, "simulations"]
     return Scene("search", sliders, lambda runs: Playback(runs.result(record_search, s)), can_quiz=True)
 

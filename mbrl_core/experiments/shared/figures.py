@@ -5,14 +5,13 @@ read on both the light and the dark background, and no two lines differ by colou
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mbrl_core.bands import Band
-
-Trace = dict[str, Any]
+from mbrl_core.player.chart import Chart, Trace
 
 BLUE, ORANGE, GREEN, PURPLE, PINK, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#e0447f", "#858d9e"
 SERIES = [(GREEN, "solid"), (PURPLE, "dash"), (BLUE, "dashdot"), (ORANGE, "dot"), (PINK, "longdash"), (GREY, "solid")]
@@ -76,16 +75,6 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
 def leaders(scores: Sequence[float] | np.ndarray) -> list[int]:
     """As many as there are line styles, best first."""
     return [int(at) for at in np.argsort(np.negative(scores), kind="stable")[: len(SERIES)]]
-
-
-class Chart(NamedTuple):
-    """What a host shows. One with no traces is only its caption, which says why."""
-
-    key: str  # the same whenever it is drawn again
-    traces: list[Trace]
-    height: int
-    layout: dict[str, Any]
-    caption: str  # Markdown, of our own words
 
 
 def chart(key: str, traces: list[Trace], height: int = 340, caption: str = "", **layout: Any) -> Chart:

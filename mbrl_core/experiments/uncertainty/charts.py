@@ -7,9 +7,9 @@ import numpy as np
 
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.uncertainty.best_action import ACTIONS, Pick, RewardFit, true_reward
-from mbrl_core.experiments.uncertainty.data import Curve
+from mbrl_core.experiments.uncertainty.data import Curve, true_dynamics
 from mbrl_core.experiments.uncertainty.four_models import CONFIDENCES, REGIONS, ModelFits
-from mbrl_core.experiments.uncertainty.settings import MODELS, VIEW_X, EnsembleSettings
+from mbrl_core.experiments.uncertainty.settings import MODELS, STATES, VIEW_X, EnsembleSettings
 from mbrl_core.models.regression.prediction import Prediction
 
 _MOST_DRAWN = 600  # points in each panel
@@ -74,6 +74,10 @@ def predictions_chart(fits: ModelFits, names: tuple[str, str], truth: Curve | No
     titles = [_title(title, 0.51 * (at % 2), 0.95 - 0.52 * (at // 2)) for at, title in enumerate(MODELS.values())]
     caption = f"One point in {every} is drawn. All are used." if every > 1 else ""
     return figures.chart("four", traces, 470, caption, annotations=titles, hovermode=False, **layout)
+
+
+def four_models_chart(fits: ModelFits, s: EnsembleSettings) -> figures.Chart:
+    return predictions_chart(fits, ("State s", "Next state s′"), true_dynamics(STATES) if s.truth else None)
 
 
 def scores_table(fits: ModelFits) -> str:

@@ -1,12 +1,15 @@
 """Models that say how sure they are. Every picture is a chart."""
 
+from mbrl_core.experiments.uncertainty.best_action import pick, reward_model, without_attitude
+from mbrl_core.experiments.uncertainty.charts import four_models_chart, pick_chart
 from mbrl_core.experiments.uncertainty.data import view_height, with_measurement, with_point, without_point
+from mbrl_core.experiments.uncertainty.ensemble_charts import ensemble_chart
 from mbrl_core.experiments.uncertainty.ensemble_fit import fit_ensemble
 from mbrl_core.experiments.uncertainty.export import data
 from mbrl_core.experiments.uncertainty.four_models import four_models
 from mbrl_core.experiments.uncertainty.lesson import LESSON
 from mbrl_core.experiments.uncertainty.settings import VIEW_X, EnsembleSettings
-from mbrl_core.player.topic import CHART, Scene, Topic, unchanged
+from mbrl_core.player.topic import CHART, Scene, Topic, chart_scene, unchanged
 
 
 def _clicked(
@@ -19,13 +22,16 @@ def _clicked(
 
 
 def _scene(s: EnsembleSettings) -> Scene:
-    sliders = {
-        "ensemble": ["members", "points", "noise"],
-        "four": ["capacity", "points", "gap"],
-        "own": ["capacity", "members"],
-        "plan": ["capacity", "points", *["kappa"] * (s.attitude != "expected")],
-    }
-    return Scene(CHART, sliders[s.tab])
+    if s.tab == "ensemble":
+        return chart_scene(["members", "points", "noise"], fit_ensemble, s, lambda fit: ensemble_chart(fit, s))
+    if s.tab == "four":
+        return chart_scene(["capacity", "points", "gap"], four_models, s, lambda fits: four_models_chart(fits, s))
+    if s.tab == "plan":
+        sliders = ["capacity", "points", *["kappa"] * (s.attitude != "expected")]
+        return chart_scene(
+            sliders, reward_model, without_attitude(s), lambda fit: pick_chart(fit, pick(fit, s.attitude, s.kappa), s)
+        )
+    return Scene(CHART, ["capacity", "members"])  # a visitor's table is no setting, so the page draws that chart
 
 
 TOPIC = Topic(

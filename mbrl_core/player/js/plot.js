@@ -1,7 +1,8 @@
-// Main sliders for a page whose picture is a Plotly chart, and clicks on that chart.
+// The scene of a picture that is a Plotly chart: its main sliders, the chart, and clicks on it.
 // Plotly reports clicks only on its points, and here the empty space counts too.
 import { applyLook, mainSliders } from "./controls.js";
 import { element, fill } from "./dom.js";
+import { Chart } from "./drawing/chart.js";
 import { applyPalette } from "./drawing/palette.js";
 import { PICTURE_PIXELS, isInside } from "./drawing/pen.js";
 
@@ -33,9 +34,9 @@ async function embeddedFonts(svg) {
  * As a PNG's address. Plotly lays its text out in the page's font, which an image cannot reach. Drawn in a wider one,
  * the words would overlap and be cut short, so the font goes into the image.
  */
-async function chartPicture(chart) {
+async function chartPicture(plotly, chart) {
   const { width, height } = chart.getBoundingClientRect();
-  const svg = await globalThis.Plotly.toImage(chart, { format: "svg", width, height, imageDataOnly: true });
+  const svg = await plotly.toImage(chart, { format: "svg", width, height, imageDataOnly: true });
   const whole = svg.replace(/<\/svg>$/, `<style>${await embeddedFonts(svg)}</style></svg>`);
   const image = element("img", { src: await dataAddress(new Blob([whole], { type: "image/svg+xml" })) });
   await image.decode();
@@ -44,9 +45,13 @@ async function chartPicture(chart) {
   return canvas.toDataURL();
 }
 
-export function mount(root, channel) {
+export function mount(root, channel, moved, plotlyAddress) {
   fill(root, mainSliders(channel));
-  channel.listeners.push(() => (applyPalette(root), applyLook(root, channel.look)));
+  const drawing = new Chart(plotlyAddress, (key, point) => channel.set(key, point));
+  channel.listeners.push((answer, tape) => {
+    applyLook(root, channel.look);
+    drawing.show(tape?.facts.figure, applyPalette(root), getComputedStyle(root).fontFamily);
+  });
   let pressed = null;
   let area = null; // within its chart, as last seen: while Plotly redraws it is missing, and a click must still count
   const press = (event) => {
@@ -70,6 +75,10 @@ export function mount(root, channel) {
   const listening = new AbortController();
   document.addEventListener("pointerdown", press, { capture: true, signal: listening.signal });
   document.addEventListener("pointerup", release, { capture: true, signal: listening.signal });
-  const picture = () => chartPicture(document.querySelector(".js-plotly-plot"));
-  return { picture, close: () => listening.abort() };
+  // A chart of the visitor's own table is the page's, and not ours.
+  const picture = () =>
+    drawing.node.isConnected && drawing.node.data
+      ? chartPicture(drawing.plotly, drawing.node)
+      : chartPicture(globalThis.Plotly, document.querySelector(".js-plotly-plot"));
+  return { picture, close: () => (listening.abort(), drawing.close()) };
 }

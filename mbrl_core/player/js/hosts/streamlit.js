@@ -91,14 +91,14 @@ function hearButtons(channel, view, startTour, signal) {
   document.addEventListener("click", hear, { capture: true, signal });
 }
 
-function open(shadow, facts) {
+function open(shadow, facts, base) {
   const [channel, root, listening] = [new Channel(), element("div.root"), new AbortController()];
   const style = element("style", {}, STYLE);
   useGlossary(...facts.glossary);
   allowCopying();
   shadow.append(style, root);
   const [writeAddress, line, tour] = [keepAddress(channel), new Line(channel), new Tour(root, STYLE)];
-  const view = mount(root, channel, writeAddress);
+  const view = mount(root, channel, writeAddress, facts.plotly && new URL(facts.plotly, base));
   globalThis.mbrlConnectionWatcher ??= outlastServer();
   addEventListener("mbrl-lost", () => (view.pause?.(), writeAddress(true)), { signal: listening.signal });
   // The press may be on a link, and Back must then find the last value of a drag.
@@ -121,7 +121,7 @@ function open(shadow, facts) {
 
 /** Streamlit calls this again for a new visit, and for a new theme. */
 export default function render({ parentElement, setTriggerValue }, facts, base) {
-  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement, facts));
+  if (!mounted.has(parentElement)) mounted.set(parentElement, open(parentElement, facts, base));
   const { channel, line, close } = mounted.get(parentElement);
   const address = new URL(`player/line?${new URLSearchParams({ token: facts.token, scene: facts.scene })}`, base);
   const drawPage = () => setTriggerValue("outdated", true);

@@ -1,0 +1,73 @@
+// A Plotly chart that stays mounted. To change it takes half the time of drawing a new one.
+import { chartHolder } from "../chart_holder.js";
+import { element } from "../dom.js";
+
+/** Streamlit has a copy of its own under the same global name, so ours is taken the moment that it has run. */
+function loadPlotly(src) {
+  return (globalThis.mbrlPlotly ??= new Promise((resolve, reject) => {
+    const onerror = () => ((globalThis.mbrlPlotly = null), reject(new Error("Plotly could not be loaded")));
+    document.head.append(
+      Object.assign(element("script", { src }), { onload: () => resolve(globalThis.Plotly), onerror }),
+    );
+  }));
+}
+
+function themeOf(palette, family) {
+  const axis = { ticks: "", tickfont: { size: 12 }, title: { font: { size: 14 } }, ticklabelstandoff: 8 };
+  return {
+    font: { family, size: 12, color: palette.soft },
+    legend: { font: { color: palette.ink } },
+    hoverlabel: { bgcolor: palette.page, bordercolor: palette.rule, font: { family, color: palette.ink } },
+    paper_bgcolor: palette.page,
+    plot_bgcolor: palette.page,
+    xaxis: { ...axis, showgrid: false },
+    yaxis: axis,
+  };
+}
+
+export class Chart {
+  node = element("div", { role: "img" });
+  #figure = null;
+  #theme = "";
+  #drawn = [];
+  #resizing = new ResizeObserver(() => this.#draw());
+
+  /** `picked` hears of a click on a point, with the key of the setting that the figure names for it. */
+  constructor(plotlyAddress, picked) {
+    this.picked = picked;
+    this.loading = loadPlotly(plotlyAddress).then((plotly) => ((this.plotly = plotly), this.#draw()));
+    chartHolder.replaceChildren(this.node);
+    this.#resizing.observe(chartHolder);
+  }
+
+  /** Without a figure, the last one stays. */
+  show(figure, palette, family) {
+    this.#figure = figure ?? this.#figure;
+    this.#theme = JSON.stringify(themeOf(palette, family));
+    this.#draw();
+  }
+
+  close() {
+    this.#resizing.disconnect();
+    this.#figure = null;
+    this.plotly?.purge(this.node);
+    this.node.remove();
+  }
+
+  #draw() {
+    const { clientWidth: width, clientHeight: height } = chartHolder;
+    const wanted = [this.#figure, this.#theme, width, height];
+    if (!this.plotly || !this.#figure || !width || wanted.every((each, at) => each === this.#drawn[at])) return;
+    const { data, layout, account } = JSON.parse(this.#figure);
+    const template = { layout: JSON.parse(this.#theme) };
+    this.node.ariaLabel = account;
+    this.plotly.react(this.node, data, { ...layout, template, width, height }, { displayModeBar: false });
+    if (!this.#drawn.length) this.node.on("plotly_click", ({ points: [point] }) => this.#pick(point));
+    this.#drawn = wanted;
+  }
+
+  #pick({ curveNumber, pointIndex }) {
+    const key = this.node.layout.meta?.picks;
+    if (key && curveNumber === 0) this.picked(key, pointIndex);
+  }
+}
