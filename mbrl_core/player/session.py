@@ -46,7 +46,7 @@ class Session[S: Settings]:
         """Whether the player that is connected has yet to get its picture of the latest settings."""
         settings = self.visit.settings
         is_told = self._told and self._told[0].settings is settings
-        return not is_told and self.scene_of(settings).name == self._player != CHART
+        return not is_told and self.scene_of(settings).name == self._player
 
     def connect(self, scene: str) -> int:
         """A player takes the place of any before it, and gets the number by which it is answered.

@@ -135,6 +135,8 @@ class Host[S: Settings]:
             return None
         (page, playhead), unseen = self._layout(), self.runs.unseen()
         has_changed = page != self._laid_out[0] or (self.shows_playhead and playhead != self._laid_out[1])
+        if page[1] == CHART and self.session.is_behind:
+            return None  # the line asks again once it has sent the chart, which a layout would hold up
         if self._running:
             is_overdue = time.monotonic() > self._began + _PATIENCE_SECONDS
             part = "page" if has_changed and is_overdue else None

@@ -155,7 +155,7 @@ def test_a_chart_comes_by_the_line_once_and_again_when_it_differs():
         return json.loads(read(zlib.decompress(body))[0]["facts"]["figure"])
 
     session = session_of(topic_of("compare"), "plot", seeds="3", episodes="5")
-    session.runs.result(run_comparison, session.visit.settings)
+    Runs(lambda: None, lambda: None, {}).result(run_comparison, session.visit.settings)
     answer, body = read(session.answer(session.player))
     assert answer["hasChart"]
     assert figure_in(body)["account"].startswith("Steps per episode against Episodes")
