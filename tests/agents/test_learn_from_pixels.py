@@ -6,12 +6,13 @@ import pytest
 import torch
 
 import mbrl_core as mb
+from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.agents.control.pixel_training import REAL_STEPS, UPDATES, pixel_training, read_checkpoints
 from mbrl_core.agents.pretrained import PIXEL_NAMES, shipped
 from mbrl_core.cli.train import train
 from mbrl_core.experiments.latent.settings import shipped_checkpoints
 from mbrl_core.formats.weights_file import named, write_weights
-from mbrl_core.runtime.chunks import finished
+from mbrl_core.runtime.chunks import completed, finished
 from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS
 
 
@@ -67,6 +68,11 @@ def test_the_shipped_agent_swings_up_from_pixels():
             frame, reward, *_ = env.step(agent.act(frame))
             rewards.append(reward)
         assert np.mean(rewards[-10:]) > -0.2
+
+
+def test_the_agent_behind_the_screen_keeps_the_rod_up():
+    env, agent = gym.make("mbrl/PixelPendulum-v0", screen=True), mb.pretrained("pixel-pendulum-screen")
+    assert completed(episode_returns(env, agent, 1, 0))[0] > -300
 
 
 def test_the_shipped_files_are_small_and_from_the_commands_recipe():

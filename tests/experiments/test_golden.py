@@ -188,4 +188,4 @@ def test_the_shipped_weights():
     games = ["connect-four", "go-5"]
     pixels = [f"pixel-pendulum{variant}" for variant in ("-distractor", "-noise", "-screen", "")]
     files = b"".join(shipped(name).read_bytes() for name in [*games, *pixels, "tic-tac-toe"])
-    assert zlib.crc32(files) == 2510726566
+    assert zlib.crc32(files) == 801777634

@@ -17,7 +17,7 @@ import gymnasium
 import numpy as np
 
 from mbrl_core import checks
-from mbrl_core.agents.control.pets import pets, trained_agent, untrained_agent
+from mbrl_core.agents.control.pets import LAST_SWEEPS, pets, trained_agent, untrained_agent
 from mbrl_core.models.dynamics.latent import Shape
 from mbrl_core.models.dynamics.latent_training import LatentLearner
 from mbrl_core.planning.trajectory.mpc import Controller
@@ -30,6 +30,9 @@ from mbrl_core.worlds.control.env_calls import Env
 MAX_PIXELS, MAX_PIXEL_STEPS = 128 * 128, 50_000
 _HOLD = 4  # steps: one step of an action moves too few pixels to learn from
 _FIT_AT = (0.4, 0.6, 0.8, 1.0)  # shares of the real steps; those before the first are random
+# A value over many latent numbers needs far more sweeps than one over a few observed ones. With too few its error
+# outweighs the small rewards near a goal, and the planner lets go of it. They grow with the effort spent on the model.
+_UPDATES_A_SWEEP = 15
 
 
 @one_thread()
@@ -79,5 +82,6 @@ def pixel_run(
     shape = Shape(*sizes, float(space.low.min()), float(space.high.max()))
     learner = LatentLearner(shape, seed, checks.whole_number("updates", updates, 1, 1_000_000), len(times))
     agent = untrained_agent(env, seed, explore, terminal_value, planning, _HOLD)
-    work = pets(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value)
+    sweeps = max(updates // _UPDATES_A_SWEEP, LAST_SWEEPS)
+    work = pets(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value, last_sweeps=sweeps)
     return PixelRun(learner, agent, work)
