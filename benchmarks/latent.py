@@ -75,7 +75,7 @@ def control_rows(state: Scores, pixels: dict[str, Scores]) -> Iterator[Row]:
         f"{1000 * seconds:.1f} ms an action",
         "50 ms a step",
         _STEP_SECONDS / seconds,
-        ">= 1",
+        ">= 5",
     )
 
 

@@ -22,10 +22,12 @@ _STYLES = {
 
 
 def _recorded_words(task: dict[str, Any], seeds: int, by_size: bool) -> str:
+    planner = "the default planner on the true equations, which a good model can match or narrowly beat."
     if not task["curves"]:
-        return " The true dynamics' line is **recorded**, with the default planner." * ("ceiling" in task)
+        return f" The grey line is **recorded**. It is {planner}" * ("ceiling" in task)
     return (
         f" All but the green line are **recorded**, and the learners' are medians of {seeds} seeds. "
+        + f"The grey one is {planner} " * ("ceiling" in task)
         + "The two sizes have the other settings of Small or large. " * by_size
         + "The model-free learner is Stable-Baselines3's, on its default settings. It is not given the reward "
         "function, so for a fair match set Reward to learned. Its line ends where its recording does."

@@ -250,6 +250,10 @@ def test_the_recorded_curves_are_whole_and_of_the_presets_width():
     recorded = json.loads(RECORDED.read_text())
     assert recorded["widths"] == {"small": SMALL.hidden, "large": ControlSettings().hidden}
     for task, name, _ in all_parts():
-        if name != "ceiling":  # the chart and its caption do without one
+        if name == "ceiling":
+            caption = returns_chart(flag_unseen(), {}, ControlSettings(task), True).caption
+            assert "**recorded**" in caption
+            assert "on the true equations" in caption
+        else:
             curve = recorded["tasks"][task]["curves"][name]
             assert np.shape(curve["returns"]) == (recorded["seeds"], len(curve["steps"]))
