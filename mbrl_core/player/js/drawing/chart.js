@@ -1,15 +1,17 @@
 // A Plotly chart that stays mounted. To change it takes half the time of drawing a new one.
-import { chartHolder } from "../chart_holder.js";
+import { chartHolder, offerChart } from "../chart_holder.js";
 import { element } from "../dom.js";
+
+const RELOAD_MILLISECONDS = 2000; // the server may be restarting
 
 /** Streamlit has a copy of its own under the same global name, so ours is taken the moment that it has run. */
 function loadPlotly(src) {
-  return (globalThis.mbrlPlotly ??= new Promise((resolve, reject) => {
-    const onerror = () => ((globalThis.mbrlPlotly = null), reject(new Error("Plotly could not be loaded")));
-    document.head.append(
-      Object.assign(element("script", { src }), { onload: () => resolve(globalThis.Plotly), onerror }),
-    );
-  }));
+  const load = (resolve) => {
+    const onerror = () => (script.remove(), setTimeout(load, RELOAD_MILLISECONDS, resolve));
+    const script = Object.assign(element("script", { src }), { onload: () => resolve(globalThis.Plotly), onerror });
+    document.head.append(script);
+  };
+  return (globalThis.mbrlPlotly ??= new Promise(load));
 }
 
 function themeOf(palette, family) {
@@ -34,9 +36,7 @@ export class Chart {
 
   /** `picked` hears of a click on a point, with the key of the setting that the figure names for it. */
   constructor(plotlyAddress, picked) {
-    this.picked = picked;
-    this.loading = loadPlotly(plotlyAddress).then((plotly) => ((this.plotly = plotly), this.#draw()));
-    chartHolder.replaceChildren(this.node);
+    Object.assign(this, { plotlyAddress, picked, withdraw: offerChart(this.node) });
     this.#resizing.observe(chartHolder);
   }
 
@@ -44,14 +44,15 @@ export class Chart {
   show(figure, palette, family) {
     this.#figure = figure ?? this.#figure;
     this.#theme = JSON.stringify(themeOf(palette, family));
-    this.#draw();
+    // Only now, since a scene whose run has failed has no chart, and Plotly is large.
+    if (this.#figure) loadPlotly(this.plotlyAddress).then((plotly) => ((this.plotly = plotly), this.#draw()));
   }
 
   close() {
     this.#resizing.disconnect();
     this.#figure = null;
     this.plotly?.purge(this.node);
-    this.node.remove();
+    this.withdraw();
   }
 
   #draw() {

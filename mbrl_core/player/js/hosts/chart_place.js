@@ -1,10 +1,10 @@
 // It stands where the page's picture belongs. It is outside any shadow root, since Plotly styles the whole document.
-import { chartHolder } from "../chart_holder.js";
+import { chartHolder, offerPlace } from "../chart_holder.js";
 import { readAnswer } from "../packet.js";
 
 export default function place({ parentElement, data }) {
   const [{ height }] = readAnswer(data.slice());
   chartHolder.className = "chart-holder";
   chartHolder.style.height = `${height}px`;
-  if (chartHolder.parentElement !== parentElement) parentElement.append(chartHolder);
+  return offerPlace(parentElement);
 }
