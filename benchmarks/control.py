@@ -33,6 +33,7 @@ class Case(NamedTuple):
     score: float | None = None  # to pass; None is near that of planning on the true dynamics
     seeds_to_pass: int = 0
     most_seconds: float = 45
+    seeds: range = SEEDS
 
 
 class Outcome(NamedTuple):
@@ -47,7 +48,7 @@ CASES = (
     Case("MountainCarContinuous-v0", 500, score=90, seeds_to_pass=9),
     Case("MountainCar-v0", 600, score=-130, seeds_to_pass=9),
     Case("Acrobot-v1", 1000, score=-100, seeds_to_pass=8),
-    Case("CartPole-v1", 1000, score=475, seeds_to_pass=9),
+    Case("CartPole-v1", 1000, score=475, seeds_to_pass=9, seeds=range(300, 310)),  # 207 and 209 were tuned on
 )
 OTHER_CASES = (
     Case("Point-v0", 500),
@@ -106,7 +107,7 @@ def rows() -> Iterator[Row]:
         steps_to_score, [(case.name, score, SEEDS[0], FRESH) for case, score in zip(CASES, scores, strict=True)]
     )
     for case, score, needed in zip(CASES, scores, needs, strict=True):
-        outcomes = on_all_cores(ours, [(case, seed) for seed in SEEDS])
+        outcomes = on_all_cores(ours, [(case, seed) for seed in case.seeds])
         passed = sum(each.mean_return >= score for each in outcomes)
         yield Row(_title(case), _every_seed(outcomes), f"seeds at {score:.0f}", passed, f">= {case.seeds_to_pass}")
         slowest = max(each.learning_seconds for each in outcomes)

@@ -24,6 +24,9 @@ from mbrl_core.runtime.chunks import Progress, Work
 _HIDDEN, _UPDATES, _UPDATES_A_CHUNK, _BATCH, _LEARNING_RATE, _WEIGHT_DECAY = 20, 300, 100, 256, 0.02, 1e-4
 _ENDINGS_WEIGHT = 0.2  # of all the endings against all the other steps, however few they are
 _UNKNOWN_WEIGHT, _UNKNOWN_STATES, _UNKNOWN_STD = 0.05, 2000, 1.5
+# A step's chance of ending in the unknown. Were it certain, a planner would sooner let a pole fall where it has been
+# than save it where it has not.
+_UNKNOWN_RISK = 0.2
 _HALF_KNOWN = 0.7  # standard deviations from the data
 
 
@@ -53,7 +56,7 @@ def fit_termination(states: Tensor, rewards: Tensor, terminated: Tensor, seed: i
     groups = [
         (states[terminated], 1.0, torch.full((len(last_rewards),), _ENDINGS_WEIGHT)),
         (states[~terminated], 0.0, torch.ones(len(states) - len(last_rewards))),
-        (unknown, float(is_failure), _UNKNOWN_WEIGHT * (gaps / (gaps + _HALF_KNOWN**2)).square()),
+        (unknown, _UNKNOWN_RISK * is_failure, _UNKNOWN_WEIGHT * (gaps / (gaps + _HALF_KNOWN**2)).square()),
     ]
     inputs = network.inputs(torch.cat([each for each, _, _ in groups]))
     labels = torch.cat([torch.full((len(each),), label) for each, label, _ in groups])
