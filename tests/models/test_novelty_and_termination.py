@@ -43,11 +43,13 @@ def test_the_unknown_is_not_taken_for_a_goal():
     assert ends[1:].max() < 0.02
 
 
-def test_the_unknown_is_taken_for_a_failure():
+def test_the_unknown_is_a_risk_of_failure_and_less_than_a_known_failure():
     fell = STATES[:, 0] > 0.9
-    ends, _ = completed(fit_termination(STATES, torch.ones(400), fell, 0))(torch.cat([torch.zeros(1, 2), FAR]))
+    model = completed(fit_termination(STATES, torch.ones(400), fell, 0))
+    ends, _ = model(torch.cat([torch.zeros(1, 2), FAR]))
     assert ends[0] < 0.02
-    assert ends[1:].min() > 0.5
+    assert 0.15 < ends[1:].min() < 0.3
+    assert model(STATES[fell])[0].median() > 0.7
 
 
 def test_a_prize_and_a_fine_are_told_apart():

@@ -14,7 +14,7 @@ BASE = ControlSettings()
 _PETS = BASE.changed(**PETS)
 _FIRST_RUNG = _PETS.changed(task="river", real_steps=400, aggregate=False, replan=False, ensemble=False)
 # With no terminal value even replanning drops the pole, as the cart drifts away from the data.
-_POLE = BASE.changed(task="cart-pole", aggregate=False, ensemble=False)
+_POLE = BASE.changed(task="cart-pole", real_steps=600, aggregate=False, ensemble=False)
 _REEF = _PETS.changed(task="reef", members=10, horizon=6, rounds=5)
 SMALL = _PETS.changed(ensemble=False, explore=True, hidden=2, sizes=True)
 _slow_claim = functools.partial(Claim, is_slow=True)

@@ -21,7 +21,7 @@ PETS: dict[str, Any] = {"explore": False, "terminal_value": False, "horizon": 20
 class ControlSettings(Settings):
     task: str = setting("pendulum", Choice("task", "Task", {key: view.title for key, view in VIEWS.items()}))
     real_steps: int = setting(
-        200, Integer("steps", "Real steps", 25, 1000, (25, 50, 75, 100, 150, 200, 300, 400, 500, 1000))
+        200, Integer("steps", "Real steps", 25, 1000, (25, 50, 75, 100, 150, 200, 300, 400, 500, 600, 1000))
     )
     aggregate: bool = setting(True, Flag("aggregate", "Learn from the planner's own steps"))
     replan: bool = setting(True, Flag("replan", "Replan at every step"))
