@@ -1,7 +1,7 @@
-"""The pages, in teaching order."""
+"""The pages, in their groups and in teaching order."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 
@@ -22,9 +22,8 @@ HOME = Entry(
     "Why think before acting?",
     "Two agents get the same maze and seed. One also learns a model, and plans with it between real steps.",
 )
-PAGES = {
-    entry.path: entry
-    for entry in [
+GROUPS: dict[str, list[Entry]] = {
+    "Tabular methods": [
         Entry(
             "dyna",
             "Dyna",
@@ -43,6 +42,8 @@ PAGES = {
             "When is a model worth it?",
             "Model-free and model-based learners race over many seeds, by real steps, updates or time.",
         ),
+    ],
+    "Search": [
         Entry(
             "rollouts",
             "Rollouts",
@@ -61,6 +62,8 @@ PAGES = {
             "What does a network add to search?",
             "A policy head steers the search, a value head replaces the rollouts, and self-play trains both.",
         ),
+    ],
+    "Learned dynamics": [
         Entry(
             "uncertainty",
             "Uncertainty",
@@ -79,8 +82,16 @@ PAGES = {
             "How do you plan from pixels?",
             "A model encodes each frame as a few latent numbers, and predicts and plans with those.",
         ),
-    ]
+    ],
+    "Inside the model": [],
 }
+PAGES = {entry.path: entry for entries in GROUPS.values() for entry in entries}
+
+
+def grouped(chapters: Container[str] = PAGES) -> dict[str, list[Entry]]:
+    """These chapters, by the title of each group that has any of them."""
+    groups = {title: [entry for entry in entries if entry.path in chapters] for title, entries in GROUPS.items()}
+    return {title: entries for title, entries in groups.items() if entries}
 
 
 def following(path: str, chapters: Iterable[str] = PAGES) -> Entry | None:

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 import jinja2
 from markupsafe import Markup
 
-from mbrl_core.experiments.contents import HOME, PAGES, following
+from mbrl_core.experiments.contents import HOME, PAGES, following, grouped
 from mbrl_core.experiments.home.course import COURSE_STYLE, PICTURES, course_html
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.formats.link import address
@@ -93,7 +93,8 @@ def _words(chapter: Chapter, site: Site) -> dict[str, Any]:
 
 def _frame(path: str, site: Site) -> dict[str, Any]:
     chapters = [PAGES[each] for each in site.chapters]
-    return {"entry": PAGES.get(path, HOME), "chapters": chapters, "root": "../" * bool(path)}
+    groups = grouped(site.chapters)
+    return {"entry": PAGES.get(path, HOME), "chapters": chapters, "groups": groups, "root": "../" * bool(path)}
 
 
 def chapter_page(chapter: Chapter, site: Site) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from typing import cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mbrl_core.experiments.contents import HOME, PAGES
+from mbrl_core.experiments.contents import HOME, PAGES, grouped
 from mbrl_core.formats.link import write_link
 from mbrl_core.player.claims import text_of
 from mbrl_core.player.figure import Growing
@@ -42,6 +42,15 @@ def _layout_choices() -> dict[str, object]:
     """The open panels, tabs and presets. Their widgets have no callback, so only a run of the whole page hears them."""
     state, prefixes = st.session_state, ("more-", "exercises", "share", "glossary", "tabs-", "pills-")
     return {key: state[key] for key in map(str, state) if key.startswith(prefixes) and state[key]}
+
+
+def _group_mark(path: str) -> str:
+    """Streamlit marks the current page within its menu, but not the menu itself. The start page's link comes first."""
+    return "".join(
+        f'<style>[data-testid="stTopNav"] > :nth-child({place}) {{ --is-current: 1; }}</style>'
+        for place, pages in enumerate(grouped().values(), start=2)
+        if PAGES.get(path) in pages
+    )
 
 
 def _show_refusal(refusal: Refusal) -> None:
@@ -80,7 +89,7 @@ class Page[S: Settings]:
             self.is_presented = state["is-presented"] = visit.staging.is_presented
             self.step = visit.staging.guide
             self.host.send_picture()  # a preset or a widget may have changed the picture
-            st.html(_STYLE + _PRESENTER_STYLE * self.is_presented)
+            st.html(_STYLE + _PRESENTER_STYLE * self.is_presented + _group_mark(self.topic.path))
             heading = draw_heading(self.topic, visit, self.settings, bool(more_settings))
             plotting.begin_page()
             # A panel is drawn only while it is open, so that a slider does not wait for widgets that nobody sees.

@@ -48,9 +48,9 @@ def test_the_start_page_moves_and_its_map_leads_to_live_runs(visit):
 
 def test_settings_outlast_a_trip_to_another_page(visit):
     viewer = visit("dyna?n=7&at=500")
-    viewer.page.get_by_role("link", name=PAGES["mcts"].title).click()
+    viewer.go_to(PAGES["mcts"].title)
     viewer.wait_for_link(c="1.41")
-    viewer.page.get_by_role("link", name="Dyna", exact=True).click()
+    viewer.go_to("Dyna")
     viewer.wait_for_link(n="7", at="500")
 
 

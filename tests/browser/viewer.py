@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
+from mbrl_core.experiments.contents import GROUPS
+
 expect.set_options(timeout=45_000)
 _LOOK = """picture => picture.toDataURL?.()
   ?? [...picture.querySelectorAll("path")].map((path) => path.getAttribute("d")).join()"""
@@ -119,7 +121,9 @@ class Viewer:
 
     def go_to(self, title):
         """By the navigation bar, which is much quicker than loading the app again."""
-        self.page.get_by_test_id("stHeader").get_by_role("link", name=title, exact=True).click()
+        [group] = [name for name, pages in GROUPS.items() if title in (page.title for page in pages)]
+        self.page.get_by_test_id("stHeader").get_by_role("button", name=group, exact=True).click()
+        self.page.get_by_role("menuitem", name=title, exact=True).click()
         self.says(title, "h1")
         self.until(lambda: self.link().get("v"))
         self.wait_for_picture()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from mbrl_core.experiments.contents import PAGES
+from mbrl_core.experiments.contents import grouped
 from mbrl_core.experiments.home import field_map
 from mbrl_core.experiments.home.lecture import LECTURE
 from mbrl_core.experiments.home.lesson import LESSON
@@ -25,7 +25,7 @@ def course_html(address_of: Callable[[str], str], picture_of: Callable[[str], st
         address_of=address_of,
         picture_of=picture_of,
         text_of=text_of,
-        chapters=PAGES.values(),
+        groups=grouped(),
         map=field_map,
         notes=html_of("\n\n".join(map(text_of, LESSON.notes))),
         lecture=zip(itertools.accumulate((stop.minutes for stop in LECTURE), initial=0), LECTURE, strict=False),
