@@ -12,15 +12,10 @@ from benchmarks.measure import on_all_cores
 from benchmarks.model_free import model_free_curve, model_free_name
 from mbrl_core.experiments.control.charts import RECORDED
 from mbrl_core.experiments.control.lesson import SMALL
-from mbrl_core.experiments.control.run import (
-    EVALUATION_EPISODES,
-    EVALUATION_SEED,
-    Trained,
-    learning_curve,
-    record_control,
-)
+from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.experiments.shared.control.environments import EVALUATION_EPISODES, EVALUATION_SEED
+from mbrl_core.experiments.shared.control.views import VIEWS
 from mbrl_core.runtime.chunks import finished
 
 SEEDS = 3

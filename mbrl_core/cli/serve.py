@@ -63,7 +63,7 @@ def main() -> None:
         os.environ["MBRL_ENVS"] = "\n".join(ours.env)
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # as the server would, but torch is about to be imported
         from mbrl_core.agents.control.pets import check_env
-        from mbrl_core.experiments.control.views import make_own
+        from mbrl_core.experiments.shared.control.views import make_own
         from mbrl_core.worlds.control.env_calls import EnvError
 
         names = [reference.rpartition(":")[2] for reference in dict.fromkeys(ours.env)]

@@ -8,10 +8,10 @@ import pytest
 
 import mbrl_core as mb
 from mbrl_core.cli.serve import main
-from mbrl_core.experiments.control import views as control_views
 from mbrl_core.experiments.control.export import data
 from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
+from mbrl_core.experiments.shared.control import views as control_views
 from mbrl_core.experiments.shared.own_code import load_own
 from mbrl_core.runtime.chunks import finished, run_here
 from mbrl_core.settings import Refusal

@@ -9,9 +9,10 @@ import numpy as np
 from mbrl_core.experiments.control.gradient import first_test_search, gradient_of
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text, one_step_error
 from mbrl_core.experiments.control.recording import ControlRecording
-from mbrl_core.experiments.control.run import EVALUATION_EPISODES, Curve
+from mbrl_core.experiments.control.run import Curve
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.shared import figures
+from mbrl_core.experiments.shared.control.environments import EVALUATION_EPISODES
 
 RECORDED = Path(__file__).with_name("recorded_curves.json")  # python -m benchmarks.record_curves
 _MOST_NUMBERS = 4  # of an action, in the gradient's chart

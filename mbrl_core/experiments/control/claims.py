@@ -13,7 +13,8 @@ from mbrl_core.experiments.control.horizon_error import drift_along, error_text,
 from mbrl_core.experiments.control.recording import WHAT_IF_STEPS, ControlRecording
 from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.views import Array
+from mbrl_core.experiments.shared.control.portrait import grid_states
+from mbrl_core.experiments.shared.control.views import Array
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict
 from mbrl_core.runtime.chunks import Finisher
@@ -253,7 +254,7 @@ def value_reaches_flag(s: ControlSettings, finish: Finisher) -> Finding:
 
 def _grid(run: ControlRecording) -> torch.Tensor:
     assert run.view.limits
-    return maps.grid_states(run.view, run.view.limits, run.transitions.observation.mean(axis=0))
+    return grid_states(run.view, run.view.limits, run.transitions.observation.mean(axis=0))
 
 
 def value_spreads_backwards(s: ControlSettings, finish: Finisher) -> Finding:

@@ -7,7 +7,7 @@ from torch import Tensor
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.tape import PlanSearch
-from mbrl_core.experiments.control.views import Array
+from mbrl_core.experiments.shared.control.views import Array
 
 
 def first_test_search(run: ControlRecording) -> PlanSearch | None:

@@ -13,7 +13,8 @@ from mbrl_core.agents.control.turns import Turns
 from mbrl_core.dynamics import DISCOUNT, Model, Trajectories
 from mbrl_core.experiments.control import maps, words
 from mbrl_core.experiments.control.tape import SHOWN_PLANS, ControlTape, PlanSearch
-from mbrl_core.experiments.control.views import VIEWS, Array, Limits, View
+from mbrl_core.experiments.shared.control.portrait import MAP_SIDE, grid_states, limits_of, pose_table, value_maps
+from mbrl_core.experiments.shared.control.views import VIEWS, Array, View
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
 from mbrl_core.planning.trajectory.objective import Objective
@@ -24,12 +25,6 @@ WHAT_IF_STEPS = 8
 _POSES_A_WINDOW = 35_000
 _LARGEST = float(np.finfo(np.float32).max)
 _DIVERGED = 20  # an imagined reward of so many times the largest real one, on average over a plan
-
-
-def _poses(poses: Array) -> Records:
-    """Halving their digits halves a window, and no screen shows the difference."""
-    flat = np.nan_to_num(poses.reshape(-1, 3)).clip(-6e4, 6e4).astype(np.float16)
-    return table(u=flat[:, 0], v=flat[:, 1], w=flat[:, 2])
 
 
 def _adding_up(parts: Array) -> dict[str, float]:
@@ -120,11 +115,15 @@ class ControlRecording(Recording):
         # Learning's last novelty stands for the whole test episode.
         novel = np.where((behind > 0) & s.explores, np.minimum(numbers, self.real_steps + 1), 0)
         novel_steps = np.unique(novel[novel > 0])
-        limits, what_ifs, first_aim = view.limits or self._limits_of_data(), self._what_if_actions(), self.first_aim
-        grid = maps.grid_states(view, limits, self.transitions.observation.mean(axis=0))
+        limits, what_ifs, first_aim = (
+            limits_of(view, self.transitions.observation),
+            self._what_if_actions(),
+            self.first_aim,
+        )
+        grid = grid_states(view, limits, self.transitions.observation.mean(axis=0))
         imagined, splits = self._trajectories(searches)
         values, value_numbers = self._values(searches, first)
-        value_levels, value_ranges = maps.value_maps(grid, values)
+        value_levels, value_ranges = value_maps(grid, values)
         actions = self.tape.actions.in_units(torch.from_numpy(self.transitions.action[: numbers[-1]])).numpy()
         facts = {
             "task": s.task if view.limits else "own",
@@ -158,7 +157,7 @@ class ControlRecording(Recording):
             "knowsTruth": self.tape.truth is not None,
             "maps": mapped,
             "valueMaps": value_ranges,
-            "mapSide": maps.MAP_SIDE,
+            "mapSide": MAP_SIDE,
         }
         novelties = [self.objective_at(step).novelty for step in novel_steps]
         tables = {
@@ -183,8 +182,8 @@ class ControlRecording(Recording):
         starts, totals = np.maximum.accumulate(np.where(past.is_first, np.arange(last), 0)), np.cumsum(past.reward)
         in_force = np.searchsorted([search.step for search in self.searches], np.arange(1, last + 1), "right")
         return {
-            "before": _poses(self.view.pose(past.observation)),
-            "after": _poses(self.view.pose(past.next_observation)),
+            "before": pose_table(self.view.pose(past.observation)),
+            "after": pose_table(self.view.pose(past.next_observation)),
             "steps": table(
                 start=starts + 1,
                 force=self.view.force(actions),
@@ -281,14 +280,6 @@ class ControlRecording(Recording):
         )
         return self.fits[behind].model.imagine(start, action[None], None).termination_probabilities is not None
 
-    def _limits_of_data(self) -> Limits:
-        poses = self.view.pose(self.transitions.observation)
-        (left, low, _), (right, high, _) = (
-            (edge + side * 0.25 * (np.ptp(poses, axis=0) + 1e-6)).tolist()
-            for edge, side in ((poses.min(axis=0), -1), (poses.max(axis=0), 1))
-        )
-        return left, right, low, high
-
     def _what_if_actions(self) -> dict[str, list[float]]:
         size = self.tape.actions.size
         if self.tape.actions.is_discrete:
@@ -314,7 +305,7 @@ class ControlRecording(Recording):
             for at, search in enumerate(group):
                 own = Trajectories._make(part if part is None else part[:, :, at : at + 1] for part in particles)
                 splits.append(self._split(search, own))
-        return {"tried": _poses(np.concatenate(tried)), "chosen": _poses(np.concatenate(chosen))}, splits
+        return {"tried": pose_table(np.concatenate(tried)), "chosen": pose_table(np.concatenate(chosen))}, splits
 
     def _split(self, search: PlanSearch, particles: Trajectories) -> Array:
         """The horizon's return, the terminal value, and what the attitude adds to them."""
@@ -338,6 +329,6 @@ class ControlRecording(Recording):
             for behind in sorted({self._behind(step) for step in numbers})
         ]
         return {
-            "guessed": _poses(np.concatenate(guesses)),
-            "true": _poses(paths(self.tape.truth, [step - 1 for step in numbers], 1)),
+            "guessed": pose_table(np.concatenate(guesses)),
+            "true": pose_table(paths(self.tape.truth, [step - 1 for step in numbers], 1)),
         }

@@ -1,6 +1,5 @@
 """The Control page's run: learning and one test episode. Its learning curve costs more, and is made only on request."""
 
-import logging
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,11 +9,12 @@ import torch
 
 from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.agents.control.pets import ensemble_learner, fit_times, pets
-from mbrl_core.experiments.control.maps import grid_states
 from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.tape import ControlTape, Fit
-from mbrl_core.experiments.control.views import VIEWS, View
+from mbrl_core.experiments.shared.control.environments import EVALUATION_EPISODES, EVALUATION_SEED, reported
+from mbrl_core.experiments.shared.control.portrait import grid_states
+from mbrl_core.experiments.shared.control.views import VIEWS, View
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.terminal_value import fit_value, look_ahead
@@ -25,7 +25,6 @@ from mbrl_core.worlds.control.env_calls import EnvError, checked_reset
 from mbrl_core.worlds.control.tasks import Reward, TrueModel, task_of
 
 CHECKPOINTS = (25, 50, 100, 200, 500, 1000)
-EVALUATION_EPISODES, EVALUATION_SEED = 4, 1000  # every curve, live or recorded, is evaluated on the same episodes
 _MOST_PRODUCTS = 6e8  # multiplications for one plan; thirty times that for one which lasts an episode
 _CHUNK_SECONDS = 0.1
 _TRUE_SWEEPS = 80
@@ -98,12 +97,6 @@ class ControlRun:
             yield Progress((done + 1) / len(chosen), curve := {steps: float(np.mean(returns)), **curve})
 
 
-def _reported(error: EnvError, s: ControlSettings) -> str:
-    """Visitors are told how the environment failed, and the host's log gets the traceback."""
-    logging.getLogger(__name__).exception("%s failed", VIEWS[s.task].title)
-    return f"This environment cannot be run. The {error.summary}. The host's log has the details."
-
-
 @trains
 def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
     recording = None
@@ -112,9 +105,9 @@ def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
             yield Progress(share, recording)
     except EnvError as error:
         if recording is None:
-            raise Refusal(_reported(error, s)) from None
+            raise Refusal(reported(error, s.task)) from None
         # A page keeps the last picture of a run that is refused, which suits only a run that was too long.
-        yield Progress(1.0, ControlRecording(recording.tape, failure=_reported(error, s)))
+        yield Progress(1.0, ControlRecording(recording.tape, failure=reported(error, s.task)))
 
 
 def recordings(run: ControlRun) -> Chunks[ControlRecording]:
@@ -142,4 +135,4 @@ def learning_curve(trained: Trained) -> Chunks[Curve]:
     try:
         yield from ControlRun(trained.s).mean_returns(trained.fits)
     except EnvError as error:
-        raise Refusal(_reported(error, trained.s)) from None
+        raise Refusal(reported(error, trained.s.task)) from None

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Self
 
-from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.experiments.shared.control.views import VIEWS
 from mbrl_core.planning.trajectory.attitude import ATTITUDE, KAPPA
 from mbrl_core.planning.trajectory.options import PLANNERS, SHORT_PLANNING, Planning
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting

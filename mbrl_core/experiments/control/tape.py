@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mbrl_core.dynamics import Model
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.views import Array, View
+from mbrl_core.experiments.shared.control.views import Array, View
 from mbrl_core.models.dynamics.ensemble import EnsembleLearner
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller

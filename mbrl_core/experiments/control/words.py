@@ -1,7 +1,7 @@
 """What a control run's settings mean, in the words that the player shows."""
 
 from mbrl_core.experiments.control.settings import ControlSettings
-from mbrl_core.experiments.control.views import VIEWS
+from mbrl_core.experiments.shared.control.views import VIEWS
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
 
 

@@ -16,13 +16,13 @@ from benchmarks.record_curves import all_parts
 from mbrl_core.experiments.control.charts import RECORDED, returns_chart
 from mbrl_core.experiments.control.horizon_error import drift_along, error_text
 from mbrl_core.experiments.control.lesson import SMALL
-from mbrl_core.experiments.control.maps import MAP_SIDE
 from mbrl_core.experiments.control.run import Trained, learning_curve, record_control
 from mbrl_core.experiments.control.settings import PETS, ControlSettings
 from mbrl_core.experiments.control.tape import SHOWN_PLANS, ControlTape
-from mbrl_core.experiments.control.views import VIEWS
 from mbrl_core.experiments.control.words import note
 from mbrl_core.experiments.saved import read_saved
+from mbrl_core.experiments.shared.control.portrait import MAP_SIDE
+from mbrl_core.experiments.shared.control.views import VIEWS
 from mbrl_core.formats.link import read_link
 from mbrl_core.player.packet import pack_window
 from mbrl_core.runtime.chunks import finished

@@ -1,9 +1,10 @@
 // A system under model-based control, beside its maps and the ladder of methods.
 import { ControlMoment, beforeAction } from "./moment.js";
-import { Portrait, errorMap, noveltyMap, valueMap } from "./portrait.js";
+import { errorMap, noveltyMap, valueMap } from "./maps.js";
 import { ReturnsPanel } from "./returns.js";
-import { SYSTEMS } from "./systems.js";
 import { controlArithmetic, controlSentence, withFormula } from "./words.js";
+import { Portrait, tracePath } from "../../shared/control/scenes/portrait.js";
+import { SYSTEMS } from "../../shared/control/scenes/systems.js";
 import { menu, segments } from "../../../player/js/controls.js";
 import { element, fill, whenChanged } from "../../../player/js/dom.js";
 import { range, whole } from "../../../player/js/numbers.js";
@@ -228,7 +229,7 @@ class ControlScene {
       const place = this.portraits[at].draw(pen, planes[at], moment, map, dataSteps);
       this.#within(pen, planes[at], () => {
         const picture = { place, wraps: moment.facts.wraps };
-        this.#trace(pen, moment.trail.slice(-60), picture, { stroke: palette.real, width: 2.2 });
+        tracePath(pen, moment.trail.slice(-60), picture, { stroke: palette.real, width: 2.2 });
         pen.disc(...place(moment.pose), 5.5, { fill: palette.real, stroke: palette.page });
         return picture;
       });
@@ -265,7 +266,7 @@ class ControlScene {
     context.rect(room.x, room.y, room.width, room.height);
     context.clip();
     const picture = drawPicture();
-    const trace = (path, style) => this.#trace(pen, path, picture, style);
+    const trace = (path, style) => tracePath(pen, path, picture, style);
     const imagined = { stroke: palette.imagined, dashed: true };
     moment.candidates.forEach((path, at) =>
       trace(
@@ -278,17 +279,6 @@ class ControlScene {
     context.restore();
     pen.box(room.x, room.y, room.width, room.height, { stroke: palette.rule });
     return picture;
-  }
-
-  /** An angle that wraps round breaks the line in the portrait, where the two sides are far apart. */
-  #trace(pen, path, { place, wraps }, style) {
-    const points = path.map((pose, at) => place(pose, at / (path.length - 1 || 1)));
-    pen.context.beginPath();
-    points.forEach((point, at) =>
-      pen.context[at && !(wraps && Math.abs(path[at][0] - path[at - 1][0]) > Math.PI) ? "lineTo" : "moveTo"](...point),
-    );
-    pen.paint(style);
-    if (style.stroke !== pen.palette.real) pen.disc(...points.at(-1), 2.5, { fill: style.stroke, alpha: style.alpha });
   }
 }
 

@@ -1,9 +1,7 @@
-// One real step of a control run, read off its tape. A pose is [u, v, w]: the phase portrait's two numbers, and one more.
+// One real step of a control run, read off its tape.
 import { range } from "../../../player/js/numbers.js";
 import { rowOf } from "../../../player/js/packet.js";
-
-export const poseAt = (table, row) => [table.u[row], table.v[row], table.w[row]];
-const pathAt = (table, number, steps) => range(steps).map((step) => poseAt(table, number * steps + step));
+import { pathAt, poseAt } from "../../shared/control/scenes/portrait.js";
 
 /** The row for this step in the tables that hold only the window's own steps. */
 const rowInWindow = (tape, step) => step - Math.max(tape.first, 1);

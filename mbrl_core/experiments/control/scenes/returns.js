@@ -2,8 +2,7 @@
 import { element } from "../../../player/js/dom.js";
 import { whole } from "../../../player/js/numbers.js";
 import { Pen } from "../../../player/js/drawing/pen.js";
-import { drawEnding } from "./portrait.js";
-import { returnText } from "./words.js";
+import { drawEnding, returnText } from "../../shared/control/scenes/portrait.js";
 
 const LISTED_EPISODES = 10; // for a screen reader
 

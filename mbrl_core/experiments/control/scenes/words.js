@@ -3,9 +3,8 @@ import { element, tinted } from "../../../player/js/dom.js";
 import { tex } from "../../../player/js/formulas.js";
 import { counted, figures, whole } from "../../../player/js/numbers.js";
 import { formula } from "../../../player/js/drawing/panels.js";
+import { returnText } from "../../shared/control/scenes/portrait.js";
 
-/** Three figures, with a large number's thousands marked. */
-export const returnText = (value) => (Math.abs(value) < 1000 ? figures(value) : whole(Math.round(value)));
 const scoreText = (score) => (score === null ? "diverged" : returnText(score));
 
 /** A line of the algorithm's box. Python words it, and the formula that ends it is typeset here. */

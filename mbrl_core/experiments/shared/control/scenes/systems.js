@@ -1,5 +1,5 @@
 // The systems themselves. Each draws itself, and returns where a pose so many steps ahead should be shown.
-import { clamp, figures, range } from "../../../player/js/numbers.js";
+import { clamp, figures, range } from "../../../../player/js/numbers.js";
 
 export function drawRod(pen, [x, y], angle, length, style) {
   const tip = [x - length * Math.sin(angle), y - length * Math.cos(angle)];

@@ -1,40 +1,17 @@
-// The phase portrait: where the data is and where the planner goes, over one map of what the agent knows or wants.
-import { clamp, figures } from "../../../player/js/numbers.js";
-import { density, Pen } from "../../../player/js/drawing/pen.js";
-import { poseAt } from "./moment.js";
-import { returnText } from "./words.js";
+// The phase portrait: where the data is and where the agent goes, over one map of what the agent knows or wants.
+import { clamp, figures, range, whole } from "../../../../player/js/numbers.js";
+import { density, Pen } from "../../../../player/js/drawing/pen.js";
 
-const [FAINTEST, STRONGEST] = [-1.5, 0.5]; // powers of ten, of a typical step's size
-const [UNKNOWN, VALUED] = [-0.7, 0.68]; // the strongest shades
-const NO_MODEL = "It comes with the first model";
+/** A pose is [u, v, w]: the phase portrait's two numbers, and one more. */
+export const poseAt = (table, row) => [table.u[row], table.v[row], table.w[row]];
+export const pathAt = (table, number, steps) => range(steps).map((step) => poseAt(table, number * steps + step));
+
+/** Three figures, with a large number's thousands marked. */
+export const returnText = (value) => (Math.abs(value) < 1000 ? figures(value) : whole(Math.round(value)));
 
 // A map has a `title`. Once it has something to show, it has a `column` of which it is the `number`th stretch, the
 // `share` of its strongest `shade` for an entry there, and the `ends` of its scale. `words` are written across it.
-const byteShare = (level) => level / 255;
-
-export function noveltyMap({ tables, noveltyNumber }) {
-  const map = { title: "Novelty", shade: UNKNOWN, ends: ["0", "1"], share: byteShare };
-  return noveltyNumber < 0
-    ? { ...map, words: [NO_MODEL] }
-    : { ...map, column: tables.novelty.level, number: noveltyNumber };
-}
-
-export function errorMap({ facts, tables, behind }, name) {
-  const [title, number] = [name === "epistemic" ? "Disagreement" : "True error", facts.maps.indexOf(behind)];
-  const share = (size) => clamp((Math.log10(size || 1e-9) - FAINTEST) / (STRONGEST - FAINTEST), 0, 1);
-  const map = { title, shade: UNKNOWN, ends: ["3%", "300%"], share, unit: "100% is a typical step" };
-  return number < 0 ? { ...map, words: [NO_MODEL] } : { ...map, column: tables.maps[name], number };
-}
-
-export function valueMap({ facts, tables, search, sweep, isAimless }) {
-  const title = search?.isExploring ? "V of novelty" : "Terminal value V";
-  const number = sweep?.map ?? search?.valueMap ?? null;
-  if (number === null) return { title, words: [facts.realSteps ? NO_MODEL : "It is being learned"] };
-  const { low, high, isFlat } = facts.valueMaps[number];
-  if (isFlat) return { title, words: [`V is ${returnText(low)} everywhere`, isAimless && "Nothing to aim for"] };
-  const ends = [low, high].map(returnText);
-  return { title, shade: VALUED, ends, share: byteShare, column: tables.values.level, number };
-}
+export const byteShare = (level) => level / 255;
 
 /** A canvas that is painted again only when its key changes. */
 class Layer {
@@ -137,4 +114,15 @@ export function drawEnding(pen, [x, y], reach = 4.5) {
     [x - reach, y],
   ];
   pen.path(corners, { closed: true, fill: pen.palette.gold, stroke: pen.palette.ink });
+}
+
+/** An angle that wraps round breaks the line in the portrait, where the two sides are far apart. */
+export function tracePath(pen, path, { place, wraps }, style) {
+  const points = path.map((pose, at) => place(pose, at / (path.length - 1 || 1)));
+  pen.context.beginPath();
+  points.forEach((point, at) =>
+    pen.context[at && !(wraps && Math.abs(path[at][0] - path[at - 1][0]) > Math.PI) ? "lineTo" : "moveTo"](...point),
+  );
+  pen.paint(style);
+  if (style.stroke !== pen.palette.real) pen.disc(...points.at(-1), 2.5, { fill: style.stroke, alpha: style.alpha });
 }
