@@ -88,7 +88,8 @@ function drawPlanes(pen, facts, { planes, flags }, box) {
   const { palette } = pen;
   slicesOf(insideOf(box, flags.length), planes.length, 6).forEach((room, at) => {
     const [name, cells] = planes[at];
-    const frame = frameIn(facts, { ...room, y: room.y + 15, height: room.height - 15 });
+    // Without its game, a board has no strips for coordinates.
+    const frame = frameIn({ shape: facts.shape }, { ...room, y: room.y + 15, height: room.height - 15 });
     const square = (cell, style) =>
       pen.box(...frame.centre(cell).map((middle) => middle - frame.cell / 2), frame.cell, frame.cell, style);
     pen.text(name, room.x + room.width / 2, frame.y - 8, { size: 12, fit: room.width });

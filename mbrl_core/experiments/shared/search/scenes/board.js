@@ -1,5 +1,5 @@
 // Game boards and single-agent worlds, at any size.
-import { clamp, rowsWith } from "../../../../player/js/numbers.js";
+import { clamp, range, rowsWith } from "../../../../player/js/numbers.js";
 import { drawTextBoard, textsIn } from "./text_board.js";
 
 export const PLAYER_NAMES = {
@@ -25,7 +25,12 @@ const DISCS = {
     { fill: "#ffffff", stroke: "#4a4433", text: "#1b2130" },
   ],
 };
-export const WOOD = "#e3c48b";
+const WOOD = "#e3c48b";
+
+// A large board has strips for the coordinates that its moves are named by. The sizes are in pixels.
+const STRIPS = { "connect-four": { above: 15, beside: 0 }, go: { above: 13, beside: 12 } };
+const NO_STRIPS = { above: 0, beside: 0 };
+const [SMALLEST_LABELLED_BOARD, SMALLEST_LABELLED_CELL] = [76, 12.5];
 
 /** A single-agent world's "board" is the two bytes of its state's number. */
 export const stateOf = (stones) => stones[0] + 256 * stones[1];
@@ -46,8 +51,8 @@ function viewOf(world, stones, size) {
   };
 }
 
-/** Where a board's cells lie in a square. */
-export function boardFrame({ shape, world }, stones, x, y, size, tallest = size) {
+/** Where a board and its cells lie in a square. */
+export function boardFrame({ game, shape, world }, stones, x, y, size, tallest = size) {
   const {
     rows,
     columns,
@@ -56,19 +61,31 @@ export function boardFrame({ shape, world }, stones, x, y, size, tallest = size)
   } = world ? viewOf(world, stones, size) : { rows: shape[0], columns: shape[1] };
   const margin = world && size >= 90 ? 24 : 0; // for the marks of moves that leave the world's edge
   // A canvas that is still being laid out may leave less than no room.
-  const cell = Math.max(Math.min((size - margin) / columns, (tallest - margin) / rows), 0);
+  const cellWithin = ({ above, beside }) =>
+    Math.max(Math.min((size - margin - beside) / columns, (tallest - margin - above) / rows), 0);
+  const isLabelled =
+    STRIPS[game] &&
+    Math.min(size, tallest) >= SMALLEST_LABELLED_BOARD &&
+    cellWithin(STRIPS[game]) >= SMALLEST_LABELLED_CELL;
+  const strips = isLabelled ? STRIPS[game] : NO_STRIPS;
+  const cell = cellWithin(strips);
   const stride = (world?.shape ?? shape)[1];
-  const [width, height] = [cell * columns, cell * rows];
+  const [width, height] = [cell * columns + strips.beside, cell * rows + strips.above];
   const frame = { x: x + (size - width) / 2, y: y + (tallest - height) / 2, width, height, cell, rows, columns };
+  const corner = (frame.corner = { x: frame.x + strips.beside, y: frame.y + strips.above }); // of the first cell
   frame.cellIn = (row, column) => (top + row) * stride + left + column;
   frame.centre = (at) => {
     const slot = world?.slots
       ? frame.cellIn((Math.floor(world.slots[at] / stride) % 6) - 1, (world.slots[at] % stride) % 6)
       : at;
-    return [frame.x + ((slot % stride) - left + 0.5) * cell, frame.y + (Math.floor(slot / stride) - top + 0.5) * cell];
+    return [
+      corner.x + ((slot % stride) - left + 0.5) * cell,
+      corner.y + (Math.floor(slot / stride) - top + 0.5) * cell,
+    ];
   };
   frame.cellAt = (point) => {
-    const slot = frame.cellIn(Math.floor((point.y - frame.y) / cell), Math.floor((point.x - frame.x) / cell));
+    const along = (axis) => Math.max(Math.floor((point[axis] - corner[axis]) / cell), 0);
+    const slot = frame.cellIn(along("y"), along("x"));
     return world?.slots ? world.slots.indexOf(slot) : slot;
   };
   return frame;
@@ -129,10 +146,20 @@ function drawMark(pen, stone, x, y, size, style) {
 
 export const drawCross = (pen, [x, y], size, stroke) => drawMark(pen, 1, x, y, size, { stroke });
 
-function drawGround(pen, game, { x, y, width, height, cell, rows }) {
-  const { palette } = pen;
+/** Connect Four's column numbers, or Go's letters and numbers, as the moves' names have them. */
+function drawCoordinates(pen, { game, moveNames }, { x, y, corner, cell, rows, columns }) {
+  if (corner.y === y) return;
+  const style = { size: 10, weight: 650, colour: game === "go" ? "#4a3a17" : pen.palette.soft };
+  for (const column of range(columns))
+    pen.text(game === "go" ? moveNames[column][0] : column, corner.x + (column + 0.5) * cell, y + 9.5, style);
+  if (game === "go") for (const row of range(rows)) pen.text(rows - row, x + 8, corner.y + (row + 0.5) * cell, style);
+}
+
+function drawGround(pen, game, frame) {
+  const [{ palette }, { x, y }, { cell, rows, columns }] = [pen, frame.corner, frame];
+  const [width, height] = [cell * columns, cell * rows];
   const fill = game === "go" ? WOOD : game === "connect-four" && cell > 9 ? palette.fog : palette.cell;
-  pen.box(x, y, width, height, { fill, radius: Math.min(cell / 4, 6) });
+  pen.box(frame.x, frame.y, frame.width, frame.height, { fill, radius: Math.min(cell / 4, 6) });
   if (game === "connect-four") return;
   const [inset, style] =
     game === "go"
@@ -157,21 +184,15 @@ function drawGround(pen, game, { x, y, width, height, cell, rows }) {
 }
 
 /** `before` is the previous board, to pick out the last move. `order` numbers stones, imagined unless `isReal`; `path` is imagined states. */
-export function drawBoard(
-  pen,
-  { game, world },
-  stones,
-  frame,
-  { before, order = [], path = [], isReal, labels = [] } = {},
-) {
-  const { palette } = pen;
-  const { cell } = frame;
+export function drawBoard(pen, facts, stones, frame, { before, order = [], path = [], isReal, labels = [] } = {}) {
+  const [{ palette }, { game, world }, { cell }] = [pen, facts, frame];
   if (game === "text") return drawTextBoard(pen, stones, frame, before);
   if (world) {
     drawWorld(pen, world, stones, frame, labels);
     return pen.path(path.map(frame.centre), { stroke: palette.imagined, width: 1.5, dashed: true });
   }
   drawGround(pen, game, frame);
+  drawCoordinates(pen, facts, frame);
   stones.forEach((stone, at) => {
     const [x, y] = frame.centre(at);
     const isNew = before && stone !== before[at];

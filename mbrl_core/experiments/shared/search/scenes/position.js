@@ -1,8 +1,8 @@
 // The position being decided: its board with a number on each move, and the ways of changing it.
 import { element, fill, whenDifferent } from "../../../../player/js/dom.js";
-import { figures, fixed, range, signed } from "../../../../player/js/numbers.js";
+import { figures, fixed, signed } from "../../../../player/js/numbers.js";
 import { isInside } from "../../../../player/js/drawing/pen.js";
-import { WOOD, drawBoard, drawCross, hasOwnScale, playerNames, stateOf } from "./board.js";
+import { drawBoard, drawCross, hasOwnScale, playerNames, stateOf } from "./board.js";
 
 const STEPS = {
   up: [0, -1],
@@ -15,7 +15,6 @@ const STEPS = {
   west: [-1, 0],
 };
 
-const ROOMY_CELL = 40; // pixels, in which a coordinate fits beside a move's number
 const MOST_BUTTON_LETTERS = 28; // of all a text game's moves together; more go into a menu
 const DOUBLE_CLICK_MILLISECONDS = 500;
 
@@ -79,7 +78,6 @@ export function drawPosition(pen, facts, position, frame, heat, chosen, before) 
   }
   for (const move of position.repeats) drawCross(pen, frame.centre(move), frame.cell, "#c2372b");
   const radius = facts.world ? Math.min(Math.max(frame.cell * 0.25, 10.5), 13) : frame.cell * 0.42;
-  const labelled = [];
   for (const move of heat ? position.legal : []) {
     const [place, { level, text }] = [placeOfMove(facts, position.stones, frame, move), heat(move)];
     if (!place) continue;
@@ -90,7 +88,6 @@ export function drawPosition(pen, facts, position, frame, heat, chosen, before) 
       ...(move === chosen ? { stroke: palette.selection, width: 2.5 } : { stroke: facts.world && palette.soft }),
     });
     if (!text || (radius < 2.6 * text.length && move !== chosen)) continue;
-    labelled.push(place);
     pen.text(text, ...place, {
       size: Math.min(radius, 15),
       weight: move === chosen ? 700 : 400,
@@ -98,28 +95,6 @@ export function drawPosition(pen, facts, position, frame, heat, chosen, before) 
       fit: 1.8 * radius,
     });
   }
-  drawCoordinates(pen, facts, frame, frame.cell < ROOMY_CELL ? labelled : []);
-}
-
-/** The columns' numbers, or Go's letters and numbers, as the moves' names have them. None goes in a `taken` cell. */
-function drawCoordinates(pen, { game, moveNames }, frame, taken) {
-  if (frame.cell < 17 || !["go", "connect-four"].includes(game)) return;
-  const style =
-    game === "go"
-      ? { size: 9, weight: 650, colour: "#4a3a17", halo: WOOD }
-      : { size: 9, weight: 650, halo: pen.palette.page };
-  const write = (words, x, y) => {
-    const isTaken = taken.some((place) => Math.max(Math.abs(place[0] - x), Math.abs(place[1] - y)) < frame.cell / 2);
-    if (!isTaken) pen.text(words, x, y, style);
-  };
-  for (const column of range(frame.columns)) {
-    const x = frame.x + column * frame.cell;
-    if (game === "go") write(moveNames[column][0], x + frame.cell / 2, frame.y + frame.height - 5);
-    else write(column, x + 5, frame.y + 6);
-  }
-  const rows = frame.rows - (frame.cell < 24 ? 1 : 0); // a small corner holds only its letter
-  for (const row of range(game === "go" ? rows : 0))
-    write(frame.rows - row, frame.x + 5, frame.y + (row + 0.5) * frame.cell);
 }
 
 const playMove = (channel, moves, move) => channel.set("moves", [...moves, move].join("_"));

@@ -6,6 +6,8 @@ import { clamp } from "../../../../player/js/numbers.js";
 export const SMALLEST_BOARD = 26;
 export const [LABEL_HEIGHT, LABEL_WIDTH] = [26, 46];
 const [FEATURED, LABELLED, LARGEST, SMALLEST] = [48, 36, 70, 7];
+const ROOM_FOR_ROOT_MOVES = 340; // the height from which they stay in view with the root
+const SKIP_HEIGHT = 20;
 const PIXELS_A_NODE = 7; // of the width, for choosing how many nodes to show
 
 const roomFor = ({ size, label }) => size + clamp(size / 6, 2, 8) + (label === "beside" ? LABEL_WIDTH : 0);
@@ -119,4 +121,31 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
     spots: new Map(rows.flat().map((spot) => [spot.node, spot])),
     height: stack(rows, height, moment.names ? 28 : 13),
   };
+}
+
+/**
+ * A tree that is too tall keeps its root in view, and skips the rows just under it: as many as scroll it by `pan`, or,
+ * if that is null, as few as bring `target` into view. Skipped spots shrink to points on one level.
+ * Returns how far the rest has risen, how many rows are skipped, and that level.
+ */
+export function skipRows({ rows, height: whole }, height, target, pan) {
+  const kept = height < ROOM_FOR_ROOT_MOVES ? 1 : 2;
+  const topOf = ([spot]) => spot.y - spot.size / 2;
+  const rises = rows.slice(kept).map((row, count) => count && topOf(row) - topOf(rows[kept]) - SKIP_HEIGHT);
+  const enough = (bottom) => rises.findIndex((rise, at) => bottom - rise <= height || at === rises.length - 1);
+  const nearest = rises.findLastIndex((rise, at) => !at || pan > (rise + rises[at - 1]) / 2);
+  const count =
+    pan === null ? Math.min(enough(target.rowBottom + 7), target.depth - kept) : Math.min(nearest, enough(whole));
+  if (count <= 0) return { rise: 0, count: 0 };
+  const [y, rise] = [rows[kept - 1][0].rowBottom + 14, rises[count]];
+  rows.slice(kept).forEach((row, at) => {
+    for (const spot of row)
+      Object.assign(
+        spot,
+        at < count
+          ? { y, rowBottom: y, size: 0, label: null, isSkipped: true }
+          : { y: spot.y - rise, rowBottom: spot.rowBottom - rise },
+      );
+  });
+  return { rise, count, y };
 }

@@ -1,16 +1,15 @@
 // Draws a laid-out tree, and lets the viewer move about in it.
-import { clamp, figures, fixed, short } from "../../../../player/js/numbers.js";
+import { clamp, counted, figures, fixed, short } from "../../../../player/js/numbers.js";
 import { density, isInside, Pen } from "../../../../player/js/drawing/pen.js";
 import { GLYPHS } from "../../tabular/scenes/cells.js";
 import { boardFrame, drawBoard, hasOwnScale } from "./board.js";
 import { BACKUP, EXPANSION, PHASES, SELECTION, SIMULATION } from "./moment.js";
-import { shortened, textFit, textsIn } from "./text_board.js";
-import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree } from "./tree_layout.js";
+import { legiblePart, shortened, textsIn } from "./text_board.js";
+import { LABEL_WIDTH, SMALLEST_BOARD, heightOf, layOutTree, skipRows } from "./tree_layout.js";
 import { isEstimated } from "./words.js";
 
 const GUTTER = 46; // on the left, saying whose viewpoint each row takes
 const MOST_ZOOM = 32;
-const SMALLEST_FONT = 2.5; // below this a position's text is not even a pattern
 const [NAME_FONT, NAME_HEIGHT] = [10, 16];
 
 export class TreeView {
@@ -18,6 +17,8 @@ export class TreeView {
   folded = new Set(); // by node id, which outlasts a window
   #pan = null; // null while the view follows the search
   #offset = { x: 0, y: 0 };
+  #skipped = { rise: 0, count: 0 };
+  #hasCutTexts = false;
   #layer = document.createElement("canvas");
   #key = [];
   #hasNames = false; // above its nodes, which a badge must not hide
@@ -45,7 +46,7 @@ export class TreeView {
   /** The node nearest a point, if one is within a finger's reach. */
   find({ x, y }) {
     let [found, nearest] = [null, 8];
-    for (const spot of this.layout.spots.values()) {
+    for (const spot of this.#shownSpots) {
       const [spotX, spotY] = this.#onCanvas(spot);
       const distance = Math.max(Math.abs(spotX - x), Math.abs(spotY - y)) - spot.size / 2;
       if (distance < nearest) [found, nearest] = [spot.node, distance];
@@ -53,8 +54,12 @@ export class TreeView {
     return found;
   }
 
+  get #shownSpots() {
+    return [...this.layout.spots.values()].filter((spot) => !spot.isSkipped);
+  }
+
   #onCanvas(spot) {
-    return [this.room.x + GUTTER + spot.x - this.#offset.x, this.room.y + spot.y - this.#offset.y];
+    return [this.room.x + GUTTER + spot.x - this.#offset.x, this.room.y + spot.y];
   }
 
   /** `lit` is how many nodes of the path the animation has got through. */
@@ -91,10 +96,10 @@ export class TreeView {
         moment.children[moment.leaf]?.find((node) => this.layout.spots.has(node));
       const centre =
         this.layout.spots.get(isInTree ? selected : newest || (path.at(-1) ?? 0)) ?? this.layout.spots.get(0);
-      const wanted = this.#pan ?? { x: centre.x - width / 2, y: centre.rowBottom + 7 - room.height };
+      this.#skipped = skipRows(this.layout, room.height, centre, this.#pan?.y ?? null);
       this.#offset = {
-        x: clamp(wanted.x, 0, width * (this.zoom - 1)),
-        y: clamp(wanted.y, 0, Math.max(this.layout.height - room.height, 0)),
+        x: clamp(this.#pan?.x ?? centre.x - width / 2, 0, width * (this.zoom - 1)),
+        y: this.#skipped.rise,
       };
       this.#paintLayer(pen, moment, selected);
     }
@@ -119,7 +124,7 @@ export class TreeView {
   }
 
   #listTargets(pen, moment) {
-    for (const spot of this.layout.spots.values()) {
+    for (const spot of this.#shownSpots) {
       const [x, y] = this.#onCanvas(spot);
       if (isInside(this.room, { x, y })) pen.targets.push({ x, y, name: `Node at depth ${moment.depth[spot.node]}` });
     }
@@ -135,9 +140,7 @@ export class TreeView {
     const pen = new Pen(this.#layer.getContext("2d"), palette, font);
     pen.context.setTransform(density.pixels, 0, 0, density.pixels, -room.x * density.pixels, -room.y * density.pixels);
     const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
-    const spots = [...this.layout.spots.values()].filter(
-      (spot) => isNear(spot) || (spot.parent && isNear(spot.parent)),
-    );
+    const spots = this.#shownSpots.filter((spot) => isNear(spot) || (spot.parent && isNear(spot.parent)));
     this.#drawEdges(
       pen,
       moment,
@@ -147,10 +150,11 @@ export class TreeView {
       for (const node of moment.bestLineFrom(selected))
         this.#edge(pen, node, { stroke: palette.danger, width: 2.2, dashed: true });
     }
+    this.#hasCutTexts = false;
     for (const spot of spots) this.#drawNode(pen, moment, spot);
 
     pen.box(room.x, room.y, GUTTER - 6, room.height, { fill: palette.page });
-    for (const row of this.layout.rows.slice(1)) {
+    for (const row of this.layout.rows.slice(1).filter(([spot]) => !spot.isSkipped)) {
       // With dice or extra turns, a row may hold both players' moves.
       const [spot, viewpoints] = [row[0], new Set(row.map(({ node }) => moment.viewpointOf(node)))];
       const y = this.#onCanvas(spot)[1] - spot.size / 2;
@@ -162,13 +166,14 @@ export class TreeView {
       moment.nodes.inherited[0] && "green rim: reused",
       moment.facts.puct && "edge width: prior",
       moment.nodes.isChance.includes(1) && "circle: chance node",
+      this.#hasCutTexts && "nodes show part of the board",
     ];
     const clearsRoot = (words) => words && 5.6 * words.length < (room.width - GUTTER) / 2 - 40;
     key.filter(clearsRoot).forEach((words, at) => {
       const [right, y, width] = [room.x + room.width, room.y + 9 + 14 * at, 5.6 * words.length + 6];
-      pen.box(right - width, y - 9, width, 16, { fill: palette.page }); // a deep tree scrolls under it
       pen.text(words, right - 2, y, { size: 12, colour: palette.soft, align: "right", fit: width - 4 });
     });
+    if (this.#skipped.count) this.#drawSkipped(pen);
     const below = this.layout.rows.filter(([spot]) => this.#onCanvas(spot)[1] > room.y + room.height).length;
     if (below) {
       const [right, bottom] = [room.x + room.width, room.y + room.height];
@@ -176,6 +181,15 @@ export class TreeView {
       pen.box(right - 132, bottom - 17, 132, 17, { fill: palette.page });
       pen.text(`${below} deeper: drag to see ↓`, right - 2, bottom - 8, style);
     }
+  }
+
+  #drawSkipped(pen) {
+    const [{ room }, { palette }, { count, y }] = [this, pen, this.#skipped];
+    const [words, level] = [`${counted(count, "level")} hidden`, room.y + y];
+    const ends = [room.x + 2, room.x + room.width].map((x) => [x, level]);
+    pen.path(ends, { stroke: palette.soft, dashed: true, alpha: 0.6 });
+    pen.box(room.x, level - 7, 92, 14, { fill: palette.page });
+    pen.text(words, room.x + 2, level, { size: 12, colour: palette.soft, align: "left", fit: 86 });
   }
 
   #drawEdges(pen, moment, spots) {
@@ -199,11 +213,13 @@ export class TreeView {
   }
 
   #traceEdge({ context }, spot) {
-    const [[fromX, parentY], [toX, y]] = [this.#onCanvas(spot.parent), this.#onCanvas(spot)];
-    const gap = spot.parent.label && spot.parent.label !== "beside" ? 4 : 0; // a thick edge would touch the label
-    const fromY = parentY - spot.parent.size / 2 + heightOf(spot.parent) + gap;
+    let { parent } = spot;
+    while (spot.isFeatured && parent.isSkipped) parent = parent.parent; // a featured line is never broken
+    const [[fromX, parentY], [toX, y]] = [this.#onCanvas(parent), this.#onCanvas(spot)];
+    const gap = parent.label && parent.label !== "beside" ? 4 : 0; // a thick edge would touch the label
+    const fromY = parentY - parent.size / 2 + heightOf(parent) + gap;
     const [bendY, toY] = [
-      Math.max(parentY + spot.parent.rowBottom - spot.parent.y, fromY),
+      Math.max(parentY + parent.rowBottom - parent.y, fromY),
       y - spot.size / 2 - (this.#isNamed(spot) ? NAME_HEIGHT : 0),
     ];
     context.moveTo(fromX, fromY);
@@ -213,7 +229,7 @@ export class TreeView {
 
   #edge(pen, node, style) {
     const spot = this.layout.spots.get(node);
-    if (!spot?.parent) return;
+    if (!spot?.parent || spot.isSkipped) return;
     pen.context.beginPath();
     this.#traceEdge(pen, spot);
     pen.paint(style);
@@ -221,7 +237,7 @@ export class TreeView {
 
   #ring(pen, node, style, margin = 2.5) {
     const spot = this.layout.spots.get(node);
-    if (!spot) return;
+    if (!spot || spot.isSkipped) return;
     const [[x, y], side] = [this.#onCanvas(spot), spot.size + 2 * margin];
     pen.box(x - side / 2, y - side / 2, side, side, { radius: Math.min(side / 4, 8), ...style });
   }
@@ -291,11 +307,10 @@ export class TreeView {
   #drawTexts(pen, moment, spot) {
     const [{ node, size }, [x, y]] = [spot, this.#onCanvas(spot)];
     if (!this.#isNamed(spot)) return;
-    const [text, inner] = [moment.board(node), moment.nodes.isChance[node] ? 0.68 * size : size - (size >= 36 ? 8 : 6)];
-    if (textFit(text, inner, inner).size >= SMALLEST_FONT) {
-      const frame = boardFrame(moment.facts, text, x - inner / 2, y - inner / 2, inner);
-      drawBoard(pen, moment.facts, text, frame, { before: moment.board(moment.nodes.parent[node]) });
-    }
+    const inner = moment.nodes.isChance[node] ? 0.68 * size : size - (size >= 36 ? 8 : 6);
+    const { text, before, isCut } = legiblePart(moment.board(node), moment.board(moment.nodes.parent[node]), inner);
+    drawBoard(pen, moment.facts, text, boardFrame(moment.facts, text, x - inner / 2, y - inner / 2, inner), { before });
+    this.#hasCutTexts ||= isCut;
     this.#drawName(pen, moment, spot);
   }
 
@@ -351,7 +366,7 @@ export class TreeView {
 
   #badge(pen, node, words, { fill, text }) {
     const spot = this.layout.spots.get(node);
-    if (!spot) return;
+    if (!spot || spot.isSkipped) return;
     const [[x, y], width] = [this.#onCanvas(spot), 14 + 5.5 * words.length];
     const [left, top] = [
       Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1),
