@@ -9,7 +9,7 @@ from mbrl_core.agents.arena import arena
 from mbrl_core.agents.checking.check import check
 from mbrl_core.agents.planner import Planner
 from mbrl_core.agents.pretrained import pretrained
-from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.recipe import MuZeroRecipe, Recipe
 from mbrl_core.agents.tabular.compare import compare
 from mbrl_core.agents.tabular.dyna_q import dyna_q
 from mbrl_core.agents.tabular.learn import learn
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from mbrl_core.agents.control.read_log import read_log
     from mbrl_core.agents.self_play.alphazero import alphazero
     from mbrl_core.agents.self_play.checkpoints import load_network
+    from mbrl_core.agents.self_play.muzero import muzero
     from mbrl_core.models.regression.ensemble import BootstrapEnsemble, GaussianNetwork
     from mbrl_core.models.regression.gaussian_process import GaussianProcess
     from mbrl_core.models.regression.laplace import LaplaceNetwork
@@ -60,6 +61,7 @@ __all__ = [
     "LaplaceNetwork",
     "Learner",
     "Maze",
+    "MuZeroRecipe",
     "Planner",
     "Planning",
     "Recipe",
@@ -84,6 +86,7 @@ __all__ = [
     "load_network",
     "mcts",
     "minimax",
+    "muzero",
     "open_experiment",
     "policy_iteration",
     "pretrained",
@@ -119,6 +122,7 @@ _ON_FIRST_USE = {
     "load_agent": "agents.control.agent",
     "read_log": "agents.control.read_log",
     "load_network": "agents.self_play.checkpoints",
+    "muzero": "agents.self_play.muzero",
     "watch": "notebook.watch",
 }
 

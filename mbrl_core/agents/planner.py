@@ -7,6 +7,7 @@ import numpy as np
 
 from mbrl_core import checks
 from mbrl_core.planning.search.config import Function, SearchConfig, move_by
+from mbrl_core.planning.search.learned_rules import is_model
 from mbrl_core.planning.search.mcts import (
     MAX_PUCT_SIMULATIONS,
     MAX_SIMULATIONS,
@@ -53,6 +54,8 @@ class Planner:
         checks.one_of("final", self.final, FINAL_MOVES)
         checks.number("temperature", self.temperature, 0)
         checks.instance("reuse", self.reuse, bool, "True or False")
+        if self.reuse and is_model(self.network):
+            raise ValueError("reuse cannot go with a MuZero network, whose every search starts from the real position")
         for name in ("network", "score", "evaluator"):
             if getattr(self, name) is not None and self.method != "mcts":
                 raise ValueError(f'{name} guides a tree search, so method must be "mcts"')

@@ -10,11 +10,12 @@ from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS
 FOLDER = Path(__file__).parents[1] / "weights"
 RUN_SUFFIX = ".safetensors"
 GAMES = ("tic-tac-toe", "connect-four", "go-5")
+MUZERO_GAMES = ("muzero-tic-tac-toe", "muzero-connect-four")
 PIXEL_NAMES = {f"pixel-pendulum-{variant}".removesuffix("-plain"): variant for variant in PIXEL_VARIANTS}
 
 
 def shipped(name: str) -> Path:
-    return FOLDER / f"{checks.one_of('name', name, [*GAMES, *PIXEL_NAMES])}{RUN_SUFFIX}"
+    return FOLDER / f"{checks.one_of('name', name, [*GAMES, *MUZERO_GAMES, *PIXEL_NAMES])}{RUN_SUFFIX}"
 
 
 def runs_folder() -> Path:
@@ -27,7 +28,7 @@ def pretrained(name: str, generation: int | None = None) -> Any:
     from mbrl_core.agents.control.pixel_training import read_checkpoints
     from mbrl_core.agents.self_play.checkpoints import load_network
 
-    if shipped(name).stem in GAMES:
+    if shipped(name).stem not in PIXEL_NAMES:
         return load_network(shipped(name), generation)
     if generation is not None:
         raise ValueError("generation is for the games' networks only")

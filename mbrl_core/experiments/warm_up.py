@@ -39,6 +39,13 @@ class _Indifferent:
         return np.zeros((len(features), self._moves + 1), np.float32)
 
 
+class _IndifferentModel(_Indifferent):
+    representation = prediction = _Indifferent.evaluate
+
+    def dynamics(self, hidden: Any, moves: Any) -> Any:
+        return hidden
+
+
 def _show(run: Chunks[Any]) -> None:
     finished(run).window(0, 1)
 
@@ -64,8 +71,11 @@ def _in_order_of_need() -> None:
 
 
 def _compile_for_networks(game: Any, start: Any) -> None:
-    evaluator = Evaluator(_Indifferent(game.n_moves), value_weight=0.5)
-    run_puct(expand_roots(init_trees(game, [start], [0], 1), game, evaluator), game, evaluator, 1, 1)
+    for evaluator in (
+        Evaluator(_Indifferent(game.n_moves), value_weight=0.5),
+        Evaluator(_IndifferentModel(game.n_moves)),
+    ):
+        run_puct(expand_roots(init_trees(game, [start], [0], 1), game, evaluator), game, evaluator, 1, 1)
     features_of(game, start[None])
     solve(game, start, 1)
     GameBatch(game, [(start, [])]).play(np.zeros(1, np.int64), np.zeros(1, np.int64))

@@ -1,5 +1,6 @@
 """Arrays and a few facts in one safetensors file, which holds no code and is replaced whole or not at all."""
 
+import contextlib
 import json
 import os
 import zlib
@@ -39,6 +40,13 @@ def write_weights(path: Path, kind: str, facts: dict[str, Any], arrays: Arrays) 
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def kind_of(path: Path) -> str | None:
+    """What a file says that it holds. For one that cannot be read, `read_weights` says why."""
+    with contextlib.suppress(OSError, SafetensorError), safe_open(path, "numpy") as file:
+        return (file.metadata() or {}).get("kind")
+    return None
 
 
 def read_weights(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:

@@ -31,8 +31,34 @@ def game_signature(game: Any) -> str:
     )
 
 
+def drawn_layers(sizes: list[int], last_gain: float, generator: np.random.Generator) -> list[NDArray[Any]]:
+    """Random weights for `dense_layers`, from the size of the input to that of the output."""
+    arrays = []
+    for gain, inputs, outputs in zip([1.4, *[0.7] * (len(sizes) - 3), last_gain], sizes, sizes[1:], strict=False):
+        arrays += [generator.normal(0, gain / math.sqrt(inputs), (inputs, outputs)), np.zeros(outputs)]
+    return arrays
+
+
+def dense_layers(parameters: list[torch.Tensor], inputs: torch.Tensor) -> torch.Tensor:
+    """Each layer between the first and the last has a skip connection."""
+    first_weight, first_bias, *middle, last_weight, last_bias = parameters
+    hidden = torch.addmm(first_bias, inputs, first_weight).relu_()
+    for weight, bias in zip(middle[::2], middle[1::2], strict=True):
+        hidden = hidden + torch.addmm(bias, hidden, weight).relu_()
+    return torch.addmm(last_bias, hidden, last_weight)
+
+
+def as_outputs(heads: torch.Tensor) -> NDArray[np.float32]:
+    """The logits as they are, and the value through tanh."""
+    outputs = heads.detach().numpy()
+    np.tanh(outputs[:, -1], out=outputs[:, -1])
+    return outputs
+
+
 class PolicyValueNetwork:
-    """Dense layers, each after the first with a skip connection. The last matrix holds both heads."""
+    """Dense layers, whose last matrix holds both heads."""
+
+    _KIND = "network"
 
     def __init__(self, signature: str, arrays: list[NDArray[Any]]) -> None:
         """`arrays` are each layer's weights and then its biases."""
@@ -42,14 +68,11 @@ class PolicyValueNetwork:
     @classmethod
     def untrained(cls, game: Game, width: int, depth: int, generator: np.random.Generator) -> Self:
         """Small heads, so that it starts with nearly even priors and values near 0."""
-        sizes, gains = [n_features(game), *[width] * depth, game.n_moves + 1], [1.4, *[0.7] * (depth - 1), 0.1]
-        arrays = []
-        for gain, inputs, outputs in zip(gains, sizes, sizes[1:], strict=False):
-            arrays += [generator.normal(0, gain / math.sqrt(inputs), (inputs, outputs)), np.zeros(outputs)]
+        arrays = drawn_layers([n_features(game), *[width] * depth, game.n_moves + 1], 0.1, generator)
         return cls(game_signature(game), arrays).frozen()
 
     def __repr__(self) -> str:
-        return f"<network of {sum(tensor.numel() for tensor in self.parameters):,} weights for {self.signature}>"
+        return f"<{self._KIND} of {sum(tensor.numel() for tensor in self.parameters):,} weights for {self.signature}>"
 
     def check_plays(self, game: Game) -> None:
         if game_signature(game) != self.signature:
@@ -70,20 +93,14 @@ class PolicyValueNetwork:
         return twin
 
     def _heads(self, features: torch.Tensor) -> torch.Tensor:
-        first_weight, first_bias, *middle, last_weight, last_bias = self.parameters
-        hidden = torch.addmm(first_bias, features, first_weight).relu_()
-        for weight, bias in zip(middle[::2], middle[1::2], strict=True):
-            hidden = hidden + torch.addmm(bias, hidden, weight).relu_()
-        return torch.addmm(last_bias, hidden, last_weight)
+        return dense_layers(self.parameters, features)
 
     def _policy_and_value(self, features: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         heads = self._heads(features)
         return heads[:, :-1], heads[:, -1].tanh()
 
     def evaluate(self, features: Features) -> NDArray[np.float32]:
-        answers = self._heads(torch.from_numpy(features)).detach().numpy()
-        np.tanh(answers[:, -1], out=answers[:, -1])
-        return answers
+        return as_outputs(self._heads(torch.from_numpy(features)))
 
     def losses(self, features: torch.Tensor, pi: torch.Tensor, z: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """The policy loss, against the search's visits, and the value loss, against the game's result."""

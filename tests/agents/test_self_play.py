@@ -12,7 +12,7 @@ import mbrl_core as mb
 from benchmarks.browser import ROOT
 from benchmarks.self_play import lost_lines
 from mbrl_core.agents import pretrained
-from mbrl_core.agents.self_play.alphazero import stage_at, training
+from mbrl_core.agents.self_play.alphazero import AlphaZeroTrainer
 from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for
 from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 from mbrl_core.agents.self_play.gate import gate_match, verdict_on
@@ -93,15 +93,17 @@ def test_gate_games_are_varied_paired_and_free_of_noise():
 
 def test_the_number_of_cores_does_not_change_the_games():
     recipe = dataclasses.replace(TINY, games=600, generations=1)
-    assert same(*(list(training(mb.TicTacToe(), recipe, 0, None, threads))[-1].result for threads in (1, 3)))
+    trainers = (AlphaZeroTrainer(mb.TicTacToe(), recipe, 0, threads) for threads in (1, 3))
+    assert same(*(list(trainer.training())[-1].result for trainer in trainers))
 
 
 @pytest.mark.parametrize("stage", ["self-play", "learn", "gate"])
 def test_a_stopped_run_goes_on_as_if_unbroken(tmp_path, stage):
     path = tmp_path / "run.safetensors"
-    chunks = training(mb.TicTacToe(), TINY, 5, path)
+    trainer = AlphaZeroTrainer(mb.TicTacToe(), TINY, 5)
+    chunks = trainer.training(path)
     next(checkpoints for _, checkpoints in chunks if checkpoints and len(checkpoints.log) == 2)
-    next(share for share, checkpoints in chunks if not checkpoints and stage_at(share, TINY) == stage)
+    next(share for share, checkpoints in chunks if not checkpoints and trainer.stage_at(share) == stage)
     assert len(read_checkpoints(path).log) == 2
     assert same(mb.alphazero(mb.TicTacToe(), TINY, 5, path), mb.alphazero(mb.TicTacToe(), TINY, 5))
     assert list(read_checkpoints(path).networks) == [0, 1, 2, 3]
@@ -158,7 +160,7 @@ def test_ctrl_c_never_lands_while_the_workers_are_busy(tmp_path, monkeypatch, ca
         yield 0
         steps.append("another began")
 
-    monkeypatch.setattr("mbrl_core.agents.self_play.alphazero.work_through", interrupted)
+    monkeypatch.setattr("mbrl_core.agents.self_play.trainer.work_through", interrupted)
     with pytest.raises(SystemExit) as stop:
         train(["tic-tac-toe", "--out", str(tmp_path)])
     assert (stop.value.code, steps) == (130, ["the slice ended"])

@@ -1,8 +1,10 @@
 """The games that can be trained by name, each with its recipe."""
 
 import dataclasses
+from pathlib import Path
 
-from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.recipe import MuZeroRecipe, Recipe
+from mbrl_core.formats.weights_file import kind_of
 from mbrl_core.worlds.game import Game
 from mbrl_core.worlds.games.connect_four import ConnectFour
 from mbrl_core.worlds.games.go import MAX_SIZE, MIN_SIZE, Go
@@ -13,6 +15,8 @@ NAMED_GAMES: dict[str, Game] = {
     "connect-four": ConnectFour(),
     **{f"go-{size}": Go(size) for size in range(MIN_SIZE, MAX_SIZE + 1)},
 }
+MUZERO_PREFIX = "muzero-"  # before a game's name, it names MuZero's run
+MUZERO_NETWORKS = "MuZero networks, format 1"
 
 _CONNECT_FOUR = Recipe(
     generations=40,
@@ -32,7 +36,29 @@ _CONNECT_FOUR = Recipe(
 _GO = dataclasses.replace(
     _CONNECT_FOUR, games=2048, noise=0.4, random_moves=4, exploring_moves=6, width=192, steps=700, gate_opening=6
 )
+_LARGE_MUZERO = MuZeroRecipe(
+    generations=64,
+    games=2048,
+    simulations=24,
+    random_moves=8,
+    exploring_moves=8,
+    width=256,
+    depth=2,
+    steps=600,
+    learning_rate=0.002,
+    hidden=128,
+    epsilon=0.15,
+)
+
+
+def muzero_recipe_for(game: Game) -> MuZeroRecipe:
+    return _LARGE_MUZERO if isinstance(game, ConnectFour | Go) else MuZeroRecipe()
 
 
 def recipe_for(game: Game) -> Recipe:
     return {ConnectFour: _CONNECT_FOUR, Go: _GO}.get(type(game), Recipe())
+
+
+def holds_muzero(path: Path) -> bool:
+    """A file may have any name, so this goes by what it says that it holds."""
+    return kind_of(path) == MUZERO_NETWORKS

@@ -2,22 +2,43 @@
 
 import dataclasses
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mbrl_core.agents.self_play.catalogue import MUZERO_NETWORKS, holds_muzero
 from mbrl_core.agents.self_play.gate import Verdict
-from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.recipe import MuZeroRecipe, Recipe, SelfPlayRecipe
 from mbrl_core.agents.self_play.self_play import Examples
+from mbrl_core.agents.self_play.trajectories import Trajectories
 from mbrl_core.formats.columns import Columns
 from mbrl_core.formats.weights_file import Arrays, named, read_weights, under, write_weights
+from mbrl_core.models.muzero_network import MuZeroNetwork
 from mbrl_core.models.own_network import OwnNetwork
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.results import CurveResult
 from mbrl_core.worlds.game import Game
 
-_NETWORKS, _TRAINER_STATE = "self-play networks, format 1", "a self-play checkpoint, format 1"
-_OWN = "weights for a torch module, as "  # which only the user has, so the app must not take such a file for its own
+
+class _Format(NamedTuple):
+    """What one method's two files say that they hold, and the types that are read from them."""
+
+    networks: str
+    trainer_state: str
+    recipe: type[SelfPlayRecipe] = Recipe
+    network: type[PolicyValueNetwork] = PolicyValueNetwork
+    examples: type[Examples | Trajectories] = Examples
+
+
+_ALPHAZERO = _Format("self-play networks, format 1", "a self-play checkpoint, format 1")
+_MUZERO = _Format(MUZERO_NETWORKS, "a MuZero checkpoint, format 1", MuZeroRecipe, MuZeroNetwork, Trajectories)
+_FOR_MODULE = "weights for a torch module, as "  # which only the user has, so the app must not take them for its own
+_OWN = _Format(f"{_FOR_MODULE}{_ALPHAZERO.networks}", f"{_FOR_MODULE}{_ALPHAZERO.trainer_state}")
+
+
+def _format_for(network: PolicyValueNetwork) -> _Format:
+    return {OwnNetwork: _OWN, MuZeroNetwork: _MUZERO}.get(type(network), _ALPHAZERO)
 
 
 class Generation(NamedTuple):
@@ -28,15 +49,16 @@ class Generation(NamedTuple):
     samples: list[list[int]]  # a few of those games
     policy_loss: float
     value_loss: float
-    verdict: Verdict
+    verdict: Verdict | None  # MuZero has no gate
     seconds: float
+    unrolled_losses: Sequence[Sequence[float]] = ()  # MuZero's policy loss and value loss, after 0 to K steps
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoints(CurveResult):
     """A run's log, and its champion at the start, after generations 1, 2, 4, 8 and so on, and after the last."""
 
-    recipe: Recipe
+    recipe: SelfPlayRecipe
     seed: int
     log: list[Generation]
     networks: dict[int, PolicyValueNetwork]
@@ -50,7 +72,9 @@ class Checkpoints(CurveResult):
         columns: Columns = {"generation": list(range(1, len(self.log) + 1))}
         for name in ("policy_loss", "value_loss", "positions", "seconds"):
             columns[name] = [getattr(line, name) for line in self.log]
-        return columns | {"gate_score": [line.verdict.score for line in self.log]}
+        if isinstance(self.recipe, Recipe):
+            columns["gate_score"] = [line.verdict and line.verdict.score for line in self.log]
+        return columns
 
     def __repr__(self) -> str:
         return f"Checkpoints({len(self.log)} generations, champion {self.champion})"
@@ -59,7 +83,7 @@ class Checkpoints(CurveResult):
         """The latest generation up to this one whose champion was kept."""
         return max(number for number in self.networks if number <= generation)
 
-    def extended(self, recipe: Recipe, line: Generation, champion: PolicyValueNetwork) -> Checkpoints:
+    def extended(self, recipe: SelfPlayRecipe, line: Generation, champion: PolicyValueNetwork) -> Checkpoints:
         """With one more generation. A resumed run's recipe may ask for more of them."""
         kept = {number: network for number, network in self.networks.items() if number.bit_count() < 2}
         return Checkpoints(recipe, self.seed, [*self.log, line], kept | {len(self.log) + 1: champion})
@@ -69,8 +93,8 @@ class TrainerState(NamedTuple):
     """All that training needs in order to go on."""
 
     checkpoints: Checkpoints
-    challenger: PolicyValueNetwork
-    window: list[Examples]  # the replay window, by generation
+    challenger: PolicyValueNetwork  # the network that is learning
+    window: list[Any]  # the replay window: each generation's `Examples` or `Trajectories`
 
 
 def _packed(checkpoints: Checkpoints) -> tuple[dict[str, Any], Arrays]:
@@ -80,30 +104,28 @@ def _packed(checkpoints: Checkpoints) -> tuple[dict[str, Any], Arrays]:
         "recipe": dataclasses.asdict(checkpoints.recipe),
         "seed": checkpoints.seed,
         "kept": list(checkpoints.networks),
-        "log": [line._asdict() | {"verdict": line.verdict._asdict()} for line in checkpoints.log],
+        "log": [line._asdict() | {"verdict": line.verdict and line.verdict._asdict()} for line in checkpoints.log],
     }
     parts = [named(number, network.arrays()) for number, network in checkpoints.networks.items()]
     return facts, {name: array for arrays in parts for name, array in arrays.items()}
 
 
-def _kind(kind: str, like: PolicyValueNetwork | None) -> str:
-    return _OWN + kind if isinstance(like, OwnNetwork) else kind
-
-
-def _network(facts: dict[str, Any], arrays: list[Any], like: PolicyValueNetwork | None) -> PolicyValueNetwork:
+def _network(facts: dict[str, Any], arrays: list[Any], form: _Format, like: Any) -> PolicyValueNetwork:
     if isinstance(like, OwnNetwork):
         return like.holding(facts["game"], facts["moves"], arrays)
-    return PolicyValueNetwork(facts["game"], arrays)
+    return form.network(facts["game"], arrays)
 
 
-def _unpacked(facts: dict[str, Any], arrays: Arrays, like: PolicyValueNetwork | None) -> Checkpoints:
-    log = [Generation(**line | {"verdict": Verdict(**line["verdict"])}) for line in facts["log"]]
-    networks = {number: _network(facts, under(number, arrays), like) for number in facts["kept"]}
-    return Checkpoints(Recipe(**facts["recipe"]), facts["seed"], log, networks)
+def _unpacked(facts: dict[str, Any], arrays: Arrays, form: _Format, like: Any) -> Checkpoints:
+    log = [Generation(**line | {"verdict": line["verdict"] and Verdict(**line["verdict"])}) for line in facts["log"]]
+    networks = {number: _network(facts, under(number, arrays), form, like) for number in facts["kept"]}
+    return Checkpoints(form.recipe(**facts["recipe"]), facts["seed"], log, networks)
 
 
-def read_checkpoints(path: str | os.PathLike[str], like: PolicyValueNetwork | None = None) -> Checkpoints:
-    return _unpacked(*read_weights(Path(path), _kind(_NETWORKS, like)), like)
+def read_checkpoints(path: str | os.PathLike[str], like: OwnNetwork | None = None) -> Checkpoints:
+    """Of either method."""
+    form = _OWN if like else _MUZERO if holds_muzero(Path(path)) else _ALPHAZERO
+    return _unpacked(*read_weights(Path(path), form.networks), form, like)
 
 
 def load_network(
@@ -129,10 +151,9 @@ def save(path: Path, state: TrainerState) -> None:
     arrays = networks | named("challenger", state.challenger.arrays())
     for age, examples in enumerate(state.window):
         arrays |= named(f"window{age}", examples)
-    write_weights(
-        _trainer_path(path), _kind(_TRAINER_STATE, state.challenger), facts | {"window": len(state.window)}, arrays
-    )
-    write_weights(path, _kind(_NETWORKS, state.challenger), facts, networks)
+    form = _format_for(state.challenger)
+    write_weights(_trainer_path(path), form.trainer_state, facts | {"window": len(state.window)}, arrays)
+    write_weights(path, form.networks, facts, networks)
 
 
 def resume(path: Path, game: Game, new: TrainerState) -> TrainerState:
@@ -141,7 +162,7 @@ def resume(path: Path, game: Game, new: TrainerState) -> TrainerState:
         raise ValueError(f"{path} is a folder; name a file in it")
     if _trainer_path(path).exists():
         state = _read_trainer_state(_trainer_path(path), game, new.checkpoints)
-        write_weights(path, _kind(_NETWORKS, state.challenger), *_packed(state.checkpoints))
+        write_weights(path, _format_for(state.challenger).networks, *_packed(state.checkpoints))
         return state
     if path.exists():
         raise ValueError(f"{path.name} exists, with no checkpoint to go on from; remove it, or use another file")
@@ -151,12 +172,13 @@ def resume(path: Path, game: Game, new: TrainerState) -> TrainerState:
 
 def _read_trainer_state(path: Path, game: Game, wanted: Checkpoints) -> TrainerState:
     """Read a run that differs from the `wanted` one in its number of generations at most."""
-    facts, arrays = read_weights(path, _kind(_TRAINER_STATE, wanted.champion))
-    checkpoints = _unpacked(facts, arrays, wanted.champion)
+    form = _format_for(wanted.champion)
+    facts, arrays = read_weights(path, form.trainer_state)
+    checkpoints = _unpacked(facts, arrays, form, wanted.champion)
     checkpoints.champion.check_plays(game)
     then, now = (dataclasses.asdict(run.recipe) | {"seed": run.seed} for run in (checkpoints, wanted))
     if differences := [f"{name} {then[name]}" for name in then if name != "generations" and then[name] != now[name]]:
         raise ValueError(f"{path.name} is from a run with {', '.join(differences)}; use the same, or another file")
-    challenger = _network(facts, under("challenger", arrays), wanted.champion)
-    window = [Examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
+    challenger = _network(facts, under("challenger", arrays), form, wanted.champion)
+    window = [form.examples(*under(f"window{age}", arrays)) for age in range(facts["window"])]
     return TrainerState(checkpoints, challenger, window)

@@ -6,13 +6,14 @@ Repeat for each step:
 """
 
 import contextlib
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from mbrl_core.adam import Adam
-from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.recipe import SelfPlayRecipe
 from mbrl_core.agents.self_play.self_play import Examples
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.runtime.chunks import Progress, Work
@@ -24,13 +25,6 @@ _WORTH_THREADS = 10**7  # multiplications in one layer
 _WARM_UP_STEPS, _STEPS_A_CHUNK = 20, 50
 
 Orders = tuple[torch.Tensor, ...]
-
-
-class Losses(NamedTuple):
-    """Means over the steps."""
-
-    policy: float
-    value: float
 
 
 def symmetry_orders(game: Game) -> Orders:
@@ -46,30 +40,31 @@ def draw_batch(window: Examples, orders: Orders, size: int, generator: np.random
     return [features.gather(1, orders[0][symmetry]), pi.gather(1, orders[1][symmetry]), z]
 
 
-def learn(
-    network: PolicyValueNetwork,
-    window: Examples,
-    orders: Orders,
-    recipe: Recipe,
+def learn[N: PolicyValueNetwork](
+    network: N,
+    batch_losses: Callable[[N], tuple[torch.Tensor, torch.Tensor]],
+    recipe: SelfPlayRecipe,
     generations_done: int,
-    generator: np.random.Generator,
-) -> Work[tuple[PolicyValueNetwork, Losses]]:
-    """Train a copy of the network. The peak learning rate falls from one generation to the next."""
+) -> Work[tuple[N, NDArray[np.float32]]]:
+    """Train a copy of the network. The peak learning rate falls from one generation to the next.
+
+    `batch_losses` gives the policy loss and the value loss on a new batch; for MuZero, at each unrolled step.
+    Their means over the training come back as two rows.
+    """
     network = network.frozen()
     parameters = [tensor.requires_grad_() for tensor in network.parameters]
     optimiser = Adam(parameters, weight_decay=2 * recipe.l2)  # which adds the L2 term's gradient to the loss's
     peak = recipe.learning_rate * (1 - 0.8 * generations_done / recipe.generations)
     threads = one_thread if recipe.batch * recipe.width**2 < _WORTH_THREADS else contextlib.nullcontext
-    means = torch.zeros(2)
+    means = torch.zeros(())
     for step in range(recipe.steps):
         with torch.enable_grad(), threads():
-            features, pi, z = draw_batch(window, orders, recipe.batch, generator)
-            policy_loss, value_loss = network.losses(features, pi, z)
-            (policy_loss + value_loss).backward()
+            policy_loss, value_loss = batch_losses(network)
+            (policy_loss + value_loss).mean().backward()
             optimiser.step(peak * min((step + 1) / _WARM_UP_STEPS, 1 - step / recipe.steps))
-        means += torch.stack([policy_loss.detach(), value_loss.detach()]) / recipe.steps
+        means = means + torch.stack([policy_loss.detach(), value_loss.detach()]) / recipe.steps
         if step % _STEPS_A_CHUNK == 0:
             yield Progress(step / recipe.steps)
     if not means.isfinite().all():
         raise ValueError("training diverged; lower the learning_rate, or check the game's features")
-    return network.frozen(), Losses(*means.tolist())
+    return network.frozen(), means.numpy()

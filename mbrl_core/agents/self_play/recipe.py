@@ -19,12 +19,14 @@ _LIMITS = {
     "gate_games": (2, 10_000),
     "gate_simulations": (1, 10_000),
     "gate_opening": (1, 1000),
+    "hidden": (2, 2048),
+    "unroll": (1, 50),
 }
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """The defaults suit a game as small as tic-tac-toe."""
+class SelfPlayRecipe:
+    """The numbers that AlphaGo Zero and MuZero share. The defaults suit a game as small as tic-tac-toe."""
 
     generations: int = 12
     games: int = 512  # of self-play, in each generation
@@ -40,9 +42,6 @@ class Recipe:
     batch: int = 256
     learning_rate: float = 0.005
     l2: float = 1e-5
-    gate_games: int = 400
-    gate_simulations: int = 8
-    gate_opening: int = 3  # a pair of games opens with from 1 to so many random moves
 
     def __post_init__(self) -> None:
         for name, value in dataclasses.asdict(self).items():
@@ -51,5 +50,39 @@ class Recipe:
             else:
                 object.__setattr__(self, name, checks.number(name, value, 0, 100))
         checks.step_size("learning_rate", self.learning_rate)
+
+
+@dataclass(frozen=True)
+class Recipe(SelfPlayRecipe):
+    """AlphaGo Zero's."""
+
+    gate_games: int = 400
+    gate_simulations: int = 8
+    gate_opening: int = 3  # a pair of games opens with from 1 to so many random moves
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.gate_games % 2:
             raise ValueError(f"gate_games must be even, as they are played in pairs, not {self.gate_games}")
+
+
+@dataclass(frozen=True)
+class MuZeroRecipe(SelfPlayRecipe):
+    """`width` and `depth` are those of each of the three functions."""
+
+    generations: int = 24
+    games: int = 256
+    simulations: int = 24
+    window: int = 8
+    width: int = 128
+    depth: int = 1
+    steps: int = 100
+    hidden: int = 48  # the size of the hidden state
+    unroll: int = 4  # K: the steps of the dynamics that the loss reaches through
+    epsilon: float = 0.25  # the share of self-play's moves that are random, so that the model is shown bad moves too
+    trace_decay: float = 0.8  # λ: how far the value target leans on the later searches of its game
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("epsilon", "trace_decay"):
+            checks.number(name, getattr(self, name), 0, 1)

@@ -5,15 +5,19 @@ For each move of every game:
     Note the position and pi, the share of visits that each move got
     Draw the move from the visits: at temperature 1 early on, and then at 0
 When a game ends, give each of its positions z, the result for the player who was to move there
+
+MuZero's games are played by the same loop. Each of its searches starts afresh, from the real position.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.agents.self_play.game_batch import GameBatch, Numbers, draw_moves, features_of, random_opening
-from mbrl_core.agents.self_play.recipe import Recipe
+from mbrl_core.agents.self_play.recipe import SelfPlayRecipe
+from mbrl_core.planning.search.learned_rules import is_model
 from mbrl_core.planning.search.puct import Evaluator, Network, add_root_noise, expand_roots, running_puct
 from mbrl_core.planning.search.reuse import with_subtrees
 from mbrl_core.planning.search.tree import TreeBatch, root_edges, root_visits
@@ -26,12 +30,13 @@ class Examples(NamedTuple):
     pi: NDArray[np.float16]  # (positions, moves)
     z: NDArray[np.float16]  # (positions,)
 
-    @classmethod
-    def joined(cls, parts: list[Examples]) -> Examples:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+def joined[E: tuple[Any, ...]](parts: Sequence[E]) -> E:
+    """Named tuples of columns, one after another."""
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Turn(NamedTuple):
+class Turn(NamedTuple):
     """One move of the games that are still going, with a row for each."""
 
     features: Features
@@ -39,17 +44,35 @@ class _Turn(NamedTuple):
     numbers: Numbers  # of the games
     players: Numbers  # to move
     totals: NDArray[np.float64]  # the first player's reward so far
+    values: NDArray[np.float64]  # Q of the most visited move
+    moves: Numbers  # that were played
+    next_players: Numbers
 
 
 def self_play(
-    game: Game, network: Network, recipe: Recipe, games: int, generator: np.random.Generator
+    game: Game, network: Network, recipe: SelfPlayRecipe, games: int, generator: np.random.Generator
 ) -> Work[tuple[Examples, GameBatch]]:
     """Play so many games together. Returns their positions as training examples, and the games."""
+    turns, batch = yield from play_games(game, network, recipe, games, generator)
+    every = joined(turns)
+    z = np.where(every.players == SECOND, -1, 1) * (batch.totals[every.numbers] - every.totals)
+    return Examples(*(column.astype(np.float16) for column in (every.features, every.pi, z))), batch
+
+
+def play_games(
+    game: Game,
+    network: Network,
+    recipe: SelfPlayRecipe,
+    games: int,
+    generator: np.random.Generator,
+    epsilon: float = 0.0,
+) -> Work[tuple[list[Turn], GameBatch]]:
+    """A share `epsilon` of the moves are drawn evenly from the legal ones."""
     lengths = generator.integers(recipe.random_moves + 1, size=games)
     batch = GameBatch(game, [random_opening(game, length, generator) for length in lengths])
     evaluator, numbers = Evaluator(network), batch.unfinished
     trees = batch.init_trees(numbers, recipe.simulations, generator)
-    turns: list[_Turn] = []
+    turns: list[Turn] = []
     while True:
         trees = expand_roots(trees, game, evaluator)
         if recipe.noise:
@@ -59,12 +82,15 @@ def self_play(
 
         visits = root_visits(trees)
         pi = visits / visits.sum(axis=1, keepdims=True)
-        features = features_of(game, trees.root_positions)
-        turns.append(_Turn(features, pi, numbers, batch.players[numbers], batch.totals[numbers]))
+        values = trees.nodes["value"][_nodes_after(trees, visits.argmax(axis=1))]
+        seen = features_of(game, trees.root_positions), pi, numbers, batch.players[numbers], batch.totals[numbers]
 
-        temperature = 1.0 if len(turns) <= recipe.exploring_moves else 0.0
+        temperature = 1.0 if len(turns) < recipe.exploring_moves else 0.0
         moves = draw_moves(visits, temperature, generator)
+        if epsilon:
+            moves = np.where(generator.random(len(moves)) < epsilon, _random_moves(trees, generator), moves)
         batch.play(numbers, moves)
+        turns.append(Turn(*seen, values, moves, batch.players[numbers]))
 
         subtrees = _nodes_after(trees, moves)
         for number, outcomes in batch.throw_dice(generator).items():
@@ -72,8 +98,15 @@ def self_play(
             subtrees[tree] = _node_below(trees, subtrees[tree], outcomes)
         subtrees = subtrees[batch.players[numbers] != OVER]
         if not len(numbers := batch.unfinished):
-            return _examples(turns, batch), batch
-        trees = with_subtrees(batch.init_trees(numbers, recipe.simulations, generator), trees, subtrees)
+            return turns, batch
+        bare = batch.init_trees(numbers, recipe.simulations, generator)
+        trees = bare if is_model(network) else with_subtrees(bare, trees, subtrees)
+
+
+def _random_moves(trees: TreeBatch, generator: np.random.Generator) -> Numbers:
+    roots = trees.nodes[: len(trees.depths)]
+    moves: Numbers = trees.nodes["move"][roots["first_child"] + generator.integers(roots["n_children"])]
+    return moves
 
 
 def _nodes_after(trees: TreeBatch, moves: Numbers) -> Numbers:
@@ -90,9 +123,3 @@ def _node_below(trees: TreeBatch, node: int, moves: list[int]) -> int:
             return -1
         node = int(trees.nodes["first_child"][node]) + int(found[0])
     return node
-
-
-def _examples(turns: list[_Turn], batch: GameBatch) -> Examples:
-    features, pi, numbers, players, totals_then = map(np.concatenate, zip(*turns, strict=True))
-    z = np.where(players == SECOND, -1, 1) * (batch.totals[numbers] - totals_then)
-    return Examples(*(column.astype(np.float16) for column in (features, pi, z)))

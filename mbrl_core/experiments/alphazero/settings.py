@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import quote, unquote
 
 from mbrl_core.agents.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder, shipped
-from mbrl_core.agents.self_play.catalogue import recipe_for
+from mbrl_core.agents.self_play.catalogue import holds_muzero, recipe_for
 from mbrl_core.experiments.shared.search.game_settings import GameSettings, spans_kind
 from mbrl_core.experiments.shared.search.root_position import MOVES, PositionSettings
 from mbrl_core.experiments.shared.search.settings import BUDGETS, NODE, STEP_BY, WHY_NOT
@@ -61,7 +61,8 @@ class _TextInList(Text):
 
 def own_runs() -> dict[str, Path]:
     """The files that whoever started the app has trained. A link can only choose among these."""
-    return {path.stem: path for path in sorted(runs_folder().glob(f"*{RUN_SUFFIX}")) if path.stem not in PIXEL_NAMES}
+    paths = sorted(runs_folder().glob(f"*{RUN_SUFFIX}"))
+    return {path.stem: path for path in paths if path.stem not in PIXEL_NAMES and not holds_muzero(path)}
 
 
 @cached

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.agents.self_play.alphazero import training
+from mbrl_core.agents.self_play.alphazero import AlphaZeroTrainer
 from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.agents.self_play.recipe import Recipe
@@ -92,6 +92,7 @@ class SelfPlayRecording(Recording):
                 samples.append({"first": n_boards, "length": len(moves), "reward": reward})
                 boards, n_boards = boards + stones, n_boards + len(moves) + 1
             verdict, replayed = line.verdict, log[max(generation - window, 0) : generation]
+            assert verdict  # only MuZero's log has none
             scored = verdict.wins + verdict.draws + verdict.losses - verdict.set_aside
             gate = {"passed": verdict.passed, "scored": scored, "points": round(2 * verdict.score * scored) / 2}
             champions = [champion, champion := generation if verdict.passed else champion]  # before and after the gate
@@ -133,7 +134,7 @@ def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
     recipe = dataclasses.replace(Recipe(), games=live.games, simulations=live.simulations)
     shares: list[tuple[float, float]] = []
     recording, s = None, PuctSettings(network="trained")
-    for share, checkpoints in training(_GAME, recipe, live.seed, None, threads=1):
+    for share, checkpoints in AlphaZeroTrainer(_GAME, recipe, live.seed, threads=1).training():
         if checkpoints:
             shares = [*shares, optimal_shares(checkpoints.champion)]
             recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None

@@ -9,6 +9,7 @@
 
 A chance node is never evaluated: the descent goes on to an outcome, drawn by its probability.
 The leaves of all the trees in a batch go through the network in one call.
+With a learned model for a network this is MuZero's search, which steps as learned_rules.py says.
 """
 
 import math
@@ -18,6 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mbrl_core.planning.search.config import NO_FUNCTIONS, OwnFunctions, SearchConfig
+from mbrl_core.planning.search.learned_rules import (
+    LearnedRules,
+    encode_roots,
+    is_model,
+    step_leaves,
+    with_room_for_states,
+    without_rules,
+)
 from mbrl_core.planning.search.selection import child_by_chance
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape, iteration_of, note_evaluation
 from mbrl_core.planning.search.tree import (
@@ -157,7 +166,8 @@ _simulate, _set_priors = kernel(simulate), kernel(set_priors)
 
 
 def _leaf_buffers(trees: TreeBatch, game: Game, evaluator: Evaluator) -> tuple[Features, TreeNumbers]:
-    width = 0 if isinstance(evaluator.network, OwnFunctions) else n_features(game)
+    sees_nothing = isinstance(evaluator.network, OwnFunctions) or isinstance(game, LearnedRules)
+    width = 0 if sees_nothing else n_features(game)
     return np.zeros((len(trees.depths), width), np.float32), np.zeros_like(trees.depths)
 
 
@@ -165,6 +175,8 @@ def _outputs(evaluator: Evaluator, trees: TreeBatch, game: Game, features: Featu
     if isinstance(evaluator.network, OwnFunctions):
         iteration = int(iteration_of(trees)) if trees.depths[0] else 0
         return evaluator.network.outputs(game, trees.positions[0], iteration)
+    if is_model(evaluator.network):
+        return step_leaves(trees, evaluator.network)
     return evaluator.network.evaluate(features)
 
 
@@ -178,6 +190,15 @@ def running_puct(
     own: OwnFunctions = NO_FUNCTIONS,
 ) -> Work[TreeBatch]:
     """As `run_puct`, with a pause after each simulation."""
+    if not is_model(evaluator.network):
+        return (yield from _simulations(trees, game, evaluator, c, simulations, tape, own))
+    searched = yield from _simulations(*without_rules(trees, game), evaluator, c, simulations, tape, own)
+    return searched._replace(root_positions=trees.root_positions, positions=trees.positions)
+
+
+def _simulations(
+    trees: TreeBatch, game: Game, evaluator: Evaluator, c: float, simulations: int, tape: SearchTape, own: OwnFunctions
+) -> Work[TreeBatch]:
     select_and_expand = compiled_for(game, _select_and_expand)
     evaluate_and_back_up = compiled_for(game, _evaluate_and_back_up)
     uses_policy, value_weight = bool(evaluator.uses_policy), float(evaluator.value_weight)
@@ -186,6 +207,7 @@ def running_puct(
     with own.lent_to(SearchConfig(float(c), uses_priors=True), game) as config:
         for done in range(1, simulations + 1):
             trees = trees if has_room(trees) else enlarged(trees)
+            trees = with_room_for_states(trees) if isinstance(game, LearnedRules) else trees
             count = select_and_expand(trees, game, config, features, waiting, tape)
             while count < 0:
                 trees = trees if has_room(trees) else enlarged(trees)
@@ -216,8 +238,14 @@ def expand_roots(trees: TreeBatch, game: Game, evaluator: Evaluator) -> TreeBatc
     trees = trees if has_room(trees) else enlarged(trees)
     features, waiting = _leaf_buffers(trees, game, evaluator)
     count = compiled_for(game, _expand_roots)(trees, game, features, waiting)
-    if count and evaluator.uses_policy:
-        _set_priors(trees, _outputs(evaluator, trees, game, features[:count]), waiting)
+    if not count:
+        return trees
+    if is_model(evaluator.network):
+        trees, outputs = encode_roots(trees, evaluator.network, features)
+    else:
+        outputs = _outputs(evaluator, trees, game, features[:count])
+    if evaluator.uses_policy:
+        _set_priors(trees, outputs, waiting)
     return trees
 
 

@@ -30,6 +30,8 @@ NODE = np.dtype(
     align=True,
 )
 
+HiddenStates = NDArray[np.float32]  # of a learned model: (states, size)
+
 
 class TreeBatch(NamedTuple):
     """Search trees that advance together. Tree number t has node t as its root."""
@@ -39,6 +41,7 @@ class TreeBatch(NamedTuple):
     root_positions: NDArray[np.int64]  # (trees, position)
     streams: NDArray[np.uint64]  # (trees, 1)
     return_bounds: NDArray[np.float64]  # (trees, 2): the lowest and highest seen, if the game has its own scale
+    hidden_states: HiddenStates  # of the expanded nodes, if the search is MuZero's (learned_rules.py)
     # The simulation under way in each tree:
     positions: NDArray[np.int64]  # (trees, position)
     paths: NDArray[np.uint32]  # (trees, longest game + 1): the nodes from the root down
@@ -69,6 +72,7 @@ def init_trees(
         np.array(positions),
         np.concatenate([new_streams(seed, 1) for seed in seeds]),
         np.array([(np.inf, -np.inf)] * n_trees),
+        np.zeros((0, 0), np.float32),
         np.array(positions),
         np.zeros((n_trees, game.max_length + 1), np.uint32),
         np.zeros(n_trees, np.int64),

@@ -1,0 +1,107 @@
+"""MuZero's way to step (Schrittwieser et al. 2020): below the root, a learned model takes the place of the rules.
+
+    At the root    The rules list the legal moves. The representation function turns the position into a hidden state.
+    Below it       Every move is allowed, the players take turns, and no game ends.
+                   The dynamics function turns the parent's hidden state and the move into the leaf's.
+    At both        The prediction function gives priors and a value from the hidden state.
+
+All else is puct.py's.
+"""
+
+from typing import Any, NamedTuple, Protocol, TypeIs
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mbrl_core.planning.search.tree import HiddenStates, TreeBatch
+from mbrl_core.worlds.game import Features, Game, Moves, Position
+
+# Below the root a move counts as lost until it is tried, as in the paper. Were it 0, as at the root, a player who is
+# behind would try every illegal move, however low its prior, and those are moves that training never shows the model.
+UNVISITED_VALUE = -1.0
+
+_PLAYER, _DEPTH = 0, 1
+
+type Numbers = NDArray[np.int64]
+
+
+class LearnedModel(Protocol):
+    def representation(self, features: Features) -> HiddenStates: ...
+
+    def dynamics(self, hidden: HiddenStates, moves: Numbers) -> HiddenStates: ...
+
+    def prediction(self, hidden: HiddenStates) -> NDArray[np.float32]:
+        """For each row, a logit for every move and then the value for the player to move."""
+
+
+def is_model(network: Any) -> TypeIs[LearnedModel]:
+    return hasattr(network, "dynamics")
+
+
+class LearnedRules(NamedTuple):
+    """All that the search knows of a game below the root. A position is only who is to move, and the depth."""
+
+    n_moves: int
+    max_length: int  # a leaf that is so deep gets no moves
+
+    def start(self) -> Position:
+        return np.zeros(2, np.int64)
+
+    def player(self, position: Position) -> int:
+        return position[_PLAYER]
+
+    def legal_moves(self, position: Position, moves: Moves) -> int:
+        for move in range(self.n_moves):
+            moves[move] = move
+        return self.n_moves if position[_DEPTH] < self.max_length else 0
+
+    def play(self, position: Position, move: int) -> float:
+        position[_PLAYER] = 1 - position[_PLAYER]
+        position[_DEPTH] += 1
+        return 0.0
+
+
+def without_rules(trees: TreeBatch, game: Game) -> tuple[TreeBatch, LearnedRules]:
+    """The same trees, with nothing left of their positions but who is to move."""
+    roots = np.zeros((len(trees.depths), 2), np.int64)
+    roots[:, _PLAYER] = trees.nodes["player"][: len(roots)]
+    rules = LearnedRules(int(game.n_moves), int(game.max_length))
+    return trees._replace(root_positions=roots, positions=roots.copy()), rules
+
+
+def _rows(trees: TreeBatch, nodes: NDArray[Any]) -> Numbers:
+    """Where these expanded nodes keep their hidden states.
+
+    A node's own number would leave most rows empty. Below the roots each has an edge for every move, so the place of
+    those edges numbers the expanded nodes alone.
+    """
+    n_trees = len(trees.depths)
+    return np.where(nodes < n_trees, nodes, n_trees + trees.nodes["first_child"][nodes] // len(trees.moves))
+
+
+def with_room_for_states(trees: TreeBatch) -> TreeBatch:
+    """A row of hidden state for every node that the pool has room to expand."""
+    held, size = trees.hidden_states.shape
+    if held >= (needed := len(trees.depths) + len(trees.nodes) // len(trees.moves) + 1):
+        return trees
+    states = np.zeros((needed, size), np.float32)
+    states[:held] = trees.hidden_states
+    return trees._replace(hidden_states=states)
+
+
+def encode_roots(trees: TreeBatch, model: LearnedModel, features: Features) -> tuple[TreeBatch, NDArray[np.float32]]:
+    """`features` has a row for every root. Returns the trees with their hidden states, and the predictions."""
+    hidden = model.representation(features)
+    return trees._replace(hidden_states=hidden), model.prediction(hidden)
+
+
+def step_leaves(trees: TreeBatch, model: LearnedModel) -> NDArray[np.float32]:
+    """Give every tree's new leaf its hidden state, and return the predictions."""
+    each, nodes = np.arange(len(trees.depths)), trees.nodes
+    leaves, parents = trees.paths[each, trees.depths], trees.paths[each, trees.depths - 1]
+    hidden = model.dynamics(trees.hidden_states[_rows(trees, parents)], nodes["move"][leaves].astype(np.int64))
+    has_moves = nodes["n_children"][leaves] > 0
+    expanded = leaves[has_moves]
+    trees.hidden_states[_rows(trees, expanded)] = hidden[has_moves]
+    nodes["value"][nodes["first_child"][expanded, None] + np.arange(len(trees.moves))] = UNVISITED_VALUE
+    return model.prediction(hidden)
