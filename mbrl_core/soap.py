@@ -14,17 +14,16 @@ import torch
 from torch import Tensor
 
 _BETA1, _BETA2, _COVARIANCE_DECAY = 0.9, 0.98, 0.97
-_LONGEST_SIDE = 128  # a longer one, such as a frame's pixels, costs too much to rotate
 _STEPS_A_BASIS, _EARLY_BASES = 20, (3, 8)  # the first basis rests on one gradient, so it is soon replaced
 
 
 class _Moments:
     """Of one parameter's gradient. The mean is kept unrotated, so that it outlasts a change of basis."""
 
-    def __init__(self, parameter: Tensor) -> None:
+    def __init__(self, parameter: Tensor, longest_side: int) -> None:
         self._mean, self._square = torch.zeros_like(parameter), torch.zeros_like(parameter)
         sides = enumerate(parameter.shape) if parameter.ndim == 2 else ()
-        self._covariances = {side: torch.zeros(size, size) for side, size in sides if size <= _LONGEST_SIDE}
+        self._covariances = {side: torch.zeros(size, size) for side, size in sides if size <= longest_side}
         self._bases = dict[int, Tensor]()
 
     def direction(self, gradient: Tensor, step: int) -> Tensor:
@@ -45,8 +44,9 @@ class _Moments:
 
 
 class Soap:
-    def __init__(self, parameters: Iterable[Tensor], weight_decay: float = 0.0) -> None:
-        self._slots = [(each, _Moments(each)) for each in parameters]
+    def __init__(self, parameters: Iterable[Tensor], weight_decay: float = 0.0, longest_side: int = 128) -> None:
+        """A matrix is not rotated on a side that is longer, such as a frame's pixels, as that costs too much."""
+        self._slots = [(each, _Moments(each, longest_side)) for each in parameters]
         self._weight_decay, self._steps = weight_decay, 0
 
     @torch.no_grad()

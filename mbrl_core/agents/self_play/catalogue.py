@@ -37,17 +37,20 @@ _GO = dataclasses.replace(
     _CONNECT_FOUR, games=2048, noise=0.4, random_moves=4, exploring_moves=6, width=192, steps=700, gate_opening=6
 )
 _LARGE_MUZERO = MuZeroRecipe(
-    generations=64,
+    generations=128,
     games=2048,
-    simulations=24,
-    random_moves=8,
-    exploring_moves=8,
-    width=256,
+    simulations=20,
+    c=2.0,
+    random_moves=14,
+    exploring_moves=4,
+    width=192,
     depth=2,
-    steps=600,
-    learning_rate=0.002,
-    hidden=128,
-    epsilon=0.15,
+    steps=240,
+    batch=512,
+    learning_rate=0.005,
+    hidden=120,
+    epsilon=0.1,
+    trace_decay=0.85,
 )
 
 

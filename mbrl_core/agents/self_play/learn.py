@@ -18,6 +18,7 @@ from mbrl_core.agents.self_play.self_play import Examples
 from mbrl_core.models.policy_value import PolicyValueNetwork
 from mbrl_core.runtime.chunks import Progress, Work
 from mbrl_core.runtime.torch_threads import one_thread
+from mbrl_core.soap import Soap
 from mbrl_core.worlds.game import Game
 from mbrl_core.worlds.games.features import symmetries
 
@@ -45,6 +46,7 @@ def learn[N: PolicyValueNetwork](
     batch_losses: Callable[[N], tuple[torch.Tensor, torch.Tensor]],
     recipe: SelfPlayRecipe,
     generations_done: int,
+    new_optimiser: Callable[..., Adam | Soap] = Adam,
 ) -> Work[tuple[N, NDArray[np.float32]]]:
     """Train a copy of the network. The peak learning rate falls from one generation to the next.
 
@@ -53,7 +55,7 @@ def learn[N: PolicyValueNetwork](
     """
     network = network.frozen()
     parameters = [tensor.requires_grad_() for tensor in network.parameters]
-    optimiser = Adam(parameters, weight_decay=2 * recipe.l2)  # which adds the L2 term's gradient to the loss's
+    optimiser = new_optimiser(parameters, weight_decay=2 * recipe.l2)  # the L2 term's gradient, for each unit of weight
     peak = recipe.learning_rate * (1 - 0.8 * generations_done / recipe.generations)
     threads = one_thread if recipe.batch * recipe.width**2 < _WORTH_THREADS else contextlib.nullcontext
     means = torch.zeros(())

@@ -8,6 +8,7 @@ Repeat for each generation:
 There is no gate: the latest network always plays.
 """
 
+import functools
 import os
 import time
 from pathlib import Path
@@ -28,6 +29,7 @@ from mbrl_core.agents.self_play.trajectories import Trajectories, trajectories_o
 from mbrl_core.models.muzero_network import MuZeroNetwork
 from mbrl_core.results import entry_point
 from mbrl_core.runtime.chunks import Work, between, finished
+from mbrl_core.soap import Soap
 from mbrl_core.worlds.game import Game, check_game
 
 
@@ -69,6 +71,7 @@ class MuZeroTrainer(Trainer[MuZeroRecipe]):
             lambda network: network.unrolled_losses(*draw_unrolled(window, self.orders, self.recipe, generator)),
             self.recipe,
             self.done,
+            functools.partial(Soap, longest_side=256),  # it takes about half of Adam's time to the same strength
         )
 
 

@@ -70,13 +70,15 @@ class Recipe(SelfPlayRecipe):
 class MuZeroRecipe(SelfPlayRecipe):
     """`width` and `depth` are those of each of the three functions."""
 
-    generations: int = 24
+    generations: int = 16
     games: int = 256
     simulations: int = 24
     window: int = 8
-    width: int = 128
+    width: int = 96
     depth: int = 1
-    steps: int = 100
+    steps: int = 80
+    learning_rate: float = 0.012
+    l2: float = 0.005  # applied to the weights directly, as by AdamW, and so larger than AlphaGo Zero's
     hidden: int = 48  # the size of the hidden state
     unroll: int = 4  # K: the steps of the dynamics that the loss reaches through
     epsilon: float = 0.25  # the share of self-play's moves that are random, so that the model is shown bad moves too
