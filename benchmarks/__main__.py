@@ -10,6 +10,7 @@ GROUPS = [
     "tabular",
     "own_agent",
     "self_play",
+    "muzero",
     "control",
     "offline",
     "latent",

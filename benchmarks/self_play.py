@@ -54,7 +54,9 @@ def tic_tac_toe_from_scratch() -> Iterator[Row]:
     yield Row("… most CPU seconds for one, over all threads", "", "", max(seconds), "<= 20")
 
 
-def match(name: str, game: Any, rival: Callable[[list[int], int], int], rival_name: str, games: int) -> Row:
+def match(
+    name: str, game: Any, rival: Callable[[list[int], int], int], rival_name: str, games: int, target: str
+) -> Row:
     """Pairs of games share an opening of two to four random moves, and swap sides."""
     network, generator, results = mb.pretrained(name), np.random.default_rng(0), np.zeros((games // 2, 2))
     for pair in range(games // 2):
@@ -72,7 +74,7 @@ def match(name: str, game: Any, rival: Callable[[list[int], int], int], rival_na
     whole, (first, second) = Match(results.ravel(), []), (results.mean(axis=0) + 1) / 2
     low, high = whole.interval
     ours = f"{whole.score:.1%} ({low:.1%} to {high:.1%}); {first:.0%} moving first, {second:.0%} second"
-    return Row(f"{name}, 200 simulations, {games} games", ours, f"{rival_name}, 10,000", whole.score, ">= 0.7")
+    return Row(f"{name}, 200 simulations, {games} games", ours, rival_name, whole.score, target)
 
 
 def _mctx_search(network: PolicyValueNetwork, records: list[list[int]]) -> Callable[[int], Any]:
@@ -127,11 +129,14 @@ def _time_against_mctx() -> Iterator[tuple[int, float, float]]:
         yield length, mine, theirs
 
 
-def against_mctx() -> Iterator[Row]:
-    """In a process held to one core, as XLA has no dependable switch for one thread."""
+def on_one_core(module: str) -> Any:
+    """What a module prints as JSON, in a process held to one core, as XLA has no dependable switch for one thread."""
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
-    printed = subprocess.check_output(["taskset", "-c", "0", sys.executable, "-m", __name__], env=one_thread)
-    for length, ours, theirs in json.loads(printed):
+    return json.loads(subprocess.check_output(["taskset", "-c", "0", sys.executable, "-m", module], env=one_thread))
+
+
+def against_mctx() -> Iterator[Row]:
+    for length, ours, theirs in on_one_core(__name__):
         rates = [f"{_TREES * _SIMULATIONS / seconds / 1e3:,.0f}k/s" for seconds in (ours, theirs)]
         work = (
             f"Batched PUCT, Connect Four after {length} moves, 2x64 network, {_TREES} games, {_SIMULATIONS} simulations"
@@ -146,11 +151,17 @@ def rows() -> Iterator[Row]:
         "connect-four",
         mb.ConnectFour(),
         lambda moves, seed: open_spiels_move(open_spiels_state("connect_four", moves), 10_000, seed),
-        "OpenSpiel's UCT",
+        "OpenSpiel's UCT, 10,000",
         400,
+        ">= 0.7",
     )
     yield match(
-        "go-5", mb.Go(5), lambda moves, seed: mb.mcts(mb.Go(5), moves, 10_000, seed=seed).action, "our UCT", 200
+        "go-5",
+        mb.Go(5),
+        lambda moves, seed: mb.mcts(mb.Go(5), moves, 10_000, seed=seed).action,
+        "our UCT, 10,000",
+        200,
+        ">= 0.7",
     )
     for name in GAMES:
         minutes = sum(line.seconds for line in read_checkpoints(shipped(name)).log) / 60

@@ -19,7 +19,6 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, layer_norm
 
 from mbrl_core.models.policy_value import PolicyValueNetwork, as_outputs, dense_layers, drawn_layers, game_signature
-from mbrl_core.planning.search.tree import HiddenStates
 from mbrl_core.worlds.game import Features, Game
 from mbrl_core.worlds.games.features import n_features
 
@@ -60,15 +59,15 @@ class MuZeroNetwork(PolicyValueNetwork):
     def _heads(self, features: Tensor) -> Tensor:
         return self._prediction(self._representation(features))
 
-    def representation(self, features: Features) -> HiddenStates:
+    def representation(self, features: Features) -> NDArray[np.float32]:
         return self._representation(torch.from_numpy(features)).numpy()
 
-    def dynamics(self, hidden: HiddenStates, moves: NDArray[np.int64]) -> HiddenStates:
+    def dynamics(self, hidden: NDArray[np.float32], moves: NDArray[np.int64]) -> NDArray[np.float32]:
         one_hot = np.zeros((len(moves), len(self.parameters[-1]) - 1), np.float32)
         one_hot[np.arange(len(moves)), moves] = 1
         return self._dynamics(torch.from_numpy(hidden), torch.from_numpy(one_hot)).numpy()
 
-    def prediction(self, hidden: HiddenStates) -> NDArray[np.float32]:
+    def prediction(self, hidden: NDArray[np.float32]) -> NDArray[np.float32]:
         """For each row, a logit for every move and then the value for the player to move."""
         return as_outputs(self._prediction(torch.from_numpy(hidden)))
 
