@@ -8,7 +8,7 @@ from typing import Any
 from mbrl_core.player.bundle import ASSETS, bundle
 from mbrl_core.player.packet import pack_answer
 from mbrl_core.player.session import Session
-from mbrl_core.player.topic import CHART, Topic
+from mbrl_core.player.topic import Topic, is_chart
 from mbrl_core.player.visit import Visit
 from mbrl_core.settings import Refusal
 
@@ -62,7 +62,7 @@ class Line:
         if (scene := self._wanted_scene) == self._scene:
             return
         for name, path in ASSETS.items():
-            if name not in self._held and (name != "plotly.bin" or scene == CHART):
+            if name not in self._held and (name != "plotly.bin" or is_chart(scene)):
                 self._held.add(name)
                 self._send(pack_answer({"asset": name}, path.read_bytes()))
         self._send(pack_answer({"scene": scene}, bundle(scene).encode()))

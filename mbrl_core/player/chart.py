@@ -21,6 +21,7 @@ class Chart(NamedTuple):
     height: int
     layout: dict[str, Any]
     caption: str  # Markdown, of our own words
+    beside: Any = None  # facts for a scene that draws something more beside the chart
 
 
 def account_of(chart: Chart) -> str:
@@ -72,5 +73,5 @@ def pack_chart(chart: Chart, is_presented: bool) -> bytes:
     from plotly.io.json import to_json_plotly  # a script that only wants a topic's numbers need not load Plotly
 
     figure = with_typed_arrays(figure_of(chart, is_presented)) | {"account": account_of(chart)}
-    facts = {"key": chart.key, "height": chart.height, "caption": html_of(chart.caption)}
+    facts = {"key": chart.key, "height": chart.height, "caption": html_of(chart.caption), "beside": chart.beside}
     return pack_window(Window(0, 0, facts | {"figure": to_json_plotly(figure)} if chart.traces else facts, {}))

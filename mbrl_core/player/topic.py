@@ -21,6 +21,11 @@ from mbrl_core.tape import Recording
 CHART = "plot"  # the scene of a picture that is a chart
 
 
+def is_chart(scene: str) -> bool:
+    """A topic's own scene counts too, if it only adds to chart_scene.js and its name ends likewise."""
+    return scene.endswith(CHART)
+
+
 class Playback(NamedTuple):
     """What a scene plays."""
 

@@ -11,7 +11,7 @@ from mbrl_core.experiments.saved import Saved
 from mbrl_core.formats.link import UNSTAGED, Staging
 from mbrl_core.player.answer import Showing
 from mbrl_core.player.claims import text_of
-from mbrl_core.player.topic import CHART, Topic
+from mbrl_core.player.topic import Topic, is_chart
 from mbrl_core.settings import Settings
 from mbrl_core.tape import Playhead
 
@@ -31,7 +31,7 @@ class View(NamedTuple):
 def _drawn_settings(settings: Settings, scene: str) -> list[str]:
     """The keys of the settings that a scene draws by itself, so that they need no other run. Python draws a chart."""
     fields = [each for each in dataclasses.fields(settings) if not each.compare and each.name not in ("tab", "pair")]
-    return [] if scene == CHART else [each.metadata["kind"].key for each in fields]
+    return [] if is_chart(scene) else [each.metadata["kind"].key for each in fields]
 
 
 def staged(showing: Showing, staging: Staging) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from mbrl_core.formats.columns import Columns
 from mbrl_core.formats.link import version_of
 from mbrl_core.player.runs import Runs, Status
 from mbrl_core.player.session import Session
-from mbrl_core.player.topic import CHART, Topic
+from mbrl_core.player.topic import Topic, is_chart
 from mbrl_core.player.visit import Visit
 from mbrl_core.settings import Settings
 from pages.shell.turns import TURNS
@@ -134,7 +134,7 @@ class Host[S: Settings]:
         """All that the script reads of the visit. A picture that is a chart follows a drag, and the rest waits."""
         visit = self.visit
         scene = self.session.scene_of(visit.settings).name
-        settings = visit.settings if scene == CHART else visit.settled
+        settings = visit.settings if is_chart(scene) else visit.settled
         page = vars(settings), scene, visit.staging, visit.wants_charts, [*visit.problems], str(self.session.failure)
         return page, (visit.playhead, visit.plays)
 
@@ -144,7 +144,7 @@ class Host[S: Settings]:
             return None
         (page, playhead), unseen = self._layout(), self.runs.unseen()
         has_changed = page != self._laid_out[0] or (self.shows_playhead and playhead != self._laid_out[1])
-        if page[1] == CHART and self.session.is_behind:
+        if is_chart(page[1]) and self.session.is_behind:
             return None  # the line asks again once it has sent the chart, which a layout would hold up
         if self._running:
             is_overdue = time.monotonic() > self._began + _PATIENCE_SECONDS
@@ -159,7 +159,7 @@ class Host[S: Settings]:
     def can_wait(self) -> bool:
         """Whether the player has the picture, and only the charts below it have to catch up."""
         (_, scene, *rest), _ = self._layout()
-        return scene != CHART and not self.shows_playhead and (scene, *rest) == self._laid_out[0][1:]
+        return not is_chart(scene) and not self.shows_playhead and (scene, *rest) == self._laid_out[0][1:]
 
     def note_asked(self) -> None:
         """The browser is told only once."""

@@ -14,7 +14,7 @@ from mbrl_core.player.claims import text_of
 from mbrl_core.player.figure import Growing
 from mbrl_core.player.glossary import explained, glossary_for
 from mbrl_core.player.runs import QUICK_SECONDS
-from mbrl_core.player.topic import CHART, Topic
+from mbrl_core.player.topic import Topic, is_chart
 from mbrl_core.runtime.chunks import Experiment
 from mbrl_core.runtime.user_code import UserCodeError, for_visitors
 from mbrl_core.settings import Choice, Refusal, Settings
@@ -33,7 +33,8 @@ BEFORE = "Still running. Before the change: "
 _ASSETS = Path(__file__).with_name("assets")
 _ICON = str(_ASSETS / "icon.svg")
 _STYLE, _PRESENTER_STYLE = (
-    f"<style>{(_ASSETS / name).read_text(encoding='utf-8')}</style>" for name in ("shell.css", "presenter.css")
+    "".join(f"<style>{(_ASSETS / name).read_text(encoding='utf-8')}</style>" for name in names)
+    for names in (["shell.css", "widgets.css"], ["presenter.css"])
 )
 _CROWDED_SECONDS = 0.5  # in place of QUICK_SECONDS on a busy server, where a second drawing would slow everyone
 
@@ -126,8 +127,8 @@ class Page[S: Settings]:
         component.mount(name, key, facts, on_outdated_change=lambda: None)
         if self._failure:
             raise self._failure.with_traceback(None) if isinstance(self._failure, Refusal) else self._failure
-        plotting.hold_back(name != CHART and not self.visit.wants_charts)
-        if name != CHART and self.is_presented:
+        plotting.hold_back(not is_chart(name) and not self.visit.wants_charts)
+        if not is_chart(name) and self.is_presented:
             raise _PictureDrawn
 
     def stream[R](self, experiment: Experiment[R], settings: Hashable, draw: Callable[[R, str], None]) -> None:
@@ -166,7 +167,7 @@ class Page[S: Settings]:
     def figure(self, key: str) -> None:
         """One of the topic's figures under its title, if these settings have it."""
         # Beside a chart the page is laid out during a drag, and not again when the drag ends.
-        settings = self.settings if self.scene.name == CHART else self.settled
+        settings = self.settings if is_chart(self.scene.name) else self.settled
         if not (figure := self.topic.figures(settings).get(key)):
             return
         if figure.title:

@@ -13,7 +13,7 @@ from mbrl_core.formats.columns import as_csv_file
 from mbrl_core.formats.link import Reading, Staging, address
 from mbrl_core.player.answer import Showing, offered_controls, slider_keys
 from mbrl_core.player.runs import Runs
-from mbrl_core.player.topic import CHART, Scene
+from mbrl_core.player.topic import Scene, is_chart
 from mbrl_core.player.visit import Visit
 from mbrl_core.site.addresses import is_this_machine
 from mbrl_core.site.one_file import one_file
@@ -64,7 +64,7 @@ def _teach(base: str, visit: Visit[Any], scene: Scene) -> None:
 
 def _saved(host: Host[Any], points: OwnPoints | None) -> Saved:
     visit = host.visit
-    playhead = None if host.session.scene_of(visit.settings).name == CHART else visit.playhead
+    playhead = None if is_chart(host.session.scene_of(visit.settings).name) else visit.playhead
     return Saved(host.session.topic.path or "dyna", visit.settings, playhead, points)
 
 
@@ -76,8 +76,8 @@ def _link_to(base: str, visit: Visit[Any]) -> str:
 
 def _export(base: str, host: Host[Any], scene: Scene, points: OwnPoints | None) -> None:
     """Each file is of the settings at the time of the press, which may be newer than this panel."""
-    topic, visit, chart = host.session.topic, host.visit, plotting.first_shown() if scene.name == CHART else None
-    if scene.name == CHART and not chart and not visit.staging.guide:
+    topic, visit, chart = host.session.topic, host.visit, plotting.first_shown() if is_chart(scene.name) else None
+    if is_chart(scene.name) and not chart and not visit.staging.guide:
         st.caption("There is no picture to export.")
         return
 
@@ -95,7 +95,7 @@ def _export(base: str, host: Host[Any], scene: Scene, points: OwnPoints | None) 
         st.button("Picture as PNG", key="save-picture")  # the player hears this one itself
         columns = host.brought.columns if host.brought else lambda runs: _saved(host, points).data(runs.result)
         download_button(host, "Data as CSV", f"{saved.page}.csv", lambda runs: as_csv_file(columns(runs)))
-    what = "shows this chart" if scene.name == CHART else "plays this run"
+    what = "shows this chart" if is_chart(scene.name) else "plays this run"
     when = (
         "**It will be ready when the run has ended.**" if is_waiting else "A slow run is finished first." * (not chart)
     )
@@ -122,7 +122,7 @@ def follow_reopened_file(path: str) -> None:
 
 def draw_share(host: Host[Any], scene: Scene) -> None:
     visit, points = host.visit, uploaded_points() if host.session.topic.path == "uncertainty" else None
-    if scene.name != CHART and visit.plays:
+    if not is_chart(scene.name) and visit.plays:
         st.caption("Pausing…")  # the player is about to say where it stopped
         return
     base, saved = page_url(host.session.topic.path), _saved(host, points)

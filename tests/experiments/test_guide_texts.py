@@ -10,6 +10,7 @@ from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.player.bundle import formulas_in
 from mbrl_core.player.guide.steps import FIRST, WHOLE
+from mbrl_core.player.topic import is_chart
 
 pytestmark = pytest.mark.parametrize("page", PAGES)
 
@@ -28,7 +29,7 @@ def test_it_has_6_to_12_steps_and_ends_on_the_whole_instrument_and_what_to_read(
 
 def test_it_begins_at_step_0(page):
     settings, playhead, *_ = (first := steps_of(page)[0]).moments[0]
-    assert first.figure or topic_of(page).scene(settings).name == "plot" or playhead.step == 0
+    assert first.figure or is_chart(topic_of(page).scene(settings).name) or playhead.step == 0
 
 
 def test_most_steps_ask_the_reader_to_do_or_predict_something(page):

@@ -154,7 +154,7 @@ def test_a_chart_comes_by_the_line_once_and_again_when_it_differs():
     def figure_in(body):
         return json.loads(read(zlib.decompress(body))[0]["facts"]["figure"])
 
-    session = session_of(topic_of("compare"), "plot", seeds="3", episodes="5")
+    session = session_of(topic_of("compare"), "world_and_plot", seeds="3", episodes="5")
     Runs(lambda: None, lambda: None, {}).result(run_comparison, session.visit.settings)
     answer, body = read(session.answer(session.player))
     assert answer["hasChart"]

@@ -1,9 +1,12 @@
 """The Compare page's chart, the views of it that a result allows, and its caption."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mbrl_core.agents.tabular.compare import Summary
 from mbrl_core.experiments.compare.run import SWEEPS, CompareSettings, Sweep
+from mbrl_core.experiments.compare.styles import styles_of
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.tabular.charts import (
     AXIS_TITLES,
@@ -39,10 +42,11 @@ def views_of(result: Summary | Sweep, s: CompareSettings) -> tuple[str, str]:
 def comparison_chart(result: Summary | Sweep, s: CompareSettings, is_current: bool = True) -> figures.Chart:
     """A sweep or learning curves, in the view that `s` asks for. A result may be left over from earlier settings."""
     measure, cost = views_of(result, s)
+    styles = [*styles_of(s), *figures.SERIES]  # a result of earlier settings may have more learners
     if isinstance(result, Sweep):
-        chart = sweep_chart(result, measure or cost, _HEIGHT)
+        chart = sweep_chart(result, measure or cost, _HEIGHT, styles)
     else:
-        chart = curves_chart(result, cost, measure, _HEIGHT, _changes(s) if is_current else [])
+        chart = curves_chart(result, cost, measure, _HEIGHT, _changes(s) if is_current else [], styles=styles)
     world = f"**{LABELS[s.world]}.** " * is_current
     return chart._replace(caption=world + comparison_caption(result, s if is_current else None, measure))
 
@@ -70,7 +74,9 @@ def _unmet_change(result: Summary | Sweep, changes: list[int]) -> str:
     return f" On average, {who} finished before the change at step {changes[-1]:,}." * bool(early)
 
 
-def sweep_chart(sweep: Sweep, score: str, height: int) -> figures.Chart:
+def sweep_chart(
+    sweep: Sweep, score: str, height: int, styles: Sequence[figures.Style] = figures.SERIES
+) -> figures.Chart:
     """Each learner's mean `score` at each value of the swept setting."""
     is_cost = score in AXES
     is_logarithmic = is_cost or score == "steps_per_episode"
@@ -81,9 +87,9 @@ def sweep_chart(sweep: Sweep, score: str, height: int) -> figures.Chart:
         error_bars = {"array": shown.high - shown.mean, "arrayminus": shown.mean - shown.low, "thickness": 1.2}
         x = places + (number if sweep.setting == "none" else 0)
         y = without_cut_offs(band.mean, is_cut_off := sweep.is_cut_off(name))
-        traces.append(figures.line(x, y, name, *figures.SERIES[number], mode="lines+markers", error_y=error_bars))
+        traces.append(figures.line(x, y, name, *styles[number], mode="lines+markers", error_y=error_bars))
         cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
-    traces += cut_off_markers(cut_offs, is_lower_bound=is_logarithmic)
+    traces += cut_off_markers(cut_offs, is_logarithmic, styles)
     labels = [f"{value:g}" for value in sweep.values] if sweep.setting != "none" else list(sweep.scores)
     title = (
         f"{AXIS_TITLES[score]} until solved"

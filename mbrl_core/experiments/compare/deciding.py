@@ -35,12 +35,12 @@ def decision_costs(s: CompareSettings) -> Chunks[dict[str, DecisionCost]]:
     yield Progress(1.0, costs)
 
 
-def decision_chart(costs: dict[str, DecisionCost]) -> figures.Chart:
+def decision_chart(costs: dict[str, DecisionCost], styles: list[figures.Style] = figures.SERIES) -> figures.Chart:
     """The measured time to decide, over a table of the counted work behind it."""
     times = [float(f"{1e6 * cost.seconds:.2g}") for cost in costs.values()]
     traces = [
         figures.points([time], [name], name, colour, 16, showlegend=False)
-        for name, time, (colour, _) in zip(costs, times, figures.SERIES, strict=False)
+        for name, time, (colour, _) in zip(costs, times, styles, strict=False)
     ]
     rows = [
         f"| {name} | {cost.queries:,.0f} | {time:,g} µs | {cost.later_updates:,.0f} |"

@@ -1,6 +1,5 @@
 """Dynamic programming, sweep by sweep, on the true world and on a learned model of it."""
 
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -28,6 +27,7 @@ def _sweeps(mdp: MDP, s: ModelSettings, plan: Plan) -> Iterator[str]:
 class Side(NamedTuple):
     mdp: MDP
     kinds: list[str]  # of its sweeps
+    changes: list[float]  # the largest that each sweep made to any value
     final: Plan
     earned: float  # by the final policy, from the start of the true world
 
@@ -36,12 +36,16 @@ def solve_both(s: ModelSettings) -> Chunks[tuple[Side, ...]]:
     world = last_world(scenario_of(s))[1]
     sides: list[Side] = []
     for mdp in (world, planning_model(s)):
-        plan, kinds = blank_plan(mdp), []
-        sweeps = _sweeps(mdp, s, plan)
-        while stretch := list(itertools.islice(sweeps, 500)):
-            kinds += stretch
-            yield Progress(len(sides) / 2)
-        sides.append(Side(mdp, kinds, plan, evaluate_policy(world, plan.policy, s.gamma, 1e-7).start_value))
+        plan, kinds, changes = blank_plan(mdp), list[str](), list[float]()
+        before = plan.v.copy()
+        for kind in _sweeps(mdp, s, plan):
+            if len(kinds) % 500 == 0:
+                yield Progress(len(sides) / 2)
+            kinds.append(kind)
+            changes.append(float(np.abs(plan.v - before).max()))
+            before[:] = plan.v
+        earned = evaluate_policy(world, plan.policy, s.gamma, 1e-7).start_value
+        sides.append(Side(mdp, kinds, changes, plan, earned))
     yield Progress(1.0, tuple(sides))
 
 
@@ -83,7 +87,11 @@ class PlanRecording(Recording):
 
     def window(self, first: int, last: int) -> Window:
         (truth, _), (learned, worked) = (self._tables(side, first, last) for side in self.sides)
-        return Window(first, last, self._facts(first, last), {"values0": truth, "values1": learned, "worked": worked})
+        tables = {
+            f"changes{at}": table(largest=np.array(side.changes, np.float32)) for at, side in enumerate(self.sides)
+        }
+        tables |= {"values0": truth, "values1": learned, "worked": worked}
+        return Window(first, last, self._facts(first, last), tables)
 
     def _tables(self, side: Side, first: int, last: int) -> tuple[Records, Records]:
         """For each sweep: every value and action, and one state's action values as that sweep saw them.

@@ -14,7 +14,15 @@ from mbrl_core.bands import Band
 from mbrl_core.player.chart import Chart, Trace
 
 BLUE, ORANGE, GREEN, PURPLE, PINK, GREY = "#3b7be8", "#e07b1a", "#12a07a", "#b455d9", "#e0447f", "#858d9e"
-SERIES = [(GREEN, "solid"), (PURPLE, "dash"), (BLUE, "dashdot"), (ORANGE, "dot"), (PINK, "longdash"), (GREY, "solid")]
+type Style = tuple[str, str]  # a line's colour and dash
+SERIES: list[Style] = [
+    (GREEN, "solid"),
+    (PURPLE, "dash"),
+    (BLUE, "dashdot"),
+    (ORANGE, "dot"),
+    (PINK, "longdash"),
+    (GREY, "solid"),
+]
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -42,9 +50,9 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: fl
     return {"type": "scatter", "mode": "lines", "showlegend": False, **outline, **style, **more}
 
 
-def mean_with_band(x: ArrayLike, values: Band, name: str, number: int, **more: Any) -> list[Trace]:
-    """The line and confidence band of the series with this number."""
-    colour, dash = SERIES[number]
+def mean_with_band(x: ArrayLike, values: Band, name: str, style: int | Style, **more: Any) -> list[Trace]:
+    """A line and its confidence band. A number stands for that one of the usual series."""
+    colour, dash = SERIES[style] if isinstance(style, int) else style
     group: dict[str, Any] = {"legendgroup": name}
     return [
         band(x, values.low, values.high, colour, **group),

@@ -32,6 +32,11 @@ function owning(channel, key, inputs) {
   return () => show(channel.canChange(key));
 }
 
+/** Only Firefox can colour a track up to its thumb by itself. */
+export function fillTrack(input) {
+  input.style.setProperty("--share", (input.value - input.min) / (input.max - input.min || 1));
+}
+
 function slider(channel, key) {
   const { label, symbol, help, low, high, step = 1, stops } = channel.controls[key];
   const limits = stops.length ? { min: 0, max: stops.length - 1, step: 1 } : { min: low, max: high, step };
@@ -46,6 +51,7 @@ function slider(channel, key) {
     input.value = stops.length ? firstAtLeast(stops, value) : value;
     input.setAttribute("aria-valuetext", whole(value));
     shown.textContent = whole(value);
+    fillTrack(input);
   });
   const refresh = () => show(Number(channel.value(key)));
   input[type === "range" ? "oninput" : "onchange"] = () => {

@@ -1,5 +1,5 @@
 // The one transport bar.
-import { menu } from "./controls.js";
+import { fillTrack, menu } from "./controls.js";
 import { element, fill, icon, whenChanged } from "./dom.js";
 
 const ICONS = {
@@ -55,6 +55,7 @@ export function transportBar(player) {
     Object.assign(timeline, { min: player.first, max: last, value: step });
     timeline.setAttribute("aria-valuetext", words);
     readout.textContent = words;
+    fillTrack(timeline);
   });
   const refresh = (words = readout.textContent) => {
     showPlaying(player.plays);

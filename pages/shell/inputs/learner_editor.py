@@ -63,11 +63,11 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
 
     with st.container(gap="xsmall"):
         models, rules = models_for(entry.planner), rules_for(entry.planner)
-        st.selectbox("**When to plan?**", PLANNERS, format_func=PLANNERS.__getitem__, **bound("planner"))
+        st.selectbox("When to plan?", PLANNERS, format_func=PLANNERS.__getitem__, **bound("planner"))
         if entry.planner not in ("none", *SOLVERS) and visit.settings.sweep != "planning_steps":
             widgets.widget(PLANNING_STEPS, bound("planning_steps"))
         st.selectbox(
-            "**How is the model learned?**",
+            "How is the model learned?",
             models,
             format_func=MODELS.__getitem__,
             disabled=len(models) == 1,
@@ -75,7 +75,7 @@ def learner_editor(visit: Visit[CompareSettings]) -> None:
         )
         if entry.planner not in SOLVERS:
             st.selectbox(
-                "**How to update?**", rules, format_func=RULES.__getitem__, disabled=len(rules) == 1, **bound("rule")
+                "How to update?", rules, format_func=RULES.__getitem__, disabled=len(rules) == 1, **bound("rule")
             )
             if visit.settings.sweep != "alpha":
                 widgets.widget(ALPHA, bound("alpha"))

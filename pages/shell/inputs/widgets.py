@@ -105,6 +105,6 @@ def widget(kind: Kind, binding: dict[str, Any]) -> None:
         case Integer():
             st.slider(label, kind.low, kind.high, **common)
         case Number():
-            st.slider(label, float(kind.low), float(kind.high), step=float(kind.step), **common)
+            st.slider(label, float(kind.low), float(kind.high), step=float(kind.step), format="%g", **common)
         case _:
             raise TypeError(f"{kind.key} has no widget")

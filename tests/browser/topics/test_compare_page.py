@@ -62,3 +62,14 @@ def test_cut_off_episodes_are_marked_and_the_png_has_the_legend_that_the_screen_
         is_inked = (picture[round(top) : round(top + label["height"] * scale)] < 128).any(axis=0)
         assert is_inked[round(end - 6 * scale) : round(end)].any(), "its last letter is where the screen has it"
         assert not is_inked[round(end + 2 * scale) : round(end + 7 * scale)].any(), "and nothing runs on past it"
+
+
+def test_a_guides_step_pictures_its_world_beside_the_chart(visit):
+    viewer = visit("compare?guide=start", width=1280, height=720)
+    viewer.says("Dyna maze", ".world")
+    viewer.page.locator('.guide nav a[href="?guide=change"]').click()
+    viewer.says("After step 1,000", ".world")
+    viewer.picture()
+    chart, world = (viewer.page.locator(each).bounding_box() for each in (".js-plotly-plot", ".world"))
+    assert chart["x"] + chart["width"] <= world["x"]
+    assert world["y"] + world["height"] <= 720

@@ -24,3 +24,9 @@ def test_policy_iteration_names_and_lights_each_kind_of_sweep(visit):
     viewer.canvas.press("End")
     viewer.says("the values have settled")
     viewer.says("argmax", ".formula")
+
+
+def test_each_sweeps_largest_change_is_charted(visit):
+    viewer = visit("models?at=3")
+    words = "The largest change in this sweep is 0.902 on the real world and 0.902 on the model."  # which is γ²
+    expect(viewer.page.locator(".convergence canvas")).to_have_attribute("aria-label", words)

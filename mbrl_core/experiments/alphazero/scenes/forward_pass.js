@@ -68,7 +68,7 @@ class ForwardPassScene {
     this.rows = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "The policy head's output" });
     const title = element("h2", {}, "The policy head's output", element("span.aside", {}, "legal moves only"));
     fill(player.tools, this.tools.node, this.menus.node);
-    fill(player.side, this.box.node, element("section.card.grows.logits", {}, title, this.rows));
+    fill(player.side, this.box.node, element("section.card.fits.logits", {}, title, this.rows));
     this.open = whenChanged((facts) => (this.tools.show(facts), fill(this.rows, outputRows(facts))));
     this.explain = whenChanged((facts, stage) => this.#explain(facts, stage));
   }

@@ -51,7 +51,7 @@ class SelfPlayScene {
     fill(
       player.side,
       this.box.node,
-      element("section.card.grows.generations", {}, element("h2", {}, "The log", this.source), this.head, this.rows),
+      element("section.card.fits.generations", {}, element("h2", {}, "The log", this.source), this.head, this.rows),
     );
     this.explain = whenChanged((facts, step, stage) => this.#explain(facts, step, stage));
   }

@@ -1,46 +1,38 @@
 // The whole run so far: each episode's return as it adds up, with where the agent explored and was refitted.
 import { element } from "../../../player/js/dom.js";
 import { whole } from "../../../player/js/numbers.js";
-import { Pen } from "../../../player/js/drawing/pen.js";
+import { chartCard } from "../../../player/js/drawing/panels.js";
 import { drawEnding, returnText } from "../../shared/control/scenes/portrait.js";
 
 const LISTED_EPISODES = 10; // for a screen reader
+const [FEWEST_STEPS, ROOM_AHEAD] = [10, 1.25]; // the axis grows with the run, so that its start fills the card too
 
 export class ReturnsPanel {
-  #size = { width: 0, height: 0 };
-
   constructor(player) {
-    this.canvas = element("canvas", { role: "img" });
     this.key = element("span.aside");
-    const room = element("div.fills", {}, this.canvas);
-    this.node = element("section.card.grows", {}, element("h2", {}, "Return so far", this.key), room);
-    new ResizeObserver(([{ contentRect }]) => {
-      this.#size = contentRect;
-      player.redraw();
-    }).observe(room);
+    this.card = chartCard(player, "Return so far", this.key);
+    this.node = this.card.node;
   }
 
   describe({ episodes, facts }) {
     const listed = episodes
       .slice(-LISTED_EPISODES)
       .map(({ name, total, isUnderWay }) => `${isUnderWay ? "under way" : name}: ${returnText(total)}`);
-    this.canvas.setAttribute("aria-label", `Return of each episode. ${listed.join("; ")}`);
+    this.card.canvas.setAttribute("aria-label", `Return of each episode. ${listed.join("; ")}`);
     const key = [facts.explores && "shaded: exploring", facts.realSteps && "▲ a fit"].filter(Boolean).join(" · ");
     if (this.key.textContent !== key) this.key.textContent = key;
   }
 
-  draw({ palette, font }, { facts, tables, episodes, done }) {
-    const [{ width, height }, { canvas }] = [this.#size, this];
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (!across || !down) return;
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-    const pen = new Pen(canvas.getContext("2d"), palette, font);
-    pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.box(0, 0, width + 1, height + 1, { fill: palette.page });
+  draw(pen, moment) {
+    this.card.draw(pen, (...room) => this.#paint(moment, ...room));
+  }
 
+  #paint({ facts, tables, episodes, done }, pen, width, height) {
+    const { palette } = pen;
     const { total, explored, terminated } = tables.steps;
     const [low, high] = [Math.min, Math.max].map((extreme) => extreme(0, ...total.subarray(0, done)));
-    const [top, bottom, steps] = [high > 0 ? 16 : 6, height - 21, Math.max(facts.usualSteps, done)];
+    const [top, bottom] = [high > 0 ? 16 : 6, height - 21];
+    const steps = Math.min(Math.max(ROOM_AHEAD * done, FEWEST_STEPS), Math.max(facts.usualSteps, done));
     const floor = bottom - (low < 0 ? 16 : 0);
     const x = (step) => 12 + ((width - 18) * step) / steps;
     const y = (value) => top + ((floor - top) * (high - value)) / (high - low || 1);
@@ -56,12 +48,16 @@ export class ReturnsPanel {
     line([x(0), bottom], [x(steps), bottom], { stroke: palette.rule });
     pen.text("0", 4, y(0), small);
     if (!done) pen.text("No real step has been taken yet.", width / 2, bottom / 2, { ...small, size: 13 });
-    if (facts.realSteps) {
+    const isTestInView = x(facts.realSteps) + 28 < width;
+    if (!isTestInView) {
+      const words = `${whole(Math.min(done, facts.realSteps))} of ${whole(facts.realSteps)} real steps`;
+      pen.text(words, Math.max(x(done), 120), height - 6, { ...small, align: "right" });
+    } else if (facts.realSteps) {
       line([x(facts.realSteps), 0], [x(facts.realSteps), height], { stroke: palette.soft });
       const words = `${whole(facts.realSteps)} real steps`;
       pen.text(words, x(facts.realSteps) - 5, height - 6, { ...small, align: "right", fit: x(facts.realSteps) - 6 });
     }
-    pen.text("test", x(facts.realSteps) + 5, height - 6, { ...small, align: "left" });
+    if (isTestInView) pen.text("test", x(facts.realSteps) + 5, height - 6, { ...small, align: "left" });
     for (const step of facts.fits.filter((step) => step <= done)) {
       const corners = [-3.5, 0, 3.5].map((aside) => [x(step) + aside, bottom + (aside ? 7 : 1)]);
       pen.path(corners, { closed: true, fill: palette.accent });

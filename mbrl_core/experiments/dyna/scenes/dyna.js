@@ -4,7 +4,14 @@ import { atReadingPace, element, fill, whenChanged } from "../../../player/js/do
 import { clamp, figures, range, whole } from "../../../player/js/numbers.js";
 import { algorithmBox, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
-import { arrange, arrangedHeight, arrowMark, drawKey, untriedMark } from "../../shared/tabular/scenes/arrange.js";
+import {
+  NARROW,
+  arrange,
+  arrangedHeight,
+  arrowMark,
+  drawKey,
+  untriedMark,
+} from "../../shared/tabular/scenes/arrange.js";
 import { architecturePanel } from "./architecture.js";
 import { drawActivity, drawAgent, drawBelief, drawNames, drawQueuedMark, drawStaleMark } from "./values.js";
 import { isOpen, paintState, paintTerrain, paintTriangles, terrainLook } from "../../shared/tabular/scenes/cells.js";
@@ -182,7 +189,10 @@ class DynaScene {
 
   draw(pen, width, height) {
     const { facts, moments, view } = this;
-    const grids = [this.world, ...this.beliefs.slice(0, moments.length)];
+    const beliefs = this.beliefs.slice(0, moments.length);
+    // A phone shows one view at a time. The values come first, unless a guide's text begins with the world.
+    const isWorldLast = width < NARROW && !this.player.channel.panels;
+    const grids = isWorldLast ? [...beliefs, this.world] : [this.world, ...beliefs];
     arrange(grids, facts.world, width, height, facts.world.shape[1] > 16 || grids.length > 2 ? 1 : 0.63);
     this.#drawWorld(pen);
     moments.forEach((moment, lane) => {

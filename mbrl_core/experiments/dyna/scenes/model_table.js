@@ -35,7 +35,7 @@ export class ModelTable {
       },
       this.rows,
     );
-    this.node = element("section.card.grows.model", {}, this.title, this.head, this.scroller);
+    this.node = element("section.card.fits.model", {}, this.title, this.head, this.scroller);
     new ResizeObserver(([{ contentRect }]) => {
       this.#height = contentRect.height;
       if (this.moment) this.show(this.moment, this.focus);
@@ -51,7 +51,7 @@ export class ModelTable {
     const heads = ["state", "action", "→ next state", "reward", this.hasCounts && "seen", "Q"];
     fill(this.head, this.#row(".head", {}, heads));
     this.node.classList.toggle("wordy", Boolean(moment.world.slots));
-    this.rows.style.height = `${modelRows.length * ROW_HEIGHT}px`;
+    this.rows.style.height = modelRows.length ? `${modelRows.length * ROW_HEIGHT}px` : "";
     const active = moment.current ?? moment.featured;
     const at = modelRows.indexOf(moment.likeliest[focus ?? (active && moment.pairOf(active))]);
     if (at >= 0 && !this.#isPointedAt) this.#top = (at - Math.floor(this.#height / ROW_HEIGHT / 2)) * ROW_HEIGHT;

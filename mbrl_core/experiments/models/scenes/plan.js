@@ -16,6 +16,7 @@ import {
 } from "../../shared/tabular/scenes/cells.js";
 import { stateName } from "../../shared/tabular/scenes/names.js";
 import { Grid } from "../../shared/tabular/scenes/grid.js";
+import { ConvergencePanel } from "./convergence.js";
 
 const EXPECTATION = tex`\sum_{s',r} \hat p(s',r \mid s,a) [r + \gamma V(s')]`;
 const ACTION_VALUE = ["q", "", ["where ", tex`Q(s,a) = {}`, EXPECTATION]];
@@ -74,8 +75,9 @@ class PlanScene {
     this.player = player;
     this.story = storyPanel(player);
     this.box = algorithmBox();
-    [this.promise, this.predictions] = [element("section.card.returns"), element("section.card.grows.predictions")];
-    fill(player.side, this.box.node, this.promise, this.predictions);
+    [this.promise, this.predictions] = [element("section.card.returns"), element("section.card.fits.predictions")];
+    this.convergence = new ConvergencePanel(player);
+    fill(player.side, this.box.node, this.promise, this.predictions, this.convergence.node);
     fill(
       player.tools,
       ["model", "solver"].map((key) => settingSegments(player.channel, key)),
@@ -150,6 +152,7 @@ class PlanScene {
     const [truth, learned] = this.frames;
     const [q, [state]] = ["q", "state"].map((column) => frame(tape.tables.worked[column], world.actions.length));
     this.workedState = step ? state : null;
+    this.convergence.show(tape.tables, step);
     const lit = ({ kind, isSweeping }, colour) => isSweeping && { [kind]: colour };
     this.box.light({ ...lit(truth, "real"), ...lit(learned, "imagined") });
     const doing = (side) => (side.isDone ? "the values have settled" : DOINGS[side.kind]);
@@ -211,6 +214,7 @@ class PlanScene {
     ];
     marks.push(["never tried", (x, y) => pen.disc(x + 16, y, 5, { fill: pen.palette.fog, stroke: pen.palette.soft })]);
     drawKey(pen, grids, width, marks, { title: "value", size: facts.scale, isSigned: this.isSigned });
+    this.convergence.draw(pen);
   }
 
   /** A mark is drawn only with the panel that explains it, which a guide's step may leave out. */

@@ -11,6 +11,7 @@ import { PositionTools, drawPosition, endingWords, valueText } from "../../share
 import { GLYPHS } from "../../shared/tabular/scenes/cells.js";
 
 const MOST_SHOWN = 9;
+const LARGEST_ROOT = 250;
 const LINES = [
   ["roll", "1", ["Make each move ", tex`a`, ", then roll out with ", tex`\pi`]],
   ["mean", "2", ["Average its returns: ", tex`Q(s,a) = \frac{1}{n} \sum_i G_i`]],
@@ -63,7 +64,22 @@ class RolloutScene {
   hasOneUnit = true;
   partsIn = () => 1;
   seconds = (tape, { step }) => clamp(12 / step, 0.04, 0.9);
-  narrowHeight = (width) => (width >= 620 ? 500 : this.facts.world ? 620 : 760);
+
+  narrowHeight(width) {
+    const { lines, pitch, aspect } = this.#fan(width, Math.min(this.facts.legal.length, MOST_SHOWN));
+    const root = Math.min((width - 4) * aspect, LARGEST_ROOT) + (lines > 1 ? 40 : 66);
+    return width >= 620 ? 500 : Math.round(root + lines * ((pitch - 12) * aspect + 42));
+  }
+
+  /** How the moves' boards are set out in lines, and a board's height for each unit of its width. */
+  #fan(width, count) {
+    const { facts } = this;
+    const mostIfNarrow = facts.world ? 2 : [7, 8].includes(count) ? 4 : 3; // two lines leave the root more room
+    const perLine = (width < 620 ? Math.min(count, mostIfNarrow) : count) || 1;
+    const [cellsDown, cellsAcross] = facts.world?.slots ? [1, 1] : (facts.world ?? facts).shape;
+    const [lines, pitch] = [Math.ceil(count / perLine) || 1, Math.min(width / perLine, 250)];
+    return { perLine, lines, pitch, aspect: cellsDown / cellsAcross };
+  }
 
   show(tape, { step }, progress) {
     this.open(tape.facts);
@@ -125,6 +141,7 @@ class RolloutScene {
     ];
     const headings = ["move", "mean", "95% interval", facts.ladder ? "limit" : ""];
     this.estimates.classList.toggle("of-world", Boolean(facts.world));
+    this.estimates.style.setProperty("--moves", Math.min(facts.legal.length, MOST_SHOWN));
     fill(
       this.estimates,
       element(
@@ -177,15 +194,10 @@ class RolloutScene {
   draw(pen, width, height) {
     const { facts, shown } = this;
     const { palette } = pen;
-    const mostIfNarrow = facts.world ? 2 : [7, 8].includes(shown.length) ? 4 : 3; // two lines leave the root more room
-    const perLine = (width < 620 ? Math.min(shown.length, mostIfNarrow) : shown.length) || 1;
-    const lines = Math.ceil(shown.length / perLine) || 1;
-    const pitch = Math.min(width / perLine, 250);
-    const [cellsDown, cellsAcross] = facts.world?.slots ? [1, 1] : (facts.world ?? facts).shape;
-    const aspect = cellsDown / cellsAcross;
+    const { perLine, lines, pitch, aspect } = this.#fan(width, shown.length);
     const tall = Math.min((pitch - 12) * aspect, (height * (lines > 1 ? 0.66 : 0.45)) / lines - 42);
     const top = height - lines * (tall + 42);
-    const rootSize = Math.min(top - (lines > 1 ? 40 : 66), 250);
+    const rootSize = Math.min(top - (lines > 1 ? 40 : 66), LARGEST_ROOT);
     const root = (this.position = boardFrame(
       facts,
       facts.stones,

@@ -41,10 +41,10 @@ def without_cut_offs(values: NDArray[np.float64], is_cut_off: NDArray[np.bool_])
 
 
 def _measured_curve(
-    x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, number: int
+    x: NDArray[np.float64], band: Band, is_cut_off: NDArray[np.bool_], name: str, style: figures.Style
 ) -> list[figures.Trace]:
     """A line and its band, broken wherever a point was cut off."""
-    area, line = figures.mean_with_band(x, band._replace(mean=without_cut_offs(band.mean, is_cut_off)), name, number)
+    area, line = figures.mean_with_band(x, band._replace(mean=without_cut_offs(band.mean, is_cut_off)), name, style)
     if not is_cut_off.any():
         return [area, line]
     pieces = np.split(np.arange(len(x)), np.flatnonzero(np.diff(is_cut_off)) + 1)
@@ -56,7 +56,9 @@ def _measured_curve(
 
 
 def cut_off_markers(
-    places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]], is_lower_bound: bool
+    places: dict[str, tuple[NDArray[Any], NDArray[np.float64]]],
+    is_lower_bound: bool,
+    styles: Sequence[figures.Style] = figures.SERIES,
 ) -> list[figures.Trace]:
     """Hollow markers for each learner's cut-off points, and one entry in the legend for them all."""
     meaning = "cut off: the true value is higher" if is_lower_bound else "cut off unfinished"
@@ -67,7 +69,7 @@ def cut_off_markers(
 
     traces = [
         markers(x, y, name, colour, legendgroup=name, showlegend=False, hovertemplate=f"%{{y:,.4~r}}, {meaning}")
-        for (name, (x, y)), (colour, _) in zip(places.items(), figures.SERIES, strict=False)
+        for (name, (x, y)), (colour, _) in zip(places.items(), styles, strict=False)
         if len(x)
     ]
     return traces and [*traces, markers([np.nan], [np.nan], meaning, figures.GREY)]
@@ -93,6 +95,7 @@ def curves_chart(
     changes: Sequence[int] = (),
     shortest: int | None = None,
     caption: str = "",
+    styles: Sequence[figures.Style] = figures.SERIES,
 ) -> figures.Chart:
     """Each learner's mean `measure` against `cost`. `changes` are the steps at which the world changes."""
     is_logarithmic, traces, bands, cut_offs = measure == "steps_per_episode", [], [], {}
@@ -101,9 +104,9 @@ def curves_chart(
         x, *parts = (_block_means(columns[key], size) for key in (cost, measure, f"{measure}_low", f"{measure}_high"))
         bands.append(band := Band(*parts))
         shown, is_cut_off = clipped_for_log_axis(band) if is_logarithmic else band, summary.is_cut_off(name)[::size]
-        traces += _measured_curve(x, shown, is_cut_off, name, number)
+        traces += _measured_curve(x, shown, is_cut_off, name, styles[number])
         cut_offs[name] = x[is_cut_off], band.mean[is_cut_off]
-    traces += cut_off_markers(cut_offs, is_lower_bound=is_logarithmic)
+    traces += cut_off_markers(cut_offs, is_logarithmic, styles)
     costs = np.concatenate([columns[cost] for columns in summary.columns.values()])
     if shortest and is_logarithmic:
         traces.append(

@@ -1,6 +1,7 @@
 // The panels that every scene puts beside its picture.
 import { element, fill, tinted, whenDifferent } from "../dom.js";
 import { explained } from "../glossary.js";
+import { Pen } from "./pen.js";
 
 /** The algorithm's box. Lines are [id, mark, text, indented]; `light` shows which are running. */
 export function algorithmBox(aside) {
@@ -27,6 +28,30 @@ export function algorithmBox(aside) {
     }
   };
   return { node, write, light };
+}
+
+/**
+ * A card that a chart fills. `draw` takes the picture's pen, and calls `paint` with a pen of the card's own and its
+ * size, unless the card is out of sight.
+ */
+export function chartCard(player, ...title) {
+  const canvas = element("canvas", { role: "img" });
+  const room = element("div.fills", {}, canvas);
+  let size = { width: 0, height: 0 };
+  new ResizeObserver(([{ contentRect }]) => {
+    size = contentRect;
+    player.redraw();
+  }).observe(room);
+  const draw = ({ palette, font }, paint) => {
+    const [across, down] = [size.width, size.height].map((length) => Math.round(length * devicePixelRatio));
+    if (!across || !down) return;
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    const pen = new Pen(canvas.getContext("2d"), palette, font);
+    pen.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.box(0, 0, size.width + 1, size.height + 1, { fill: palette.page });
+    paint(pen, size.width, size.height);
+  };
+  return { node: element("section.card.grows", {}, element("h2", {}, title), room), canvas, draw };
 }
 
 /** One sentence on what just happened, and under it the arithmetic. */

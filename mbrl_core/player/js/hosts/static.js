@@ -65,7 +65,7 @@ class StaticPage {
     const waiting = (isFailing) => fill(byId("notice"), isFailing && UNREACHED);
     this.#opening = place;
     if (this.isChapter) this.#showWords(place.name, view.link.guide);
-    if (view.scene === "plot") loadPlotly(manifest.assets["plotly.bin"]);
+    if (view.scene.endsWith("plot")) loadPlotly(manifest.assets["plotly.bin"]);
     const load = () => Promise.all([this.store.scene(view.scene), this.store.run(view.run)]);
     const loaded = await persisting(load, () => this.#opening === place, waiting);
     if (!loaded) return;

@@ -85,7 +85,7 @@ export function movesCard(facts, step) {
   });
   const list = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Moves" }, rows);
   return {
-    node: gameCard("grows.game-moves", "The moves so far", rows.length ? list : element("p.empty", {}, "None yet.")),
+    node: gameCard("fits.game-moves", "The moves so far", rows.length ? list : element("p.empty", {}, "None yet.")),
     scrollToStep: () => (list.scrollTop = list.scrollHeight),
   };
 }

@@ -2,7 +2,8 @@
 import { figures } from "../../../../player/js/numbers.js";
 import { levelOf } from "./cells.js";
 
-const [TITLE, GAP, LARGEST_CELL, NARROW] = [26, 18, 190, 620];
+export const NARROW = 620;
+const [TITLE, GAP, LARGEST_CELL] = [26, 18, 190];
 const keyHeight = (width) => (width < NARROW ? 76 : 42);
 
 /** Sets each line of [grid, cell size] across the canvas, and the lines one under another, all centred. */
