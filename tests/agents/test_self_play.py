@@ -19,8 +19,8 @@ from mbrl_core.agents.self_play.gate import gate_match, verdict_on
 from mbrl_core.agents.self_play.learn import draw_batch
 from mbrl_core.agents.self_play.self_play import Examples, self_play
 from mbrl_core.cli.train import train
-from mbrl_core.experiments.alphazero.settings import own_runs
-from mbrl_core.experiments.alphazero.training import optimal_shares
+from mbrl_core.experiments.shared.networks.evaluation_set import optimal_shares
+from mbrl_core.experiments.shared.networks.settings import own_runs
 from mbrl_core.runtime.chunks import completed
 from mbrl_core.worlds.games.features import symmetries
 

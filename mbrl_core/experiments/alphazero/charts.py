@@ -1,20 +1,19 @@
 """How self-play goes, how visits become a policy, and how a search recovers from a wrong prior."""
 
-from typing import Any
-
 import numpy as np
 
 from mbrl_core.agents.self_play.gate import PASS_MARK
 from mbrl_core.experiments.alphazero.search import REFERENCE_SIMULATIONS, Recovery
-from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
-from mbrl_core.experiments.alphazero.training import EVALUATION_SIMULATIONS, SelfPlayRecording, evaluation_set
+from mbrl_core.experiments.alphazero.training import SelfPlayRecording
 from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.figures import Chart
+from mbrl_core.experiments.shared.networks.settings import PAGE_BUDGETS
+from mbrl_core.experiments.shared.networks.training import TRAINING_HEIGHT, generation_axis
 from mbrl_core.experiments.shared.search.run import SearchRecording
 from mbrl_core.experiments.shared.search.words import counted
 from mbrl_core.planning.search.result import move_probabilities
 
-_TRAINING_HEIGHT, _MOST_BARS = 300, 4
+_MOST_BARS = 4
 
 
 def _recovery_headline(result: Recovery) -> str:
@@ -78,15 +77,6 @@ def temperature_chart(search: SearchRecording) -> Chart:
     return figures.chart("temperature", traces, caption=caption, xaxis=figures.axis("Move"), yaxis=y_axis)
 
 
-def recorded_log_note(run: SelfPlayRecording) -> Chart:
-    minutes = sum(line.seconds for line in run.checkpoints.log) / 60
-    return figures.no_chart(f"**This is a recorded log**, of a run that took {minutes:.1f} minutes.")
-
-
-def _generation_axis(run: SelfPlayRecording) -> dict[str, Any]:
-    return figures.axis("Generation", range=[-0.3, run.checkpoints.recipe.generations + 0.7])
-
-
 def losses_chart(run: SelfPlayRecording) -> Chart:
     log, x = run.checkpoints.log, np.arange(1, run.length + 1)
     traces = [
@@ -95,7 +85,7 @@ def losses_chart(run: SelfPlayRecording) -> Chart:
     ]
     y_axis = figures.axis("Loss", rangemode="tozero", hoverformat=".3f")
     caption = "Neither can reach 0: the search visits several moves, and one position can lead to different results."
-    return figures.chart("losses", traces, _TRAINING_HEIGHT, caption, xaxis=_generation_axis(run), yaxis=y_axis)
+    return figures.chart("losses", traces, TRAINING_HEIGHT, caption, xaxis=generation_axis(run), yaxis=y_axis)
 
 
 def gate_chart(run: SelfPlayRecording) -> Chart:
@@ -104,22 +94,8 @@ def gate_chart(run: SelfPlayRecording) -> Chart:
     traces = [
         figures.points(x[passed], scores[passed], "new champion", figures.GREEN, 9),
         figures.points(x[~passed], scores[~passed], "champion stays", figures.GREY, 9, "circle-open"),
-        figures.line(
-            _generation_axis(run)["range"], [PASS_MARK] * 2, "55%", figures.GREY, "dot", 1.5, hoverinfo="skip"
-        ),
+        figures.line(generation_axis(run)["range"], [PASS_MARK] * 2, "55%", figures.GREY, "dot", 1.5, hoverinfo="skip"),
     ]
     y_axis = figures.axis("Score", range=[0, 1.04], tickformat=".0%")
     caption = f"Each match is {run.checkpoints.recipe.gate_games} games, in pairs that share a random opening."
-    return figures.chart("gates", traces, _TRAINING_HEIGHT, caption, xaxis=_generation_axis(run), yaxis=y_axis)
-
-
-def optimal_moves_chart(run: SelfPlayRecording) -> Chart:
-    (alone, searched), x = np.transpose(run.shares), np.arange(len(run.shares))
-    traces = [
-        figures.line(x, alone, "policy head", figures.PURPLE),
-        figures.line(x, searched, f"with {EVALUATION_SIMULATIONS} simulations", figures.BLUE, "dash"),
-    ]
-    y_axis = figures.axis("Optimal moves", range=[0.3, 1.02], tickformat=".0%", hoverformat=".1%")
-    positions, _ = evaluation_set()
-    caption = f"The champion, in all {len(positions):,} positions that allow a mistake. Minimax only scores it."
-    return figures.chart("optimal", traces, _TRAINING_HEIGHT, caption, xaxis=_generation_axis(run), yaxis=y_axis)
+    return figures.chart("gates", traces, TRAINING_HEIGHT, caption, xaxis=generation_axis(run), yaxis=y_axis)

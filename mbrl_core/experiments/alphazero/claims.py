@@ -9,7 +9,8 @@ from mbrl_core.experiments.alphazero.forward_pass import record_forward_pass
 from mbrl_core.experiments.alphazero.parts import record_parts
 from mbrl_core.experiments.alphazero.search import PuctSearch, Study, record_puct_search
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
-from mbrl_core.experiments.alphazero.training import EVALUATION_SIMULATIONS, LiveTraining, optimal_shares, train_live
+from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
+from mbrl_core.experiments.shared.networks.evaluation_set import EVALUATION_SIMULATIONS, optimal_shares
 from mbrl_core.experiments.shared.search.run import Outcome, SearchRecording
 from mbrl_core.player.claims import Finding
 from mbrl_core.player.lesson import Verdict

@@ -4,14 +4,14 @@ from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.experiments.alphazero.forward_pass import ForwardPassRecording, record_forward_pass
 from mbrl_core.experiments.alphazero.parts import BUDGETS, PartsRecording, record_parts
 from mbrl_core.experiments.alphazero.search import (
-    PuctGame,
     PuctSearch,
     Study,
-    record_puct_game,
+    puct_game,
     record_puct_search,
 )
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.alphazero.training import checkpoints_of
+from mbrl_core.experiments.shared.networks.search import record_network_game
 from mbrl_core.experiments.shared.search.export import root_history, searched_turns
 from mbrl_core.formats.columns import Columns, columns_of, joined
 from mbrl_core.runtime.chunks import Finisher
@@ -65,5 +65,5 @@ def data(s: AlphaZeroSettings, finish: Finisher) -> Columns:
     if s.tab == "parts":
         return _shares(finish(record_parts, PuctSearch.of(s, finish).but(hide=False)))
     if s.tab == "play":
-        return searched_turns(finish(record_puct_game, PuctGame.of(s, finish)))
+        return searched_turns(finish(record_network_game, puct_game(s, finish)))
     return root_history(finish(record_puct_search, Study.of(s, finish)))

@@ -6,6 +6,7 @@ from mbrl_core.experiments.alphazero import charts
 from mbrl_core.experiments.alphazero.search import PuctSearch, Study, record_puct_search, recovery
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
 from mbrl_core.experiments.alphazero.training import SelfPlayRecording, training_of
+from mbrl_core.experiments.shared.networks.training import optimal_moves_chart, recorded_log_note
 from mbrl_core.experiments.shared.search.charts import ROOT_HISTORY, root_history_chart
 from mbrl_core.experiments.shared.search.run import SearchRecording
 from mbrl_core.player.chart import Chart
@@ -19,8 +20,12 @@ def _training_figures(s: AlphaZeroSettings) -> dict[str, Figure]:
 
     logged = {"losses": figure("The two losses", charts.losses_chart), "gate": figure("The gate", charts.gate_chart)}
     if s.trains_live:
-        return logged | {"optimal": figure("Optimal moves", charts.optimal_moves_chart)}
-    return {"log": figure("", charts.recorded_log_note)} | logged
+        return logged | {
+            "optimal": figure(
+                "Optimal moves", lambda run: optimal_moves_chart(run, dict(enumerate(run.shares)), "The champion")
+            )
+        }
+    return {"log": figure("", recorded_log_note)} | logged
 
 
 def _search_figures(s: AlphaZeroSettings) -> dict[str, Figure]:

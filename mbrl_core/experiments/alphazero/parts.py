@@ -9,7 +9,7 @@ import numpy as np
 
 from mbrl_core.agents.self_play.game_batch import features_of
 from mbrl_core.experiments.alphazero.search import PuctSearch
-from mbrl_core.experiments.alphazero.settings import PAGE_BUDGETS
+from mbrl_core.experiments.shared.networks.settings import PAGE_BUDGETS
 from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.experiments.shared.search.searches import Search, UctSearch
 from mbrl_core.experiments.shared.search.settings import SearchSettings

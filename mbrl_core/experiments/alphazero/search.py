@@ -12,29 +12,27 @@ from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.game_batch import features_of
 from mbrl_core.experiments.alphazero.evaluations import remembering
 from mbrl_core.experiments.alphazero.settings import (
-    PAGE_BUDGETS,
     PRIORS_LEFT,
     PUCT_FIELDS,
     AlphaZeroSettings,
     PuctSettings,
 )
 from mbrl_core.experiments.alphazero.training import checkpoints_of
-from mbrl_core.experiments.shared.search.game_run import GameRecording, Opponent, described, record_turns
-from mbrl_core.experiments.shared.search.root_position import RootPosition, root_position_of
+from mbrl_core.experiments.shared.networks.search import NetworkGame, NetworkSearch
+from mbrl_core.experiments.shared.networks.settings import PAGE_BUDGETS
+from mbrl_core.experiments.shared.search.game_run import Opponent, described
+from mbrl_core.experiments.shared.search.root_position import RootPosition
 from mbrl_core.experiments.shared.search.run import SearchRecording, record_searches
 from mbrl_core.planning.search.mcts import mcts
 from mbrl_core.planning.search.puct import Evaluator, Network, add_root_noise, expand_roots, run_puct
-from mbrl_core.planning.search.result import SearchResult, result_of
 from mbrl_core.planning.search.tape import NO_TAPE, SearchTape
-from mbrl_core.planning.search.tree import NODE, TreeBatch, init_trees, root_visits
+from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
 from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
-from mbrl_core.settings import SettingError
 from mbrl_core.worlds.game import Features
 from mbrl_core.worlds.games.features import n_features
 
 REFERENCE_SIMULATIONS = 2000
-_NETWORK_COST = 2000  # one call takes about as long as so many rollout moves
 
 
 class Best(NamedTuple):
@@ -61,20 +59,12 @@ class _NoNetwork(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PuctSearch:
-    s: PuctSettings
-    checkpoints: Checkpoints  # part of the key, since a run's file changes as training goes on
+class PuctSearch(NetworkSearch[PuctSettings]):
     remembers: bool = True  # the network's answers; a search that is timed must pay for each
 
     @classmethod
     def of(cls, settings: AlphaZeroSettings, finish: Finisher = run_here) -> PuctSearch:
         return cls(settings.as_only(PuctSettings), checkpoints_of(settings, finish))
-
-    @functools.cached_property
-    def here(self) -> RootPosition:
-        position = self.s.position
-        assert position
-        return root_position_of(position)
 
     @functools.cached_property
     def network(self) -> Network:
@@ -83,10 +73,6 @@ class PuctSearch:
     @property
     def evaluator(self) -> Evaluator:
         return Evaluator(self.network, self.s.policy, self.s.value_weight)
-
-    @property
-    def generation(self) -> int:
-        return self.checkpoints.kept_by(self.s.generation)
 
     @property
     def uses_network(self) -> bool:
@@ -98,18 +84,6 @@ class PuctSearch:
         return f"Network: {network} · {described(self.s, PUCT_FIELDS)}"
 
     @property
-    def simulations(self) -> int:
-        return self.s.simulations
-
-    @property
-    def cost(self) -> int:
-        return _NETWORK_COST
-
-    @property
-    def tree_bytes(self) -> int:
-        return self.simulations * self.here.rules.n_moves * NODE.itemsize
-
-    @property
     def best(self) -> Best:
         return _best(self.here, self.checkpoints)
 
@@ -117,12 +91,6 @@ class PuctSearch:
     def hidden(self) -> list[int]:
         """Where every move is as good as any other, there is nothing to hide."""
         return self.best.moves if self.s.hide and len(self.best.moves) < len(self.here.legal) else []
-
-    def but(self, **changes: Any) -> PuctSearch:
-        return PuctSearch(self.s.replace(**changes), self.checkpoints, self.remembers)
-
-    def after(self, moves: list[int]) -> PuctSearch:
-        return self.but(moves=moves)
 
     def init_trees(self, simulations: int) -> TreeBatch:
         rules, left = self.here.rules, self.s.left
@@ -143,9 +111,6 @@ class PuctSearch:
         with remembering(network, n_features(rules)) if self.remembers else contextlib.nullcontext(network) as asked:
             evaluator = self.evaluator._replace(network=asked)
             return run_puct(trees, rules, evaluator, self.s.c, visits - int(trees.nodes["visits"][0]), tape)
-
-    def result(self, trees: TreeBatch) -> SearchResult:
-        return result_of(trees)
 
     def facts(self) -> dict[str, Any]:
         s, here = self.s, self.here
@@ -172,22 +137,11 @@ def record_puct_search(study: Study) -> Chunks[SearchRecording]:
     return record_searches([study.search], study.settings.truth)
 
 
-class PuctGame(NamedTuple):
-    settings: AlphaZeroSettings
-    searches: tuple[tuple[tuple[Any, ...], PuctSearch], ...]  # each with its search values
+def puct_game(s: AlphaZeroSettings, finish: Finisher = run_here) -> NetworkGame:
+    def opponent_of(then: AlphaZeroSettings) -> Opponent:
+        return Opponent(search := PuctSearch.of(then, finish).but(hide=False), search.description)
 
-    @classmethod
-    def of(cls, s: AlphaZeroSettings, finish: Finisher = run_here) -> PuctGame:
-        searches = []
-        for values in dict.fromkeys([s.search_values, *(span.search for span in s.spans)]):
-            with contextlib.suppress(SettingError):  # an earlier move's network has gone, and the move still stands
-                if (then := s.with_search(values)).position == s.position:
-                    searches.append((values, PuctSearch.of(then, finish).but(hide=False)))
-        return cls(s, tuple(searches))
-
-
-def record_puct_game(game: PuctGame) -> Chunks[GameRecording]:
-    return record_turns(game.settings, {values: Opponent(each, each.description) for values, each in game.searches})
+    return NetworkGame.of(s, opponent_of)
 
 
 class Recovery(NamedTuple):

@@ -1,37 +1,17 @@
-"""The AlphaGo Zero page's settings, and the networks that they can name."""
+"""The AlphaGo Zero page's settings."""
 
-import functools
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import quote, unquote
+from typing import Any, Self
 
-from mbrl_core.agents.pretrained import PIXEL_NAMES, RUN_SUFFIX, runs_folder, shipped
-from mbrl_core.agents.self_play.catalogue import holds_muzero, recipe_for
-from mbrl_core.experiments.shared.search.game_settings import GameSettings, spans_kind
-from mbrl_core.experiments.shared.search.root_position import MOVES, PositionSettings
-from mbrl_core.experiments.shared.search.settings import BUDGETS, NODE, STEP_BY, WHY_NOT
-from mbrl_core.runtime.cache import cached
-from mbrl_core.settings import (
-    SEED,
-    SPEED,
-    Choice,
-    Flag,
-    Integer,
-    Number,
-    SettingError,
-    Settings,
-    Text,
-    setting,
-    view_setting,
+from mbrl_core.experiments.shared.networks.settings import (
+    GAMES_A_GENERATION,
+    RUN_IN_LIST,
+    NetworkPageSettings,
+    NetworkSettings,
 )
-from mbrl_core.worlds.games.go import MAX_SIZE, MIN_SIZE
-from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
+from mbrl_core.experiments.shared.search.game_settings import spans_kind
+from mbrl_core.settings import Choice, Flag, Integer, Number, setting, view_setting
 
-if TYPE_CHECKING:
-    from mbrl_core.agents.self_play.checkpoints import Checkpoints
-
-PAGE_BUDGETS = tuple(budget for budget in BUDGETS if budget <= 10_000)
 PRIORS_LEFT = (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1)
 _TABS = {
     "understand": "Search",
@@ -40,63 +20,16 @@ _TABS = {
     "train": "Train",
     "play": "Play",
 }
-_LAST = 10_000
 PUCT_FIELDS = ("simulations", "c", "policy", "value_weight", "noise", "seed")
-_GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go-5": "Go, 5x5"}
-_NETWORKS = {"shipped": "Shipped", "trained": "Trained here"}
-_GAMES_A_GENERATION = Integer("games", "Self-play games a generation", 8, 1024, (8, 32, 128, 256, 512, 1024))
 _SIMULATIONS_A_MOVE = Integer("thought", "Simulations a move", 1, 128, (1, 2, 4, 8, 16, 32, 48, 64, 128))
 
 
 @dataclass(frozen=True)
-class _TextInList(Text):
-    """Written without the marks that separate a list's items."""
+class PuctSettings(NetworkSettings):
+    """With each of the search's parts on a switch."""
 
-    def parse(self, text: str) -> Any:
-        return self.check(unquote(text))
+    TRAINING_FIELDS = ("games", "thought")
 
-    def format(self, value: str) -> str:
-        return quote(value).replace("_", "%5F").replace("~", "%7E")
-
-
-def own_runs() -> dict[str, Path]:
-    """The files that whoever started the app has trained. A link can only choose among these."""
-    paths = sorted(runs_folder().glob(f"*{RUN_SUFFIX}"))
-    return {path.stem: path for path in paths if path.stem not in PIXEL_NAMES and not holds_muzero(path)}
-
-
-@cached
-def _checkpoints(path: Path, written: int) -> Checkpoints:
-    from mbrl_core.agents.self_play.checkpoints import read_checkpoints
-
-    return read_checkpoints(path)
-
-
-@functools.cache
-def _drawable_games() -> dict[str, PositionSettings]:
-    from mbrl_core.models.policy_value import game_signature
-
-    starts = [PositionSettings(game=game) for game in ("tic-tac-toe", "connect-four")]
-    starts += [PositionSettings(game="go", board=size) for size in range(MIN_SIZE, MAX_SIZE + 1)]
-    return {game_signature(start.world_and_start()[0]): start for start in starts}
-
-
-@dataclass(frozen=True)
-class PuctSettings(Settings):
-    """What decides one search."""
-
-    game: str = setting("tic-tac-toe", Choice("game", "Game", _GAMES))
-    network: str = setting("shipped", Choice("network", "Network", _NETWORKS))
-    run: str = setting("", Text("run", "Your own network", 200))
-    generation: int = setting(
-        recipe_for(TicTacToe()).generations,
-        Integer("generation", "Generation", 0, _LAST, help="The champion after so many rounds of self-play."),
-    )
-    moves: tuple[int, ...] = setting((), MOVES)
-    c: float = setting(
-        1.41, Number("c", "Exploration constant", 0, 5, 0.01, symbol="c", help="The weight of the exploration bonus U.")
-    )
-    simulations: int = setting(200, Integer("simulations", "Simulations", 1, PAGE_BUDGETS[-1], PAGE_BUDGETS))
     policy: bool = setting(True, Flag("policy", "Policy head", help="Without it, every legal move has the same prior."))
     value_weight: float = setting(
         1.0,
@@ -121,109 +54,22 @@ class PuctSettings(Settings):
             help="The share of the prior that is left to the best moves.",
         ),
     )
-    seed: int = setting(0, SEED)
-
-    @property
-    def checkpoints(self) -> Checkpoints:
-        """The file's. A network that is trained here keeps the same generations as the shipped one."""
-        if self.run and self.run not in own_runs():
-            raise ValueError(f"this app has no run called {self.run}")
-        path = own_runs()[self.run] if self.run else shipped(self.game)
-        return _checkpoints(path, path.stat().st_mtime_ns)
-
-    @property
-    def position(self) -> PositionSettings | None:
-        """None for somebody's own game, which the page cannot draw."""
-        start = _drawable_games().get(self.checkpoints.champion.signature)
-        return start and start.replace(moves=self.moves)
-
-    @property
-    def can_train_here(self) -> bool:
-        return self.game == "tic-tac-toe" and not self.run
-
-    @property
-    def network_name(self) -> str:
-        return self.run or _NETWORKS[self.network]
-
-    def menus(self) -> dict[str, Any]:
-        """The player's Game and Network menus. A run of the host's own, and a game that only it plays, go by ""."""
-        game = self._networks_game()
-        games = _GAMES if game in _GAMES else _GAMES | {"": game}
-        networks = {name: label for name, label in _NETWORKS.items() if name == "shipped" or self.game == "tic-tac-toe"}
-        networks = (networks if game in _GAMES else {}) | ({"": self.run} if self.run else {})
-        return {
-            "game": {"options": list(games.items()), "value": game if game in _GAMES else ""},
-            "network": {"options": list(networks.items()), "value": "" if self.run else self.network},
-        }
-
-    def _networks_game(self) -> str:
-        """Its value in the Game menu, or its name if that does not offer it."""
-        if not (position := self.position):
-            return self.checkpoints.champion.signature.partition("(")[0]
-        if position.game != "go":
-            return position.game
-        return name if (name := f"go-{position.board}") in _GAMES else f"Go, {position.board}x{position.board}"
-
-    def check_together(self) -> None:
-        if self.network == "trained" and not self.can_train_here:
-            raise SettingError("network", "only a tic-tac-toe network is trained on this page")
-        try:
-            self.position  # noqa: B018
-        except SettingError:
-            raise
-        except ValueError as error:
-            raise SettingError("run", str(error)) from None
-
-    def changed(self, **changes: Any) -> Self:
-        """Another network starts at its last generation, on an empty board. A generation must be one that was kept."""
-        differs = {name for name, value in changes.items() if value != getattr(self, name)}
-        implied: dict[str, Any] = {"generation": _LAST} if differs & {"network", "games", "thought"} else {}
-        implied |= {"moves": (), "generation": _LAST, "network": "shipped"} if differs & {"game", "run"} else {}
-        new = self.replace(**implied | ({"run": ""} if "game" in differs else {}) | changes)
-        game = new._networks_game() if new.run else new.game
-        return new.replace(
-            generation=new.checkpoints.kept_by(new.generation), game=game if game in _GAMES else new.game
-        )
 
 
 @dataclass(frozen=True)
-class AlphaZeroSettings(GameSettings, PuctSettings):
+class AlphaZeroSettings(PuctSettings, NetworkPageSettings):
     SEARCH_FIELDS = (*PUCT_FIELDS, "network", "generation", "games", "thought", "run")
 
     played: tuple[tuple[Any, ...], ...] = setting(
         (),
         spans_kind(
             *map(PuctSettings.kinds().__getitem__, (*PUCT_FIELDS, "network", "generation")),
-            *(_GAMES_A_GENERATION, _SIMULATIONS_A_MOVE, _TextInList("run", "Your own network", 200)),
+            *(GAMES_A_GENERATION, _SIMULATIONS_A_MOVE, RUN_IN_LIST),
         ),
     )
-    truth: bool = setting(False, Flag("truth", "Show exact values"))
-    games: int = setting(512, _GAMES_A_GENERATION)
+    games: int = setting(512, GAMES_A_GENERATION)
     thought: int = setting(48, _SIMULATIONS_A_MOVE)
     tab: str = view_setting("understand", Choice("tab", "Tab", _TABS))
-    node: str = view_setting("", NODE)
-    why_not: str = view_setting("", WHY_NOT)
-    step_by: str = view_setting("phase", STEP_BY)
-    speed: str = view_setting("1", SPEED)
-
-    @property
-    def trains_live(self) -> bool:
-        return self.network == "trained"
-
-    def changed(self, **changes: Any) -> Self:
-        """Arriving at the Train tab starts training, and the other tabs then use that network."""
-        new = super().changed(**changes)
-        has_arrived = new.tab == "train" and (self.tab, self.game, self.run) != (new.tab, new.game, new.run)
-        if has_arrived and new.can_train_here and "network" not in changes:
-            return super().changed(**changes, network="trained")
-        return new
-
-    def with_network(self, network: str, run: str = "") -> Self:
-        """The game goes on, if the new network plays the same one."""
-        new, old = self.changed(network=network, run=run), self.replace(moves=(), later=())
-        if new.replace(moves=(), later=()).position != old.position:
-            return new
-        return new.replace(moves=self.moves, later=self.later, played=self.played)
 
     def opened_at(self, count: int) -> Self:
         """A game is never played with a wrong prior."""

@@ -8,15 +8,16 @@ from mbrl_core.agents.pretrained import shipped
 from mbrl_core.agents.self_play.game_batch import random_opening
 from mbrl_core.experiments.alphazero.parts import BUDGETS, TimedSearch, record_parts
 from mbrl_core.experiments.alphazero.search import (
-    PuctGame,
     PuctSearch,
     Study,
-    record_puct_game,
+    puct_game,
     record_puct_search,
     recovery,
 )
 from mbrl_core.experiments.alphazero.settings import AlphaZeroSettings
-from mbrl_core.experiments.alphazero.training import LiveTraining, evaluation_set, train_live
+from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
+from mbrl_core.experiments.shared.networks.evaluation_set import evaluation_set
+from mbrl_core.experiments.shared.networks.search import record_network_game
 from mbrl_core.formats.link import read_link, write_link
 from mbrl_core.runtime.chunks import finished
 
@@ -72,8 +73,8 @@ def test_a_mirror_image_of_the_champions_move_is_no_mistake():
 
 def test_any_generation_can_be_played():
     for generation in (0, 2, 12):
-        game = PuctGame.of(settings(generation=generation, moves=(0,), simulations=30))
-        reply = finished(record_puct_game(game)).facts["frames"][-1]["moves"][-1]
+        game = puct_game(settings(generation=generation, moves=(0,), simulations=30))
+        reply = finished(record_network_game(game)).facts["frames"][-1]["moves"][-1]
         assert reply == mb.mcts(mb.TicTacToe(), [0], 30, 1.41, network=mb.pretrained("tic-tac-toe", generation)).action
     assert settings(generation=7).generation == 4
 
@@ -90,7 +91,7 @@ def test_a_link_can_choose_only_among_the_hosts_runs(tmp_path, monkeypatch):
 
 
 def played(s):
-    return finished(record_puct_game(PuctGame.of(s)))
+    return finished(record_network_game(puct_game(s)))
 
 
 def test_the_other_tabs_meet_the_network_that_was_trained_and_a_link_rebuilds_it():

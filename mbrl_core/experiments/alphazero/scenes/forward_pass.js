@@ -8,7 +8,7 @@ import { PLAYER_NAMES, boardFrame } from "../../shared/search/scenes/board.js";
 import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 import { PositionTools, endingWords } from "../../shared/search/scenes/position.js";
 import { NARROW_BELOW, NARROW_PASS_HEIGHT, PART_COLOURS, drawPass } from "./network_diagram.js";
-import { drawShares } from "./shares.js";
+import { drawShares } from "../../shared/networks/scenes/shares.js";
 
 const PASS_LINES = [
   [1, "1", ["Input: write the position ", tex`s`, " as planes of 0 and 1"]],

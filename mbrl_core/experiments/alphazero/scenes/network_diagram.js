@@ -2,7 +2,7 @@
 import { drawPart } from "../../../player/js/drawing/diagram.js";
 import { fixed, percent } from "../../../player/js/numbers.js";
 import { PLAYER_NAMES, boardFrame, drawBoard, drawCross } from "../../shared/search/scenes/board.js";
-import { drawShares, passWords } from "./shares.js";
+import { drawShares, passWords } from "../../shared/networks/scenes/shares.js";
 
 export const PART_COLOURS = ["real", "real", "accent", "imagined", "accent"];
 export const [NARROW_BELOW, NARROW_PASS_HEIGHT] = [616, 520];

@@ -7,7 +7,7 @@ import { Player } from "../../../player/js/player.js";
 import { boardFrame } from "../../shared/search/scenes/board.js";
 import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 import { PositionTools, endingWords } from "../../shared/search/scenes/position.js";
-import { drawShares, passWords } from "./shares.js";
+import { drawShares, passWords } from "../../shared/networks/scenes/shares.js";
 
 const [ALONE, BY_COUNT, BY_TIME, BOTH] = [0, 1, 2, 3];
 const COLOURS = ["imagined", "soft", "soft", "accent"];

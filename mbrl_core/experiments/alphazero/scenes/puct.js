@@ -8,7 +8,7 @@ import { BACKUP, SIMULATION } from "../../shared/search/scenes/moment.js";
 import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 import { endingWords } from "../../shared/search/scenes/position.js";
 import { STACKED_BELOW, SearchScene } from "../../shared/search/scenes/scene.js";
-import { drawShares, favouriteOf, passWords } from "./shares.js";
+import { drawShares, favouriteOf, passWords } from "../../shared/networks/scenes/shares.js";
 import { playerName } from "../../shared/search/scenes/words.js";
 
 const LEAST_COLUMN = 108; // the room that the words over and under a small board need

@@ -1,11 +1,10 @@
 // The self-play loop, one stage at a time, with sample games and the gate match.
-import { drawPart } from "../../../player/js/drawing/diagram.js";
 import { element, fill, tinted, whenChanged } from "../../../player/js/dom.js";
 import { tex } from "../../../player/js/formulas.js";
 import { counted, fixed, percent, whole } from "../../../player/js/numbers.js";
 import { algorithmBox, formula, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
-import { PLAYER_NAMES, boardFrame, drawBoard } from "../../shared/search/scenes/board.js";
+import { drawMeter, drawSampleGames, drawTrainingLoop } from "../../shared/networks/scenes/training.js";
 import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 
 const STAGES = ["self-play", "learn", "gate"];
@@ -136,7 +135,7 @@ class SelfPlayScene {
       ? { x: 2, y: below, width: width - 4, height: width / 3 + 40 }
       : { x: 2, y: below, width: width * 0.62, height: height - below };
     const hasGames = this.tape.facts.game;
-    if (hasGames) this.#drawGames(pen, games);
+    if (hasGames) drawSampleGames(pen, games, this.tape, this.step, this.progress);
     const left = isStacked || !hasGames ? 2 : games.width + 34;
     this.#drawScores(pen, left, isStacked && hasGames ? below + games.height + 14 : below, width - left - 2);
   }
@@ -180,79 +179,22 @@ class SelfPlayScene {
         GATE,
       ],
     ];
-    const gap = isStacked ? 18 : 30;
-    const size = isStacked ? { width: width - 44, height: 64 } : { width: (width - 4 - 4 * gap) / 5, height: 68 };
-    const boxes = parts.map((_, at) => ({
-      ...size,
-      x: isStacked ? 2 : 2 + at * (size.width + gap),
-      y: isStacked ? 2 + at * (size.height + gap) : 10,
+    const entered = [null, SELF_PLAY, SELF_PLAY, LEARN, GATE];
+    const boxes = parts.map(([title, lines, own], at) => ({
+      title,
+      lines,
+      isLit: own === stage,
+      isEntered: entered[at] === stage,
     }));
-    const edge = (box, side) =>
-      isStacked
-        ? [box.x + box.width / 2, box.y + side * box.height]
-        : [box.x + side * box.width, box.y + box.height / 2];
-    const style = (isLit) => ({ stroke: pen.palette[isLit ? STAGE_COLOURS[stage] : "soft"], width: isLit ? 2.5 : 1.2 });
-    parts.forEach(([title, lines, own], at) => {
-      drawPart(pen, boxes[at], title, lines, own === stage ? STAGE_COLOURS[stage] : null);
-      if (at)
-        pen.arrow(
-          edge(boxes[at - 1], 1),
-          edge(boxes[at], 0),
-          style(stage === [0, SELF_PLAY, SELF_PLAY, LEARN, GATE][at]),
-        );
-    });
-    const outer = (box, reach) =>
-      isStacked
-        ? [box.x + box.width + reach, box.y + box.height / 2]
-        : [box.x + box.width / 2, box.y + box.height + reach];
-    const back = style(stage === GATE && line.verdict.passed);
-    pen.path([outer(boxes[4], 0), outer(boxes[4], 28), outer(boxes[0], 28)], back);
-    pen.arrow(outer(boxes[0], 28), outer(boxes[0], 1), back);
-    if (!isStacked)
-      pen.text("over 55%: the challenger becomes champion", width / 2, outer(boxes[0], 18)[1], {
-        size: 12.5,
-        colour: back.stroke,
-      });
-    return isStacked ? boxes[4].y + size.height + 26 : outer(boxes[0], 66)[1];
-  }
-
-  #drawGames(pen, room) {
-    const { facts, tables } = this.tape;
-    const samples = facts.log[this.step - 1]?.samples ?? [];
-    const [cells, size] = [facts.shape[0] * facts.shape[1], Math.min((room.width - 28) / 3, room.height - 44)];
-    if (samples.length)
-      pen.text(`The first games of generation ${this.step}`, room.x, room.y, { size: 14, weight: 650, align: "left" });
-    samples.forEach(({ first, length, reward }, at) => {
-      const board = (moves) => tables.boards.stone.subarray((first + moves) * cells, (first + moves + 1) * cells);
-      const [played, order] = [Math.ceil(this.progress * length), []];
-      for (let move = 1; move <= played; move++)
-        board(move).forEach((stone, cell) => stone !== board(move - 1)[cell] && (order[cell] = move));
-      const frame = boardFrame(
-        facts,
-        board(0),
-        room.x + at * (size + 14),
-        room.y + 14,
-        size,
-        (size * facts.shape[0]) / facts.shape[1],
-      );
-      drawBoard(pen, facts, board(played), frame, { order, isReal: true });
-      pen.box(frame.x, frame.y, frame.width, frame.height, { stroke: pen.palette.soft, radius: 6 });
-      const words =
-        played < length ? `move ${played}` : reward ? `${PLAYER_NAMES[facts.game][reward > 0 ? 0 : 1]} won` : "a draw";
-      pen.text(words, frame.x + frame.width / 2, frame.y + frame.height + 13, { colour: pen.palette.soft });
-    });
+    const back = { words: "over 55%: the challenger becomes champion", isLit: stage === GATE && line.verdict.passed };
+    return drawTrainingLoop(pen, width, isStacked, boxes, back, STAGE_COLOURS[stage]);
   }
 
   #drawScores(pen, x, y, width) {
     const { palette } = pen;
     const { log, shares, passMark } = this.tape.facts;
     const judged = this.stage === GATE ? this.step : Math.max(this.step - 1, 0);
-    const meter = (top, words, share, colour) => {
-      pen.text(words, x, top, { align: "left", colour: palette.soft, fit: width - 50 });
-      pen.text(percent(share, 1), x + width, top, { align: "right", weight: 650 });
-      pen.box(x, top + 10, width, 12, { fill: palette.panel, stroke: palette.rule, radius: 3 });
-      pen.box(x, top + 10, width * share, 12, { fill: palette[colour], radius: 3 });
-    };
+    const meter = (top, ...rest) => drawMeter(pen, x, top, width, ...rest);
     const title = (words, top) => pen.text(words, x, top, { size: 14, weight: 650, align: "left", fit: width });
     title(judged ? `Gate match ${judged}` : "No gate match yet", y);
     if (judged) {

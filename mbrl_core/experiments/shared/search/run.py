@@ -13,7 +13,8 @@ from mbrl_core.experiments.shared.search.settings import SearchPageSettings, Sea
 from mbrl_core.experiments.shared.search.tables import Keyframe, search_tables
 from mbrl_core.experiments.shared.search.tree_export import MAX_EXPORTED_NODES, node_link_json
 from mbrl_core.experiments.shared.search.words import q_text, why_not_answers
-from mbrl_core.planning.search.tape import new_search_tape
+from mbrl_core.planning.search.tape import SearchTape, new_search_tape
+from mbrl_core.planning.search.tree import TreeBatch
 from mbrl_core.runtime.chunks import Chunks, Progress, Work, between
 from mbrl_core.runtime.memory import room_for
 from mbrl_core.settings import Refusal
@@ -119,6 +120,11 @@ class SearchRecording(Recording):
                 yield from room_for(search.tree_bytes)
                 yield from _running(paused, first)
 
+    def tables_of(
+        self, search: Search, trees: TreeBatch, inherited: Keyframe, keyframe: Keyframe, tape: SearchTape
+    ) -> dict[str, Records]:
+        return search_tables(self.here, trees, inherited, keyframe, tape, search.facts()["expandsAll"])
+
     def _tables(self, search: Search, first: int, last: int) -> dict[str, Records]:
         with search_at(search, first - 1) as paused:
             keyframe = Keyframe.of(paused.run_to(first - 1))
@@ -126,7 +132,7 @@ class SearchRecording(Recording):
             most_choices = depth + last - first + 2 if self.here.is_text else None
             tape = new_search_tape(self.here.rules, last - first + 1, most_choices)
             trees = paused.run_to(last, tape)
-            tables = search_tables(self.here, trees, paused.inherited, keyframe, tape, search.facts()["expandsAll"])
+            tables = self.tables_of(search, trees, paused.inherited, keyframe, tape)
         if len(self.lanes) > 1:
             # The tree's depth before the window and after each iteration, since the deepest node may not be drawn.
             depths = np.unique(tables["backups"]["iteration"], return_counts=True)[1] - 1

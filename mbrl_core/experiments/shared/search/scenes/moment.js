@@ -180,6 +180,11 @@ export class SearchMoment {
     );
   }
 
+  /** In the tree, for a node that is so tall. */
+  widthOf(node, size) {
+    return size;
+  }
+
   /** Who made the move that leads here, and so whose viewpoint this node's Q takes. */
   moverOf(node) {
     return this.nodes.player[this.nodes.parent[node]];

@@ -1,4 +1,4 @@
-// The AlphaGo Zero page's Game and Network menus. Python gives their options, as they depend on the network in use.
+// The self-play pages' Game and Network menus. Python gives their options, as they depend on the network in use.
 import { element, fill, whenChanged } from "../../../../player/js/dom.js";
 
 function actionMenu(channel, key, changed) {

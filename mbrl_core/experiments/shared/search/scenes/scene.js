@@ -30,6 +30,7 @@ const NARROWEST_CAPTION = 170;
 
 export class SearchScene {
   trees = [new TreeView(), new TreeView()];
+  Moment = SearchMoment;
   lane = 0; // whose panels are on show
   hovered = null;
   selection = { moves: null, asked: null }; // as the settings have it, for either tree
@@ -50,7 +51,7 @@ export class SearchScene {
       if (tape !== this.tape || step !== this.moment.step) this.hovered = null;
       Object.assign(this, {
         tape,
-        moments: tape.facts.lanes.map((_, lane) => new SearchMoment(tape, lane, { step, part })),
+        moments: tape.facts.lanes.map((_, lane) => new this.Moment(tape, lane, { step, part })),
       });
     });
     this.follow = whenChanged((nodeText, whyText) => {
@@ -129,12 +130,19 @@ export class SearchScene {
     this.player.body.classList.add("has-toolbar");
   }
 
+  /** The algorithm's box, and what makes a moment's sentence. */
+  wordsFor(facts) {
+    if (facts.puct) return { title: "PUCT, at each iteration", lines: puctLines(facts), sentence: puctSentence };
+    const title = facts.model ? `UCT on a learned model: ${facts.model.toLowerCase()}` : "UCT, at each iteration";
+    return { title, lines: uctLines(facts), sentence: searchSentence };
+  }
+
   #open(facts) {
     this.facts = facts;
     this.tools.show(facts);
-    const uctTitle = facts.model ? `UCT on a learned model: ${facts.model.toLowerCase()}` : "UCT, at each iteration";
-    this.box.write(...(facts.puct ? ["PUCT, at each iteration", puctLines(facts)] : [uctTitle, uctLines(facts)]));
-    this.sentence = facts.puct ? puctSentence : searchSentence;
+    const { title, lines, sentence } = this.wordsFor(facts);
+    this.box.write(title, lines);
+    this.sentence = sentence;
     this.scoreArithmetic = facts.own?.score ? ownScoreArithmetic : facts.puct ? puctArithmetic : scoreArithmetic;
     this.offerWhyNot(facts.legal.map((move) => [move, facts.moveNames[move]]));
   }

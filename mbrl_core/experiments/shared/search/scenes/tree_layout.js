@@ -10,7 +10,7 @@ const ROOM_FOR_ROOT_MOVES = 340; // the height from which they stay in view with
 const SKIP_HEIGHT = 20;
 const PIXELS_A_NODE = 7; // of the width, for choosing how many nodes to show
 
-const roomFor = ({ size, label }) => size + clamp(size / 6, 2, 8) + (label === "beside" ? LABEL_WIDTH : 0);
+const roomFor = ({ size, width, label }) => width + clamp(size / 6, 2, 8) + (label === "beside" ? LABEL_WIDTH : 0);
 
 /** Sizes one row's spots, given most important first, and returns those that fit. */
 function fitRow(moment, row, width, zoom, isShort) {
@@ -27,6 +27,7 @@ function fitRow(moment, row, width, zoom, isShort) {
       isShort ? FEATURED : LARGEST,
     );
     spot.size = Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST));
+    spot.width = moment.widthOf(spot.node, spot.size);
     return roomFor(spot);
   };
   let spare = width;
@@ -89,6 +90,7 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
   const tooFew = moment.visits.toSorted().at(-1 - Math.round(width / PIXELS_A_NODE)) ?? 0;
   const isShort = Math.max(...lines.map((line) => line.length)) * (FEATURED + LABEL_HEIGHT + 24) > height;
   const rows = [[{ node: 0, depth: 0, x: width / 2, size: FEATURED + 4, label: "beside", isFeatured: true }]];
+  rows[0][0].width = moment.widthOf(0, rows[0][0].size);
   for (let depth = 1; ; depth++) {
     const labelsBeside = isShort && depth > 1;
     const offered = rows.at(-1).flatMap((parent) => {

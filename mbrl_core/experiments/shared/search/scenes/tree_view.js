@@ -48,7 +48,7 @@ export class TreeView {
     let [found, nearest] = [null, 8];
     for (const spot of this.#shownSpots) {
       const [spotX, spotY] = this.#onCanvas(spot);
-      const distance = Math.max(Math.abs(spotX - x), Math.abs(spotY - y)) - spot.size / 2;
+      const distance = Math.max(Math.abs(spotX - x) - spot.width / 2, Math.abs(spotY - y) - spot.size / 2);
       if (distance < nearest) [found, nearest] = [spot.node, distance];
     }
     return found;
@@ -139,7 +139,7 @@ export class TreeView {
     });
     const pen = new Pen(this.#layer.getContext("2d"), palette, font);
     pen.context.setTransform(density.pixels, 0, 0, density.pixels, -room.x * density.pixels, -room.y * density.pixels);
-    const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.size;
+    const isNear = (spot) => Math.abs(this.#onCanvas(spot)[0] - room.x - room.width / 2) < room.width / 2 + spot.width;
     const spots = this.#shownSpots.filter((spot) => isNear(spot) || (spot.parent && isNear(spot.parent)));
     this.#drawEdges(
       pen,
@@ -239,7 +239,10 @@ export class TreeView {
     const spot = this.layout.spots.get(node);
     if (!spot || spot.isSkipped) return;
     const [[x, y], side] = [this.#onCanvas(spot), spot.size + 2 * margin];
-    pen.box(x - side / 2, y - side / 2, side, side, { radius: Math.min(side / 4, 8), ...style });
+    pen.box(x - spot.width / 2 - margin, y - side / 2, spot.width + 2 * margin, side, {
+      radius: Math.min(side / 4, 8),
+      ...style,
+    });
   }
 
   #drawNode(pen, moment, spot) {
@@ -252,7 +255,7 @@ export class TreeView {
     const rim = moment.nodes.inherited[node]
       ? { stroke: palette.real, width: 2 }
       : { stroke: palette.soft, width: 0.6 };
-    pen.box(x - size / 2, y - size / 2, size, size, {
+    pen.box(x - spot.width / 2, y - size / 2, spot.width, size, {
       fill,
       ...rim,
       radius: isChance ? size / 2 : Math.min(size / 4, 6),
@@ -266,19 +269,15 @@ export class TreeView {
           weight: 700,
           colour,
         });
-    } else if (size >= SMALLEST_BOARD) {
-      const inner = size - (size >= 36 ? 8 : 6);
-      const frame = boardFrame(moment.facts, moment.board(node), x - inner / 2, y - inner / 2, inner);
-      drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
-    }
+    } else this.drawFace(pen, moment, spot, x, y);
     if (spot.label && (moment.visits[node] || node !== moment.leaf)) {
       const isBeside = spot.label === "beside";
-      const [labelX, labelY] = isBeside ? [x + size / 2 + 6, y + 2] : [x, y + size / 2 + 11];
+      const [labelX, labelY] = isBeside ? [x + spot.width / 2 + 6, y + 2] : [x, y + size / 2 + 11];
       const style = {
         size: 11,
         halo: palette.page,
         align: isBeside ? "left" : "center",
-        fit: isBeside ? LABEL_WIDTH - 4 : size + 4,
+        fit: isBeside ? LABEL_WIDTH - 4 : spot.width + 4,
       };
       pen.text(`N ${short(moment.visits[node])}`, labelX, labelY, { ...style, weight: 650 });
       if (hasValue)
@@ -301,6 +300,14 @@ export class TreeView {
         { fill: palette.soft, alpha: 0.7 },
       );
     }
+  }
+
+  /** What a node shows within its rim. */
+  drawFace(pen, moment, { node, size }, x, y) {
+    if (size < SMALLEST_BOARD) return;
+    const inner = size - (size >= 36 ? 8 : 6);
+    const frame = boardFrame(moment.facts, moment.board(node), x - inner / 2, y - inner / 2, inner);
+    drawBoard(pen, moment.facts, moment.board(node), frame, { before: moment.board(moment.nodes.parent[node]) });
   }
 
   /** In a user's game: the position's text within the node, and the move's name above it. */
@@ -369,7 +376,7 @@ export class TreeView {
     if (!spot || spot.isSkipped) return;
     const [[x, y], width] = [this.#onCanvas(spot), 14 + 5.5 * words.length];
     const [left, top] = [
-      Math.min(x + spot.size / 2 - 12, this.room.x + this.room.width - width - 1),
+      Math.min(x + spot.width / 2 - 12, this.room.x + this.room.width - width - 1),
       y - spot.size / 2 - (this.#hasNames ? 2 : 11),
     ];
     pen.box(left, top, width, 18, { fill, stroke: pen.palette.ink, width: 0.8, radius: 9 });

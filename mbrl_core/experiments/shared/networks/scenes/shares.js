@@ -1,6 +1,6 @@
 // A board that shows a share for each move: a prior, or the search's visits.
-import { percent } from "../../../player/js/numbers.js";
-import { drawPosition } from "../../shared/search/scenes/position.js";
+import { percent } from "../../../../player/js/numbers.js";
+import { drawPosition } from "../../search/scenes/position.js";
 
 /** The same share has the same shade on every board, so that boards can be compared. */
 export function drawShares(pen, facts, position, frame, shares, chosen, before) {
