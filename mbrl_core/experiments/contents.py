@@ -83,7 +83,14 @@ GROUPS: dict[str, list[Entry]] = {
             "A model encodes each frame as a few latent numbers, and predicts and plans with those.",
         ),
     ],
-    "Inside the model": [],
+    "Inside the model": [
+        Entry(
+            "muzero",
+            "MuZero",
+            "What must a model get right?",
+            "A search with no rules, in a model that is trained only to predict policies and values.",
+        ),
+    ],
 }
 PAGES = {entry.path: entry for entries in GROUPS.values() for entry in entries}
 

@@ -11,6 +11,7 @@ from mbrl_core.experiments.dyna.watch import watched_run
 from mbrl_core.experiments.mcts.watch import watched_search
 from mbrl_core.experiments.mcts.watch_match import watched_match
 from mbrl_core.experiments.rollouts.watch import watched_rollouts
+from mbrl_core.planning.search.learned_rules import is_model
 from mbrl_core.planning.search.result import SearchResult
 from mbrl_core.planning.search.rollout import RolloutResult
 from mbrl_core.player.watched import Watched
@@ -29,6 +30,10 @@ def watched(result: object) -> Watched:
             return watched_own_run(result)
         case Run():
             return watched_run(call_of(result))
+        case SearchResult() if is_model(call_of(result)["network"]):
+            from mbrl_core.experiments.muzero.watch import watched_muzero
+
+            return watched_muzero(call_of(result))
         case SearchResult() if call_of(result)["network"] is not None and is_built_in(call_of(result)["game"]):
             from mbrl_core.experiments.alphazero.watch import watched_puct
 

@@ -7,6 +7,7 @@ import re
 from mbrl_core.player.guide.notation import notation_of
 
 TERMS = {
+    "absorbing state": "A state that every action leads back to.",
     "actor-critic": "A learner with both a policy (the actor) and values (the critic), whose errors train the policy.",
     "aleatoric": "Uncertainty that comes from the world's own noise. More data does not remove it.",
     "asymptotic performance": "The level that a learner reaches in the end, however much experience that takes.",
@@ -31,6 +32,7 @@ TERMS = {
     "ε-greedy": "Take the action with the highest Q, except for a random one with probability ε.",
     "Gaussian": "The bell-shaped distribution that a mean and a standard deviation describe.",
     "Gaussian process": "A probability distribution over smooth functions, which data narrows exactly by Bayes' rule.",
+    "hidden state": "A model's own learned numbers for a position. They need not describe the board.",
     "horizon": "How many steps a plan looks ahead.",
     "KL divergence": "How much one distribution differs from another. It is 0 only if they are the same.",
     "komi": "Points added to White's score in Go, to make up for moving second.",
@@ -75,6 +77,7 @@ TERMS = {
     "tree policy": "The rule that picks moves inside a search tree, from the statistics of its nodes.",
     "UCB1": "A rule that takes the action with the highest mean return plus a bonus for few visits.",
     "UCT": "Monte Carlo tree search that selects moves by UCB1.",
+    "value equivalence": "A model's giving the same value backups as the real world, however else the two differ.",
     "value head": "The network's output that guesses the game's result from a position.",
     "value iteration": "Setting each state's value to its best action's expected update, until nothing changes.",
 }

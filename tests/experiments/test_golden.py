@@ -16,6 +16,9 @@ from mbrl_core.experiments.latent.run import record_open_loop
 from mbrl_core.experiments.latent.settings import LatentSettings
 from mbrl_core.experiments.models.planning import solve_both
 from mbrl_core.experiments.models.run import ModelSettings
+from mbrl_core.experiments.muzero.search import Study as MuZeroStudy
+from mbrl_core.experiments.muzero.search import record_tree
+from mbrl_core.experiments.muzero.settings import MuZeroSettings
 from mbrl_core.experiments.rollouts.run import RolloutSettings, record_rollouts
 from mbrl_core.experiments.shared.search.run import record_search
 from mbrl_core.experiments.shared.search.settings import SearchPageSettings
@@ -150,6 +153,12 @@ def test_alphazero():
     )
     search = finished(record_puct_search(Study.of(opened(AlphaZeroSettings, query))))
     assert search.outcomes[0].visits[-1] == pytest.approx([0, 195, 1, 1, 1, 1, 1], abs=3)
+
+
+def test_muzero():
+    query = "v=2&game=tic-tac-toe&network=shipped&run=&generation=16&moves=4_1&c=1.41&simulations=50&seed=0"
+    search = finished(record_tree(MuZeroStudy.of(opened(MuZeroSettings, query))))
+    assert search.outcomes[0].visits[-1] == pytest.approx([24, 0, 26, 0, 0, 0, 0, 0, 0], abs=2)
 
 
 def test_uncertainty_planning():

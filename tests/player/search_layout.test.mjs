@@ -24,7 +24,7 @@ function chain(length, height) {
     nodes: { id: range(length) },
     childrenOf: (node) => (node + 1 < length ? [node + 1] : []),
     ownVisits: () => 1,
-    widthOf: (node, size) => size,
+    shapeOf: (node, size) => ({ size, width: size }),
   };
   return layOutTree(moment, [range(length)], new Set(), 600, height, 1);
 }

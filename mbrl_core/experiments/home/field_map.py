@@ -99,6 +99,9 @@ SELF_PLAY = Method(
     "alphazero?game=tic-tac-toe&moves=&tab=train",
     "Trains a network on the games that the search plays against itself.",
 )
+MUZERO = Method(
+    "MuZero", "both", "muzero?moves=0_4_8_2", "Searches in a learned model that predicts only policies and values."
+)
 TRUE_MPC = Method(
     "MPC",
     "neither",
@@ -148,7 +151,7 @@ PLACES = {
     ("No model", "Ahead of time"): [Q_LEARNING, SARSA, REPLAY, REINFORCE, ACTOR_CRITIC],
     ("A learned model", "Ahead of time"): [DYNA_Q, DYNA_Q_PLUS, SWEEPING, DYNA_AC],
     ("A known model", "Ahead of time"): [VALUE_ITERATION, POLICY_ITERATION],
-    ("A learned model", "Both"): [VALUE_MPC, PIXEL_MPC],
+    ("A learned model", "Both"): [VALUE_MPC, PIXEL_MPC, MUZERO],
     ("A known model", "Both"): [ALPHAGO_ZERO, SELF_PLAY],
     ("A learned model", "At decision time"): [LEARNED_MCTS, PETS],
     ("A known model", "At decision time"): [ROLLOUTS, MCTS, OPEN_LOOP, TRUE_MPC],

@@ -22,7 +22,7 @@ LECTURE = [
         "The class works out each update. Direct and planning updates use the same formula.",
     ),
     Stop(8, "Dyna-Q", field_map.DYNA_Q.link, "Drag Planning steps to 0 and back. Then paint a wall on the path."),
-    Stop(6, "What planning costs", "compare?x=steps", "Switch the cost from real steps to updates."),
+    Stop(5, "What planning costs", "compare?x=steps", "Switch the cost from real steps to updates."),
     Stop(
         7,
         "A model goes out of date",
@@ -58,8 +58,8 @@ LECTURE = [
             "X can force a win, but rollouts settle on a move that only draws.", borrowed("rollouts:rollouts_only_draw")
         ),
     ),
-    Stop(10, "Tree search", "mcts?moves=0_4_1&at=8.3&quiz=1", "The class makes the next choices. Then drag c."),
-    Stop(9, "AlphaGo Zero", field_map.ALPHAGO_ZERO.link, "Turn the policy head off. Then open Train."),
+    Stop(8, "Tree search", "mcts?moves=0_4_1&at=8.3&quiz=1", "The class makes the next choices. Then drag c."),
+    Stop(7, "AlphaGo Zero", field_map.ALPHAGO_ZERO.link, "Turn the policy head off. Then open Train."),
     Stop(7, "Epistemic and aleatoric", "uncertainty?tab=ensemble", "Add points in the gap, and then add noise."),
     Stop(
         11,
@@ -68,4 +68,5 @@ LECTURE = [
         "Switch on rung 2. Then take the numbered presets, one for each rung.",
     ),
     Stop(6, "From pixels", field_map.PIXEL_MPC.link, "The same planner now runs in a learned latent state."),
+    Stop(5, "MuZero", field_map.MUZERO.link, "Drag Generation to 0 and back. Then take the preset After the end."),
 ]

@@ -14,6 +14,18 @@ UCT = _cited("Kocsis and Szepesvári", 2006, "Bandit based Monte-Carlo planning"
 ALPHAGO_ZERO = _cited(
     "Silver et al.", 2017, "Mastering the game of Go without human knowledge", "https://doi.org/10.1038/nature24270"
 )
+MUZERO = _cited(
+    "Schrittwieser et al.",
+    2020,
+    "Mastering Atari, Go, chess and shogi by planning with a learned model",
+    "https://arxiv.org/abs/1911.08265",
+)
+VALUE_EQUIVALENCE = _cited(
+    "Grimm et al.",
+    2020,
+    "The value equivalence principle for model-based reinforcement learning",
+    "https://papers.nips.cc/paper/2020/hash/3bb585ea00014b0e3ebe4c6dd165a358-Abstract.html",
+)
 PETS = _cited(
     "Chua et al.",
     2018,

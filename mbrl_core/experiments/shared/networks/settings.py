@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 PAGE_BUDGETS = tuple(budget for budget in BUDGETS if budget <= 10_000)
 GAMES = {"tic-tac-toe": "Tic-tac-toe", "connect-four": "Connect Four", "go-5": "Go, 5x5"}
 _STARTS = {name: PositionSettings(game=name.removesuffix("-5"), board=5) for name in GAMES}
+NO_MENUS = {name: {"options": [], "value": ""} for name in ("game", "network")}  # for a network that a caller brings
 _LAST = 10_000
 _NETWORKS = {"shipped": "Shipped", "trained": "Trained here"}
 GENERATION = Integer("generation", "Generation", 0, _LAST, help="The network after so many rounds of self-play.")

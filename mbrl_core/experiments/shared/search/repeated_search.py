@@ -20,7 +20,7 @@ from mbrl_core.planning.search.uct import run_uct
 from mbrl_core.player.topic import Playback, Scene, Topic
 from mbrl_core.player.watched import Watched, fitted
 from mbrl_core.results import Call
-from mbrl_core.runtime.chunks import Chunks
+from mbrl_core.runtime.chunks import Chunks, Experiment
 
 _NETWORK_COST = 200  # in rollout moves; it is low enough that every search that `mcts` allows can be played
 
@@ -99,12 +99,14 @@ def record_repeated(asked: tuple[RepeatedSearch, bool]) -> Chunks[SearchRecordin
     return record_searches([search], wants_truth)
 
 
-def watched_repeat(search: RepeatedSearch, topic: Topic[Any], defaults: Any, scene_name: str) -> Watched:
+def watched_repeat(
+    search: RepeatedSearch, topic: Topic[Any], defaults: Any, scene_name: str, record: Experiment[Any] = record_repeated
+) -> Watched:
     """In one of a topic's scenes, with a slider for each argument that its page's settings can hold."""
     settings, sliders = fitted(defaults, c=search.c, simulations=search.simulations)
 
     def scene(s: Any) -> Scene:
         asked = search.at(s, sliders), s.truth
-        return Scene(scene_name, sliders, lambda runs: Playback(runs.result(record_repeated, asked)))
+        return Scene(scene_name, sliders, lambda runs: Playback(runs.result(record, asked)))
 
     return Watched.of_result(topic, settings, scene, also=["truth"])

@@ -180,9 +180,9 @@ export class SearchMoment {
     );
   }
 
-  /** In the tree, for a node that is so tall. */
-  widthOf(node, size) {
-    return size;
+  /** The height and the width that a node takes in the tree, when it is offered a square of this size. */
+  shapeOf(node, size) {
+    return { size, width: size };
   }
 
   /** Who made the move that leads here, and so whose viewpoint this node's Q takes. */

@@ -26,8 +26,7 @@ function fitRow(moment, row, width, zoom, isShort) {
       largest,
       isShort ? FEATURED : LARGEST,
     );
-    spot.size = Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST));
-    spot.width = moment.widthOf(spot.node, spot.size);
+    Object.assign(spot, moment.shapeOf(spot.node, Math.floor(Math.max(size, spot.isFeatured ? FEATURED : SMALLEST))));
     return roomFor(spot);
   };
   let spare = width;
@@ -89,8 +88,9 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
   const featured = new Set(lines.flat());
   const tooFew = moment.visits.toSorted().at(-1 - Math.round(width / PIXELS_A_NODE)) ?? 0;
   const isShort = Math.max(...lines.map((line) => line.length)) * (FEATURED + LABEL_HEIGHT + 24) > height;
-  const rows = [[{ node: 0, depth: 0, x: width / 2, size: FEATURED + 4, label: "beside", isFeatured: true }]];
-  rows[0][0].width = moment.widthOf(0, rows[0][0].size);
+  const rows = [
+    [{ node: 0, depth: 0, x: width / 2, ...moment.shapeOf(0, FEATURED + 4), label: "beside", isFeatured: true }],
+  ];
   for (let depth = 1; ; depth++) {
     const labelsBeside = isShort && depth > 1;
     const offered = rows.at(-1).flatMap((parent) => {

@@ -1,0 +1,1 @@
+"""What must a model get right?"""
