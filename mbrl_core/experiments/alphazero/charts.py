@@ -1,8 +1,11 @@
 """How self-play goes, how visits become a policy, and how a search recovers from a wrong prior."""
 
+from typing import cast
+
 import numpy as np
 
 from mbrl_core.agents.self_play.gate import PASS_MARK
+from mbrl_core.agents.self_play.recipe import Recipe
 from mbrl_core.experiments.alphazero.search import REFERENCE_SIMULATIONS, Recovery
 from mbrl_core.experiments.alphazero.training import SelfPlayRecording
 from mbrl_core.experiments.shared import figures
@@ -89,13 +92,15 @@ def losses_chart(run: SelfPlayRecording) -> Chart:
 
 
 def gate_chart(run: SelfPlayRecording) -> Chart:
-    log, x = run.checkpoints.log, np.arange(1, run.length + 1)
-    passed, scores = np.array([line.verdict.passed for line in log]), np.array([line.verdict.score for line in log])
+    verdicts, x = [line.verdict for line in run.checkpoints.log if line.verdict], np.arange(1, run.length + 1)
+    passed, scores = np.array([each.passed for each in verdicts]), np.array([each.score for each in verdicts])
     traces = [
         figures.points(x[passed], scores[passed], "new champion", figures.GREEN, 9),
         figures.points(x[~passed], scores[~passed], "champion stays", figures.GREY, 9, "circle-open"),
         figures.line(generation_axis(run)["range"], [PASS_MARK] * 2, "55%", figures.GREY, "dot", 1.5, hoverinfo="skip"),
     ]
     y_axis = figures.axis("Score", range=[0, 1.04], tickformat=".0%")
-    caption = f"Each match is {run.checkpoints.recipe.gate_games} games, in pairs that share a random opening."
+    caption = (
+        f"Each match is {cast(Recipe, run.checkpoints.recipe).gate_games} games, in pairs that share a random opening."
+    )
     return figures.chart("gates", traces, TRAINING_HEIGHT, caption, xaxis=generation_axis(run), yaxis=y_axis)

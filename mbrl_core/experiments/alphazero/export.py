@@ -52,8 +52,8 @@ def _log(checkpoints: Checkpoints) -> Columns:
         positions=[line.positions for line in checkpoints.log],
         policy_loss=[line.policy_loss for line in checkpoints.log],
         value_loss=[line.value_loss for line in checkpoints.log],
-        gate_score=[line.verdict.score for line in checkpoints.log],
-        passed=[int(line.verdict.passed) for line in checkpoints.log],
+        gate_score=[line.verdict.score for line in checkpoints.log if line.verdict],
+        passed=[int(line.verdict.passed) for line in checkpoints.log if line.verdict],
     )
 
 

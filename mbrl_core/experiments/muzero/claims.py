@@ -50,7 +50,7 @@ def what_outlasts_the_game(fidelity: Fidelity) -> Verdict:
 
 def score_at_equal_simulations(standings: Standings) -> Verdict | None:
     match = standings.matches[LEARNED].get(BUDGETS[-1])
-    return match and Verdict(bisect([0.45, 0.55], match.score), match_words(standings))
+    return Verdict(bisect([0.45, 0.55], match.score), match_words(standings)) if match else None
 
 
 def search_finds_a_win_with_no_rules(s: MuZeroSettings, finish: Finisher) -> Finding:

@@ -111,8 +111,10 @@ def measure_fidelity(asked: tuple[Probed, int]) -> Chunks[Fidelity]:
         is_right = probed.decode(hidden[chosen], depth, players, is_over) == games.boards[places]
         results = reference.results(np.where(is_over, stretches.z[depth, chosen], values[places]))
         named = reference.results(probed.network.prediction(hidden[chosen])[:, -1])
-        shares = (float(each.mean()) for each in (is_right, is_right.all(axis=1), named == results))
-        return Score(*shares, _blind_share(games.boards[places], players), _blind_share(results, players))
+        squares, boards, agreed = (float(each.mean()) for each in (is_right, is_right.all(axis=1), named == results))
+        return Score(
+            squares, boards, agreed, _blind_share(games.boards[places], players), _blind_share(results, players)
+        )
 
     # Later positions have more stones to get wrong. So every depth is judged on those that the deepest can reach.
     deepest = min(DEEPEST, 2 * probed.game.max_length // 3)
