@@ -165,6 +165,8 @@ class NetworkSettings(Settings):
         implied: dict[str, Any] = {"generation": _LAST} if differs & {"network", *self.TRAINING_FIELDS} else {}
         implied |= {"moves": (), "generation": _LAST, "network": "shipped"} if differs & {"game", "run"} else {}
         new = self.replace(**implied | ({"run": ""} if "game" in differs else {}) | changes)
+        if not implied and "generation" not in differs:
+            return new
         game = new._networks_game() if new.run else new.game
         return new.replace(
             generation=new.checkpoints.kept_by(new.generation), game=game if game in self._games else new.game
