@@ -64,7 +64,9 @@ class Line:
 
     async def serve(self, scene: str) -> None:
         host = self._host
-        host.line = self
+        replaced, host.line = host.line, self
+        if replaced:
+            replaced.wake()  # or its socket would stay open, and its player would wait for answers that never come
         self._player = host.session.connect(scene)
         host.runs.connect(True)
         host.ask_again()

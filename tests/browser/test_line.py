@@ -125,3 +125,17 @@ def test_a_drag_ends_on_the_picture_and_panels_of_its_last_value(visit):
     viewer.page.reload()
     viewer.wait_for_picture()
     assert (viewer.picture(), viewer.page.locator(".candidates").inner_text()) == dragged
+
+
+def test_a_player_whose_line_was_taken_over_connects_again_unasked(visit):
+    """The player of the tab that has just been left may connect once more, and is then removed."""
+    viewer, addresses = visit("models"), []
+    viewer.page.on("websocket", lambda socket: addresses.append(socket.url))
+    viewer.go_to("Dyna")
+    before = len(addresses)
+    viewer.page.evaluate(
+        "address => (new WebSocket(address).onmessage = (event) => event.target.close(), 0)", addresses[-1]
+    )
+    viewer.until(lambda: len(addresses) >= before + 2)
+    viewer.slider("Planning steps").fill("0")
+    viewer.says("no planning")

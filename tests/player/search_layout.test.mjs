@@ -30,7 +30,7 @@ function chain(length, height) {
 }
 
 test("a deep tree shows its root and the node that the search has reached, at any depth", () => {
-  for (const height of [260, 420])
+  for (const height of [200, 300, 420])
     for (const depth of range(20)) {
       const layout = chain(20, height);
       const { count } = skipRows(layout, height, layout.spots.get(depth), null);

@@ -131,3 +131,7 @@ def test_a_link_to_a_step_that_has_gone_opens_the_first_and_says_so():
     reading = topic_of("dyna").read({"guide": "gone", "seed": "4"})
     assert (reading.staging.guide, reading.settings.seed) == (next(iter(topic_of("dyna").guide)), 4)
     assert [each.detail for each in reading.problems] == ["gone"]
+
+
+def test_a_norms_bars_hug_their_content_in_any_browser():
+    assert typeset(r"\beta \|\theta\|^2").mathml.count('lspace="0" rspace="0">‖') == 2

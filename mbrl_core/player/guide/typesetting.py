@@ -15,6 +15,7 @@ COLOURS = (  # of palette.js
 )
 _ROWS = ("math", "mrow", "mstyle", "mtd", "msqrt")  # in these, a run of children may be wrapped as one symbol
 _ACCENTS = {"^": "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}", "¯": "¯", "~": "\N{SMALL TILDE}"}  # a caret is too large
+_SPACES = {"‖": "0", "⋯": "0.17em"}  # on each side; Firefox and Chromium would each choose their own
 _HAVE_LIMITS = ("max", "min", "argmax", "argmin")
 _FUNCTIONS = re.compile(r"\\(arg\\m(?:ax|in)|ln|log|exp|tanh|sin|cos)(?![a-zA-Z])")  # the converter gives no space
 
@@ -110,6 +111,8 @@ def typeset(latex: str, notation: Sequence[Symbol] = (), is_block: bool = False)
     for node in math.iter():
         if node.tag == "mo" and (node.text or "").isalpha():
             node.attrib |= {"lspace": "0.17em", "rspace": "0.12em"}
+        if node.tag == "mo" and (space := _SPACES.get(node.text or "")):
+            node.attrib |= {"lspace": space, "rspace": space}
         if node.text == "\N{TILDE OPERATOR}":
             node.tag = "mo"  # the converter takes it for a letter
         if is_block and node.tag == "msub" and node[0].text in _HAVE_LIMITS:

@@ -30,6 +30,10 @@ function saveFile(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
+// While a page is laid out again, the old player lives on beside the new. The server answers one, so the newest connects.
+const liveLines = (globalThis.mbrlLines ??= new Set());
+const YIELDING_MILLISECONDS = 250;
+
 export class Line {
   outdated = () => {}; // is told which part of the page to have drawn again
   #status = new StatusLine();
@@ -38,8 +42,9 @@ export class Line {
   #failures = 0;
   #timer = 0;
 
-  constructor(channel) {
-    this.channel = channel;
+  constructor(channel, root) {
+    Object.assign(this, { channel, root });
+    liveLines.add(this);
     channel.send = (request) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) return; // it is repeated when the line is back
       this.#socket.send(JSON.stringify({ ...request, charts: channel.wantsCharts }));
@@ -55,6 +60,7 @@ export class Line {
   }
 
   close() {
+    liveLines.delete(this);
     this.#drop();
     this.#status.node.remove();
   }
@@ -76,9 +82,18 @@ export class Line {
       onmessage: ({ data }) => this.#hear(...readAnswer(new Uint8Array(data))),
       onclose: () => {
         if (this.#failures) this.#status.show({ words: "The line to the server is down. Trying again" });
-        this.#timer = setTimeout(() => this.#open(), RETRY_MILLISECONDS[this.#failures++] ?? RETRY_MILLISECONDS.at(-1));
+        this.#retry(RETRY_MILLISECONDS[this.#failures++] ?? RETRY_MILLISECONDS.at(-1));
       },
     });
+  }
+
+  #retry(milliseconds) {
+    this.#timer = setTimeout(() => {
+      const newest = [...liveLines].findLast((line) => line.root.isConnected) ?? this;
+      if (newest === this) return this.#open();
+      this.#status.show(null);
+      this.#retry(YIELDING_MILLISECONDS);
+    }, milliseconds);
   }
 
   #hear(message, body) {

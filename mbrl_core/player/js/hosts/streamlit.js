@@ -64,7 +64,7 @@ function open(shadow, facts, base) {
   useMathFont(new URL(facts.font, base));
   allowCopying();
   shadow.append(style, root);
-  const [writeAddress, line] = [keepAddress(channel), new Line(channel)];
+  const [writeAddress, line] = [keepAddress(channel), new Line(channel, root)];
   channel.placesChart = facts.isGuided;
   const view = mount(root, channel, writeAddress, new URL(facts.plotly, base));
   globalThis.mbrlConnectionWatcher ??= outlastServer();

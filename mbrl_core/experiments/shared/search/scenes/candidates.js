@@ -72,7 +72,7 @@ export class CandidateTable {
       onpointerdown: (event) => point(nodeAt(event)),
       onpointerleave: (event) => event.pointerType === "mouse" && point(null),
     });
-    this.node = element("section.card.grows.candidates");
+    this.node = element("section.card.fits.candidates");
     this.head = whenDifferent((isPuct, isOwn) => this.#head(isPuct, isOwn));
   }
 

@@ -6,7 +6,6 @@ import { clamp } from "../../../../player/js/numbers.js";
 export const SMALLEST_BOARD = 26;
 export const [LABEL_HEIGHT, LABEL_WIDTH] = [26, 46];
 const [FEATURED, LABELLED, LARGEST, SMALLEST] = [48, 36, 70, 7];
-const ROOM_FOR_ROOT_MOVES = 340; // the height from which they stay in view with the root
 const SKIP_HEIGHT = 20;
 const PIXELS_A_NODE = 7; // of the width, for choosing how many nodes to show
 
@@ -131,8 +130,9 @@ export function layOutTree(moment, lines, folded, width, height, zoom) {
  * Returns how far the rest has risen, how many rows are skipped, and that level.
  */
 export function skipRows({ rows, height: whole }, height, target, pan) {
-  const kept = height < ROOM_FOR_ROOT_MOVES ? 1 : 2;
   const topOf = ([spot]) => spot.y - spot.size / 2;
+  // The root's moves stay too, if that leaves room for one more row.
+  const kept = rows[2] && topOf(rows[2]) + SKIP_HEIGHT + FEATURED + LABEL_HEIGHT + 7 > height ? 1 : 2;
   const rises = rows.slice(kept).map((row, count) => count && topOf(row) - topOf(rows[kept]) - SKIP_HEIGHT);
   const enough = (bottom) => rises.findIndex((rise, at) => bottom - rise <= height || at === rises.length - 1);
   const nearest = rises.findLastIndex((rise, at) => !at || pan > (rise + rises[at - 1]) / 2);
