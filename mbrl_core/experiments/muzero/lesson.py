@@ -14,7 +14,9 @@ from mbrl_core.worlds.games.connect_four import ConnectFour
 
 BASE = MuZeroSettings(moves=(0, 4, 8, 2))
 FOUR = MuZeroSettings(
-    game="connect-four", generation=muzero_recipe_for(ConnectFour()).generations, moves=(3, 3, 2, 4, 3, 2, 4, 4)
+    game="connect-four",
+    generation=muzero_recipe_for(ConnectFour()).generations,
+    moves=(1, 3, 3, 5, 2, 0, 5, 3, 2, 2, 6, 1),
 )
 _UNTRAINED, _ENDING, _MATCH = (
     BASE.replace(generation=0, step_by="iteration"),
@@ -49,6 +51,7 @@ _PRESETS = [
             is_slow=True,
         ),
         FOUR,
+        Playhead(25, 0),
     ),
     Preset(
         "The loss",

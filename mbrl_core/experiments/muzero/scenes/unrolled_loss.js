@@ -32,7 +32,7 @@ function lossBoxes(count, width, height) {
   }
   const pitch = Math.min((width - LOSS_GUTTER + 16) / count, 200);
   const size = Math.min(pitch - 20, (height - 176) / 2);
-  const spare = Math.min((height - 176 - 2 * size) / 4, 22);
+  const spare = Math.min((height - 176 - 2 * size) / 4.5, 22);
   const [heights, gaps] = [
     [size, size, 34 + 2 * spare, 42],
     [36, 26 + spare, 24 + spare, 8 + spare / 2],
