@@ -14,6 +14,7 @@ GROUPS = [
     "control",
     "offline",
     "latent",
+    "imagination",
     "controls",
     "pages",
     "site",

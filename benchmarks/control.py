@@ -93,7 +93,7 @@ def at_random(name: str) -> float:
     return evaluated(env, without_model).mean_return
 
 
-def _every_seed(outcomes: Sequence[Outcome]) -> str:
+def every_seed(outcomes: Sequence[Outcome]) -> str:
     return ", ".join(f"{each.mean_return:.{1 if abs(each.mean_return) < 100 else 0}f}" for each in outcomes)
 
 
@@ -109,7 +109,7 @@ def rows() -> Iterator[Row]:
     for case, score, needed in zip(CASES, scores, needs, strict=True):
         outcomes = on_all_cores(ours, [(case, seed) for seed in case.seeds])
         passed = sum(each.mean_return >= score for each in outcomes)
-        yield Row(_title(case), _every_seed(outcomes), f"seeds at {score:.0f}", passed, f">= {case.seeds_to_pass}")
+        yield Row(_title(case), every_seed(outcomes), f"seeds at {score:.0f}", passed, f">= {case.seeds_to_pass}")
         slowest = max(each.learning_seconds for each in outcomes)
         action = max(each.seconds_an_action for each in outcomes)
         yield Row("… most CPU seconds", f"{1000 * action:.1f} ms an action", "", slowest, f"<= {case.most_seconds}")

@@ -17,6 +17,7 @@ _CHAPTERS = {
     "uncertainty": "",
     "control": "at=215",
     "latent": "at=14",
+    "imagination": "at=250",
     "muzero": "tab=loss&steps=7&at=7",
 }
 _RESIZE = "node => node.style.cssText += 'width: 864px; height: 480px !important; min-height: 0'"

@@ -37,11 +37,12 @@ from mbrl_core.worlds.tabular.maze_generator import generate_maze
 from mbrl_core.worlds.tabular.state_graph import state_graph
 
 if TYPE_CHECKING:
-    from mbrl_core.agents.control.agent import load_agent
     from mbrl_core.agents.control.learn_from_pixels import learn_from_pixels
     from mbrl_core.agents.control.learn_offline import learn_offline
     from mbrl_core.agents.control.pets import learn_control
     from mbrl_core.agents.control.read_log import read_log
+    from mbrl_core.agents.imagination.learn_policy import learn_policy
+    from mbrl_core.agents.load_agent import load_agent
     from mbrl_core.agents.self_play.alphazero import alphazero
     from mbrl_core.agents.self_play.checkpoints import load_network
     from mbrl_core.agents.self_play.muzero import muzero
@@ -82,6 +83,7 @@ __all__ = [
     "learn_control",
     "learn_from_pixels",
     "learn_offline",
+    "learn_policy",
     "load_agent",
     "load_network",
     "mcts",
@@ -119,7 +121,8 @@ _ON_FIRST_USE = {
     "learn_control": "agents.control.pets",
     "learn_from_pixels": "agents.control.learn_from_pixels",
     "learn_offline": "agents.control.learn_offline",
-    "load_agent": "agents.control.agent",
+    "learn_policy": "agents.imagination.learn_policy",
+    "load_agent": "agents.load_agent",
     "read_log": "agents.control.read_log",
     "load_network": "agents.self_play.checkpoints",
     "muzero": "agents.self_play.muzero",

@@ -59,3 +59,16 @@ class Model(Protocol):
 
         `belief` is one state for all the plans, or a row for each.
         """
+
+
+Policy = Callable[[Tensor], Tensor]  # from rows of states to rows of actions
+
+
+class ClosedLoopModel(Model, Protocol):
+    def follow(
+        self, policy: Policy, starts: Tensor, steps: int, generator: torch.Generator | None
+    ) -> tuple[Tensor, Trajectories]:
+        """A rollout from each start, with one particle, in which the policy chooses each action. Gradients pass.
+
+        The actions come first in the answer, as (steps, starts, numbers).
+        """

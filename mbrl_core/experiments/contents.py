@@ -85,6 +85,12 @@ GROUPS: dict[str, list[Entry]] = {
     ],
     "Inside the model": [
         Entry(
+            "imagination",
+            "Imagination",
+            "Can a policy learn inside the model?",
+            "An actor and a critic train on short rollouts that a learned model branches from real states.",
+        ),
+        Entry(
             "muzero",
             "MuZero",
             "What must a model get right?",

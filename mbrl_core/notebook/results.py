@@ -44,13 +44,17 @@ def watched(result: object) -> Watched:
             return watched_rollouts(call_of(result))
         case Match():
             return watched_match(result, call_of(result))
+        case Result() if hasattr(result, "actor"):
+            from mbrl_core.experiments.imagination.watch import watched_policy
+
+            return watched_policy(cast(Any, result), call_of(result))
         case Result() if hasattr(result, "learning_curve"):
             from mbrl_core.experiments.control.watch import watched_agent
 
             return watched_agent(cast(Any, result), call_of(result))
     raise ValueError(
-        "what must be a page's name, or a result of learn, dyna_q, check, mcts, rollout, arena or learn_control, "
-        f"not {type(result).__name__}"
+        "what must be a page's name, or a result of learn, dyna_q, check, mcts, rollout, arena, learn_control or "
+        f"learn_policy, not {type(result).__name__}"
     )
 
 

@@ -25,6 +25,7 @@ TERMS = {
     "ELBO": "The evidence lower bound: how well a latent model explains the frames, less how far each frame moves its "
     "belief from what it had predicted.",
     "ensemble": "Several models trained on the same task. Where they disagree, the data has not settled the answer.",
+    "entropy": "How random a distribution is. It is highest when all outcomes are equally likely.",
     "episode": "One run from a start to an ending.",
     "epistemic": "Uncertainty that comes from too little data. More data removes it.",
     "expected update": "An update that averages over all of a model's outcomes, each weighted by its probability.",
@@ -64,6 +65,7 @@ TERMS = {
     "PUCT": "AlphaGo Zero's selection rule: a move's mean value, plus a bonus that is weighted by its prior.",
     "Q-learning": "A model-free method that moves an action's value towards the reward plus the best next value.",
     "real step": "One action in the true world. Real steps are the costly thing that a model saves.",
+    "replay buffer": "A store of transitions, from which a learner draws random samples to train on.",
     "return": "The sum of the rewards from now on, each discounted by γ for every step of delay.",
     "rollout": "A run of imagined steps. In tree search it is played to the episode's end by a simple policy.",
     "rollout policy": "The quick, simple policy that picks the moves of a rollout. Often it is random.",

@@ -20,7 +20,7 @@ from mbrl_core.site.pages import Site, chapter_page, shared_files, with_navigati
 
 _MARKER = "mbrl-site.json"  # lists the chapters; without it a folder is somebody else's
 # So that no core is left alone with a long run at the end.
-_SLOWEST_FIRST = ("latent", "control", "muzero", "alphazero", "compare")
+_SLOWEST_FIRST = ("imagination", "latent", "control", "muzero", "alphazero", "compare")
 
 
 def _chapters_in(folder: Path) -> list[str]:

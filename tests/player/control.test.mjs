@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ControlMoment, beforeAction } from "../../mbrl_core/experiments/control/scenes/moment.js";
 import { planWords, splitTerms } from "../../mbrl_core/experiments/control/scenes/words.js";
-import { SIDE, drawFrame, frameOf, framesAt } from "../../mbrl_core/experiments/latent/scenes/film.js";
+import { framesAt } from "../../mbrl_core/experiments/latent/scenes/film.js";
+import { SIDE, drawFrame, frameOf } from "../../mbrl_core/experiments/shared/control/scenes/frames.js";
 import { range } from "../../mbrl_core/player/js/numbers.js";
 
 function poses(count, first) {

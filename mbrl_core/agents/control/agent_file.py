@@ -44,11 +44,11 @@ def _tensors(prefix: str, arrays: Arrays) -> list[Tensor]:
     return [torch.tensor(each) for each in under(prefix, arrays)]
 
 
-def _network_arrays(prefix: str, network: StateNetwork, limits: Iterable[float]) -> Arrays:
+def network_arrays(prefix: str, network: StateNetwork, limits: Iterable[float] = (-1, 1)) -> Arrays:
     return _named(prefix, [torch.tensor([*limits], dtype=torch.float64), *network.scale, *network.parameters])
 
 
-def _network_from(prefix: str, arrays: Arrays) -> tuple[StateNetwork, float, float] | None:
+def network_from(prefix: str, arrays: Arrays) -> tuple[StateNetwork, float, float] | None:
     if not (stored := _tensors(prefix, arrays)):
         return None
     limits, centre, std, *parameters = stored
@@ -57,20 +57,20 @@ def _network_from(prefix: str, arrays: Arrays) -> tuple[StateNetwork, float, flo
 
 
 def value_arrays(value: TerminalValue | None) -> Arrays:
-    return _network_arrays("value", value.network, (value.lowest, value.highest)) if value else {}
+    return network_arrays("value", value.network, (value.lowest, value.highest)) if value else {}
 
 
 def value_from(arrays: Arrays) -> TerminalValue | None:
-    return (stored := _network_from("value", arrays)) and TerminalValue(*stored)
+    return (stored := network_from("value", arrays)) and TerminalValue(*stored)
 
 
 def _termination_arrays(model: TerminationModel | None) -> Arrays:
     """Without an explorer's classifier, since an agent that has finished learning only exploits."""
-    return _network_arrays("termination", model.network, model.reward_range) if model else {}
+    return network_arrays("termination", model.network, model.reward_range) if model else {}
 
 
 def _termination_from(arrays: Arrays) -> TerminationModel | None:
-    return (stored := _network_from("termination", arrays)) and TerminationModel(stored[0], stored[1:])
+    return (stored := network_from("termination", arrays)) and TerminationModel(stored[0], stored[1:])
 
 
 def _reward_parts(reward: Reward | None) -> tuple[str | None, Arrays]:
@@ -156,8 +156,8 @@ def controller_parts(agent: Controller) -> tuple[Facts, Arrays]:
     }
     arrays |= value_arrays(agent.objective.value) | _box_arrays("observation_space", agent.observations)
     arrays |= {} if actions.is_discrete else _box_arrays("action_space", actions.space)
-    if agent.belief is not None and agent.action is not None and agent.result:
-        arrays |= _named("episode", [agent.belief, agent.action, agent.result.plan])
+    if agent.belief is not None and agent.action is not None:
+        arrays |= _named("episode", [agent.belief, agent.action, *([agent.result.plan] if agent.result else [])])
     return facts, arrays | _named("generator", [agent.generator.get_state()])
 
 
@@ -171,6 +171,6 @@ def controller_from[C: Controller](kind: type[C], facts: Facts, arrays: Arrays, 
     with contextlib.suppress(RuntimeError):  # another release of torch may keep its random state in another form
         agent.generator.set_state(*_tensors("generator", arrays))
     if episode := _tensors("episode", arrays):
-        agent.belief, agent.action, plan = episode
-        agent.result, agent.age = PlanningResult(plan, []), facts["age"]
+        agent.belief, agent.action, *plan = episode
+        agent.result, agent.age = PlanningResult(plan[0], []) if plan else None, facts["age"]
     return agent

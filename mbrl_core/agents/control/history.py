@@ -9,7 +9,6 @@ from mbrl_core.agents.control.dataset import Dataset
 from mbrl_core.formats.columns import Columns, columns_of
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.mpc import Controller
-from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.terminal_value import TerminalValue
 
 
@@ -34,9 +33,8 @@ class History:
         """Only the last sweep's value is kept, with its model."""
 
     def note_model(self, controller: Controller) -> None:
-        parts = controller.model, controller.observations, controller.actions, controller.planning
-        exploiting = Objective(controller.objective.value)
-        self.checkpoints[len(self._steps)] = ControlAgent(*parts, self._seed, objective=exploiting)
+        assert isinstance(controller, ControlAgent)
+        self.checkpoints[len(self._steps)] = controller.checkpoint(self._seed)
 
     def data(self) -> Dataset:
         steps = Transitions.stacked(self._steps)

@@ -18,7 +18,7 @@ taking turns in turns.py.
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, cast
 
 import gymnasium
@@ -84,7 +84,8 @@ def learn_control(
     times = fit_times(checks.whole_number("real_steps", real_steps, 1, MAX_REAL_STEPS), aggregate)
     agent = untrained_agent(env, seed, explore, terminal_value, planning)
     learner = with_own_model(built_in, model, agent.planning)
-    trained_agent(training(env, agent, learner, times, seed, explore=explore, terminal_value=terminal_value))
+    rungs = {"explore": explore, "terminal_value": terminal_value}
+    trained_agent(training(env, agent, learner, times, seed, History(seed), **rungs))
     if model is not None:  # it is fitted in place, so the earlier ones are gone
         agent.checkpoints = {times[-1]: agent.checkpoints[times[-1]]}
     return agent
@@ -115,7 +116,7 @@ def with_own_model(built_in: EnsembleLearner, model: Any, planning: Planning) ->
     return OwnLearner(members, built_in)
 
 
-def trained_agent(work: Work[ControlAgent]) -> ControlAgent:
+def trained_agent[A: ControlAgent](work: Work[A]) -> A:
     """Work through a run for a `learn_` function, and warn that function's caller if it found nothing to aim for."""
     agent = completed(work)
     if agent.warning:
@@ -128,10 +129,15 @@ class ModelLearner(Protocol):
 
 
 def training(
-    env: Env, agent: ControlAgent, learner: ModelLearner, times: Sequence[int], seed: int, **options: Any
+    env: Env,
+    agent: ControlAgent,
+    learner: ModelLearner,
+    times: Sequence[int],
+    seed: int,
+    history: History,
+    **options: Any,
 ) -> Work[ControlAgent]:
     """`pets`, with its options. It leaves the agent with its data, its learning curve and its checkpoints."""
-    history = History(seed)
     yield from pets(env, agent, learner, times, seed, history, **options)
     agent.data, agent.learning_curve, agent.checkpoints = history.data(), history.curve(), history.checkpoints
     return agent
@@ -148,10 +154,12 @@ def pets(
     explore: bool = False,
     terminal_value: bool = False,
     last_sweeps: int = LAST_SWEEPS,
+    after_step: Callable[[list[Transitions]], Work[None]] | None = None,
 ) -> Work[Controller]:
     """The loop of the box, with a fit after each of these numbers of real steps. Progress counts real steps.
 
     An exploring agent also fits as soon as it meets its first ending, and its first goal if it knew only failures.
+    `after_step` is for planning in the background, and is given the real steps so far.
     """
     steps, experience = list[Transitions](), acting(env, controller, seed, tape)
     generator, turns = torch.Generator().manual_seed(seed), Turns()
@@ -172,6 +180,8 @@ def pets(
             controller.model, controller.objective = model, (yield from between(done, done, fitting))
         is_exploring = explore and turns.is_exploring and not is_last
         controller.objective = controller.objective._replace(is_exploring=is_exploring)
+        if after_step:
+            yield from between(done, done, after_step(steps))
         if is_due and tape:
             tape.note_model(controller)
     controller.warning = "" if turns.has_aim else (_NO_GOAL if turns.has_terminated else _NO_AIM).format(len(steps))
@@ -198,7 +208,8 @@ def fit_objective(
     value = novelty_value = None
     if sweeps:
         lookahead = look_ahead(model, visited, controller.actions, generator)
-        value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
+        if controller.exploits_by_planning:
+            value = yield from fit_value(lookahead, generator, sweeps=sweeps, note=tape.note_sweep if tape else None)
         if novelty and not is_last:
             novelty_value = yield from fit_value(lookahead, generator, bonus=novelty, sweeps=_NOVELTY_SWEEPS)
     return Objective(value, novelty, novelty_value)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.control.agent import ControlAgent
 from mbrl_core.agents.control.agent_file import value_arrays, value_from
-from mbrl_core.agents.control.learn_from_pixels import pixel_run
+from mbrl_core.agents.control.learn_from_pixels import LATENTS, REAL_STEPS, UPDATES, pixel_run
 from mbrl_core.formats.weights_file import named, read_weights, under, write_weights
 from mbrl_core.models.dynamics.latent import LatentModel, Shape
 from mbrl_core.planning.trajectory.objective import Objective
@@ -21,7 +21,6 @@ from mbrl_core.worlds.control.actions import Actions
 from mbrl_core.worlds.control.pixel_pendulum import pixel_env
 
 KIND = "latent models, format 1"
-REAL_STEPS, UPDATES = 5000, 4500
 _EARLY_CHECKPOINTS = (20, 100, 500)  # kept besides the last, for the plain frames only
 _FIRST_LIVE = 5  # updates; a viewer is waiting for this checkpoint
 _LOSS_SPAN = 20  # updates, averaged into one point
@@ -49,7 +48,12 @@ class Checkpoints:
 
 
 def pixel_training(
-    variant: str, seed: int, real_steps: int = REAL_STEPS, updates: int = UPDATES, latents: int = 16, every: int = 0
+    variant: str,
+    seed: int,
+    real_steps: int = REAL_STEPS,
+    updates: int = UPDATES,
+    latents: int = LATENTS,
+    every: int = 0,
 ) -> Chunks[Checkpoints]:
     """Train an agent, which only the last result holds whole.
 

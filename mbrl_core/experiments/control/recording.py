@@ -13,8 +13,15 @@ from mbrl_core.agents.control.turns import Turns
 from mbrl_core.dynamics import DISCOUNT, Model, Trajectories
 from mbrl_core.experiments.control import maps, words
 from mbrl_core.experiments.control.tape import SHOWN_PLANS, ControlTape, PlanSearch
-from mbrl_core.experiments.shared.control.portrait import MAP_SIDE, grid_states, limits_of, pose_table, value_maps
-from mbrl_core.experiments.shared.control.views import VIEWS, Array, View
+from mbrl_core.experiments.shared.control.portrait import (
+    MAP_SIDE,
+    grid_states,
+    limits_of,
+    pose_table,
+    real_step_tables,
+    value_maps,
+)
+from mbrl_core.experiments.shared.control.views import VIEWS, Array, View, action_names, action_words
 from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.planning.trajectory.attitude import risk_adjusted
 from mbrl_core.planning.trajectory.objective import Objective
@@ -149,7 +156,7 @@ class ControlRecording(Recording):
             "warning": self.warning,
             "shownPlans": SHOWN_PLANS,
             **self._accounts(searches, splits, value_numbers),
-            "actions": [self._action_words(actions[step - 1]) for step in numbers],
+            "actions": [action_words(view, self.tape.actions, actions[step - 1]) for step in numbers],
             "episodes": self._episodes(numbers[-1]),
             "fits": [time for time in self.fits if 0 < time <= last],
             "whatIfs": list(what_ifs),
@@ -179,27 +186,9 @@ class ControlRecording(Recording):
     def _real_steps(self, last: int, actions: Array) -> dict[str, Records]:
         """All of them so far, since the portrait and the returns show the whole past."""
         past = Transitions(*(column[:last] for column in self.transitions))
-        starts, totals = np.maximum.accumulate(np.where(past.is_first, np.arange(last), 0)), np.cumsum(past.reward)
         in_force = np.searchsorted([search.step for search in self.searches], np.arange(1, last + 1), "right")
-        return {
-            "before": pose_table(self.view.pose(past.observation)),
-            "after": pose_table(self.view.pose(past.next_observation)),
-            "steps": table(
-                start=starts + 1,
-                force=self.view.force(actions),
-                reward=past.reward,
-                total=totals - (totals - past.reward)[starts],
-                terminated=past.terminated,
-                explored=np.array([False, *(search.is_exploring for search in self.searches)])[in_force],
-            ),
-        }
-
-    def _action_words(self, action: Array) -> str:
-        is_unnamed = self.tape.actions.is_discrete and not self.view.what_ifs
-        return f"action {self._action_names()[action.argmax()]}" if is_unnamed else self.view.action_words(action)
-
-    def _action_names(self) -> list[str]:
-        return [str(label).replace("-", "−") for label in self.tape.actions.labels]
+        explored = np.array([False, *(search.is_exploring for search in self.searches)])[in_force]
+        return real_step_tables(self.view, past, actions, explored)
 
     def _episodes(self, last: int) -> list[dict[str, Any]]:
         """Those begun by step `last`. One that goes on after it has no last step yet."""
@@ -283,7 +272,9 @@ class ControlRecording(Recording):
     def _what_if_actions(self) -> dict[str, list[float]]:
         size = self.tape.actions.size
         if self.tape.actions.is_discrete:
-            return self.view.what_ifs or dict(zip(self._action_names(), np.eye(size)[:6].tolist(), strict=False))
+            return self.view.what_ifs or dict(
+                zip(action_names(self.tape.actions), np.eye(size)[:6].tolist(), strict=False)
+            )
         return self.view.what_ifs or {"lowest": [-1] * size, "middle": [0] * size, "highest": [1] * size}
 
     @torch.no_grad()

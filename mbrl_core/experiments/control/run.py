@@ -65,11 +65,10 @@ class ControlRun:
             controller.model, controller.objective = self.truth, (yield from self._true_objective(tape))
             tape.note_model(controller)
         else:
-            times, rungs = (
-                fit_times(s.real_steps, s.aggregate),
-                {"explore": s.explores, "terminal_value": s.terminal_value},
+            times, explore, value = fit_times(s.real_steps, s.aggregate), s.explores, s.terminal_value
+            yield from pets(
+                self.env, controller, self.learner, times, s.seed, tape, explore=explore, terminal_value=value
             )
-            yield from pets(self.env, controller, self.learner, times, s.seed, tape, **rungs)
             tape.warning = controller.warning
         yield from between(1, 1, episode_returns(self.env, controller, 1, test_seed, tape))
         tape.is_complete = True
@@ -105,9 +104,9 @@ def record_control(s: ControlSettings) -> Chunks[ControlRecording]:
             yield Progress(share, recording)
     except EnvError as error:
         if recording is None:
-            raise Refusal(reported(error, s.task)) from None
+            raise Refusal(reported(error, VIEWS[s.task])) from None
         # A page keeps the last picture of a run that is refused, which suits only a run that was too long.
-        yield Progress(1.0, ControlRecording(recording.tape, failure=reported(error, s.task)))
+        yield Progress(1.0, ControlRecording(recording.tape, failure=reported(error, VIEWS[s.task])))
 
 
 def recordings(run: ControlRun) -> Chunks[ControlRecording]:
@@ -135,4 +134,4 @@ def learning_curve(trained: Trained) -> Chunks[Curve]:
     try:
         yield from ControlRun(trained.s).mean_returns(trained.fits)
     except EnvError as error:
-        raise Refusal(reported(error, trained.s.task)) from None
+        raise Refusal(reported(error, VIEWS[trained.s.task])) from None

@@ -8,16 +8,13 @@ from mbrl_core.experiments.control.recording import ControlRecording
 from mbrl_core.experiments.control.run import ControlRun, recordings
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.control.topic import TOPIC
-from mbrl_core.experiments.shared.control.environments import DIFFERS, copy_of, repeats
+from mbrl_core.experiments.shared.control.environments import INSTEAD, as_trained, copy_of
 from mbrl_core.experiments.shared.control.views import view_of
 from mbrl_core.player.topic import Playback, Scene
 from mbrl_core.player.watched import Watched, fitted
 from mbrl_core.results import Call
 from mbrl_core.runtime.chunks import Chunks
-from mbrl_core.runtime.torch_threads import one_thread
 from mbrl_core.settings import Refusal
-
-_INSTEAD = "agent.plot() shows its learning curve."
 
 
 class _Repeat(NamedTuple):
@@ -29,17 +26,12 @@ class _Repeat(NamedTuple):
 def _record(repeat: _Repeat) -> Chunks[ControlRecording]:
     s, call, agent = repeat
     view = view_of(call["env"])[1]._replace(make=lambda: copy_of(call["env"], s.real_steps))
-    chunks = recordings(ControlRun(s, view, call["reward"]))
-    while progress := one_thread()(next)(chunks, None):  # as the agent was trained, or sums would round otherwise
-        recording = progress.result
-        if agent and agent.data and recording and not repeats(recording.transitions, recording.length, agent.data):
-            recording.warning = DIFFERS
-        yield progress
+    return as_trained(recordings(ControlRun(s, view, call["reward"])), agent.data if agent else None)
 
 
 def _settings_of(agent: ControlAgent, call: Call) -> ControlSettings:
     if call.function.__name__ != "learn_control" or call["model"] is not None:
-        raise Refusal(f"The player shows an agent that learn_control has made with the built-in model. {_INSTEAD}")
+        raise Refusal(f"The player shows an agent that learn_control has made with the built-in model. {INSTEAD}")
     values = {name: call[name] for name in ("real_steps", "seed", "hidden", "aggregate", "explore", "terminal_value")}
     values |= {"members": call["members"]} if call["members"] > 1 else {"ensemble": False}
     values |= {"task": view_of(call["env"])[0], "reward": "learned" if call["reward"] == "learned" else "given"}
@@ -48,7 +40,7 @@ def _settings_of(agent: ControlAgent, call: Call) -> ControlSettings:
     # In open loop the page chooses its own horizon.
     if beyond := [name for name in values if name not in names] + ["replan"] * (not settings.replan):
         said = ", ".join(f"{name}={values[name]!r:.40}" for name in beyond)
-        raise Refusal(f"The player keeps to the limits of /control, which has no {said}. {_INSTEAD}")
+        raise Refusal(f"The player keeps to the limits of /control, which has no {said}. {INSTEAD}")
     return settings
 
 

@@ -129,6 +129,18 @@ VALUE_MPC = Method(
     "control?task=pendulum",
     "Plans a few steps ahead in a learned model, and lets a learned value stand for the rest, as TD-MPC does.",
 )
+DREAMER = Method(
+    "Dreamer",
+    "both",
+    "imagination?method=dreamer",
+    "Trains an actor by gradients through short rollouts of a learned model, with a critic for what follows.",
+)
+MBPO = Method(
+    "MBPO",
+    "both",
+    "imagination?method=mbpo&steps=400",
+    "Feeds a model-free learner on short rollouts that a learned model branches from real states.",
+)
 
 # The axes: each tick, and what it means.
 MODELS = {
@@ -149,7 +161,7 @@ LEARNS = {
 }
 PLACES = {
     ("No model", "Ahead of time"): [Q_LEARNING, SARSA, REPLAY, REINFORCE, ACTOR_CRITIC],
-    ("A learned model", "Ahead of time"): [DYNA_Q, DYNA_Q_PLUS, SWEEPING, DYNA_AC],
+    ("A learned model", "Ahead of time"): [DYNA_Q, DYNA_Q_PLUS, SWEEPING, DYNA_AC, MBPO, DREAMER],
     ("A known model", "Ahead of time"): [VALUE_ITERATION, POLICY_ITERATION],
     ("A learned model", "Both"): [VALUE_MPC, PIXEL_MPC, MUZERO],
     ("A known model", "Both"): [ALPHAGO_ZERO, SELF_PLAY],

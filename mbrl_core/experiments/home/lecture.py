@@ -21,7 +21,7 @@ LECTURE = [
         "dyna?world=abg&n=3&alpha=0.5&gamma=0.9&episodes=10&by=update&quiz=1",
         "The class works out each update. Direct and planning updates use the same formula.",
     ),
-    Stop(8, "Dyna-Q", field_map.DYNA_Q.link, "Drag Planning steps to 0 and back. Then paint a wall on the path."),
+    Stop(7, "Dyna-Q", field_map.DYNA_Q.link, "Drag Planning steps to 0 and back. Then paint a wall on the path."),
     Stop(5, "What planning costs", "compare?x=steps", "Switch the cost from real steps to updates."),
     Stop(
         7,
@@ -62,11 +62,17 @@ LECTURE = [
     Stop(7, "AlphaGo Zero", field_map.ALPHAGO_ZERO.link, "Turn the policy head off. Then open Train."),
     Stop(7, "Epistemic and aleatoric", "uncertainty?tab=ensemble", "Add points in the gap, and then add noise."),
     Stop(
-        11,
+        8,
         "Model predictive control",
         "control?task=river&steps=400&aggregate=0&replan=0&ensemble=0&explore=0&value=0&horizon=20&rounds=3",
         "Switch on rung 2. Then take the numbered presets, one for each rung.",
     ),
-    Stop(6, "From pixels", field_map.PIXEL_MPC.link, "The same planner now runs in a learned latent state."),
+    Stop(4, "From pixels", field_map.PIXEL_MPC.link, "The same planner now runs in a learned latent state."),
+    Stop(
+        6,
+        "A policy in the model",
+        f"{field_map.DREAMER.link}&at=200",
+        "The last real step has been taken. Ask whether the real return can still rise, and then play.",
+    ),
     Stop(5, "MuZero", field_map.MUZERO.link, "Drag Generation to 0 and back. Then take the preset After the end."),
 ]

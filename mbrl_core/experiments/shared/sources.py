@@ -51,6 +51,18 @@ TD_MPC = _cited(
     "https://arxiv.org/abs/2203.04955",
 )
 SAC = _cited("Haarnoja et al.", 2018, "Soft actor-critic", "https://arxiv.org/abs/1801.01290")
+MBPO = _cited(
+    "Janner et al.",
+    2019,
+    "When to trust your model: model-based policy optimization",
+    "https://arxiv.org/abs/1906.08253",
+)
+DREAMER = _cited(
+    "Hafner et al.",
+    2020,
+    "Dream to control: learning behaviors by latent imagination",
+    "https://arxiv.org/abs/1912.01603",
+)
 DEEP_ENSEMBLES = _cited(
     "Lakshminarayanan et al.",
     2017,

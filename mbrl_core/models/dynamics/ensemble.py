@@ -4,7 +4,8 @@ With several members it is the model of PETS (Chua et al. 2018): each particle s
 member's noise at every step. With one it is a plain network, followed along its mean.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from mbrl_core import checks
-from mbrl_core.dynamics import Trajectories
+from mbrl_core.dynamics import Policy, Trajectories
 from mbrl_core.models.dynamics.bilinear import BilinearEnsemble
 from mbrl_core.models.dynamics.termination import TerminationModel, fit_termination, with_endings
 from mbrl_core.models.dynamics.transitions import Transitions
@@ -71,26 +72,60 @@ class EnsembleDynamics:
         return torch.tensor(observation, dtype=torch.float32).flatten()
 
     def imagine(self, belief: Tensor, actions: Tensor, generator: torch.Generator | None) -> Trajectories:
-        """The loop stays in standard units. All plans meet the same noise, so that they compare fairly."""
-        members, size, (steps, plans, _) = self.networks.members, len(self._centre), actions.shape
-        start = belief.expand(members, plans, size)
-        state = (start.mT - self._centre) / self._std
-        pushes = ((actions.mT - self._action_centre) / self._action_std)[:, None].expand(-1, members, -1, -1)
+        """All plans meet the same noise, so that they compare fairly."""
+        members, (steps, plans, _) = self.networks.members, actions.shape
+        start = belief.expand(members, plans, len(self._centre))
+        pushes = self._standard_actions(actions)[:, None].expand(-1, members, -1, -1).unbind()
+        states, rewards = self._unrolled(start, lambda step, _: pushes[step], steps, self._noises(steps, 1, generator))
+        return self._trajectories(start, actions, states, rewards)
+
+    def follow(
+        self, policy: Policy, starts: Tensor, steps: int, generator: torch.Generator | None
+    ) -> tuple[Tensor, Trajectories]:
+        """The members get equal blocks of the starts. Each rollout stays with its member, and has its own noise."""
+        members, count, actions = self.networks.members, len(starts), []
+        share = math.ceil(count / members)
+        start = starts[torch.arange(members * share) % count].view(members, share, -1)
+
+        def push(_: int, state: Tensor) -> Tensor:
+            actions.append(policy(self._centre.addcmul(self._std, state).mT.flatten(0, 1)))
+            return self._standard_actions(actions[-1].unflatten(0, (members, share)))
+
+        states, rewards = (
+            each.flatten(1, 2)[:, None, :count]
+            for each in self._unrolled(start, push, steps, self._noises(steps, share, generator))
+        )
+        taken = torch.stack(actions)[:, :count]
+        return taken, self._trajectories(starts[None], taken, states, rewards)
+
+    def _standard_actions(self, actions: Tensor) -> Tensor:
+        return (actions.mT - self._action_centre) / self._action_std
+
+    def _noises(self, steps: int, columns: int, generator: torch.Generator | None) -> Sequence[Tensor]:
+        if generator is None or (members := self.networks.members) == 1:
+            return ()
+        return torch.randn(steps, members, len(self._y_centre), columns, generator=generator).unbind()
+
+    def _unrolled(
+        self, start: Tensor, push: Callable[[int, Tensor], Tensor], steps: int, noises: Sequence[Tensor]
+    ) -> tuple[Tensor, Tensor]:
+        """The states, and the networks' last output. The loop stays in standard units, and so does `push`."""
+        size, state = len(self._centre), (start.mT - self._centre) / self._std
         drift, reach = self._y_centre[:size] / self._std, self._y_std[:size] / self._std
-        is_noisy = generator is not None and members > 1
-        noises = torch.randn(steps, members, len(self._y_centre), 1, generator=generator).unbind() if is_noisy else ()
         path, answers = [], []
-        for step, push in enumerate(pushes):
-            answer, std = self.networks.networks.forward(torch.cat([state, push], 1))
+        for step in range(steps):
+            answer, std = self.networks.networks.forward(torch.cat([state, push(step, state)], 1))
             answers.append(answer)
-            answer = answer.addcmul(std, noises[step]) if is_noisy else answer
+            answer = answer.addcmul(std, noises[step]) if noises else answer
             path.append(state := (state + drift).addcmul_(answer[:, :size], reach).clamp_(*self._bounds))
-        states = (self._centre + self._std * torch.stack(path)).mT
+        return (self._centre + self._std * torch.stack(path)).mT, torch.stack(answers)[:, :, -1]
+
+    def _trajectories(self, start: Tensor, actions: Tensor, states: Tensor, last_outputs: Tensor) -> Trajectories:
+        """If the reward is learned, it is the networks' last output."""
         if self.reward:
             rewards = rewards_along(self.reward, start, self._actions.in_units(actions), states)
         else:
-            rewards = self._y_centre[size] + self._y_std[size] * torch.stack(answers)[:, :, size]
-            rewards = rewards.clamp(max=self.best_reward)
+            rewards = (self._y_centre[-1] + self._y_std[-1] * last_outputs).clamp(max=self.best_reward)
         return with_endings(states, rewards, self.termination, pays_endings=bool(self.reward))
 
 

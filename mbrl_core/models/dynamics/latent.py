@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from mbrl_core.dynamics import Trajectories
+from mbrl_core.dynamics import Policy, Trajectories
 
 _PICTURE_UNITS, _UNITS, _MIN_STD = 48, 64, 0.003
 _MOST_STATE, _MOST_SYMLOG = 1e4, 30  # a barely trained model diverges, and a value fitted in it must stay finite
@@ -173,3 +173,14 @@ class LatentModel(torch.nn.Module):
         states = self.rollout(belief.expand(actions.shape[1], -1), actions, None)[:, None]
         states = states.clamp(-_MOST_STATE, _MOST_STATE)
         return Trajectories(states[1:], *self.outcomes(states[:-1], actions[:, None]))
+
+    def follow(
+        self, policy: Policy, starts: Tensor, steps: int, generator: torch.Generator | None
+    ) -> tuple[Tensor, Trajectories]:
+        """Along the mean too, since that is the belief which the policy will be given."""
+        path, actions = [starts], []
+        for _ in range(steps):
+            actions.append(policy(path[-1]))
+            path.append(self.predicted(path[-1], actions[-1]).clamp(-_MOST_STATE, _MOST_STATE))
+        states, taken = torch.stack(path)[:, None], torch.stack(actions)
+        return taken, Trajectories(states[1:], *self.outcomes(states[:-1], taken[:, None]))

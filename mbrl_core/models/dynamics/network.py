@@ -1,7 +1,8 @@
-"""A small network from a state to a few numbers, for the termination model and the terminal value."""
+"""A small network from a state to a few numbers, for the termination model, the values and the actor."""
 
 import itertools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import torch
@@ -10,6 +11,12 @@ from torch import Tensor
 from mbrl_core.models.dynamics.novelty import StateScale
 
 _BLOCK = 2048  # states at a time, so that the hidden layers stay in the processor's cache
+
+
+def _layer(weights: Tensor, biases: Tensor, inputs: Tensor) -> Tensor:
+    if weights.dim() == 2:
+        return biases.addmm(weights, inputs)
+    return biases.baddbmm(weights, inputs.expand(len(weights), -1, -1))
 
 
 class StateNetwork(NamedTuple):
@@ -26,6 +33,13 @@ class StateNetwork(NamedTuple):
         parameters[1].normal_(generator=generator)
         return cls(scale, tuple(parameters))
 
+    @classmethod
+    def stacked(cls, networks: Sequence[Self]) -> Self:
+        """Several as one batch of products, with the first one's scale. `outputs` has a row for each."""
+        return cls(
+            networks[0].scale, tuple(map(torch.stack, zip(*(each.parameters for each in networks), strict=True)))
+        )
+
     def copy(self, is_trainable: bool = False) -> Self:
         return self._replace(parameters=tuple(p.detach().clone().requires_grad_(is_trainable) for p in self.parameters))
 
@@ -40,9 +54,9 @@ class StateNetwork(NamedTuple):
 
     def _activations(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         w1, b1, w2, b2, w3, b3 = self.parameters
-        first = b1.addmm(w1, inputs).relu_()
-        second = b2.addmm(w2, first).relu_()
-        return first, second, b3.addmm(w3, second)
+        first = _layer(w1, b1, inputs).relu_()
+        second = _layer(w2, b2, first).relu_()
+        return first, second, _layer(w3, b3, second)
 
     def outputs(self, inputs: Tensor) -> Tensor:
         return self._activations(inputs)[-1]
@@ -53,9 +67,9 @@ class StateNetwork(NamedTuple):
         error = (outputs - targets).mul_(2 / outputs.numel())
         for layer in reversed(range(len(below))):
             weights, biases = self.parameters[2 * layer : 2 * layer + 2]
-            weights.grad, biases.grad = error @ below[layer].T, error.sum(1, keepdim=True)
+            weights.grad, biases.grad = error @ below[layer].mT, error.sum(-1, keepdim=True)
             if layer:
-                error = (weights.T @ error).mul_(below[layer].sign())  # the slope of a ReLU is its output's sign
+                error = (weights.mT @ error).mul_(below[layer].sign())  # the slope of a ReLU is its output's sign
 
     def __call__(self, states: Tensor) -> Tensor:
         blocks = self.inputs(states).split(_BLOCK, 1)

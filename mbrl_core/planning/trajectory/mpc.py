@@ -27,6 +27,8 @@ from mbrl_core.worlds.control.actions import Actions
 class Controller:
     """Until it has a model it acts at random, and keeps to each draw for `hold` steps."""
 
+    exploits_by_planning = True  # if not, it has no use for a terminal value of the rewards
+
     def __init__(
         self,
         model: Model | None,
@@ -58,9 +60,7 @@ class Controller:
             chosen = self._random_action()
         else:
             self.belief = self.model.believe(self.belief, self.action, observation)
-            if self.result is None or self.planning.replan or self.age == self.planning.horizon:
-                self.result, self.age = self._search(self.model, self.belief), 0
-            chosen = self.actions.blended(self.result.plan[: self.age + 1])[-1]
+            chosen = self._choose(self.model, self.belief)
         self.action, self.age = self.actions.definite(chosen), self.age + 1
         return self.actions.for_env(self.action)
 
@@ -76,6 +76,11 @@ class Controller:
         if self.action is not None and self.age % self._hold:
             return self.action
         return 2 * torch.rand(self.actions.size, generator=self.generator) - 1
+
+    def _choose(self, model: Model, belief: Tensor) -> Tensor:
+        if self.result is None or self.planning.replan or self.age == self.planning.horizon:
+            self.result, self.age = self._search(model, belief), 0
+        return self.actions.blended(self.result.plan[: self.age + 1])[-1]
 
     def _search(self, model: Model, belief: Tensor) -> PlanningResult:
         p = self.planning

@@ -76,6 +76,9 @@ class PixelPendulumEnv(gymnasium.Env[Frame, NDArray[np.float32]]):
 
     def _seen(self) -> tuple[Frame, dict[str, Any]]:
         angle, spin = self._pendulum.state
+        return self.frame_at(angle), {"state": np.array([math.remainder(angle, 2 * math.pi), spin])}
+
+    def frame_at(self, angle: float) -> Frame:
         across, up = -math.sin(angle), math.cos(angle)
         along = np.clip(self._x * across + self._y * up, 0, _LENGTH)
         picture = self._shape(self._x - along * across, self._y - along * up, _RADIUS)
@@ -85,7 +88,8 @@ class PixelPendulumEnv(gymnasium.Env[Frame, NDArray[np.float32]]):
             picture = np.where(self._covered, 0.3, picture)
         if self._noise:
             picture = np.clip(picture + self.np_random.normal(0, self._noise, picture.shape), 0, 1)
-        return np.rint(255 * picture).astype(np.uint8), {"state": np.array([math.remainder(angle, 2 * math.pi), spin])}
+        frame: Frame = np.rint(255 * picture).astype(np.uint8)
+        return frame
 
 
 def pixel_env(variant: str) -> Env:

@@ -4,6 +4,7 @@ import { errorMap, noveltyMap, valueMap } from "./maps.js";
 import { ReturnsPanel } from "./returns.js";
 import { controlArithmetic, controlSentence, withFormula } from "./words.js";
 import { Portrait, tracePath } from "../../shared/control/scenes/portrait.js";
+import { STACKED_WIDTH, clipped, drawKey, inset } from "../../shared/control/scenes/rooms.js";
 import { SYSTEMS } from "../../shared/control/scenes/systems.js";
 import { menu, segments } from "../../../player/js/controls.js";
 import { element, fill, whenChanged } from "../../../player/js/dom.js";
@@ -22,11 +23,10 @@ const RUNGS = [
 ];
 const MAPS = { novelty: "Novelty", epistemic: "Disagreement", error: "True error" };
 const SWEEP_SECONDS = 0.25;
-const [STACKED_WIDTH, TALL_HEIGHT] = [620, 400];
+const TALL_HEIGHT = 400;
 
 /** Rooms for the system and for so many maps, with margins for their titles and axes, and the keys' last lines. */
 function roomsFor(width, height, maps) {
-  const inset = (x, y, wide, tall, left) => ({ x: x + left, y: y + 22, width: wide - left - 2, height: tall - 42 });
   if (width < STACKED_WIDTH) {
     const tall = (height - 34) / (maps + 1);
     return range(maps + 1).map((at) => inset(0, at * tall, width, tall, at ? 32 : 2));
@@ -249,23 +249,16 @@ class ControlScene {
       [tables.steps.terminated.subarray(0, dataSteps).includes(1) && "◆ an ending", "reward"],
       [map.unit, "soft"],
     ];
-    let [x, y] = [2, height - (width < STACKED_WIDTH ? 24 : 7)];
-    for (const [words, colour] of entries.filter(([words]) => words)) {
-      if (x + 5.6 * words.length > width) [x, y] = [2, y + 16];
-      pen.text(words, x, y, { size: 12, colour: pen.palette[colour], align: "left" });
-      x += pen.context.measureText(words).width + 14;
-    }
+    drawKey(pen, entries, width, height);
   }
 
   /** Draws a picture, clipped to its room, and then the trajectories where it says that they go. */
   #within(pen, room, drawPicture) {
-    const { moment, whatIf } = this;
-    const { palette, context } = pen;
-    context.save();
-    context.beginPath();
-    context.rect(room.x, room.y, room.width, room.height);
-    context.clip();
-    const picture = drawPicture();
+    return clipped(pen, room, () => this.#trajectories(pen, drawPicture()));
+  }
+
+  #trajectories(pen, picture) {
+    const [{ moment, whatIf }, { palette }] = [this, pen];
     const trace = (path, style) => tracePath(pen, path, picture, style);
     const imagined = { stroke: palette.imagined, dashed: true };
     moment.candidates.forEach((path, at) =>
@@ -276,8 +269,6 @@ class ControlScene {
     );
     for (const path of whatIf?.guessed ?? moment.trajectories) trace(path, { ...imagined, width: 1.8 });
     if (whatIf?.truth) trace(whatIf.truth, { stroke: palette.ink, width: 2 });
-    context.restore();
-    pen.box(room.x, room.y, room.width, room.height, { stroke: palette.rule });
     return picture;
   }
 }

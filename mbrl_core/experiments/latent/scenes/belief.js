@@ -1,7 +1,7 @@
 // A belief as a cloud of samples, beside the frame that it is given and the truth that it is not.
 import { flagButton, menu } from "../../../player/js/controls.js";
 import { fill, whenChanged } from "../../../player/js/dom.js";
-import { drawFrame, realRim } from "./film.js";
+import { drawFrame, realRim } from "../../shared/control/scenes/frames.js";
 import { beliefArithmetic, beliefSentence, degrees } from "./words.js";
 import { clamp, fixed, range } from "../../../player/js/numbers.js";
 import { storyPanel } from "../../../player/js/drawing/panels.js";

@@ -1,7 +1,8 @@
 // The model as a diagram, with what each part holds at this step.
 import { drawPart } from "../../../player/js/drawing/diagram.js";
 import { clamp, figures, fixed } from "../../../player/js/numbers.js";
-import { SIDE, drawFrame, imaginedRim, framesAt, realRim } from "./film.js";
+import { framesAt } from "./film.js";
+import { SIDE, drawFrame, imaginedRim, realRim } from "../../shared/control/scenes/frames.js";
 
 function drawState(pen, values, reach, { x, y, width, height }, colour) {
   const [stride, middle] = [(width - 24) / values.length, y + 48 + (height - 56) / 2];

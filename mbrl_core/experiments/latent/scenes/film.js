@@ -1,30 +1,8 @@
-// Frames from a tape, each SIDE pixels square and grey.
+// The film strip: real frames, and the model's.
 import { range } from "../../../player/js/numbers.js";
-
-export const SIDE = 32;
-
-/** One frame's pixels, row by row. */
-export const frameOf = ({ pixel }, number) => pixel.subarray(number * SIDE ** 2, (number + 1) * SIDE ** 2);
 
 /** The table and frame number for each row of the film strip at this step: real, filtered, and any rollouts. */
 export function framesAt({ facts: { close, rollouts }, tables }, step) {
   const imagined = range(step > close ? rollouts : 0).map((at) => [tables.rollouts, (step - close) * rollouts + at]);
   return [[tables.real, step], [tables.redrawn, step], ...imagined];
 }
-
-function sheetOf({ pixel }) {
-  const image = new ImageData(SIDE, pixel.length / SIDE);
-  pixel.forEach((grey, at) => image.data.fill(grey, 4 * at, 4 * at + 3).fill(255, 4 * at + 3, 4 * at + 4));
-  const sheet = new OffscreenCanvas(image.width, image.height);
-  sheet.getContext("2d").putImageData(image, 0, 0);
-  return sheet;
-}
-
-export function drawFrame(pen, table, number, x, y, size, rim) {
-  pen.context.imageSmoothingEnabled = false;
-  pen.context.drawImage((table.sheet ??= sheetOf(table)), 0, number * SIDE, SIDE, SIDE, x, y, size, size);
-  if (rim) pen.box(x - 1.5, y - 1.5, size + 3, size + 3, { width: 2, radius: 3, ...rim });
-}
-
-export const realRim = ({ palette }) => ({ stroke: palette.real });
-export const imaginedRim = ({ palette }) => ({ stroke: palette.imagined, dashed: true });

@@ -1,7 +1,8 @@
 // A latent model at work: its parts, and film strips of the truth, its reconstruction and its rollouts.
 import { flagButton, menu } from "../../../player/js/controls.js";
 import { fill, whenChanged } from "../../../player/js/dom.js";
-import { drawFrame, framesAt } from "./film.js";
+import { framesAt } from "./film.js";
+import { drawFrame } from "../../shared/control/scenes/frames.js";
 import { drawModel } from "./diagram.js";
 import { openLoopArithmetic, openLoopSentence } from "./words.js";
 import { clamp, range, whole } from "../../../player/js/numbers.js";

@@ -1,7 +1,7 @@
 // The viewer's torques go to the real pendulum and to a model that predicts in open loop.
 import { menu } from "../../../player/js/controls.js";
 import { element, fill } from "../../../player/js/dom.js";
-import { SIDE, drawFrame, imaginedRim, frameOf, realRim } from "./film.js";
+import { SIDE, drawFrame, imaginedRim, frameOf, realRim } from "../../shared/control/scenes/frames.js";
 import { takeKeys } from "./keys.js";
 import { steerArithmetic, steerSentence } from "./words.js";
 import { storyPanel } from "../../../player/js/drawing/panels.js";

@@ -1,12 +1,13 @@
 """The phase portrait: its limits, poses on it, and maps over a grid on it. A map's rows run from the top."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
 from mbrl_core.experiments.shared.control.views import Array, Limits, View
+from mbrl_core.models.dynamics.transitions import Transitions
 from mbrl_core.tape import Records, table
 
 MAP_SIDE = 36
@@ -25,10 +26,8 @@ def levels(shares: Sequence[Array]) -> Records:
 
 
 @torch.no_grad()
-def value_maps(
-    states: torch.Tensor, values: Sequence[Callable[[torch.Tensor], torch.Tensor]]
-) -> tuple[Records, list[dict[str, Any]]]:
-    """Each map runs from its own lowest value to its highest, which come with it."""
+def value_maps(states: torch.Tensor, values: Sequence[Any]) -> tuple[Records, list[dict[str, Any]]]:
+    """Of functions of states. Each map runs from its own lowest value to its highest, which come with it."""
     shares, ranges = [], []
     for value in values:
         heights = np.nan_to_num(value(states).numpy())
@@ -55,3 +54,21 @@ def limits_of(view: View, observations: Array) -> Limits:
         for edge, side in ((poses.min(axis=0), -1), (poses.max(axis=0), 1))
     )
     return left, right, low, high
+
+
+def real_step_tables(view: View, past: Transitions, actions: Array, explored: Array) -> dict[str, Records]:
+    """Each step's poses, and its episode's start and return so far. `actions` are in the environment's units."""
+    starts = np.maximum.accumulate(np.where(past.is_first, np.arange(len(actions)), 0))
+    totals = np.cumsum(past.reward)
+    return {
+        "before": pose_table(view.pose(past.observation)),
+        "after": pose_table(view.pose(past.next_observation)),
+        "steps": table(
+            start=starts + 1,
+            force=view.force(actions),
+            reward=past.reward,
+            total=totals - (totals - past.reward)[starts],
+            terminated=past.terminated,
+            explored=explored,
+        ),
+    }

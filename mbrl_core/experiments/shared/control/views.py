@@ -4,7 +4,7 @@ import functools
 import math
 import os
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from mbrl_core.experiments.shared.own_code import load_own
 from mbrl_core.worlds.control import reef, river
 from mbrl_core.worlds.control.env_calls import EnvError
+
+if TYPE_CHECKING:  # it brings torch, which settings can do without
+    from mbrl_core.worlds.control.actions import Actions
 
 Array = NDArray[Any]
 Limits = tuple[float, float, float, float]  # left, right, low, high
@@ -192,6 +195,16 @@ def _own_view(reference: str) -> View:
     make = functools.partial(make_own, reference)
     view = View(title, make, _first_three, _into_first_two, axes, None, 0.06, 200, 100, {}, {}, _own_action)
     return view._replace(left_out="the rest at their means")
+
+
+def action_names(actions: Actions) -> list[str]:
+    return [str(label).replace("-", "−") for label in actions.labels]
+
+
+def action_words(view: View, actions: Actions, action: Array) -> str:
+    """As the view words it, or by its number if it is a discrete action that the view has no name for."""
+    is_unnamed = actions.is_discrete and not view.what_ifs
+    return f"action {action_names(actions)[action.argmax()]}" if is_unnamed else view.action_words(action)
 
 
 def view_of(env: gymnasium.Env[Any, Any]) -> tuple[str, View]:

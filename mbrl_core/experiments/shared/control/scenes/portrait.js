@@ -11,6 +11,7 @@ export const returnText = (value) => (Math.abs(value) < 1000 ? figures(value) : 
 
 // A map has a `title`. Once it has something to show, it has a `column` of which it is the `number`th stretch, the
 // `share` of its strongest `shade` for an entry there, and the `ends` of its scale. `words` are written across it.
+// If its scale runs through 0, it has `isSigned`. `dataColour` names the colour of the real steps' marks.
 export const byteShare = (level) => level / 255;
 
 /** A canvas that is painted again only when its key changes. */
@@ -44,7 +45,7 @@ export class Portrait {
       context.drawImage(this.#map.canvas, ...box);
     }
     if (this.#data.isStale(moment.tape, dataSteps, ...box, palette, density.pixels))
-      this.#paintData(pen, room, moment, dataSteps, place);
+      this.#paintData(pen, room, moment, dataSteps, place, palette[map.dataColour ?? "ink"]);
     context.drawImage(this.#data.canvas, ...box);
     const { flag } = moment.facts.scenery;
     if (flag) pen.path([place([flag, 0]), place([flag, high])], { stroke: palette.gold, width: 3 });
@@ -80,7 +81,7 @@ export class Portrait {
     pen.text(map.ends[1], end, room.y - 10, { ...small, align: "right" });
     const [lowWidth, highWidth] = map.ends.map((words) => context.measureText(words).width + 4);
     const width = clamp(room.width - titleWidth - lowWidth - highWidth - 10, 12, 110);
-    pen.legend("", end - highWidth - width, room.y - 14, width, 0, map.shade, []);
+    pen.legend("", end - highWidth - width, room.y - 14, width, map.isSigned ? -map.shade : 0, map.shade, []);
     pen.text(map.ends[0], end - highWidth - width - 4, room.y - 10, { ...small, align: "right" });
   }
 
@@ -92,15 +93,15 @@ export class Portrait {
     });
   }
 
-  #paintData({ palette, font }, room, { facts, tables }, dataSteps, place) {
+  #paintData({ palette, font }, room, { facts, tables }, dataSteps, place, colour) {
     const [scale, { canvas }] = [density.pixels, this.#data];
     Object.assign(canvas, { width: Math.round(room.width * scale), height: Math.round(room.height * scale) });
     const pen = new Pen(canvas.getContext("2d"), palette, font);
     pen.context.setTransform(scale, 0, 0, scale, -room.x * scale, -room.y * scale);
     for (let row = 0; row < dataSteps; row++) {
       const [x, y] = place(poseAt(tables.before, row));
-      if (row < facts.randomSteps) pen.disc(x, y, 2.4, { stroke: palette.ink, width: 1, alpha: 0.7 });
-      else pen.disc(x, y, 1.5, { fill: palette.ink, alpha: 0.65 });
+      if (row < facts.randomSteps) pen.disc(x, y, 2.4, { stroke: colour, width: 1, alpha: 0.7 });
+      else pen.disc(x, y, 1.5, { fill: colour, alpha: 0.65 });
       if (tables.steps.terminated[row]) drawEnding(pen, place(poseAt(tables.after, row)));
     }
   }

@@ -1,0 +1,1 @@
+"""Can a policy learn inside the model?"""

@@ -1,0 +1,23 @@
+import streamlit as st
+
+from mbrl_core.experiments.imagination.settings import PIXELS
+from mbrl_core.experiments.imagination.topic import TOPIC
+from pages.shell.page import Page
+
+
+def view() -> None:
+    page.play()
+    page.figure("race")
+    if keys := [key for key in TOPIC.figures(page.settled) if key != "race"]:
+        for column, key in zip(st.columns(len(keys), gap="large"), keys, strict=True):
+            with column:
+                page.figure(key)
+    page.notes()
+
+
+def more_settings() -> None:
+    page.control("real_steps", "explore", *["members", "hidden"] * (page.settings.task != PIXELS), "seed")
+
+
+page = Page(TOPIC)
+page.draw(view, more_settings)
