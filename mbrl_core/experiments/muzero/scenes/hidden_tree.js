@@ -192,7 +192,7 @@ class HiddenTreeScene extends SearchScene {
       shares[moment.nodes.move[child]] = moment.visits[child] / Math.max(moment.visits[0], 1);
     drawShares(pen, facts, facts, frame, shares, moment.visits[0] ? moment.nodes.move[moment.bestLine[1]] : null);
     const caption = facts.legal.length
-      ? this.tools.titled(playerName(moment, facts.player), ": click to play")
+      ? this.tools.titled(`${playerName(moment, facts.player)} to move`, ": click")
       : endingWords(facts, facts);
     this.#label(pen, frame, "Root's visits, %", "ink", [caption]);
     this.boards = [frame];
