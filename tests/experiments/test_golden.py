@@ -12,6 +12,8 @@ from mbrl_core.experiments.compare.run import CompareSettings, run_comparison
 from mbrl_core.experiments.control.run import record_control
 from mbrl_core.experiments.control.settings import ControlSettings
 from mbrl_core.experiments.dyna.run import DynaSettings, record_dyna
+from mbrl_core.experiments.imagination.run import record_policy
+from mbrl_core.experiments.imagination.settings import ImaginationSettings
 from mbrl_core.experiments.latent.run import record_open_loop
 from mbrl_core.experiments.latent.settings import LatentSettings
 from mbrl_core.experiments.models.planning import solve_both
@@ -190,6 +192,13 @@ def test_latent():
     run = finished(record_open_loop(opened(LatentSettings, query)))
     assert run.real_rewards[:40].sum() == pytest.approx(-240.478, abs=0.01)
     assert run.rollout_rewards[10] == pytest.approx([-2.737, -5.130, -10.217], abs=0.02)
+
+
+def test_imagination():
+    query = "v=1&task=river&method=dreamer&length=3&imagined=100&steps=25&explore=0&members=2&hidden=4&seed=3"
+    run = finished(record_policy(opened(ImaginationSettings, query)))
+    assert run.transitions.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
+    assert run.tape.evaluations[-1] == pytest.approx((75, 2, -91.0, -53.6), rel=0.05)
 
 
 def test_the_shipped_weights():

@@ -65,17 +65,26 @@ def swings_up(s: ImaginationSettings, finish: Finisher) -> Finding:
     return Finding(run.tape.evaluations[-1].real > charts.GOOD_RETURN, _returns(run))
 
 
-def learns_little(s: ImaginationSettings, finish: Finisher) -> Finding:
-    """In the model too, so the model is not to blame."""
-    last = (run := finish(record_policy, s)).tape.evaluations[-1]
-    return Finding(max(last.real, last.promised) <= _POOR_RETURN, _returns(run))
+def leans_on_the_critic(s: ImaginationSettings, finish: Finisher) -> Finding:
+    branches = finish(record_policy, s).tape.snapshots[-1].branches
+    rewards, rest = (np.abs(branches[name]).mean() for name in ("reward", "onward"))
+    share = rest / (rewards + rest)
+    return Finding(share > 0.9, f"The critic's own values make up {share:.0%} of the last batch's targets.")
+
+
+def after_the_last_real_step(run: PolicyRecording) -> Verdict | None:
+    if run.is_growing:
+        return None
+    evaluations = run.tape.evaluations
+    before, after = next(each.real for each in evaluations if each.step == run.s.real_steps), evaluations[-1].real
+    evidence = f"The real return is {_number(before)} at the last real step, and {_number(after)} in the end."
+    return Verdict(int(after > before + 100), evidence)
 
 
 def improves_without_real_steps(s: ImaginationSettings, finish: Finisher) -> Finding:
-    evaluations = finish(record_policy, s).tape.evaluations
-    before, after = next(each.real for each in evaluations if each.step == s.real_steps), evaluations[-1].real
-    evidence = f"The real return is {_number(before)} at the last real step, and {_number(after)} in the end."
-    return Finding(after > before + 100, evidence)
+    verdict = after_the_last_real_step(finish(record_policy, s))
+    assert verdict
+    return Finding(verdict.option == 1, verdict.evidence)
 
 
 def values_the_top(s: ImaginationSettings, finish: Finisher) -> Finding:
@@ -99,13 +108,6 @@ def gradient_explodes(s: ImaginationSettings, finish: Finisher) -> Finding:
     )
     evidence = f"The largest gradient is {long:.3g} through {s.rollout_length} steps, and {short:.3g} through {usual}."
     return Finding(long > 10 * short, evidence)
-
-
-def worse_than_usual(s: ImaginationSettings, finish: Finisher) -> Finding:
-    usual = s.replace(rollout_length=ROLLOUT_LENGTH)
-    long, short = (finish(record_policy, each).tape.evaluations[-1].real for each in (s, usual))
-    evidence = f"The real return is {_number(long)}, against {_number(short)} with rollouts of {ROLLOUT_LENGTH} steps."
-    return Finding(long < short, evidence)
 
 
 def recorded_order(s: ImaginationSettings, finish: Finisher) -> Finding:

@@ -28,8 +28,8 @@ _PRESETS = [
     Preset(
         "Too short",
         (
-            "The model and the budget are the same, but each branch is one step long.",
-            _slow_claim("The actor learns little, even in the model.", checks.learns_little),
+            _slow_claim("With one-step branches, a target is mostly the critic's guess.", checks.leans_on_the_critic),
+            "Try other seeds, to see how much is left to luck.",
         ),
         _SHORT,
     ),
@@ -37,7 +37,7 @@ _PRESETS = [
         "Too long",
         (
             _slow_claim("Through 50 steps the actor's gradient explodes.", checks.gradient_explodes),
-            _slow_claim("It ends up worse than with 10.", checks.worse_than_usual),
+            "Its chart is below. A batch also has only 20 starts.",
         ),
         _LONG,
     ),
@@ -81,13 +81,12 @@ _EXERCISES = [
         is_slow=True,
     ),
     Exercise(
-        "The same imagined steps are cut into rollouts of one step, where the model is most accurate. What is the "
-        "real return now?",
-        _GRADES,
-        _GRADES[2],
-        _SHORT,
+        "After its last real step the agent goes on learning, in the model alone. What does its real return do?",
+        ["It stays about the same, or falls", "It rises by over 100"],
+        "It rises by over 100",
+        BASE,
         record_policy,
-        checks.how_good,
+        checks.after_the_last_real_step,
         is_slow=True,
     ),
     Exercise(
