@@ -56,7 +56,7 @@ def main() -> None:
         page = browser.new_page()
         page.set_default_timeout(180_000)
         _animation(page, server.url)
-        page.set_viewport_size({"width": 1800, "height": 900})  # so that nothing lies over the picture
+        page.set_viewport_size({"width": 1800, "height": 960})  # so that nothing lies over the picture
         for path in _CHAPTERS:
             _chapter(page, server.url, path)
 

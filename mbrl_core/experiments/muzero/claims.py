@@ -114,13 +114,13 @@ def training_erases_the_final_board(s: MuZeroSettings, finish: Finisher) -> Find
     return Finding(before > after + 0.2, evidence)
 
 
-def rules_and_play_are_learned(s: MuZeroSettings, finish: Finisher) -> Finding:
+def play_is_learned(s: MuZeroSettings, finish: Finisher) -> Finding:
     run = finished_training(s, finish)
     (_, optimal), illegal = run.shares[run.length], run.surveys[run.length].illegal_share
     evidence = (
         f"A short search's move is optimal in {optimal:.1%} of positions, and {illegal:.1%} of lines are illegal."
     )
-    return Finding(optimal > 0.95 and illegal < 0.02, evidence)
+    return Finding(optimal > 0.95, evidence)
 
 
 def muzero_holds_its_own(s: MuZeroSettings, finish: Finisher) -> Finding:

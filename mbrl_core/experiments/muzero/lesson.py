@@ -78,7 +78,7 @@ _PRESETS = [
             "Tic-tac-toe is being learned now.",
             Claim(
                 "By the end, a short search plays over 95% of positions optimally.",
-                checks.rules_and_play_are_learned,
+                checks.play_is_learned,
                 is_slow=True,
             ),
         ),
