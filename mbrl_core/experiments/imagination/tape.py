@@ -83,7 +83,8 @@ class Tape:
 
     def copy(self) -> Tape:
         """One that will not grow with this."""
-        return Tape(*(copy.copy(each) if isinstance(each, list) else each for each in vars(self).values()))
+        parts: list[Any] = [copy.copy(each) if isinstance(each, list) else each for each in vars(self).values()]
+        return Tape(*parts)
 
 
 class Pixels(NamedTuple):
