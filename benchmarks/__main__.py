@@ -3,29 +3,30 @@
 import importlib
 import sys
 
-GROUPS = [
+MODULES = [
     "library",
-    "search",
-    "python_games",
-    "tabular",
-    "own_agent",
-    "self_play",
-    "muzero",
-    "control",
-    "offline",
-    "latent",
-    "imagination",
-    "controls",
-    "pages",
-    "site",
-    "notebook",
-    "load",
-    "training",
-    "memory",
+    "games.search",
+    "games.python_games",
+    "tables.tabular",
+    "tables.own_agent",
+    "games.self_play",
+    "games.muzero",
+    "dynamics.control",
+    "dynamics.offline",
+    "dynamics.latent",
+    "dynamics.imagination",
+    "hosts.controls",
+    "hosts.pages",
+    "hosts.site",
+    "hosts.notebook",
+    "hosts.load",
+    "hosts.training",
+    "hosts.memory",
 ]
+GROUPS = {module.rpartition(".")[2]: module for module in MODULES}
 
 if __name__ == "__main__":
     print("| Work | Ours | Against | Result | Target |\n|---|---|---|--:|---|")
     for group in sys.argv[1:] or GROUPS:
-        for row in importlib.import_module(f"benchmarks.{group}").rows():
+        for row in importlib.import_module(f"benchmarks.{GROUPS[group]}").rows():
             print(row, flush=True)

@@ -26,9 +26,9 @@ from stable_baselines3 import SAC
 from threadpoolctl import threadpool_limits
 
 import mbrl_core as mb
+from benchmarks.games.search import open_spiels_bot, open_spiels_state
 from benchmarks.measure import Row, median_seconds, milliseconds
-from benchmarks.search import open_spiels_bot, open_spiels_state
-from benchmarks.textbook import textbook_dyna_q
+from benchmarks.tables.textbook import textbook_dyna_q
 from mbrl_core.agents.pretrained import shipped
 from mbrl_core.agents.self_play.game_batch import random_opening
 from mbrl_core.experiments.saved import Saved

@@ -8,8 +8,8 @@ import argparse
 import json
 from typing import Any
 
+from benchmarks.dynamics.model_free import model_free_curve, model_free_name
 from benchmarks.measure import on_all_cores
-from benchmarks.model_free import model_free_curve, model_free_name
 from mbrl_core.experiments.control.charts import RECORDED
 from mbrl_core.experiments.control.lesson import SMALL
 from mbrl_core.experiments.control.run import Trained, learning_curve, record_control

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks.browser import ROOT, RUN_APP, open_browser, serve, serve_files
-from benchmarks.jupyter import run_all_cells, serve_jupyter, write_notebook
+from benchmarks.hosts.jupyter import run_all_cells, serve_jupyter, write_notebook
 
 _CHAPTERS = {
     "dyna": "at=3135",

@@ -6,7 +6,7 @@ import torch
 from plain_games import Gamble, Noughts
 
 import mbrl_core as mb
-from benchmarks.self_play import lost_lines
+from benchmarks.games.self_play import lost_lines
 from mbrl_core.agents import pretrained
 from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, muzero_recipe_for
 from mbrl_core.agents.self_play.checkpoints import read_checkpoints

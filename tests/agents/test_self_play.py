@@ -10,7 +10,7 @@ import torch
 
 import mbrl_core as mb
 from benchmarks.browser import ROOT
-from benchmarks.self_play import lost_lines
+from benchmarks.games.self_play import lost_lines
 from mbrl_core.agents import pretrained
 from mbrl_core.agents.self_play.alphazero import AlphaZeroTrainer
 from mbrl_core.agents.self_play.catalogue import NAMED_GAMES, recipe_for

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.browser import ROOT
-from benchmarks.jupyter import command, run_all_cells, serve_jupyter, write_notebook
+from benchmarks.hosts.jupyter import command, run_all_cells, serve_jupyter, write_notebook
 
 CHART = 'mb.watch("compare", {"seeds": 2, "episodes": %d})'
 

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 from benchmarks.browser import ROOT
-from benchmarks.jupyter import kernel_environment
+from benchmarks.hosts.jupyter import kernel_environment
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.ipynb"))
 

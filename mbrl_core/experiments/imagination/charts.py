@@ -12,7 +12,7 @@ from mbrl_core.experiments.shared import figures
 from mbrl_core.experiments.shared.control.environments import EVALUATION_EPISODES
 from mbrl_core.experiments.shared.control.views import Array
 
-RECORDED = Path(__file__).with_name("recorded_race.json")  # python -m benchmarks.imagination
+RECORDED = Path(__file__).with_name("recorded_race.json")  # python -m benchmarks.dynamics.imagination
 GOOD_RETURN = -200
 _LEARNERS = {
     "SAC": ("Model-free (SAC)", figures.ORANGE, "dot"),

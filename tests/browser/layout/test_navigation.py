@@ -31,6 +31,9 @@ def test_the_apps_groups_fit_a_laptop_take_the_keyboard_and_open_on_a_phone(visi
     expect(links).to_have_text(["MBRL Explorer", *TITLES])
     links.nth(1).click()
     viewer.says("Dyna", "h1")
+    # The browser remembers an open menu, and the next test on a phone would find it over the page.
+    page.mouse.click(PHONE["width"] - 5, PHONE["height"] / 2)
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_the_sites_groups_take_the_keyboard_and_share_one_menu_on_a_phone(profile, tmp_path):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.latent import widening
+from benchmarks.dynamics.latent import widening
 from mbrl_core.agents.control.pixel_training import UPDATES
 from mbrl_core.experiments.latent.charts import baselines_compared, decoded_chart, sizes_compared, space_chart
 from mbrl_core.experiments.latent.episodes import random_episode

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.browser import RUN_APP, Server, open_browser, serve
+from benchmarks.hosts.socket_viewer import SocketViewer, viewing
+from benchmarks.hosts.tab import bare_delay
 from benchmarks.measure import Row, megabytes
-from benchmarks.socket_viewer import SocketViewer, viewing
-from benchmarks.tab import bare_delay
 from mbrl_core.experiments.warm_up import compile_kernels
 
 VIEWERS, SECONDS, PAUSE_SECONDS = (

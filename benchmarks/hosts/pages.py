@@ -10,8 +10,8 @@ from pathlib import Path
 from playwright.sync_api import BrowserContext
 
 from benchmarks.browser import ROOT, RUN_APP, open_browser, serve
+from benchmarks.hosts.tab import BARE_FOLDER, LOOK, RUN_BARE, Tab
 from benchmarks.measure import Row
-from benchmarks.tab import BARE_FOLDER, LOOK, RUN_BARE, Tab
 
 # A second's frames, those with a new picture, and those in which the canvas alone is new. A picture includes the
 # arithmetic under it: a nearby constant often grows the same small tree, from other scores.

@@ -12,7 +12,7 @@ import mbrl_core as mb
 from benchmarks.measure import Row, milliseconds
 from mbrl_core.experiments.dyna.own_run import OwnRecording
 
-HOMEWORK = runpy.run_path(str(Path(__file__).parents[1] / "tests/homework.py"))
+HOMEWORK = runpy.run_path(str(Path(__file__).parents[2] / "tests/homework.py"))
 SEEDS = range(20)
 
 

@@ -1,7 +1,7 @@
 """A policy learned in the model, with the defaults. Every training seed is scored on control.py's 20 fresh episodes.
 
 The seeds were not used to choose the defaults. Tune on others.
-`python -m benchmarks.imagination` remakes the recorded race on /imagination.
+`python -m benchmarks.dynamics.imagination` remakes the recorded race on /imagination.
 """
 
 import json
@@ -13,7 +13,7 @@ import gymnasium
 import numpy as np
 
 import mbrl_core as mb
-from benchmarks.control import SEEDS, Outcome, evaluated, every_seed
+from benchmarks.dynamics.control import SEEDS, Outcome, evaluated, every_seed
 from benchmarks.measure import Row, on_all_cores
 from mbrl_core.agents.control.agent import ControlAgent
 from mbrl_core.experiments.control.charts import RECORDED as CONTROL_CURVES

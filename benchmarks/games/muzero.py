@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 import mbrl_core as mb
+from benchmarks.games.search import open_spiels_move, open_spiels_state
+from benchmarks.games.self_play import lost_lines, match, on_one_core
 from benchmarks.measure import Row, median_seconds, milliseconds
-from benchmarks.search import open_spiels_move, open_spiels_state
-from benchmarks.self_play import lost_lines, match, on_one_core
 from mbrl_core.agents.pretrained import FOLDER, shipped
 from mbrl_core.agents.self_play.checkpoints import read_checkpoints
 from mbrl_core.agents.self_play.game_batch import GameBatch, features_of, random_opening

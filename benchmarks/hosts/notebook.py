@@ -9,9 +9,9 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from benchmarks.browser import RUN_APP, open_browser, serve
-from benchmarks.jupyter import run_all_cells, serve_jupyter, write_notebook
+from benchmarks.hosts.jupyter import run_all_cells, serve_jupyter, write_notebook
+from benchmarks.hosts.tab import Tab, delay_of
 from benchmarks.measure import Row, milliseconds
-from benchmarks.tab import Tab, delay_of
 
 _CELL = 'import mbrl_core as mb\nmb.watch("dyna", at="3150")'
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import mbrl_core as mb
 from benchmarks.measure import Row, median_seconds
-from benchmarks.textbook import textbook_dyna_q
+from benchmarks.tables.textbook import textbook_dyna_q
 
 
 def updates_a_second(run: Callable[[int], int], seconds: float = 2.0) -> float:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 import mbrl_core as mb
+from benchmarks.games.search import open_spiels_move, open_spiels_state
 from benchmarks.measure import Row, median_seconds
-from benchmarks.search import open_spiels_move, open_spiels_state
 from mbrl_core.agents.arena import Match
 from mbrl_core.agents.pretrained import GAMES, shipped
 from mbrl_core.agents.self_play.checkpoints import read_checkpoints

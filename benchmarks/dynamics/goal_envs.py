@@ -45,5 +45,5 @@ class Ledge(gymnasium.Env[Array, np.int64]):
         return self.state.astype(np.float32), reward, reward != 0, False, {}
 
 
-gymnasium.register("Point-v0", "benchmarks.goal_envs:Point", max_episode_steps=40)
-gymnasium.register("Ledge-v0", "benchmarks.goal_envs:Ledge", max_episode_steps=100)
+gymnasium.register("Point-v0", "benchmarks.dynamics.goal_envs:Point", max_episode_steps=40)
+gymnasium.register("Ledge-v0", "benchmarks.dynamics.goal_envs:Ledge", max_episode_steps=100)

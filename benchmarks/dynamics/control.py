@@ -12,10 +12,10 @@ from typing import NamedTuple
 import gymnasium
 import numpy as np
 
-import benchmarks.goal_envs  # noqa: F401 (it registers them)
+import benchmarks.dynamics.goal_envs  # noqa: F401 (it registers them)
 import mbrl_core as mb
+from benchmarks.dynamics.model_free import ZOO, steps_to_score
 from benchmarks.measure import Row, on_all_cores
-from benchmarks.model_free import ZOO, steps_to_score
 from mbrl_core.agents.control.acting import episode_returns
 from mbrl_core.planning.trajectory.mpc import Controller
 from mbrl_core.worlds.control.actions import Actions

@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 import numpy as np
 
 from benchmarks.browser import RUN_APP, Server, open_browser, serve
-from benchmarks.load import move_a_slider
+from benchmarks.hosts.load import move_a_slider
+from benchmarks.hosts.socket_viewer import viewing
+from benchmarks.hosts.tab import bare_delay
 from benchmarks.measure import Row, megabytes, on_all_cores
-from benchmarks.socket_viewer import viewing
-from benchmarks.tab import bare_delay
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.experiments.warm_up import compile_kernels
 from mbrl_core.formats.link import write_link

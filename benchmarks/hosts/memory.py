@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from benchmarks.browser import RUN_APP, Server, serve
+from benchmarks.hosts.socket_viewer import viewing
 from benchmarks.measure import Row, megabytes
-from benchmarks.socket_viewer import viewing
 from mbrl_core.experiments.contents import PAGES
 from mbrl_core.experiments.topics import topic_of
 from mbrl_core.experiments.warm_up import compile_kernels

@@ -1,0 +1,1 @@
+"""Control with a learned model, from states and from pixels."""

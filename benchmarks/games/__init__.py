@@ -1,0 +1,1 @@
+"""Search and self-play."""

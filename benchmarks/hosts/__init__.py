@@ -1,0 +1,1 @@
+"""The app, the notebook and the static site, as a viewer meets them."""
