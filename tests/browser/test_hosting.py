@@ -155,7 +155,9 @@ def test_a_frame_on_the_apps_own_host_shares_the_app_and_not_the_outer_page(brow
     frame.page.close()
 
 
-def test_every_link_keeps_the_sub_path(viewer, site):
+def test_every_link_keeps_the_sub_path(browser, site):
+    viewer = Viewer(browser, site.url, PAUSED)  # its own, since it leaves the page that the other tests expect
+
     def check_links(path):
         blocks = [each.inner_text() for tab in ("Link", "Teach") for each in open_share(viewer.page, tab)]
         open_share(viewer.page, "Export")
@@ -174,6 +176,7 @@ def test_every_link_keeps_the_sub_path(viewer, site):
     assert lecture == [stop.partition("?")[0] for stop in stops]
     assert {link.rpartition("/")[0] for link in lecture} == {site.url}
     check_links("")
+    viewer.page.close()
     assert (viewer.errors, viewer.foreign_requests) == ([], [])
 
 
