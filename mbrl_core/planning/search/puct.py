@@ -238,14 +238,12 @@ def expand_roots(trees: TreeBatch, game: Game, evaluator: Evaluator) -> TreeBatc
     trees = trees if has_room(trees) else enlarged(trees)
     features, waiting = _leaf_buffers(trees, game, evaluator)
     count = compiled_for(game, _expand_roots)(trees, game, features, waiting)
-    if not count:
-        return trees
-    if is_model(evaluator.network):
+    if count and is_model(evaluator.network):
         trees, outputs = encode_roots(trees, evaluator.network, features)
-    else:
-        outputs = _outputs(evaluator, trees, game, features[:count])
-    if evaluator.uses_policy:
-        _set_priors(trees, outputs, waiting)
+        if evaluator.uses_policy:
+            _set_priors(trees, outputs, waiting)
+    elif count and evaluator.uses_policy:
+        _set_priors(trees, _outputs(evaluator, trees, game, features[:count]), waiting)
     return trees
 
 
