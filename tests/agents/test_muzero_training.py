@@ -16,7 +16,7 @@ from mbrl_core.agents.self_play.muzero import MuZeroTrainer, draw_unrolled
 from mbrl_core.agents.self_play.self_play import play_games
 from mbrl_core.agents.self_play.trajectories import trajectories_of, unrolled
 from mbrl_core.cli.train import train
-from mbrl_core.experiments.alphazero.settings import own_runs
+from mbrl_core.experiments.shared.networks.settings import own_runs
 from mbrl_core.runtime.chunks import completed
 from mbrl_core.worlds.game import position_after
 
