@@ -1,5 +1,3 @@
-import streamlit as st
-
 from mbrl_core.experiments.alphazero.topic import TOPIC
 from mbrl_core.experiments.alphazero.training import LiveTraining, train_live
 from pages.shell.inputs.network_controls import draw_training_charts, drop_missing_run, own_run_menu, tell_of_training
@@ -11,15 +9,6 @@ def more_settings() -> None:
     page.control("c", "value_weight", "noise", "seed")
 
 
-def understand() -> None:
-    charts, prose = st.columns([3, 2], gap="large")
-    with charts:
-        for key in TOPIC.figures(page.settled):
-            page.figure(key)
-    with prose:
-        page.notes()
-
-
 def view() -> None:
     with page.tab():
         tell_of_training(page, train_live, LiveTraining.of(page.settings))
@@ -27,7 +16,7 @@ def view() -> None:
         if page.settings.tab == "train":
             draw_training_charts(page)
         elif page.settings.tab == "understand" and page.settled.position:
-            understand()
+            page.figures_and_notes()
 
 
 page = Page(TOPIC)

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from mbrl_core.experiments.imagination.settings import PIXELS
 from mbrl_core.experiments.imagination.topic import TOPIC
 from pages.shell.page import Page
@@ -8,10 +6,7 @@ from pages.shell.page import Page
 def view() -> None:
     page.play()
     page.figure("race")
-    if keys := [key for key in TOPIC.figures(page.settled) if key != "race"]:
-        for column, key in zip(st.columns(len(keys), gap="large"), keys, strict=True):
-            with column:
-                page.figure(key)
+    page.figures_in_a_row([key for key in TOPIC.figures(page.settled) if key != "race"])
     page.notes()
 
 

@@ -23,10 +23,7 @@ def space() -> None:
 
 def player_and_figures() -> None:
     page.play()
-    if keys := list(TOPIC.figures(page.settled)):
-        for column, key in zip(st.columns(len(keys), gap="large"), keys, strict=True):
-            with column:
-                page.figure(key)
+    page.figures_in_a_row(list(TOPIC.figures(page.settled)))
 
 
 def view() -> None:

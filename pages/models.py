@@ -17,10 +17,7 @@ def more_settings() -> None:
 
 def view() -> None:
     page.play()
-    if keys := list(TOPIC.figures(page.settled)):
-        for key, column in zip(keys, st.columns(len(keys), gap="large"), strict=True):
-            with column:
-                page.figure(key)
+    page.figures_in_a_row(list(TOPIC.figures(page.settled)))
     page.notes()
 
 

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from mbrl_core.experiments.muzero.charts import match_chart
 from mbrl_core.experiments.muzero.match import Contest, play_matches
 from mbrl_core.experiments.muzero.topic import TOPIC
@@ -28,13 +26,8 @@ def player() -> None:
     page.play()
     if page.settings.tab == "train":
         draw_training_charts(page)
-    elif keys := TOPIC.figures(page.settled):
-        charts, prose = st.columns([3, 2], gap="large")
-        with charts:
-            for key in keys:
-                page.figure(key)
-        with prose:
-            page.notes()
+    elif TOPIC.figures(page.settled):
+        page.figures_and_notes()
 
 
 def view() -> None:

@@ -16,11 +16,7 @@ def more_settings() -> None:
 
 def view() -> None:
     page.play()
-    estimates, panel = st.columns(2, gap="large")
-    with estimates:
-        page.figure("estimates")
-    with panel:
-        page.figure("breadths")
+    page.figures_in_a_row(["estimates", "breadths"])
     page.notes()
 
 

@@ -220,6 +220,20 @@ class Page[S: Settings]:
             symbols, terms = glossary_for(self.topic.path)
             glossary.markdown("  \n".join(f"**{name}** {meaning}" for name, meaning in (symbols | terms).items()))
 
+    def figures_in_a_row(self, keys: list[str]) -> None:
+        for key, column in zip(keys, st.columns(len(keys), gap="large") if keys else [], strict=True):
+            with column:
+                self.figure(key)
+
+    def figures_and_notes(self) -> None:
+        """All the figures that these settings have, with the notes beside them."""
+        charts, prose = st.columns([3, 2], gap="large")
+        with charts:
+            for key in self.topic.figures(self.settled):
+                self.figure(key)
+        with prose:
+            self.notes()
+
     def link_to(self, path: str, label: str, base: type[Settings], *keys: str) -> None:
         """Open another page with the settings that the two share: those of a base class, and any with these keys."""
         query = write_link(self.settings.as_only(base)) | {key: self.settings.texts()[key] for key in keys}

@@ -54,7 +54,4 @@ def draw_training_charts(page: Page[Any]) -> None:
         st.caption("**The other tabs now use this network.** Their Network menu brings back the shipped one.")
     else:
         st.caption(f"Choose {'the network Trained here' if s.can_train_here else 'tic-tac-toe'} to see a run live.")
-    keys = [key for key in page.topic.figures(s) if key != "log"]
-    for column, key in zip(st.columns(len(keys), gap="large"), keys, strict=True):
-        with column:
-            page.figure(key)
+    page.figures_in_a_row([key for key in page.topic.figures(s) if key != "log"])
