@@ -9,7 +9,7 @@ from mbrl_core.bands import Band
 from mbrl_core.experiments.muzero.games import QUICK_PLAY
 from mbrl_core.experiments.muzero.match import LEARNED, OPENING, Standings
 from mbrl_core.experiments.muzero.probe import JUDGED_GAMES, Fidelity, Score, measure_fidelity
-from mbrl_core.experiments.muzero.real_lines import SURVEYED_POSITIONS, SURVEYED_SIMULATIONS
+from mbrl_core.experiments.muzero.real_lines import COUNTED_POSITIONS, COUNTED_SIMULATIONS
 from mbrl_core.experiments.muzero.search import MuZeroSearch
 from mbrl_core.experiments.muzero.settings import MuZeroSettings
 from mbrl_core.experiments.muzero.training import MuZeroTraining, training_of
@@ -70,7 +70,7 @@ def ending_chart(fidelity: Fidelity) -> Chart:
 
 
 def illegal_words(run: MuZeroTraining) -> str:
-    (_, first), *_, (number, last) = run.surveys.items()
+    (_, first), *_, (number, last) = run.leaf_counts.items()
     return (
         f"Before training, {first.illegal_share:.0%} of the simulations make an illegal move. "
         f"After generation {number}, {last.illegal_share:.1%} do."
@@ -78,11 +78,11 @@ def illegal_words(run: MuZeroTraining) -> str:
 
 
 def illegal_chart(run: MuZeroTraining) -> Chart:
-    x, y = [str(number) for number in run.surveys], [each.illegal_share for each in run.surveys.values()]
+    x, y = [str(number) for number in run.leaf_counts], [each.illegal_share for each in run.leaf_counts.values()]
     bars = {"type": "bar", "name": "illegal", "x": x, "y": y, "marker": {"color": figures.ORANGE}}
     labels = {"texttemplate": "%{y:.1%}", "textposition": "outside", "cliponaxis": False}
     caption = (
-        f"**{illegal_words(run)}** From {SURVEYED_POSITIONS} random positions, with {SURVEYED_SIMULATIONS} simulations "
+        f"**{illegal_words(run)}** From {COUNTED_POSITIONS} random positions, with {COUNTED_SIMULATIONS} simulations "
         "each. Those that run past the game's end are left out."
     )
     x_axis, y_axis = figures.axis("Generation", type="category"), figures.axis("Illegal lines", tickformat=".0%")

@@ -9,7 +9,7 @@ from mbrl_core.experiments.muzero.charts import depth_words, ending_words, illeg
 from mbrl_core.experiments.muzero.loss import Stretch, record_loss
 from mbrl_core.experiments.muzero.match import BUDGETS, GIVEN, LEARNED, Contest, Standings, play_matches
 from mbrl_core.experiments.muzero.probe import Fidelity, Probed, measure_fidelity
-from mbrl_core.experiments.muzero.real_lines import Survey
+from mbrl_core.experiments.muzero.real_lines import LeafCounts
 from mbrl_core.experiments.muzero.search import MuZeroSearch, Study, TreeRecording, record_tree
 from mbrl_core.experiments.muzero.settings import MuZeroSettings
 from mbrl_core.experiments.muzero.training import finished_training
@@ -30,14 +30,14 @@ def _tree(s: MuZeroSettings, finish: Finisher) -> TreeRecording:
     return finish(record_tree, Study.of(s, finish))
 
 
-def _survey_of(run: TreeRecording) -> Survey:
+def _leaf_counts_of(run: TreeRecording) -> LeafCounts:
     tables = run.window(1, run.length).tables
     leaves = tables["backups0"]["node"][np.unique(tables["backups0"]["iteration"], return_index=True)[1]]
-    return Survey.of(tables["nodes0"]["legality"][leaves])
+    return LeafCounts.of(tables["nodes0"]["legality"][leaves])
 
 
 def illegal_lines(run: TreeRecording) -> Verdict:
-    count = _survey_of(run).illegal
+    count = _leaf_counts_of(run).illegal
     evidence = f"Of {run.length} simulations, {count} make an illegal move."
     return Verdict(bisect([1, run.length / 4], count), evidence)
 
@@ -55,7 +55,7 @@ def score_at_equal_simulations(standings: Standings) -> Verdict | None:
 
 def search_finds_a_win_with_no_rules(s: MuZeroSettings, finish: Finisher) -> Finding:
     run = _tree(s, finish)
-    move, past_end = run.outcomes[0].action, _survey_of(run).past_end
+    move, past_end = run.outcomes[0].action, _leaf_counts_of(run).past_end
     wins = (run.here.truth or {})[move] > 0
     evidence = (
         f"Of {run.length} simulations, {past_end} run past the game's end. The search plays "
@@ -71,12 +71,12 @@ def untrained_search_breaks_the_rules(s: MuZeroSettings, finish: Finisher) -> Fi
 
 def trained_search_keeps_the_rules(s: MuZeroSettings, finish: Finisher) -> Finding:
     run = _tree(s.replace(generation=max(s.checkpoints.networks)), finish)
-    return Finding(_survey_of(run).illegal <= 1, illegal_lines(run).evidence)
+    return Finding(_leaf_counts_of(run).illegal <= 1, illegal_lines(run).evidence)
 
 
 def illegal_moves_die_out(s: MuZeroSettings, finish: Finisher) -> Finding:
     run = finished_training(s, finish)
-    first, *_, last = run.surveys.values()
+    first, *_, last = run.leaf_counts.values()
     return Finding(first.illegal_share > 0.5 and last.illegal_share < 0.02, illegal_words(run))
 
 
@@ -116,7 +116,7 @@ def training_erases_the_final_board(s: MuZeroSettings, finish: Finisher) -> Find
 
 def play_is_learned(s: MuZeroSettings, finish: Finisher) -> Finding:
     run = finished_training(s, finish)
-    (_, optimal), illegal = run.shares[run.length], run.surveys[run.length].illegal_share
+    (_, optimal), illegal = run.shares[run.length], run.leaf_counts[run.length].illegal_share
     evidence = (
         f"A short search's move is optimal in {optimal:.1%} of positions, and {illegal:.1%} of lines are illegal."
     )

@@ -15,7 +15,7 @@ from mbrl_core.planning.search.tree_graph import parents_of
 from mbrl_core.runtime.cache import cached
 from mbrl_core.worlds.game import legal_moves
 
-SURVEYED_POSITIONS, SURVEYED_SIMULATIONS = 100, 50
+COUNTED_POSITIONS, COUNTED_SIMULATIONS = 100, 50
 
 
 class Legality(IntEnum):
@@ -63,7 +63,7 @@ def real_lines(game: Any, roots: Rows, parents: Rows, moves: Rows) -> RealLines:
     return RealLines(legality, is_over, positions, boards)
 
 
-class Survey(NamedTuple):
+class LeafCounts(NamedTuple):
     """Simulations, by where they ended."""
 
     legal: int
@@ -71,7 +71,7 @@ class Survey(NamedTuple):
     illegal: int  # at an illegal move, or below one
 
     @classmethod
-    def of(cls, legality: NDArray[np.uint8]) -> Survey:
+    def of(cls, legality: NDArray[np.uint8]) -> LeafCounts:
         legal, past_end, *illegal = np.bincount(legality, minlength=len(Legality)).tolist()
         return cls(legal, past_end, sum(illegal))
 
@@ -82,13 +82,14 @@ class Survey(NamedTuple):
 
 
 @cached
-def survey(game: Any, network: MuZeroNetwork, seed: int) -> Survey:
+def leaf_counts(game: Any, network: MuZeroNetwork, seed: int) -> LeafCounts:
     """Of searches from positions that random play has reached."""
     generator, evaluator = np.random.default_rng(seed), Evaluator(network)
-    lengths = generator.integers(3 * game.max_length // 4, size=SURVEYED_POSITIONS)
+    lengths = generator.integers(3 * game.max_length // 4, size=COUNTED_POSITIONS)
     batch = GameBatch(game, [random_opening(game, length, generator) for length in lengths])
-    trees = expand_roots(batch.init_trees(batch.unfinished, SURVEYED_SIMULATIONS, generator), game, evaluator)
-    nodes = run_puct(trees, game, evaluator, 2**0.5, SURVEYED_SIMULATIONS).nodes
+    trees = expand_roots(batch.init_trees(batch.unfinished, COUNTED_SIMULATIONS, generator), game, evaluator)
+    nodes = run_puct(trees, game, evaluator, 2**0.5, COUNTED_SIMULATIONS).nodes
     visited, n_roots = np.flatnonzero(nodes["visits"]), len(lengths)  # each but a root was one simulation's leaf
     parents = np.append(np.arange(n_roots), visited.searchsorted(parents_of(nodes, visited[n_roots:])))
-    return Survey.of(real_lines(game, batch.positions, parents, nodes["move"][visited].astype(int)).legality[n_roots:])
+    lines = real_lines(game, batch.positions, parents, nodes["move"][visited].astype(int))
+    return LeafCounts.of(lines.legality[n_roots:])

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.muzero import MuZeroTrainer
 from mbrl_core.agents.self_play.recipe import MuZeroRecipe
-from mbrl_core.experiments.muzero.real_lines import Survey, survey
+from mbrl_core.experiments.muzero.real_lines import leaf_counts
 from mbrl_core.experiments.muzero.settings import MuZeroSettings, SearchSettings
 from mbrl_core.experiments.shared.networks.evaluation_set import optimal_shares
 from mbrl_core.experiments.shared.networks.training import TrainingRecording
@@ -17,7 +17,7 @@ from mbrl_core.worlds.games.tic_tac_toe import TicTacToe
 
 
 class MuZeroTraining(TrainingRecording):
-    """`surveys` and `shares` go by generation. Only tic-tac-toe has shares of optimal moves."""
+    """`leaf_counts` and `shares` go by generation. Only tic-tac-toe has shares of optimal moves."""
 
     def __init__(self, checkpoints: Checkpoints, s: SearchSettings) -> None:
         super().__init__(checkpoints, s)
@@ -28,13 +28,13 @@ class MuZeroTraining(TrainingRecording):
             if number.bit_count() < 2 or not self.is_growing
         }
         game = self.start and self.start.world_and_start()[0]
-        self.surveys: dict[int, Survey] = {at: survey(game, each, s.seed) for at, each in kept.items() if game}
+        self.leaf_counts = {at: leaf_counts(game, each, s.seed) for at, each in kept.items() if game}
         self.shares = {at: optimal_shares(each) for at, each in kept.items() if isinstance(game, TicTacToe)}
 
     def own_facts(self, lines: list[dict[str, Any]]) -> dict[str, Any]:
         measures = [
             {"generation": number, "illegal": each.illegal_share, "optimal": self.shares.get(number)}
-            for number, each in self.surveys.items()
+            for number, each in self.leaf_counts.items()
         ]
         return {"measures": measures}
 

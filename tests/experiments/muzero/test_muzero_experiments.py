@@ -9,7 +9,7 @@ from mbrl_core.agents.pretrained import shipped
 from mbrl_core.experiments.muzero.games import QUICK_PLAY, games_by
 from mbrl_core.experiments.muzero.loss import Stretch, record_loss
 from mbrl_core.experiments.muzero.probe import Probed, measure_fidelity
-from mbrl_core.experiments.muzero.real_lines import Legality, Survey, real_lines
+from mbrl_core.experiments.muzero.real_lines import LeafCounts, Legality, real_lines
 from mbrl_core.experiments.muzero.search import Study, muzero_game, record_tree
 from mbrl_core.experiments.muzero.settings import MuZeroSettings
 from mbrl_core.experiments.shared.networks.search import record_network_game
@@ -49,7 +49,7 @@ def test_a_line_leaves_the_real_game_at_an_illegal_move_or_at_its_end():
     assert np.flatnonzero(real.is_over).tolist() == [1, 2, 3]
     assert real.boards[[1, 3]].tolist() == [[1, 1, 1, 2, 2, 0, 0, 0, 0]] * 2
     assert (real.boards[5] == real.boards[0]).all()
-    assert Survey.of(real.legality[1:]).illegal_share == 2 / 4
+    assert LeafCounts.of(real.legality[1:]).illegal_share == 2 / 4
 
 
 @pytest.mark.parametrize(("generation", "simulations"), [(16, 60), (0, 100)])
