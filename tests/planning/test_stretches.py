@@ -1,6 +1,7 @@
 """Long calls hear Ctrl-C, and where their work is cut makes no difference."""
 
 import _thread
+import signal
 import threading
 
 import pytest
@@ -26,7 +27,9 @@ ENDLESS = mb.as_game(mb.read_maze("S.#G").mdp(), horizon=10_000)
     ],
     ids=["rollout", "mcts", "minimax", "arena"],
 )
-def test_ctrl_c_ends_a_long_call(call):
+def test_ctrl_c_ends_a_long_call(call, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore the signal
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     call(1)  # compiles
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
