@@ -13,7 +13,7 @@ from mbrl_core.cli.train import train
 from mbrl_core.experiments.latent.settings import shipped_checkpoints
 from mbrl_core.formats.weights_file import named, write_weights
 from mbrl_core.planning.trajectory.objective import Objective
-from mbrl_core.runtime.chunks import completed, finished
+from mbrl_core.runtime.chunks import completed
 from mbrl_core.worlds.control.pixel_pendulum import PIXEL_VARIANTS
 
 
@@ -120,7 +120,8 @@ def test_a_file_without_a_terminal_value_opens_and_plans_further_ahead(tmp_path)
 
 
 def test_live_training_makes_a_model_alone():
-    assert finished(pixel_training("plain", 0, 30, 10, every=5)).value is None
+    first, *_, last = (each.result for each in pixel_training("plain", 0, 30, 10, every=5))
+    assert (list(first.models), len(first.losses), list(last.models), last.value) == ([0], 0, [10], None)
 
 
 @pytest.mark.parametrize("is_on", [False, True])

@@ -13,6 +13,7 @@ from mbrl_core.agents.control.agent_file import value_arrays, value_from
 from mbrl_core.agents.control.learn_from_pixels import LATENTS, REAL_STEPS, UPDATES, pixel_run
 from mbrl_core.formats.weights_file import named, read_weights, under, write_weights
 from mbrl_core.models.dynamics.latent import LatentModel, Shape
+from mbrl_core.models.dynamics.latent_training import Losses
 from mbrl_core.planning.trajectory.objective import Objective
 from mbrl_core.planning.trajectory.options import default_planning
 from mbrl_core.planning.trajectory.terminal_value import TerminalValue
@@ -22,7 +23,7 @@ from mbrl_core.worlds.control.pixel_pendulum import pixel_env
 
 KIND = "latent models, format 1"
 _EARLY_CHECKPOINTS = (20, 100, 500)  # kept besides the last, for the plain frames only
-_FIRST_LIVE = 5  # updates; a viewer is waiting for this checkpoint
+_FIRST_LIVE = 5  # updates
 _LOSS_SPAN = 20  # updates, averaged into one point
 
 
@@ -58,6 +59,7 @@ def pixel_training(
     """Train an agent, which only the last result holds whole.
 
     With `every`, train a model alone, on random steps, and keep only the latest checkpoint so many updates apart.
+    The first is then the untrained model, so that a viewer has something to see while the frames are collected.
     """
     env, plans = pixel_env(variant), not every
     run = pixel_run(env, real_steps, seed, latents, updates, aggregate=plans, explore=plans, terminal_value=plans)
@@ -66,6 +68,9 @@ def pixel_training(
         *((_FIRST_LIVE, *range(0, updates, every)) if every else _EARLY_CHECKPOINTS * (variant == "plain")),
         updates,
     }
+    if every:
+        no_losses = np.zeros((0, 1 + len(Losses._fields)), np.float32)
+        yield Progress(0.0, checkpoints := Checkpoints(variant, {0: run.learner.frozen()}, no_losses, real_steps, 0.0))
     for count, _ in enumerate(run.work):
         if (done := len(run.learner.losses)) in wanted - {0, *models}:
             models = ({} if every else models) | {done: run.learner.frozen()}

@@ -63,14 +63,14 @@ class OpenLoopRecording(Recording):
         self.believed_rewards = model.outcomes(beliefs[:-1], actions)[0].mean(1).numpy()
         self.rollout_rewards = model.outcomes(rollouts[:-1], actions[close:])[0].numpy()
         priors = torch.cat([0 * beliefs[:1, 0], model.prior(beliefs[:-1], actions).mean.mean(1)])
-        losses = checkpoints.losses[max(int(np.searchsorted(checkpoints.losses[:, 0], updates)) - 1, 0), 1:].tolist()
+        row = max(int(np.searchsorted(checkpoints.losses[:, 0], updates)) - 1, 0)
         reach = float(beliefs.abs().max())
         self.facts = {
             "close": close,
             "rollouts": ROLLOUTS,
             "latents": model.shape.latents,
             "reach": reach,
-            "losses": Losses(*losses)._asdict(),
+            "losses": Losses(*checkpoints.losses[row, 1:].tolist())._asdict() if updates else None,
             "updates": updates,
         }
         redrawn, imagined = pictures(model, beliefs.mean(1)), pictures(model, rollouts)

@@ -51,13 +51,14 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     });
   const small = (box, words, down) =>
     pen.text(words, box.x + box.width / 2, box.y + down, { size: 12.5, colour: palette.soft, fit: box.width - 8 });
+  const lossLine = (words, name) => [losses ? `${words} loss ${figures(losses[name], 2)}` : "untrained"];
   drawPart(pen, frame, "Frame o", [`${(SIDE * SIDE).toLocaleString("en-US")} numbers`], seeing);
   picture(frame, tables.real, step, realRim(pen));
   if (isOpenLoop) {
     pen.box(frame.x + 6, frame.y + 44, frame.width - 12, frame.height - 48, { fill: palette.panel, alpha: 0.8 });
     large(frame, "not shown", (frame.height + 44) / 2, "soft");
   }
-  drawPart(pen, encoder, "Encoder", [`KL loss ${figures(losses.kl, 2)}`], seeing);
+  drawPart(pen, encoder, "Encoder", lossLine("KL", "kl"), seeing);
   const task = isOpenLoop
     ? ["has no frame,", "so the prior stands"]
     : step
@@ -73,18 +74,12 @@ export function drawModel(pen, { facts, tables }, step, width, isStacked) {
     own,
   );
   drawState(pen, state, reach, belief, own);
-  drawPart(
-    pen,
-    dynamics,
-    "Dynamics p(s′|s,a)",
-    [`multi-step loss ${figures(losses.multi_step, 2)}`],
-    step ? "imagined" : null,
-  );
+  drawPart(pen, dynamics, "Dynamics p(s′|s,a)", lossLine("multi-step", "multi_step"), step ? "imagined" : null);
   if (step) drawState(pen, isOpenLoop ? state : stateIn(tables.beliefs.prior, step), reach, dynamics, "imagined");
-  drawPart(pen, decoder, "Decoder p(o|s)", [`frame loss ${figures(losses.reconstruction, 2)}`], own);
+  drawPart(pen, decoder, "Decoder p(o|s)", lossLine("frame", "reconstruction"), own);
   const [, filtered, imagined] = framesAt({ facts, tables }, step);
   picture(decoder, ...(imagined ?? filtered), imagined ? imaginedRim(pen) : { stroke: palette.accent });
-  drawPart(pen, reward, "Reward p(r|s,a)", [`reward loss ${figures(losses.reward, 2)}`], own);
+  drawPart(pen, reward, "Reward p(r|s,a)", lossLine("reward", "reward"), own);
   if (step < tables.steps.length) {
     large(reward, fixed(isOpenLoop ? tables.rolloutSteps.reward[step - close] : tables.steps.believed[step]), 72, own);
     small(reward, `really ${fixed(tables.steps.reward[step])}`, 96);
