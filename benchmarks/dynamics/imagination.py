@@ -13,7 +13,7 @@ import gymnasium
 import numpy as np
 
 import mbrl_core as mb
-from benchmarks.dynamics.control import SEEDS, Outcome, evaluated, every_seed
+from benchmarks.dynamics.control import Outcome, evaluated, every_seed
 from benchmarks.measure import Row, on_all_cores
 from mbrl_core.agents.control.agent import ControlAgent
 from mbrl_core.experiments.control.charts import RECORDED as CONTROL_CURVES
@@ -21,8 +21,9 @@ from mbrl_core.experiments.imagination.charts import GOOD_RETURN, RECORDED, reco
 from mbrl_core.experiments.shared.control.environments import EVALUATION_EPISODES, EVALUATION_SEED
 from mbrl_core.runtime.torch_threads import one_thread
 
+SEEDS = range(300, 310)
 _PENDULUM = "Pendulum-v1"
-_RACE_STEPS = {"mbpo": [100, 200, 400], "dreamer": [50, 100, 200], "MPC": [50, 100, 200]}
+_RACE_STEPS = {"mbpo": [50, 100, 200], "dreamer": [50, 100, 200], "MPC": [50, 100, 200]}
 _TIMED_ACTIONS = 200
 
 
@@ -32,9 +33,9 @@ class Case(NamedTuple):
     method: str = "dreamer"  # or MPC, which is `learn_control`
 
 
-GRADIENTS, BRANCHED, MPC = Case(_PENDULUM, 200), Case(_PENDULUM, 400, "mbpo"), Case(_PENDULUM, 200, "MPC")
+GRADIENTS, BRANCHED, MPC = Case(_PENDULUM, 200), Case(_PENDULUM, 200, "mbpo"), Case(_PENDULUM, 200, "MPC")
 PIXELS = Case("mbrl/PixelPendulum-v0", 5000)
-OTHER_CASES = (Case("CartPole-v1", 400), Case("MountainCarContinuous-v0", 400))
+OTHER_CASES = (Case("CartPole-v1", 400), Case("MountainCar-v0", 500), Case("MountainCarContinuous-v0", 500))
 
 
 def trained(case: Case, seed: int) -> tuple[ControlAgent, float]:

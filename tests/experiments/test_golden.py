@@ -198,7 +198,7 @@ def test_imagination():
     query = "v=1&task=river&method=dreamer&length=3&imagined=100&steps=25&explore=0&members=2&hidden=4&seed=3"
     run = finished(record_policy(opened(ImaginationSettings, query)))
     assert run.transitions.observation[24] == pytest.approx([-1.38158, -0.4136], abs=1e-4)
-    assert run.tape.evaluations[-1] == pytest.approx((75, 2, -91.0, -53.6), rel=0.05)
+    assert run.tape.evaluations[-1] == pytest.approx((75, 2, -91.0, -68.0), rel=0.05)
 
 
 def test_the_shipped_weights():

@@ -2,6 +2,9 @@
 
 Each real step earns so many imagined ones. A quarter of them are taken at once, so that the actor which collects the
 data keeps up. The rest are saved for the last model, which is the best, and there the learning rates fall to 0.
+
+The actor and the critic are reset for the last model. What they learned from the first, poor models can hold them in
+a bad policy for good, which is called the primacy bias (Nikishin et al. 2022).
 """
 
 from collections.abc import Callable
@@ -52,11 +55,12 @@ class BackgroundPlanning:
         """Call it after each real step, and after any fit that follows that. Progress counts batches."""
         if self.agent.model is None:
             return
-        if self.agent.model is not self._model:
+        if is_last := len(steps) == self._real_steps:
+            self.learner.reset()
+        if is_last or self.agent.model is not self._model:
             yield from between(0, 0, self._adopt(Transitions.stacked(steps)))
         elif self.agent.belief is not None:
             self._real_states = torch.cat([self._real_states, self.agent.belief.view(1, -1)])
-        is_last = len(steps) == self._real_steps
         self._earned = self.all_batches if is_last else self._earned + self._batches_a_step * AT_ONCE
         for left in range(count := int(self._earned) - self.batches, 0, -1):
             batch = self.learner.learn(self._real_states, min(1, 1.5 * left / count) if is_last else 1)

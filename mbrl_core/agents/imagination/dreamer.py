@@ -12,13 +12,13 @@ episodes can end, γ is multiplied by the probability of going on, and the gradi
 import torch
 from torch import Tensor
 
-from mbrl_core.agents.imagination.policy_learner import Batch, PolicyLearner
+from mbrl_core.agents.imagination.policy_learner import MOST_TEMPERATURE, Batch, PolicyLearner
 from mbrl_core.dynamics import DISCOUNT
 from mbrl_core.models.actor_critic import least_value
 
 LAMBDA = 0.95
 _LEARNING_RATE, _SLOW_RATE, _CRITIC_STEPS = 0.01, 0.2, 3
-_ENTROPY_WEIGHT = 0.003  # enough to keep the actor out of the flat tails of tanh and of the softmax
+_TEMPERATURE = 0.003  # enough to keep a continuous action out of the flat tails of tanh
 
 
 def lambda_returns(rewards: Tensor, discounts: Tensor, next_values: Tensor, lambda_: float) -> Tensor:
@@ -33,6 +33,11 @@ def lambda_returns(rewards: Tensor, discounts: Tensor, next_values: Tensor, lamb
 class Dreamer(PolicyLearner):
     takes_actions = False
 
+    def reset(self) -> None:
+        """A softmax that is sure of itself passes on no gradient, so its temperature starts high and is tuned."""
+        super().reset()
+        self.temperature = MOST_TEMPERATURE if self.actor.is_discrete else _TEMPERATURE
+
     @torch.enable_grad()
     def learn(self, real_states: Tensor, pace: float) -> Batch:
         rollouts = self._branched(real_states)
@@ -42,7 +47,9 @@ class Dreamer(PolicyLearner):
         states, targets = rollouts.states[:-1].detach()[taken], returns[taken]
 
         entropy = self.actor.choices(states[: len(returns[0])], self.generator).entropy()
-        self._improve_actor(targets.mean() + _ENTROPY_WEIGHT * entropy.mean(), pace * _LEARNING_RATE)
+        self._improve_actor(targets.mean() + self.temperature * entropy.mean(), pace * _LEARNING_RATE)
+        if self.actor.is_discrete:
+            self._tune_temperature(entropy)
 
         estimates = least_value(self.critic.network, rollouts.states[0].detach())
         for part in range(_CRITIC_STEPS):

@@ -9,8 +9,6 @@
 The learner cannot tell that its transitions are imagined, and needs no gradient of the model.
 """
 
-import math
-
 import torch
 from torch import Tensor
 
@@ -19,17 +17,19 @@ from mbrl_core.dynamics import DISCOUNT
 from mbrl_core.models.actor_critic import least_value
 from mbrl_core.models.dynamics.network import StateNetwork
 
-UPDATES_A_BATCH = 4
+UPDATES_A_BATCH = 8
 _MINIBATCH, _KEPT_STEPS = 256, 20_000  # older ones came from a worse model and another actor
 _LEARNING_RATE, _SLOW_RATE = 0.005, 0.1
-_FIRST_TEMPERATURE, _TEMPERATURE_RATE, _MOST_TEMPERATURE = 0.05, 0.05, 1.0
-_DISCRETE_ENTROPY = 0.6  # the target, as a share of the most that there can be
+_FIRST_TEMPERATURE = 0.05
 
 
 class MBPO(PolicyLearner):
     takes_actions = True
-    temperature = _FIRST_TEMPERATURE
-    _buffer = torch.zeros(0)  # a row for each transition: s and a, s', r, and the probability of going on
+
+    def reset(self) -> None:
+        super().reset()
+        self.temperature = _FIRST_TEMPERATURE
+        self._buffer = torch.zeros(0)  # a row for each transition: s and a, s', r, and the probability of going on
 
     @torch.no_grad()
     def learn(self, real_states: Tensor, pace: float) -> Batch:
@@ -50,10 +50,7 @@ class MBPO(PolicyLearner):
         with torch.enable_grad():
             values, entropy = self._soft_values(self.critic.network, pairs[:, :state_size])
             self._improve_actor(values.mean(), learning_rate)
-
-        target = _DISCRETE_ENTROPY * math.log(action_size) if self.actor.is_discrete else -action_size
-        shortfall = (target - entropy.mean()).clamp(-1, 1).item()
-        self.temperature = min(self.temperature * math.exp(_TEMPERATURE_RATE * shortfall), _MOST_TEMPERATURE)
+        self._tune_temperature(entropy)
 
     def _onward(self, next_states: Tensor) -> Tensor:
         """V(s'), as a target takes it."""

@@ -1,6 +1,7 @@
 """What the two ways to learn in a model share: the actor, the critic, and the rollouts that they learn from."""
 
 import abc
+import math
 from typing import ClassVar, NamedTuple
 
 import torch
@@ -14,6 +15,8 @@ from mbrl_core.models.dynamics.novelty import StateScale
 from mbrl_core.worlds.control.actions import Actions
 
 BATCH_STEPS = 1000  # imagined steps in one batch of rollouts, whatever their length
+MOST_TEMPERATURE, _TEMPERATURE_RATE = 1.0, 0.05
+_DISCRETE_ENTROPY = 0.6  # the target, as a share of the most that there can be
 
 
 class Batch(NamedTuple):
@@ -29,13 +32,20 @@ class Batch(NamedTuple):
 
 class PolicyLearner(abc.ABC):
     takes_actions: ClassVar[bool]  # whether the critic is twin Q(s, a), or else one V(s)
+    temperature: float  # the weight of the actor's entropy
 
     def __init__(self, states: int, actions: Actions, rollout_length: int, seed: int) -> None:
         self.rollout_length, self.generator = rollout_length, torch.Generator().manual_seed(seed)
-        self.actor = Actor.drawn(states, actions.size, actions.is_discrete, self.generator)
-        self.critic = Critic(states, actions.size * self.takes_actions, 1 + self.takes_actions, self.generator)
+        self._states, self._actions = states, actions
         self.unit = 1.0  # of the critic's values, in the environment's rewards
         self.gradient_size = 0.0  # the norm of the actor's latest
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget all that was learned. The new networks get their units from the next `adopt`."""
+        states, actions = self._states, self._actions
+        self.actor = Actor.drawn(states, actions.size, actions.is_discrete, self.generator)
+        self.critic = Critic(states, actions.size * self.takes_actions, 1 + self.takes_actions, self.generator)
         self._optimiser = Adam(self.actor.network.parameters, beta2=0.99)
 
     def adopt(self, model: ClosedLoopModel, scale: StateScale, unit: float, highest: float) -> None:
@@ -71,3 +81,10 @@ class PolicyLearner(abc.ABC):
             for each, gradient in zip(parameters, gradients, strict=True):
                 each.grad = gradient / self.gradient_size
             self._optimiser.step(learning_rate)
+
+    def _tune_temperature(self, entropy: Tensor) -> None:
+        """Raise it if the actor's entropy is under its target, and lower it if not."""
+        size = self._actions.size
+        target = _DISCRETE_ENTROPY * math.log(size) if self._actions.is_discrete else -size
+        shortfall = (target - entropy.mean()).clamp(-1, 1).item()
+        self.temperature = min(self.temperature * math.exp(_TEMPERATURE_RATE * shortfall), MOST_TEMPERATURE)

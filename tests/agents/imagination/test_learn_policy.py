@@ -1,5 +1,7 @@
 """`learn_policy` as a caller meets it. How well it learns is in the Imagination page's claims."""
 
+import itertools
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -58,6 +60,18 @@ def test_the_budget_is_spent_exactly_and_a_finished_agent_needs_no_model_to_act(
         monkeypatch.setattr(agent.model, method, None)
     assert np.array_equal(actions_of(agent, env), actions_of(agent.checkpoints[44], env))
     assert not np.array_equal(actions_of(agent, env), actions_of(agent.checkpoints[25], env))
+
+
+@pytest.mark.parametrize("method", ["dreamer", "mbpo"])
+def test_the_last_model_gets_a_new_actor_and_critic(method):
+    env, networks = gym.make("Pendulum-v1"), []
+    run = PolicyRun(env, of_numbers(env, 44, 1, 4), 0, method, 2, 500, False)
+    learner = run.background.learner
+    run.background.note = lambda batch: networks.append((learner.critic, learner.actor.network.parameters))
+    agent = completed(run.work(History(0)))
+    kept = [[a is b for a, b in zip(*pair, strict=True)] for pair in itertools.pairwise(networks)]
+    assert kept == [[True, True], [False, False], *[[True, True]] * 19]
+    assert agent.actor is learner.actor
 
 
 @pytest.mark.parametrize(
