@@ -36,6 +36,7 @@ class Session[S: Settings]:
         self._awaited_step = self._step()
         self._told: tuple[Any, ...] = ()
         self._chart_told = b""
+        self._timeline = ""  # the scene that the playhead belongs to
         self._answering = threading.Lock()
 
     def scene_of(self, settings: S) -> Scene:
@@ -57,8 +58,10 @@ class Session[S: Settings]:
         """
         visit = self.visit
         with visit.lock:
-            if self._player not in ("", scene) and not visit.has_jumped:
-                visit.send_player_to(None, visit.plays)
+            if scene == self.scene_of(visit.settings).name:  # a player that is about to be removed may still connect
+                if self._timeline not in ("", scene) and not visit.has_jumped:
+                    visit.send_player_to(None, visit.plays)
+                self._timeline = scene
             visit.settled, visit.held_run = visit.settings, ""
             self._player, self._told, self._chart_told = scene, (), b""
             number = self._connection = next(self._numbers)

@@ -81,6 +81,17 @@ def test_another_scene_gets_another_player_and_its_own_timeline():
     assert answer["seek"]["step"] == answer["length"] < 10
 
 
+def test_a_player_that_connects_on_its_way_out_does_not_move_the_next_ones_playhead():
+    session = session_of(topic_of("mcts"), "game", tab="play")
+    session.answer(session.player)
+    session.visit.jump(session.visit.settings.replace(tab="understand"), Playhead(7), plays=False)
+    steps = []
+    for scene in ("search", "game", "search"):
+        packet = session.answer(session.connect(scene))
+        steps.append(packet and read(packet)[0]["seek"]["step"])
+    assert steps == [7, None, 7]
+
+
 def test_a_refused_run_leaves_its_sliders_until_the_viewer_asks_for_less():
     session = session_of(topic_of("control"), "control", hidden="256", plans="1000", rounds="10", horizon="50")
     assert session.answer(session.player) is None
