@@ -173,7 +173,8 @@ export class Player {
     if (answer.seek.id !== this.#seek) {
       this.#seek = answer.seek.id;
       this.#asked = { step: answer.seek.step, part: answer.seek.part };
-      this.plays = answer.seek.plays && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const mayMove = answer.playsOnlyIfAsked || !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      this.plays = answer.seek.plays && mayMove;
       this.#elapsed = this.#lastTime = 0;
     }
     if (this.#playsWhenReady && !this.channel.isChanging) [this.plays, this.#playsWhenReady] = [true, false];

@@ -49,6 +49,8 @@ export class Guide {
     this.#at = Math.max(this.#numberOf(step), 0);
     this.articles.forEach((article, at) => article.classList.toggle("current", at === this.#at));
     this.node.querySelectorAll("nav a").forEach((link, at) => (link.ariaCurrent = at === this.#at ? "step" : null));
+    const numbers = this.node.querySelector("nav ol"); // on a phone they scroll, to save a row
+    numbers.scrollLeft = numbers.children[this.#at].offsetLeft - numbers.clientWidth / 2;
     this.node.querySelector(".back").ariaDisabled = String(this.#at === 0);
     this.node.querySelector(".next").ariaDisabled = String(this.#at === this.articles.length - 1);
     fitEquations(this.articles[this.#at]);
