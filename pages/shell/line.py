@@ -30,7 +30,7 @@ _LONGEST_REQUEST = 500_000  # characters; a stroke over the whole of the largest
 _MOST_WAITING = 16  # requests or files; a player sends its next request only when the last has been answered
 _REFUSED, _TOO_MUCH = 1008, 1009  # the websocket protocol's codes
 _QUIET_SECONDS = 0.15  # word of work that ends sooner would only flicker
-_LAGGING = Status("The host is busy. The page round the picture has yet to catch up", 0.0)
+_LAGGING = Status("Updating the rest of the page", 0.0)
 _THREADS = anyio.CapacityLimiter(math.inf)  # they only wait, while the job pool bounds the work
 
 _KEPT = {"Cache-Control": "max-age=31536000, immutable"}  # a file's address holds its checksum

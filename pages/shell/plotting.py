@@ -55,6 +55,7 @@ def show(chart: Chart, is_picture: bool = False) -> None:
         else:
             height: Any = "stretch" if state["is-presented"] else chart.height
             figure, options = figure_of(chart, state["is-presented"]), {"displayModeBar": False}
-            st.plotly_chart(_ReadyFigure(figure), key=chart.key, height=height, config=options, alt=account_of(chart))
+            key = f"chart-{chart.key}"  # a key is also a CSS class, which must not be that of a container
+            st.plotly_chart(_ReadyFigure(figure), key=key, height=height, config=options, alt=account_of(chart))
     if chart.caption:
         st.caption(chart.caption)

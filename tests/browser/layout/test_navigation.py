@@ -29,6 +29,7 @@ def test_the_apps_groups_fit_a_laptop_take_the_keyboard_and_open_on_a_phone(visi
     page.get_by_test_id("stExpandSidebarButton").click()
     links = page.get_by_test_id("stSidebarNav").get_by_role("link")
     expect(links).to_have_text(["MBRL Explorer", *TITLES])
+    expect(page.locator(".st-key-actions")).to_be_hidden()  # or the bar's buttons would lie over the menu
     links.nth(1).click()
     viewer.says("Dyna", "h1")
     # The browser remembers an open menu, and the next test on a phone would find it over the page.

@@ -133,9 +133,8 @@ class DynaScene {
     this.lanes.node.hidden = !this.#offersLanes;
     const isHurried = this.player.plays || this.player.channel.isChanging;
     this.explain(isHurried, this.moment, this.focus, this.showsTruth || this.view === "error");
-    const episode = this.moments[0].real
-      ? `Episode${this.moments.length > 1 ? "s" : ""} ${this.moments.map(({ real }) => real.episode).join(" and ")} · `
-      : "";
+    const episodes = [...new Set(this.moments.map(({ real }) => real?.episode))];
+    const episode = this.moments[0].real ? `Episode${episodes.length > 1 ? "s" : ""} ${episodes.join(" and ")} · ` : "";
     return `${episode}real step ${whole(step)} of ${whole(this.player.length)}`;
   }
 
