@@ -56,7 +56,7 @@ VIEWS = [
     View("latent?tab=steer&seed=7&close={}", (2, 5, 50)),
     View("latent?tab=space&point={}", (2, 40, 400)),
     View("latent?tab=train&seed=7&latents={}&at=9", (2, 4, 32), True, ("Open loop",)),
-    View("imagination?seed=7&steps={}&at=30", (25, 100, 1000), True, ("Beside", "Branch")),
+    View("imagination?seed=7&steps={}&at=30", (25, 100, 1000), True, ("Compare", "Branch")),
     View("muzero?moves=0_4&simulations={}&at=18", (20, 200, 2000)),
     View("muzero?tab=loss&steps={}&at=1", (1, 4, 8)),
     View("muzero?tab=train&moves=&games={}&at=1", (32, 256, 1024), trains=True),

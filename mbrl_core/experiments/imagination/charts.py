@@ -16,11 +16,16 @@ RECORDED = Path(__file__).with_name("recorded_race.json")  # python -m benchmark
 GOOD_RETURN = -200
 _LEARNERS = {
     "SAC": ("Model-free (SAC)", figures.ORANGE, "dot"),
-    "mbpo": ("Policy, branched rollouts", figures.PINK, "dashdot"),
-    "dreamer": ("Policy, gradients", figures.PURPLE, "dash"),
+    "mbpo": ("Policy, by MBPO", figures.PINK, "dashdot"),
+    "dreamer": ("Policy, by gradients", figures.PURPLE, "dash"),
     "MPC": ("MPC", figures.BLUE, "longdash"),
 }
 JUDGED_SNAPSHOTS = 10
+
+
+def two_figures(value: float) -> str:
+    """With no exponent below a million."""
+    return f"{float(f'{value:.2g}'):,g}"
 
 
 def recorded_race() -> dict[str, Any]:
@@ -38,7 +43,8 @@ def race_chart(run: PolicyRecording) -> figures.Chart:
     for name, (label, colour, dash) in _LEARNERS.items():
         curve = race[name]
         traces.append(figures.line(curve["steps"], np.median(curve["returns"], axis=0), label, colour, dash))
-        rows.append(f"| {label} | {steps_to_pass(curve):,} | {1000 * curve['seconds']:.2g} ms |")
+        steps = f"{(needed := steps_to_pass(curve)):,}" + " or fewer" * (needed == curve["steps"][0])
+        rows.append(f"| {label} | {steps} | {1000 * curve['seconds']:.2g} ms |")
     if run.s.task == "pendulum" and not run.is_growing:
         final = run.tape.evaluations[-1].real
         traces.append(figures.points([run.s.real_steps], [final], "this run", figures.GREEN, 12, "diamond"))
@@ -70,14 +76,14 @@ def error_chart(run: PolicyRecording) -> figures.Chart:
     errors = branch_errors(run)
     steps, (low, median, high) = np.arange(1, errors.shape[1] + 1), np.nanquantile(errors, [0.1, 0.5, 0.9], axis=0)
     traces = [figures.band(steps, low, high, figures.PURPLE), figures.line(steps, median, "median", figures.PURPLE)]
-    growth = f", and {median[-1]:.2g} after {steps[-1]}" * (len(steps) > 1)
     caption = (
-        f"The latest {len(errors)} branches on show, against the same actions in the true equations. The median error "
-        f"is {median[0]:.2g} after one step{growth}. The band holds the middle 80%."
+        f"The last {len(errors)} branches that were drawn, against the same actions in the true equations. The median "
+        f"error is {median[0]:.2g} after one step, and {median[-1]:.2g} after {steps[-1]}, in standard deviations of "
+        "the real states. The band holds the middle 80%."
     )
     x_axis = figures.axis("Steps from the real state", dtick=max(len(steps) // 5, 1))
-    y_axis = figures.axis("Error (standard deviations)", rangemode="tozero")
-    return figures.chart("error", traces, 300, caption, xaxis=x_axis, yaxis=y_axis)
+    y_axis = figures.axis("Error in the state", rangemode="tozero")
+    return figures.chart("error", traces, 300, caption, xaxis=x_axis, yaxis=y_axis, showlegend=False)
 
 
 def gradient_sizes(run: PolicyRecording) -> Array:
@@ -92,8 +98,9 @@ def gradient_chart(run: PolicyRecording) -> figures.Chart:
     traces = [figures.line(BATCH_STEPS * np.arange(1, len(sizes) + 1), sizes, "norm", figures.PURPLE, width=1.5)]
     caption = (
         f"The norm of the gradient through {run.s.rollout_length}-step rollouts, for each batch. Its median is "
-        f"{np.nanmedian(sizes):.2g} and its largest value is {np.nanmax(sizes):.2g}. Each gradient is divided by its "
-        "norm before it is used, which bounds its size but cannot mend its direction."
+        f"{two_figures(np.nanmedian(sizes))} and its largest value is {two_figures(np.nanmax(sizes))}. Each gradient "
+        "is divided by its norm before it is used, which bounds its size but cannot mend its direction."
     )
     y_axis = figures.log_axis("Gradient norm", sizes)
-    return figures.chart("gradient", traces, 300, caption, xaxis=figures.axis("Imagined steps"), yaxis=y_axis)
+    x_axis = figures.axis("Imagined steps")
+    return figures.chart("gradient", traces, 300, caption, xaxis=x_axis, yaxis=y_axis, showlegend=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mbrl_core.agents.imagination.options import ROLLOUT_LENGTH
+from mbrl_core.agents.imagination.options import METHODS, ROLLOUT_LENGTH
 from mbrl_core.experiments.imagination import charts
 from mbrl_core.experiments.imagination.recording import PolicyRecording
 from mbrl_core.experiments.imagination.run import record_policy
@@ -31,6 +31,11 @@ def how_good(run: PolicyRecording) -> Verdict | None:
     return Verdict(int(real <= charts.GOOD_RETURN) + int(real <= _POOR_RETURN), _returns(run))
 
 
+def is_good(run: PolicyRecording) -> Verdict | None:
+    verdict = how_good(run)
+    return verdict and verdict._replace(option=min(verdict.option, 1))
+
+
 def _branch_rewards(run: PolicyRecording) -> tuple[float, float]:
     """The mean reward of a step on the latest branches: in the model, and for the same actions in the real world."""
     branches = np.concatenate([each.branches for each in run.tape.snapshots[-charts.JUDGED_SNAPSHOTS :]])
@@ -52,12 +57,17 @@ def promises_too_much(s: ImaginationSettings, finish: Finisher) -> Finding:
     return Finding(verdict.option == 0, verdict.evidence)
 
 
-def short_branches_exploit_less(s: ImaginationSettings, finish: Finisher) -> Finding:
-    long, short = (
-        np.subtract(*_branch_rewards(finish(record_policy, each))) for each in (s, s.replace(rollout_length=3))
-    )
-    evidence = f"The model overpays a step by {long:.2f} with {s.rollout_length}-step rollouts, and {short:.2f} with 3."
-    return Finding(long > short, evidence.replace(" -", " −"))
+def short_branches_pay_alike(s: ImaginationSettings, finish: Finisher) -> Finding:
+    """To within a tenth."""
+    run = finish(record_policy, s.replace(rollout_length=3))
+    (imagined, real), verdict = _branch_rewards(run), where_branches_pay(run)
+    assert verdict
+    return Finding(abs(imagined - real) < 0.1 * abs(real), verdict.evidence)
+
+
+def still_fails(s: ImaginationSettings, finish: Finisher) -> Finding:
+    holds, evidence = swings_up(s, finish)
+    return Finding(not holds, evidence)
 
 
 def swings_up(s: ImaginationSettings, finish: Finisher) -> Finding:
@@ -72,21 +82,6 @@ def leans_on_the_critic(s: ImaginationSettings, finish: Finisher) -> Finding:
     return Finding(share > 0.9, f"The critic's own values make up {share:.0%} of the last batch's targets.")
 
 
-def after_the_last_real_step(run: PolicyRecording) -> Verdict | None:
-    if run.is_growing:
-        return None
-    evaluations = run.tape.evaluations
-    before, after = next(each.real for each in evaluations if each.step == run.s.real_steps), evaluations[-1].real
-    evidence = f"The real return is {_number(before)} at the last real step, and {_number(after)} in the end."
-    return Verdict(int(after > before + 100), evidence)
-
-
-def improves_without_real_steps(s: ImaginationSettings, finish: Finisher) -> Finding:
-    verdict = after_the_last_real_step(finish(record_policy, s))
-    assert verdict
-    return Finding(verdict.option == 1, verdict.evidence)
-
-
 def values_the_top(s: ImaginationSettings, finish: Finisher) -> Finding:
     """At rest, which is the map's middle row."""
     levels = finish(record_policy, s).tape.snapshots[-1].values["level"].reshape(MAP_SIDE, MAP_SIDE) / 255
@@ -95,10 +90,14 @@ def values_the_top(s: ImaginationSettings, finish: Finisher) -> Finding:
     return Finding(top > 0.75 and bottom < 0.5, evidence)
 
 
-def error_compounds(s: ImaginationSettings, finish: Finisher) -> Finding:
+def error_compounds(s: ImaginationSettings, finish: Finisher, times: int = 3) -> Finding:
     first, *_, last = np.nanmedian(charts.branch_errors(finish(record_policy, s)), axis=0)
     evidence = f"A branch's median error is {first:.2g} after one step, and {last:.2g} after {s.rollout_length}."
-    return Finding(last > 3 * first, evidence)
+    return Finding(last > times * first, evidence)
+
+
+def error_grows_tenfold(s: ImaginationSettings, finish: Finisher) -> Finding:
+    return error_compounds(s, finish, 10)
 
 
 def gradient_explodes(s: ImaginationSettings, finish: Finisher) -> Finding:
@@ -106,7 +105,8 @@ def gradient_explodes(s: ImaginationSettings, finish: Finisher) -> Finding:
     long, short = (
         np.nanmax(charts.gradient_sizes(finish(record_policy, each))) for each in (s, s.replace(rollout_length=usual))
     )
-    evidence = f"The largest gradient is {long:.3g} through {s.rollout_length} steps, and {short:.3g} through {usual}."
+    sizes = [charts.two_figures(each) for each in (long, short)]
+    evidence = f"The largest gradient is {sizes[0]} through {s.rollout_length} steps, and {sizes[1]} through {usual}."
     return Finding(long > 10 * short, evidence)
 
 
@@ -114,9 +114,10 @@ def recorded_order(s: ImaginationSettings, finish: Finisher) -> Finding:
     """Of the recorded curves, so it is the same for any seed."""
     race = charts.recorded_race()
     steps = {name: charts.steps_to_pass(curve) for name, curve in race.items()}
-    speed = race["MPC"]["seconds"] / race["dreamer"]["seconds"]
+    speed = race["MPC"]["seconds"] / max(race[name]["seconds"] for name in METHODS)
+    policies = [steps[name] for name in METHODS]
     evidence = (
-        f"MPC passes after {steps['MPC']} real steps, the policy after {steps['dreamer']} and SAC after "
-        f"{steps['SAC']:,}. The policy acts {speed:.0f} times as fast as MPC."
+        f"MPC passes after {steps['MPC']} real steps, the policies by {max(policies)} and SAC after "
+        f"{steps['SAC']:,}. The slower policy acts {speed:.0f} times as fast as MPC."
     )
-    return Finding(steps["MPC"] <= steps["dreamer"] <= steps["SAC"] / 10 and speed >= 30, evidence)
+    return Finding(steps["MPC"] <= min(policies) and max(policies) <= steps["SAC"] / 10 and speed >= 20, evidence)

@@ -5,14 +5,18 @@ import functools
 from mbrl_core.experiments.imagination import claims as checks
 from mbrl_core.experiments.imagination.run import record_policy
 from mbrl_core.experiments.imagination.settings import PIXELS, ImaginationSettings
+from mbrl_core.experiments.imagination.tape import LAST_ROUNDS
 from mbrl_core.experiments.shared import sources
 from mbrl_core.player.claims import Claim, Prose
 from mbrl_core.player.lesson import Exercise, Lesson, Preset
+from mbrl_core.tape import Playhead
 
 BASE = ImaginationSettings()
 _SHORT, _LONG = BASE.changed(rollout_length=1), BASE.changed(rollout_length=50)
-_POOR_MODEL = BASE.changed(rollout_length=25, real_steps=50, members=1, hidden=2, truth=True)
-_BRANCHED, _FROM_PIXELS = BASE.changed(method="mbpo", real_steps=400), BASE.changed(task=PIXELS)
+_POOR_MODEL = BASE.changed(rollout_length=25, real_steps=50, explore=False, members=1, hidden=4, truth=True)
+_BRANCHED, _FROM_PIXELS = BASE.changed(method="mbpo"), BASE.changed(task=PIXELS)
+_LEARNED = Playhead(BASE.real_steps + LAST_ROUNDS)
+_POORLY_LEARNED = Playhead(_POOR_MODEL.real_steps + LAST_ROUNDS)
 _slow_claim = functools.partial(Claim, is_slow=True)
 
 # The words fit on one line of a laptop's screen.
@@ -45,17 +49,19 @@ _PRESETS = [
         "Exploiting the model",
         (
             "The model is tiny.",
-            _slow_claim("It overpays the actor's branches.", checks.promises_too_much),
-            _slow_claim("Set Rollout length to 3, and it overpays less.", checks.short_branches_exploit_less),
+            _slow_claim("Branches earn more in it than in the real world.", checks.promises_too_much),
+            _slow_claim("With Rollout length 3, the two nearly agree.", checks.short_branches_pay_alike),
         ),
         _POOR_MODEL,
+        _POORLY_LEARNED,
+        plays=False,
         invites=["rollout_length"],
     ),
     Preset(
         "MBPO",
         (
             "The branches feed a model-free learner.",
-            _slow_claim("It swings the rod up after 400 real steps.", checks.swings_up),
+            _slow_claim("It too swings the rod up, from the same 200 real steps.", checks.swings_up),
         ),
         _BRANCHED,
     ),
@@ -70,6 +76,7 @@ _PRESETS = [
 ]
 
 _GRADES = ["Over −200: it swings up and balances", "From −800 to −200", "Under −800: little better than random"]
+_UNDERTRAINED = "Under −200: the same data needs more imagining"
 _EXERCISES = [
     Exercise(
         "The actor is never trained on a real step, and its model has seen only 200. What is its real return?",
@@ -78,15 +85,18 @@ _EXERCISES = [
         BASE,
         record_policy,
         checks.how_good,
+        _LEARNED,
         is_slow=True,
     ),
     Exercise(
-        "After its last real step the agent goes on learning, in the model alone. What does its real return do?",
-        ["It stays about the same, or falls", "It rises by over 100"],
-        "It rises by over 100",
-        BASE,
+        "The real steps and the model stay the same, but each real step earns 100 imagined ones in place of 800. "
+        "What is the real return?",
+        [_GRADES[0], _UNDERTRAINED],
+        _UNDERTRAINED,
+        BASE.changed(imagined_steps=100),
         record_policy,
-        checks.after_the_last_real_step,
+        checks.is_good,
+        _LEARNED,
         is_slow=True,
     ),
     Exercise(
@@ -94,9 +104,10 @@ _EXERCISES = [
         "earn more?",
         ["In the model", "In the real world"],
         "In the model",
-        _POOR_MODEL.changed(truth=False),
+        _POOR_MODEL,
         record_policy,
         checks.where_branches_pay,
+        _POORLY_LEARNED,
         is_slow=True,
     ),
 ]
@@ -110,19 +121,21 @@ _NOTES: list[Prose] = [
         "The critic stands in for all that comes after the branch's end.",
     ),
     "**Both sliders keep the comparison fair.** A batch is always about 1,000 imagined steps. So Rollout length "
-    "changes only how they are cut up, and the other slider changes only how many batches there are. Up to a quarter "
-    "of the budget is spent between real steps, and the rest in the last model.",
+    "changes only how they are cut up, and Imagined steps changes only how many batches there are.",
+    "**The last model gets a new actor and critic.** Up to a quarter of the batches come between real steps, so that "
+    "the actor can collect data. But networks tend to cling to what they learned first, which is called the primacy "
+    "bias. So they are then reset, and the other batches are shown in 50 rounds.",
     "**The promised return is the actor's mean return over whole episodes in the model.** It has the same starts as "
     "the real return, and neither is learned from. A promise can also be too low: a learned reward is never let above "
     "the best that was really seen, and 200 imagined steps can drift far from any data.",
     "**Exploring and the actor take turns, as on the Control page.** The first episode is planned to reach novel "
     "states, since the model and the branches' starts have to cover wherever the actor will need to go. On the "
-    "pendulum that episode is 200 steps long. Switch off Explore by novelty under More settings, and the actor "
+    "pendulum it takes all of the first 200 steps. Switch off Explore by novelty under More settings, and the actor "
     "collects the data.",
     (
         "**A policy moves the cost of planning from acting to learning.**",
         Claim(
-            "On the recorded curves it needs a tenth of SAC's real steps or fewer, and acts at least 30 times as fast "
+            "On the recorded curves it needs a tenth of SAC's real steps or fewer, and acts at least 20 times as fast "
             "as MPC.",
             checks.recorded_order,
         ),

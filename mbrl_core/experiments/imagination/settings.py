@@ -8,7 +8,7 @@ from mbrl_core.experiments.shared.control.views import VIEWS, View
 from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, setting, view_setting
 
 PIXELS = "pixels"
-SHOWN_BRANCHES = 30
+_MOST_BRANCHES, _FILMED_BRANCHES, _SHOWN_POSES = 30, 16, 450  # each film and each pose adds to a window's size
 _TASKS = {"pendulum": "", PIXELS: "Pendulum, from pixels"} | {key: view.title for key, view in VIEWS.items()}
 _LENGTH_HELP = "How many steps each branch is imagined for."
 _IMAGINED_HELP = "The budget for learning inside the model. Every 1,000 imagined steps make one batch."
@@ -30,8 +30,8 @@ class ImaginationSettings(Settings):
     members: int = setting(5, Integer("members", "Ensemble size", 1, 10))
     hidden: int = setting(32, Integer("hidden", "Model width", 1, 128, (2, 4, 8, 16, 32, 64, 128)))
     seed: int = setting(0, SEED)
-    branch: int = view_setting(0, Integer("branch", "Branch", 0, SHOWN_BRANCHES - 1))
-    truth: bool = view_setting(False, Flag("truth", "Beside the real world"))
+    branch: int = view_setting(0, Integer("branch", "Branch", 0, _MOST_BRANCHES - 1))
+    truth: bool = view_setting(False, Flag("truth", "Compare with the real world"))
     step_by: str = view_setting("step", Choice("by", "Step by", {"phase": "phase", "step": "step"}))
     speed: str = view_setting("1", SPEED)
 
@@ -39,6 +39,12 @@ class ImaginationSettings(Settings):
         """A new task brings its own number of real steps."""
         new = self.replace(**changes)
         return new if new.task == self.task else new.replace(**{"real_steps": new.view.real_steps} | changes)
+
+    @property
+    def shown_branches(self) -> int:
+        """Of each batch."""
+        most = _FILMED_BRANCHES if self.task == PIXELS else _MOST_BRANCHES
+        return min(most, max(_SHOWN_POSES // self.rollout_length, 8))
 
     @property
     def view(self) -> View:

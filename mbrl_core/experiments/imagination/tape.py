@@ -18,7 +18,7 @@ from mbrl_core.agents.imagination.background import BackgroundPlanning
 from mbrl_core.agents.imagination.policy_learner import Batch
 from mbrl_core.dynamics import DISCOUNT, Model
 from mbrl_core.experiments.imagination.pixels import ShippedModel, TrueStates
-from mbrl_core.experiments.imagination.settings import SHOWN_BRANCHES, ImaginationSettings
+from mbrl_core.experiments.imagination.settings import ImaginationSettings
 from mbrl_core.experiments.shared.control.portrait import grid_states, levels, limits_of, value_maps
 from mbrl_core.experiments.shared.control.views import Array, Limits, View
 from mbrl_core.models.dynamics.transitions import Transitions
@@ -28,7 +28,6 @@ from mbrl_core.worlds.control.actions import Actions
 
 LAST_ROUNDS, FILM = 50, 3  # FILM frames of a branch are decoded
 _EVALUATED_ROUNDS = (5, 10, 20, 30, 40, LAST_ROUNDS)
-_SHOWN_POSES, _FILMED_BRANCHES = 450, 16  # each film adds to a window's size
 
 
 class Snapshot(NamedTuple):
@@ -148,8 +147,7 @@ class Taping(History):
     def _snapshot(self, batch: Batch) -> Snapshot:
         learner, actions = self._background.learner, self.tape.actions
         steps, count = batch.rollouts.rewards.shape
-        most = _FILMED_BRANCHES if self._pixels else SHOWN_BRANCHES
-        shown = torch.linspace(0, count - 1, min(count, most, max(_SHOWN_POSES // steps, 8))).long()
+        shown = torch.linspace(0, count - 1, min(count, self.tape.s.shown_branches)).long()
         states, taken, rewards, continues = (each[:, shown] for each in batch.rollouts)
         imagined = self._pixels.shipped.read_out(states) if self._pixels else states.numpy()
         lengths = (batch.rollouts.survival()[:, shown] > 0.5).sum(0)

@@ -8,10 +8,10 @@ def test_a_batch_goes_through_its_phases_and_a_branch_is_laid_beside_the_real_wo
     viewer.says("Critic: V is moved")
     viewer.says("Critic", ".algorithm [aria-current=step]")
     viewer.press("Step back")
-    viewer.press("Beside the real world")
+    viewer.press("Compare with the real world")
     viewer.says("what the real world would have done")
     viewer.wait_for_link(truth="1")
     assert viewer.picture() != imagined
     viewer.slider("Rollout length").fill("0")
-    viewer.says("summed over 1 step,", ".working")
+    viewer.says("the bold one's 1 step.", ".working")
     assert viewer.overlaps((1280, 720), (390, 800)) == {}

@@ -13,8 +13,8 @@ import { algorithmBox, storyPanel } from "../../../player/js/drawing/panels.js";
 import { Player } from "../../../player/js/player.js";
 
 const [BATCH_SECONDS, PHASE_SECONDS, GROWING_SHARE] = [0.4, 1.2, 0.7];
-const [ROOMY_HEIGHT, REACH] = [350, 24];
-const NO_BATCH = "It comes with the first batch";
+const [ROOMY_HEIGHT, REACH, HINT_WIDTH] = [350, 24, 220];
+const NO_BATCH = "Not trained yet";
 
 /** Rooms for the critic's portrait, the actor's and the system, with margins for titles, axes and the key. */
 function policyRooms(width, height) {
@@ -113,7 +113,7 @@ class ImaginationScene {
     }[stretch];
   }
 
-  /** A click makes the nearest branch the heavy one. */
+  /** A click makes the nearest branch the bold one. */
   pointer({ type }, { x, y }) {
     const gaps = this.#roots.map(([across, down]) => Math.hypot(across - x, down - y));
     const nearest = Math.min(...gaps);
@@ -128,14 +128,14 @@ class ImaginationScene {
     const { moment, showsTruth } = this;
     const { facts, phase, step, stretch, isNew } = moment;
     this.box.write(
-      facts.method === "mbpo" ? "Branched rollouts (MBPO)" : "Gradients through the model (Dreamer)",
+      facts.method === "mbpo" ? "Off-policy learning on branches (MBPO)" : "Gradients through the model (Dreamer)",
       loopLines(facts).map(([id, words], at) => [id, at + 1, words]),
     );
     const isRunning = (id) => isNew && (phase ?? id) === id;
-    const isActing = moment.hasActed && (phase ?? "act") === "act";
+    const isActing = moment.hasActed && stretch === "acting" && (phase ?? "act") === "act";
     this.box.light({
       act: isActing && "real",
-      fit: isActing && (facts.seesFrames || (stretch === "acting" && moment.behind === step)) && "real",
+      fit: isActing && (facts.seesFrames || moment.behind === step) && "real",
       imagine: isRunning("imagine") && "imagined",
       critic: isRunning("critic") && "accent",
       actor: isRunning("actor") && "reward",
@@ -165,7 +165,7 @@ class ImaginationScene {
           tracePath(pen, trail, picture, { stroke: palette.real, width: 2.4 });
           pen.disc(...place(moment.pose), 6, { fill: palette.real, stroke: palette.page, width: 1.5 });
         }
-        this.#drawHeavyBranch(pen, picture);
+        this.#drawBoldBranch(pen, picture);
       });
     });
     this.#roots.forEach(([x, y], at) => pen.targets?.push({ x, y, name: `Branch ${at}` }));
@@ -176,8 +176,10 @@ class ImaginationScene {
   }
 
   #drawBranches(pen, picture, branches) {
-    const alpha = this.showsTruth ? 0.3 : 0.8;
-    for (const { path } of branches) {
+    const alpha = this.showsTruth ? 0.45 : 0.8;
+    for (const { path, truth } of branches) {
+      if (this.showsTruth && truth)
+        tracePath(pen, grownPath(truth, this.growth), picture, { stroke: pen.palette.ink, width: 1, alpha });
       tracePath(pen, grownPath(path, this.growth), picture, {
         stroke: pen.palette.imagined,
         width: 1.4,
@@ -188,7 +190,7 @@ class ImaginationScene {
     }
   }
 
-  #drawHeavyBranch(pen, picture) {
+  #drawBoldBranch(pen, picture) {
     const [{ branch }, { palette }] = [this.moment, pen];
     if (!branch) return;
     const path = grownPath(branch.path, this.growth);
@@ -201,22 +203,28 @@ class ImaginationScene {
 
   #drawSystem(pen, room) {
     pen.text("The system", room.x, room.y - 11, { size: 14, weight: 650, align: "left" });
-    clipped(pen, room, () => this.#drawHeavyBranch(pen, SYSTEMS[this.moment.facts.task](pen, room, this.moment)));
+    clipped(pen, room, () => {
+      const picture = SYSTEMS[this.moment.facts.task](pen, room, this.moment);
+      this.#drawBoldBranch(pen, picture);
+      if (!picture.hint || !this.moment.branch) return;
+      const style = { size: 11, colour: pen.palette.soft, halo: pen.palette.page, fit: room.width - 8 };
+      if (room.width > HINT_WIDTH) pen.text(picture.hint, room.x + room.width / 2, room.y + room.height - 8, style);
+    });
   }
 
-  /** The real frame, and beside or under it the heavy branch as the decoder draws it. */
+  /** The real frame, and beside or under it the bold branch as the decoder draws it. */
   #drawFrames(pen, room) {
     const { tables, facts, rowInWindow, branch, step } = this.moment;
     const [count, small] = [facts.filmedSteps.length, { size: 11, colour: pen.palette.soft }];
     const isWide = room.width > 1.3 * room.height;
-    const large = isWide ? Math.min(room.height - 4, 0.42 * room.width) : Math.min(room.width - 4, 0.62 * room.height);
+    const large = isWide ? Math.min(room.height - 4, 0.27 * room.width) : Math.min(room.width - 4, 0.62 * room.height);
     const strip = isWide ? { x: room.x + large + 14, y: room.y + 22 } : { x: room.x + 2, y: room.y + large + 30 };
     const stride = (isWide ? room.width - large - 10 : large + 7) / count;
     pen.text("What the agent sees", room.x, room.y - 11, { size: 14, weight: 650, align: "left", fit: room.width });
     pen.context.save();
     if (step) drawFrame(pen, tables.frames, rowInWindow, room.x + 2, room.y + 2, large, realRim(pen));
     if (branch)
-      pen.text("The heavy branch, decoded", strip.x, strip.y - 13, {
+      pen.text("The bold branch, decoded", strip.x, strip.y - 13, {
         ...small,
         size: 12,
         align: "left",
@@ -231,13 +239,14 @@ class ImaginationScene {
   }
 
   #drawKey(pen, width, height) {
-    const { branch, facts } = this.moment;
+    const { branch, facts, tables, rows } = this.moment;
     const entries = [
-      ["• real states", "real"],
+      ["• real states (○ random)", "real"],
+      [tables.steps.terminated.subarray(0, Math.min(rows, facts.realSteps)).includes(1) && "◆ an ending", "reward"],
       ["- - imagined branches", "imagined"],
       [this.showsTruth && branch?.truth && "— the same actions in the real world", "ink"],
       [facts.seesFrames && "a probe places the latent states", "soft"],
-      [branch && !this.showsTruth && "click a branch's start to follow it", "soft"],
+      [branch && !this.showsTruth && "click a branch's start", "soft"],
     ];
     drawKey(pen, entries, width, height);
   }

@@ -12,15 +12,15 @@ export function loopLines({ method, explores, seesFrames }) {
   const learning = {
     dreamer: [
       ["critic", ["Critic: fit ", tex`V(s_t)`, " to the λ-return ", tex`G_t`]],
-      ["actor", ["Actor: go up ", tex`\nabla_\theta G_t`, ", through the model"]],
+      ["actor", ["Actor: ascend ", tex`\nabla_\theta G_t`, ", through the model"]],
     ],
     mbpo: [
       ["critic", ["Critic: fit ", tex`Q(s,a)`, " to ", tex`r + \gamma V(s')`]],
-      ["actor", ["Actor: go up ", tex`\nabla_\theta [Q(s,a) - \alpha \log \pi]`]],
+      ["actor", ["Actor: ascend ", tex`\nabla_\theta [Q(s,a) - \alpha \log \pi]`]],
     ],
   };
   return [
-    ["act", explores ? "Act: explore, or follow the actor, in turns" : "Act: follow the actor"],
+    ["act", explores ? "Act: explore first, then take turns with the actor" : "Act: follow the actor"],
     ["fit", seesFrames ? "Encode the frame. The model is already trained" : "Every so often, refit the model"],
     ["imagine", ["Imagine ", tex`H`, " steps from real states, with ", tex`a \; \sim \; \pi(s)`]],
     ...learning[method],
@@ -53,28 +53,28 @@ export function policySentence(moment, showsTruth) {
     return [
       tinted("accent", "Critic: "),
       isMbpo
-        ? `the batch joins the replay buffer, and Q is fitted to one-step targets on ${facts.updates} samples of that.`
+        ? `the batch joins the replay buffer, and Q is fitted to one-step targets on ${facts.updates} minibatches from it.`
         : "V is moved towards the λ-return of every state on every branch.",
     ];
   if (phase === "actor")
     return [
       tinted("reward", "Actor: "),
-      `the heavy branch began with ${snapshot.drawn[branch.number]}. `,
+      `the bold branch began with ${snapshot.drawn[branch.number]}. `,
       `After this update the likeliest action there is ${snapshot.likeliest[branch.number]}.`,
     ];
   if (showsTruth && branch.truth)
     return [
       tinted("imagined", "Dashed"),
-      " is one branch in the model. ",
+      " is a branch in the model. ",
       tinted("ink", "Solid"),
       " is what the real world would have done with the same actions.",
     ];
   if (stretch === "acting" && !moment.isNew) return realStepSentence(moment);
-  const model = facts.seesFrames ? "the latent model" : `the model of ${counted(moment.behind, "real step")}`;
+  const model = facts.seesFrames ? "the latent model" : `a model fitted to ${counted(moment.behind, "real step")}`;
   return [
     tinted("imagined", `Batch ${whole(snapshot.number)} of ${whole(facts.allBatches)}: `),
     `${counted(snapshot.rollouts, "rollout")} of ${counted(facts.horizon, "step")} branch from real states, in ${model}. `,
-    stretch === "imagining" ? "No real step is taken." : "",
+    stretch === "imagining" ? "The actor and the critic were reset after the last real step." : "",
   ];
 }
 
@@ -100,21 +100,23 @@ export function targetTerms({ method, horizon }, { reward, discount, onward, est
 export function policyArithmetic(moment, showsTruth) {
   const { facts, step, phase, snapshot, branch, branches, taken } = moment;
   if (!step || (!branch && !moment.hasActed)) return formula("", []);
+  const test = `A return depends much on its start, and the chart has the mean of ${facts.evaluationEpisodes} other starts.`;
   if (!branch || phase === "act")
-    return formula("The real world pays for this step.", [
+    return formula(moment.stretch === "testing" ? test : "The real world pays for this step.", [
       ["reward", figures(taken.reward), "reward"],
       APART,
       ["this episode's return so far", returnText(taken.total), "real"],
     ]);
   if (showsTruth && branch.truth && phase !== "critic") {
-    const mean = (name) => fixed(branches.reduce((sum, each) => sum + each[name], 0) / branches.length, 1);
-    const caption = `The heavy branch's rewards, summed over ${counted(branch.steps, "step")}, and the mean of the ${branches.length} on show.`;
+    const sum = (some, name) => some.reduce((total, each) => total + each[name], 0);
+    const mean = (some, name) => fixed(sum(some, name) / sum(some, "steps"));
+    const caption = `The mean reward of a step: on all ${branches.length} branches that are drawn, and on the bold one's ${counted(branch.steps, "step")}.`;
     return formula(caption, [
-      ["model", fixed(branch.rewards, 1), "imagined"],
-      ["real world", fixed(branch.trueRewards, 1), "real"],
+      ["all, model", mean(branches, "rewards"), "imagined"],
+      ["all, real world", mean(branches, "trueRewards"), "real"],
       APART,
-      ["mean, model", mean("rewards"), "imagined"],
-      ["mean, real world", mean("trueRewards"), "real"],
+      ["bold, model", mean([branch], "rewards"), "imagined"],
+      ["bold, real world", mean([branch], "trueRewards"), "real"],
     ]);
   }
   if (phase === "imagine")
@@ -125,6 +127,6 @@ export function policyArithmetic(moment, showsTruth) {
       ["", "="],
       ["imagined steps", whole(snapshot.rollouts * facts.horizon), "imagined"],
     ]);
-  const caption = "The critic's target at the start of the heavy branch, beside its estimate before this batch.";
+  const caption = "The critic's target at the start of the bold branch, beside its estimate before this batch.";
   return formula(caption, targetTerms(facts, branch));
 }

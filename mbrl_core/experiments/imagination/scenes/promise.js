@@ -1,6 +1,6 @@
 // The return that the model promises for the actor, beside the return that the actor really gets.
 import { element } from "../../../player/js/dom.js";
-import { whole } from "../../../player/js/numbers.js";
+import { range, whole } from "../../../player/js/numbers.js";
 import { chartCard } from "../../../player/js/drawing/panels.js";
 import { returnText } from "../../shared/control/scenes/portrait.js";
 
@@ -8,6 +8,12 @@ const LINES = [
   ["promised", "imagined"],
   ["real", "real"],
 ];
+
+/** The first of 1, 2, 5, 10, 20 and so on that is no smaller. */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((digit) => digit * power >= least);
+}
 
 export class PromisePanel {
   constructor(player) {
@@ -35,7 +41,9 @@ export class PromisePanel {
     const small = { size: 11, colour: palette.soft };
     const [left, right, top, bottom] = [42, width - 66, 10, height - 20];
     const values = evaluations.flatMap(({ promised, real }) => [promised, real]);
-    const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+    const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+    const tick = roundStep((most - least) / 4 || 1);
+    const [low, high] = [tick * Math.floor(least / tick), tick * Math.ceil(most / tick)];
     const x = (count) => left + ((right - left) * count) / Math.max(batches, 1);
     const y = (value) => top + ((bottom - 6 - top) * (high - value)) / (high - low || 1);
     const rule = (from, to) => pen.path([from, to], { stroke: palette.rule });
@@ -53,7 +61,7 @@ export class PromisePanel {
       ];
       return words.forEach((line, at) => pen.text(line, width / 2, bottom / 2 - 9 + 18 * at, style));
     }
-    for (const value of new Set([low, (low + high) / 2, high])) {
+    for (const value of range(Math.round((high - low) / tick) + 1).map((at) => low + at * tick)) {
       rule([left, y(value)], [right, y(value)]);
       pen.text(returnText(value), left - 5, y(value), { ...small, align: "right" });
     }
