@@ -5,8 +5,8 @@ from pages.shell.page import Page
 
 
 def more_settings() -> None:
-    own_run_menu(page)
     page.control("c", "value_weight", "noise", "seed")
+    own_run_menu(page)
 
 
 def view() -> None:

@@ -8,8 +8,8 @@ from pages.shell.plotting import show
 
 
 def more_settings() -> None:
-    own_run_menu(page)
     page.control("c", "games", "pairs", "seed")
+    own_run_menu(page)
 
 
 def match() -> None:

@@ -45,7 +45,7 @@ TERMS = {
     "MCTS": "Monte Carlo tree search: it grows a tree by repeating selection, expansion, simulation and backup.",
     "MDP": "A Markov decision process: states, actions, rewards, and dynamics that have the Markov property.",
     "minimax": "A position's exact result if both players always make their best move.",
-    "model": "Anything that predicts what the world does next: the next state, the reward and whether it ends.",
+    "model": "Anything that predicts what the world does next: usually the next state, the reward and any ending.",
     "model bias": "A model's error that more data does not remove, because it cannot represent the true dynamics.",
     "model-based": "Choosing or learning with a model of the world.",
     "model-free": "Learning values or a policy straight from real steps, with no model.",

@@ -27,13 +27,13 @@ from mbrl_core.player.figure import Figure
 def _scores_chart(key: str, scores: list[Score], x_title: str, caption: str) -> Chart:
     x, (squares, boards, results, blind_squares, blind_results) = np.arange(len(scores)), np.transpose(scores)
     traces = [
-        figures.line(x, results, "value: right result", figures.BLUE, mode="lines+markers"),
-        figures.line(x, squares, "probe: right squares", figures.PURPLE, "dash"),
-        figures.line(x, boards, "probe: whole board right", figures.PINK, "dashdot"),
+        figures.line(x, results, "values that name the result", figures.BLUE, mode="lines+markers"),
+        figures.line(x, squares, "decoded squares", figures.PURPLE, "dash"),
+        figures.line(x, boards, "whole decoded boards", figures.PINK, "dashdot"),
         figures.line(x, blind_results, "blind guess of the result", figures.BLUE, "dot", 1.2, showlegend=False),
         figures.line(x, blind_squares, "blind guess of the squares", figures.PURPLE, "dot", 1.2, showlegend=False),
     ]
-    y_axis = figures.axis("Share right", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
+    y_axis = figures.axis("Correct", range=[0, 1.03], tickformat=".0%", hoverformat=".1%")
     caption += " Thin dotted lines are blind guesses, which give the commonest answer for the player to move."
     return figures.chart(key, traces, caption=caption, xaxis=figures.axis(x_title, dtick=1), yaxis=y_axis)
 
@@ -41,9 +41,9 @@ def _scores_chart(key: str, scores: list[Score], x_title: str, caption: str) -> 
 def depth_words(fidelity: Fidelity) -> str:
     first, *_, last = fidelity.by_depth
     return (
-        f"Over {len(fidelity.by_depth) - 1} imagined moves, the probe's right squares go from {first.squares:.0%} to "
-        f"{last.squares:.0%}. The value's agreement with {fidelity.reference} goes from {first.results:.0%} to "
-        f"{last.results:.0%}."
+        f"Over {len(fidelity.by_depth) - 1} imagined moves, correct boards go from {first.boards:.0%} to "
+        f"{last.boards:.0%}, and correct squares from {first.squares:.0%} to {last.squares:.0%}. The value's agreement "
+        f"with {fidelity.reference} goes from {first.results:.0%} to {last.results:.0%}."
     )
 
 
@@ -58,15 +58,15 @@ def ending_words(fidelity: Fidelity, moves: int = 3) -> str:
 def depth_chart(fidelity: Fidelity) -> Chart:
     caption = (
         f"**{depth_words(fidelity)}** Every depth is judged on the same {fidelity.positions:,} unfinished positions, "
-        f"from {JUDGED_GAMES} games that the probe was not fitted to. The last network's prior played them, "
-        f"with {QUICK_PLAY.epsilon:.0%} of the moves random."
+        f"from {JUDGED_GAMES} games that the probe was not fitted to. The final network played them with no "
+        f"search, and {QUICK_PLAY.epsilon:.0%} of its moves were random."
     )
     return _scores_chart("depth", fidelity.by_depth, "Imagined moves that lead to the position", caption)
 
 
 def ending_chart(fidelity: Fidelity) -> Chart:
     caption = f"**{ending_words(fidelity)}** The probe is asked for the final board, and the extra moves are random."
-    return _scores_chart("ending", fidelity.past_end, "Imagined moves after the game's last", caption)
+    return _scores_chart("ending", fidelity.past_end, "Imagined moves after the game's end", caption)
 
 
 def illegal_words(run: MuZeroTraining) -> str:
@@ -85,7 +85,7 @@ def illegal_chart(run: MuZeroTraining) -> Chart:
         f"**{illegal_words(run)}** From {COUNTED_POSITIONS} random positions, with {COUNTED_SIMULATIONS} simulations "
         "each. Those that run past the game's end are left out."
     )
-    x_axis, y_axis = figures.axis("Generation", type="category"), figures.axis("Illegal lines", tickformat=".0%")
+    x_axis, y_axis = figures.axis("Generation", type="category"), figures.axis("Simulations", tickformat=".0%")
     layout = {"xaxis": x_axis, "yaxis": y_axis, "showlegend": False}
     return figures.chart("illegal", [bars | labels], TRAINING_HEIGHT, caption, **layout)
 

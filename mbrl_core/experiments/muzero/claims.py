@@ -39,7 +39,7 @@ def _leaf_counts_of(run: TreeRecording) -> LeafCounts:
 def illegal_lines(run: TreeRecording) -> Verdict:
     count = _leaf_counts_of(run).illegal
     evidence = f"Of {run.length} simulations, {count} make an illegal move."
-    return Verdict(bisect([1, run.length / 4], count), evidence)
+    return Verdict(bisect([1, (run.length + 1) / 2], count), evidence)
 
 
 def what_outlasts_the_game(fidelity: Fidelity) -> Verdict:
@@ -90,10 +90,10 @@ def training_lowers_the_loss(s: MuZeroSettings, finish: Finisher) -> Finding:
 
 
 def board_fades_and_value_lasts(s: MuZeroSettings, finish: Finisher) -> Finding:
-    """Wrong squares more than double. Wrong results grow by less than half, and stay rarer than a blind guess's."""
+    """Wrong results grow by less than half, and stay rarer than a blind guess's."""
     fidelity = _fidelity(s, finish)
     first, *_, last = fidelity.by_depth
-    fades = 1 - last.squares > 2 * (1 - first.squares)
+    fades = 1 - last.squares > 2 * (1 - first.squares) and last.boards < first.boards - 0.3
     lasts = 1 - last.results < 1.5 * (1 - first.results) and last.results > last.blind_results
     return Finding(fades and lasts, depth_words(fidelity))
 
@@ -128,6 +128,11 @@ def muzero_holds_its_own(s: MuZeroSettings, finish: Finisher) -> Finding:
     learned, given = (standings.matches[name][BUDGETS[-1]].score for name in (LEARNED, GIVEN))
     evidence = f"{match_words(standings)} Given the rules, it scores {given:.0%}."
     return Finding(0.45 <= learned < 0.55 and abs(given - learned) < 0.05, evidence)
+
+
+def connect_four_is_behind(s: MuZeroSettings, finish: Finisher) -> Finding:
+    standings = finish(play_matches, Contest.of(s, finish))
+    return Finding(standings.matches[LEARNED][BUDGETS[-1]].score < 0.4, match_words(standings))
 
 
 def rules_help_a_young_network(s: MuZeroSettings, finish: Finisher) -> Finding:

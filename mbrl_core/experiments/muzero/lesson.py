@@ -46,7 +46,7 @@ _PRESETS = [
     Preset(
         "The board fades",
         Claim(
-            "With depth, wrong squares multiply, while the value is wrong only a little more often.",
+            "With depth, far fewer boards are decoded right, while the value is wrong only a little more often.",
             checks.board_fades_and_value_lasts,
             is_slow=True,
         ),
@@ -66,7 +66,7 @@ _PRESETS = [
     Preset(
         "After the end",
         Claim(
-            "Once the game is over, the model soon forgets the board, and keeps the result.",
+            "Once the game is over, the model forgets the board within three moves, but not the result.",
             checks.only_the_result_outlasts_the_game,
         ),
         _ENDING,
@@ -87,9 +87,13 @@ _PRESETS = [
     Preset(
         "The match",
         (
-            Claim("MuZero is level with a program that has the rules.", checks.muzero_holds_its_own, is_slow=True),
             Claim(
-                "At generation 2, its own model still holds it back.",
+                "At tic-tac-toe, MuZero is level with a program that has the rules.",
+                checks.muzero_holds_its_own,
+                is_slow=True,
+            ),
+            Claim(
+                "Drag Generation to 2, and its model holds it back.",
                 checks.rules_help_a_young_network,
                 _MATCH.replace(generation=2),
                 is_slow=True,
@@ -104,8 +108,8 @@ _EXERCISES = [
     Exercise(
         "This network is untrained, and its search is told the legal moves only at the root. How many of 50 "
         "simulations make an illegal move?",
-        ["None", "Under a quarter", "A quarter or more"],
-        "A quarter or more",
+        ["None", "Up to half", "Most"],
+        "Most",
         _UNTRAINED,
         record_tree,
         checks.illegal_lines,

@@ -169,7 +169,7 @@ class HiddenTreeScene extends SearchScene {
       real,
       `Real, depth ${moment.depth[node]}`,
       "real",
-      isIllegal ? ["an illegal line"] : hasValue ? [`by ${judge}`, worth(nodes.reference[node])] : [],
+      isIllegal ? ["an illegal move"] : hasValue ? [`${judge} gives`, worth(nodes.reference[node])] : [],
     );
     if (!moment.hasState(node) || !hasValue) {
       pen.box(decoded.x, decoded.y, decoded.width, decoded.height, {
@@ -204,7 +204,7 @@ class HiddenTreeScene extends SearchScene {
       ["real board", (top) => pen.box(x, top, 14, 14, { stroke: palette.real, width: 1.6, radius: 3 })],
       ["decoded", (top) => pen.box(x, top, 14, 14, { stroke: palette.imagined, width: 1.6, radius: 3, dashed: true })],
       ["wrong square", (top) => drawWrongSquare(pen, x + 1, top + 1, 12, 12)],
-      ["illegal line", (top) => drawCross(pen, [x + 7, top + 7], 20, palette.danger)],
+      ["illegal move", (top) => drawCross(pen, [x + 7, top + 7], 20, palette.danger)],
     ];
     marks.forEach(([words, draw], at) => {
       const top = y + 4 + at * Math.min(size / marks.length, 26);

@@ -174,7 +174,7 @@ class ModelTrainingScene {
     );
     const title = generation ? `Measured at generation ${generation}` : "Measured before training";
     pen.text(title, x, y, { size: 14, weight: 650, align: "left", fit: width });
-    drawMeter(pen, x, y + 26, width, "illegal lines in its searches", illegal, "danger");
+    drawMeter(pen, x, y + 26, width, "illegal simulations", illegal, "danger");
     if (!optimal) return;
     drawMeter(pen, x, y + 72, width, "optimal moves, by the prior", optimal[0], "imagined");
     drawMeter(pen, x, y + 118, width, "and with a short search", optimal[1], "accent");
