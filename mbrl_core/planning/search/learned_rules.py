@@ -13,7 +13,8 @@ from typing import Any, NamedTuple, Protocol, TypeIs
 import numpy as np
 from numpy.typing import NDArray
 
-from mbrl_core.planning.search.tree import HiddenStates, TreeBatch
+from mbrl_core.planning.search.tree import HiddenStates, TreeBatch, leaf_of
+from mbrl_core.runtime.jit import index, inline, kernel
 from mbrl_core.worlds.game import Features, Game, Moves, Position
 
 # Below the root a move counts as lost until it is tried, as in the paper. Were it 0, as at the root, a player who is
@@ -69,14 +70,15 @@ def without_rules(trees: TreeBatch, game: Game) -> tuple[TreeBatch, LearnedRules
     return trees._replace(root_positions=roots, positions=roots.copy()), rules
 
 
-def _rows(trees: TreeBatch, nodes: NDArray[Any]) -> Numbers:
-    """Where these expanded nodes keep their hidden states.
+@inline
+def _row(trees: TreeBatch, node: int) -> int:
+    """Where an expanded node keeps its hidden state.
 
     A node's own number would leave most rows empty. Below the roots each has an edge for every move, so the place of
     those edges numbers the expanded nodes alone.
     """
     n_trees = len(trees.depths)
-    return np.where(nodes < n_trees, nodes, n_trees + trees.nodes["first_child"][nodes] // len(trees.moves))
+    return node if node < n_trees else n_trees + index(trees.nodes[node]["first_child"]) // len(trees.moves)
 
 
 def with_room_for_states(trees: TreeBatch) -> TreeBatch:
@@ -95,13 +97,32 @@ def encode_roots(trees: TreeBatch, model: LearnedModel, features: Features) -> t
     return trees._replace(hidden_states=hidden), model.prediction(hidden)
 
 
+@kernel
+def _fetch_parents(trees: TreeBatch, hidden: HiddenStates, moves: Numbers) -> None:
+    """For each tree's leaf, its parent's hidden state and the move from there."""
+    for tree in range(len(trees.depths)):
+        state = trees.hidden_states[_row(trees, index(trees.paths[tree, trees.depths[tree] - 1]))]
+        for number in range(len(state)):
+            hidden[tree, number] = state[number]
+        moves[tree] = leaf_of(trees, tree)["move"]
+
+
+@kernel
+def _store_leaves(trees: TreeBatch, hidden: HiddenStates) -> None:
+    """Each leaf that has edges keeps its hidden state, and those edges start as unvisited."""
+    for tree in range(len(trees.depths)):
+        leaf = leaf_of(trees, tree)
+        if leaf["n_children"]:
+            state = trees.hidden_states[_row(trees, index(trees.paths[tree, trees.depths[tree]]))]
+            for number in range(len(state)):
+                state[number] = hidden[tree, number]
+            for edge in range(leaf["n_children"]):
+                trees.nodes[index(leaf["first_child"]) + edge]["value"] = UNVISITED_VALUE
+
+
 def step_leaves(trees: TreeBatch, model: LearnedModel) -> NDArray[np.float32]:
     """Give every tree's new leaf its hidden state, and return the predictions."""
-    each, nodes = np.arange(len(trees.depths)), trees.nodes
-    leaves, parents = trees.paths[each, trees.depths], trees.paths[each, trees.depths - 1]
-    hidden = model.dynamics(trees.hidden_states[_rows(trees, parents)], nodes["move"][leaves].astype(np.int64))
-    has_moves = nodes["n_children"][leaves] > 0
-    expanded = leaves[has_moves]
-    trees.hidden_states[_rows(trees, expanded)] = hidden[has_moves]
-    nodes["value"][nodes["first_child"][expanded, None] + np.arange(len(trees.moves))] = UNVISITED_VALUE
+    parents, moves = np.empty_like(trees.hidden_states[: len(trees.depths)]), np.empty_like(trees.depths)
+    _fetch_parents(trees, parents, moves)
+    _store_leaves(trees, hidden := model.dynamics(parents, moves))
     return model.prediction(hidden)
