@@ -9,6 +9,7 @@ import { networkMenus } from "../../shared/search/scenes/network_menus.js";
 
 const STAGES = ["self-play", "learn"];
 const [SELF_PLAY, LEARN] = [0, 1];
+const LOSS_BARS_HEIGHT = 90;
 const STAGE_COLOURS = ["real", "imagined"];
 const STAGE_LINES = [
   [
@@ -112,12 +113,14 @@ class ModelTrainingScene {
     const isStacked = width < 620;
     const top = this.#drawLoop(pen, width, isStacked);
     if (!this.tape.facts.game) return;
-    const games = { x: 2, y: top, width: isStacked ? width - 4 : width * 0.62, height: height - top };
+    const besideLosses = 3 * (height - top - LOSS_BARS_HEIGHT - 54); // the boards give way, while they stay legible
+    const wide = besideLosses > 360 ? Math.min(width * 0.62, besideLosses) : width * 0.62;
+    const games = { x: 2, y: top, width: isStacked ? width - 4 : wide, height: height - top };
     drawSampleGames(pen, games, this.tape, this.step, this.progress);
     const [x, y] = isStacked ? [2, top + width / 3 + 54] : [games.width + 34, top];
     this.#drawMeasures(pen, x, y, width - x - 2);
     const below = top + Math.max(games.width / 3 + 54, 172);
-    if (!isStacked && height - below > 84) this.#drawLosses(pen, below, width, height - below);
+    if (!isStacked && height - below >= LOSS_BARS_HEIGHT - 6) this.#drawLosses(pen, below, width, height - below);
   }
 
   /** A bar for each number of imagined moves, on a scale that the whole run shares. */
