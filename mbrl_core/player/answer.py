@@ -43,7 +43,6 @@ class Showing(NamedTuple):
             "look": look,
             "isLarge": staging.is_presented,
             "panels": list(self.step.panels) if self.step else None,
-            "playsOnlyIfAsked": bool(self.step and not self.step.moments[0].plays),
             "hasChart": bool(self.playback.chart),
         }
         if (recording := self.playback.recording) and playhead:

@@ -41,7 +41,7 @@ def staged(showing: Showing, staging: Staging) -> dict[str, Any]:
         "scene": showing.scene.name,
         "link": answer["link"],
         "drawn": _drawn_settings(showing.settings, showing.scene.name),
-        "answer": {key: answer[key] for key in ("sliders", "look", "panels", "playsOnlyIfAsked")},
+        "answer": {key: answer[key] for key in ("sliders", "look", "panels")},
     }
 
 

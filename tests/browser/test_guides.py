@@ -65,6 +65,16 @@ def test_the_guide_opens_from_the_page_takes_quick_clicks_and_is_left_where_it_w
     expect(again.page.locator(".guide")).to_have_count(0)
 
 
+def test_with_reduced_motion_a_guide_plays_when_its_button_is_pressed_and_not_when_a_question_is_answered(visit):
+    viewer = visit("models?guide=value-iteration")
+    viewer.page.locator(f"{STEP} .options [data-right]").click()
+    viewer.picture()
+    expect(viewer.page.locator(".transport").get_by_role("button", name="Play", exact=True)).to_be_visible()
+    before = viewer.link()["at"]
+    viewer.page.locator(f"{STEP} .answer [data-moment]").first.click()
+    viewer.until(lambda: viewer.button("Pause").is_visible() or viewer.link()["at"] != before)
+
+
 def test_a_step_works_in_presenter_mode_and_its_symbols_and_buttons_answer(visit):
     steps = list(topic_of("dyna").guide.values())
     step = next(each for each in steps if "data-meaning" in each.html and len(each.moments) > 1)

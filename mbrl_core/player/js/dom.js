@@ -70,3 +70,16 @@ export function whenChanged(build) {
     build(...key);
   };
 }
+
+// The guide and the player are bundled apart, so the page itself carries this from one to the other.
+const ASKED_TO_MOVE = "data-asked-to-move";
+
+/** The viewer has pressed a button that may start the player. */
+export const allowMotionOnce = () => document.documentElement.setAttribute(ASKED_TO_MOVE, "");
+
+/** Whether a run may start playing. One who prefers reduced motion has to ask for it each time. */
+export function mayMoveNow() {
+  const wasAsked = document.documentElement.hasAttribute(ASKED_TO_MOVE);
+  document.documentElement.removeAttribute(ASKED_TO_MOVE);
+  return wasAsked || !matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

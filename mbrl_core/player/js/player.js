@@ -9,7 +9,7 @@
 // and may have hasOneUnit, pointer(event, point), wheel(event, point), narrowHeight(width) and question(tape, head).
 // While paused, `progress` is 1 and the picture depends on nothing but the tape and the playhead.
 import { applyLook, mainSliders } from "./controls.js";
-import { element, fill } from "./dom.js";
+import { element, fill, mayMoveNow } from "./dom.js";
 import { clamp, firstAtLeast } from "./numbers.js";
 import { Quiz } from "./quiz.js";
 import { Stage } from "./stage.js";
@@ -173,8 +173,7 @@ export class Player {
     if (answer.seek.id !== this.#seek) {
       this.#seek = answer.seek.id;
       this.#asked = { step: answer.seek.step, part: answer.seek.part };
-      const mayMove = answer.playsOnlyIfAsked || !matchMedia("(prefers-reduced-motion: reduce)").matches;
-      this.plays = answer.seek.plays && mayMove;
+      this.plays = mayMoveNow() && answer.seek.plays;
       this.#elapsed = this.#lastTime = 0;
     }
     if (this.#playsWhenReady && !this.channel.isChanging) [this.plays, this.#playsWhenReady] = [true, false];

@@ -1,5 +1,5 @@
 // Turns the pages of a guide that Python has rendered, and tells its host which moment the picture should show.
-import { element, isPlainClick } from "../dom.js";
+import { allowMotionOnce, element, isPlainClick } from "../dom.js";
 
 const SMALLEST_EQUATION = 0.72; // of its usual size; one that is wider still scrolls
 
@@ -77,6 +77,7 @@ export class Guide {
 
   #hearClick(event) {
     const [link, button] = ['a[href^="?guide="]', "button"].map((kind) => event.target.closest(kind));
+    if (button?.dataset.moment && event.isTrusted) allowMotionOnce(); // and not where `reveal` has pressed it
     if (link && isPlainClick(event)) {
       event.preventDefault();
       this.#turnTo(this.#numberOf(new URLSearchParams(link.search).get("guide")));
