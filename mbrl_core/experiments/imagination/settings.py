@@ -10,6 +10,7 @@ from mbrl_core.settings import SEED, SPEED, Choice, Flag, Integer, Settings, set
 PIXELS = "pixels"
 _MOST_BRANCHES, _FILMED_BRANCHES, _SHOWN_POSES = 30, 16, 450  # each film and each pose adds to a window's size
 _TASKS = {"pendulum": "", PIXELS: "Pendulum, from pixels"} | {key: view.title for key, view in VIEWS.items()}
+_MORE_REAL_STEPS = {"mountain-car": 1000}  # the usual 500 do not always meet the goal
 _LENGTH_HELP = "How many steps each branch is imagined for."
 _IMAGINED_HELP = "The budget for learning inside the model. Every 1,000 imagined steps make one batch."
 
@@ -38,7 +39,8 @@ class ImaginationSettings(Settings):
     def changed(self, **changes: Any) -> Self:
         """A new task brings its own number of real steps."""
         new = self.replace(**changes)
-        return new if new.task == self.task else new.replace(**{"real_steps": new.view.real_steps} | changes)
+        real_steps = _MORE_REAL_STEPS.get(new.task, new.view.real_steps)
+        return new if new.task == self.task else new.replace(**{"real_steps": real_steps} | changes)
 
     @property
     def shown_branches(self) -> int:
