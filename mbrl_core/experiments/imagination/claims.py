@@ -120,4 +120,4 @@ def recorded_order(s: ImaginationSettings, finish: Finisher) -> Finding:
         f"MPC passes after {steps['MPC']} real steps, the policies by {max(policies)} and SAC after "
         f"{steps['SAC']:,}. The slower policy acts {speed:.0f} times as fast as MPC."
     )
-    return Finding(steps["MPC"] <= min(policies) and max(policies) <= steps["SAC"] / 10 and speed >= 20, evidence)
+    return Finding(steps["MPC"] <= min(policies) and max(policies) <= steps["SAC"] / 10 and speed >= 30, evidence)

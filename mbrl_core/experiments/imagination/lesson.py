@@ -135,7 +135,7 @@ _NOTES: list[Prose] = [
     (
         "**A policy moves the cost of planning from acting to learning.**",
         Claim(
-            "On the recorded curves it needs a tenth of SAC's real steps or fewer, and acts at least 20 times as fast "
+            "On the recorded curves it needs a tenth of SAC's real steps or fewer, and acts at least 30 times as fast "
             "as MPC.",
             checks.recorded_order,
         ),
