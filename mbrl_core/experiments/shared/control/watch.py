@@ -50,11 +50,11 @@ def _repeats(recording: _Repeated, data: Dataset) -> bool:
     return all(np.allclose(now[rows].ravel(), then[rows].ravel(), atol=1e-4) for now, then in pairs)
 
 
-type Recorder = Callable[[Any, View, Call], Chunks[Any]]  # from the page's settings, the environment and the call
+type RecordRun = Callable[[Any, View, Call], Chunks[Any]]  # from the page's settings, the environment and the call
 
 
 class _Repeat(NamedTuple):
-    recorder: Recorder
+    record_run: RecordRun
     s: Any
     call: Call
     agent: ControlAgent | None  # while the settings are those that made it
@@ -62,9 +62,9 @@ class _Repeat(NamedTuple):
 
 def _record(repeat: _Repeat) -> Chunks[Any]:
     """On one thread, as the agent was trained, or sums would round otherwise. It warns if the steps differ."""
-    recorder, s, call, agent = repeat
+    record_run, s, call, agent = repeat
     view = view_of(call["env"])[1]._replace(make=lambda: _copy_of(call["env"], s.real_steps))
-    chunks = recorder(s, view, call)
+    chunks = record_run(s, view, call)
     while progress := one_thread()(next)(chunks, None):
         if agent and agent.data and progress.result and not _repeats(progress.result, agent.data):
             progress.result.warning = _DIFFERS
@@ -72,12 +72,12 @@ def _record(repeat: _Repeat) -> Chunks[Any]:
 
 
 def learned_again[S: Settings](
-    topic: Topic[S], settings: S, recorder: Recorder, agent: ControlAgent, call: Call
+    topic: Topic[S], settings: S, record_run: RecordRun, agent: ControlAgent, call: Call
 ) -> Watched:
     """In the topic's own scene. `settings` are those that made the agent."""
 
     def scene(s: S) -> Scene:
-        repeat, usual = _Repeat(recorder, s, call, agent if s == settings else None), topic.scene(s)
+        repeat, usual = _Repeat(record_run, s, call, agent if s == settings else None), topic.scene(s)
         return Scene(usual.name, usual.sliders, lambda runs: Playback(runs.so_far(_record, repeat)[0]))
 
     return Watched.of_result(topic, settings, scene)
