@@ -92,15 +92,18 @@ def play_games(
         batch.play(numbers, moves)
         turns.append(Turn(*seen, values, moves, batch.players[numbers]))
 
-        subtrees = _nodes_after(trees, moves)
-        for number, outcomes in batch.throw_dice(generator).items():
-            tree = numbers.searchsorted(number)
-            subtrees[tree] = _node_below(trees, subtrees[tree], outcomes)
-        subtrees = subtrees[batch.players[numbers] != OVER]
+        throws, searched = batch.throw_dice(generator), numbers
         if not len(numbers := batch.unfinished):
             return turns, batch
         bare = batch.init_trees(numbers, recipe.simulations, generator)
-        trees = bare if is_model(network) else with_subtrees(bare, trees, subtrees)
+        if is_model(network):
+            trees = bare
+        else:
+            subtrees = _nodes_after(trees, moves)
+            for number, outcomes in throws.items():
+                tree = searched.searchsorted(number)
+                subtrees[tree] = _node_below(trees, subtrees[tree], outcomes)
+            trees = with_subtrees(bare, trees, subtrees[batch.players[searched] != OVER])
 
 
 def _random_moves(trees: TreeBatch, generator: np.random.Generator) -> Numbers:

@@ -91,12 +91,6 @@ def with_room_for_states(trees: TreeBatch) -> TreeBatch:
     return trees._replace(hidden_states=states)
 
 
-def encode_roots(trees: TreeBatch, model: LearnedModel, features: Features) -> tuple[TreeBatch, NDArray[np.float32]]:
-    """`features` has a row for every root. Returns the trees with their hidden states, and the predictions."""
-    hidden = model.representation(features)
-    return trees._replace(hidden_states=hidden), model.prediction(hidden)
-
-
 @kernel
 def _fetch_parents(trees: TreeBatch, hidden: HiddenStates, moves: Numbers) -> None:
     """For each tree's leaf, its parent's hidden state and the move from there."""
@@ -120,9 +114,12 @@ def _store_leaves(trees: TreeBatch, hidden: HiddenStates) -> None:
                 trees.nodes[index(leaf["first_child"]) + edge]["value"] = UNVISITED_VALUE
 
 
-def step_leaves(trees: TreeBatch, model: LearnedModel) -> NDArray[np.float32]:
-    """Give every tree's new leaf its hidden state, and return the predictions."""
-    parents, moves = np.empty_like(trees.hidden_states[: len(trees.depths)]), np.empty_like(trees.depths)
+def leaf_states(trees: TreeBatch, model: LearnedModel) -> HiddenStates:
+    """The hidden state of every tree's new leaf. A root has its own already, and any other is made and stored."""
+    roots = trees.hidden_states[: len(trees.depths)]
+    if not trees.depths.any():
+        return roots
+    parents, moves = np.empty_like(roots), np.empty_like(trees.depths)
     _fetch_parents(trees, parents, moves)
     _store_leaves(trees, hidden := model.dynamics(parents, moves))
-    return model.prediction(hidden)
+    return hidden

@@ -21,9 +21,8 @@ from numpy.typing import NDArray
 from mbrl_core.planning.search.config import NO_FUNCTIONS, OwnFunctions, SearchConfig
 from mbrl_core.planning.search.learned_rules import (
     LearnedRules,
-    encode_roots,
     is_model,
-    step_leaves,
+    leaf_states,
     with_room_for_states,
     without_rules,
 )
@@ -176,7 +175,7 @@ def _outputs(evaluator: Evaluator, trees: TreeBatch, game: Game, features: Featu
         iteration = int(iteration_of(trees)) if trees.depths[0] else 0
         return evaluator.network.outputs(game, trees.positions[0], iteration)
     if is_model(evaluator.network):
-        return step_leaves(trees, evaluator.network)
+        return evaluator.network.prediction(leaf_states(trees, evaluator.network))
     return evaluator.network.evaluate(features)
 
 
@@ -239,10 +238,8 @@ def expand_roots(trees: TreeBatch, game: Game, evaluator: Evaluator) -> TreeBatc
     features, waiting = _leaf_buffers(trees, game, evaluator)
     count = compiled_for(game, _expand_roots)(trees, game, features, waiting)
     if count and is_model(evaluator.network):
-        trees, outputs = encode_roots(trees, evaluator.network, features)
-        if evaluator.uses_policy:
-            _set_priors(trees, outputs, waiting)
-    elif count and evaluator.uses_policy:
+        trees = trees._replace(hidden_states=evaluator.network.representation(features))
+    if count and evaluator.uses_policy:
         _set_priors(trees, _outputs(evaluator, trees, game, features[:count]), waiting)
     return trees
 
