@@ -93,7 +93,7 @@ def losses_chart(run: SelfPlayRecording) -> Chart:
 
 def gate_chart(run: SelfPlayRecording) -> Chart:
     verdicts, x = [line.verdict for line in run.checkpoints.log if line.verdict], np.arange(1, run.length + 1)
-    passed, scores = np.array([each.passed for each in verdicts]), np.array([each.score for each in verdicts])
+    passed, scores = np.array([each.passed for each in verdicts], bool), np.array([each.score for each in verdicts])
     traces = [
         figures.points(x[passed], scores[passed], "new champion", figures.GREEN, 9),
         figures.points(x[~passed], scores[~passed], "champion stays", figures.GREY, 9, "circle-open"),

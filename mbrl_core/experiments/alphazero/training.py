@@ -64,7 +64,7 @@ def train_live(live: LiveTraining) -> Chunks[SelfPlayRecording]:
     for share, checkpoints in AlphaZeroTrainer(TicTacToe(), recipe, live.seed, threads=1).training():
         if checkpoints:
             shares = [*shares, optimal_shares(checkpoints.champion)]
-            recording = SelfPlayRecording(checkpoints, s, shares) if checkpoints.log else None
+            recording = SelfPlayRecording(checkpoints, s, shares)
         yield Progress(share, recording)
 
 

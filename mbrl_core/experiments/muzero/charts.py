@@ -1,10 +1,12 @@
 """What a hidden state keeps, how training goes, and what learning the rules costs."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
 from mbrl_core.agents.arena import tally
+from mbrl_core.agents.self_play.recipe import MuZeroRecipe
 from mbrl_core.bands import Band
 from mbrl_core.experiments.muzero.games import QUICK_PLAY
 from mbrl_core.experiments.muzero.match import LEARNED, OPENING, Standings
@@ -70,11 +72,9 @@ def ending_chart(fidelity: Fidelity) -> Chart:
 
 
 def illegal_words(run: MuZeroTraining) -> str:
-    (_, first), *_, (number, last) = run.leaf_counts.items()
-    return (
-        f"Before training, {first.illegal_share:.0%} of the simulations make an illegal move. "
-        f"After generation {number}, {last.illegal_share:.1%} do."
-    )
+    before = f"Before training, {run.leaf_counts[0].illegal_share:.0%} of the simulations make an illegal move."
+    number, last = max(run.leaf_counts.items())
+    return f"{before} After generation {number}, {last.illegal_share:.1%} do." if number else before
 
 
 def illegal_chart(run: MuZeroTraining) -> Chart:
@@ -91,10 +91,11 @@ def illegal_chart(run: MuZeroTraining) -> Chart:
 
 
 def losses_chart(run: MuZeroTraining) -> Chart:
-    x, losses = np.arange(1, run.length + 1), np.array([line.unrolled_losses for line in run.checkpoints.log])
-    last = losses.shape[1] - 1
+    x, last = np.arange(1, run.length + 1), cast(MuZeroRecipe, run.checkpoints.recipe).unroll
     traces = [
-        figures.line(x, losses[:, k, term], f"{name}, k = {k}", colour, dash)
+        figures.line(
+            x, [line.unrolled_losses[k][term] for line in run.checkpoints.log], f"{name}, k = {k}", colour, dash
+        )
         for term, (name, colour) in enumerate([("policy", figures.PURPLE), ("value", figures.BLUE)])
         for k, dash in ((0, "solid"), (last, "dash"))
     ]

@@ -56,7 +56,7 @@ def train_live(live: LiveTraining) -> Chunks[MuZeroTraining]:
     recipe, s = MuZeroRecipe(games=live.games, unroll=live.unroll), SearchSettings(network="trained", seed=live.seed)
     recording = None
     for share, checkpoints in MuZeroTrainer(TicTacToe(), recipe, live.seed, threads=1).training():
-        if checkpoints and checkpoints.log:
+        if checkpoints:
             recording = MuZeroTraining(checkpoints, s)
         yield Progress(share, recording)
 

@@ -125,8 +125,8 @@ class ModelTrainingScene {
 
   /** A bar for each number of imagined moves, on a scale that the whole run shares. */
   #drawLosses(pen, top, width, height) {
-    const [{ palette }, { log }] = [pen, this.tape.facts];
-    const losses = log[Math.max(this.#learned - 1, 0)].unrolled_losses;
+    const [{ palette }, { log, recipe }] = [pen, this.tape.facts];
+    const losses = log[this.#learned - 1]?.unrolled_losses ?? Array(recipe.unroll + 1).fill([]);
     const title = { size: 14, weight: 650, align: "left" };
     pen.text("The loss after k imagined moves", 2, top, title);
     pen.text("■ policy", width - 120, top, { ...title, size: 12.5, colour: palette.imagined });

@@ -17,7 +17,7 @@ const LOSS_LINES = [
 const LANE_NAMES = [
   ["Real game"],
   ["Hidden state,", "decoded"],
-  ["Policy p", "and target π"],
+  ["Policy p", "and target π", "for each move"],
   ["Value v", "and target z"],
 ];
 const LANE_COLOURS = ["real", "imagined", "ink", "ink"];

@@ -39,21 +39,16 @@ export function drawTrainingLoop(pen, width, isStacked, parts, back, colour) {
 export function drawSampleGames(pen, room, { facts, tables }, step, progress) {
   const samples = facts.log[step - 1]?.samples ?? [];
   const [cells, size] = [facts.shape[0] * facts.shape[1], Math.min((room.width - 28) / 3, room.height - 44)];
-  if (samples.length)
-    pen.text(`The first games of generation ${step}`, room.x, room.y, { size: 14, weight: 650, align: "left" });
+  const [title, tall] = [`The first games of generation ${step}`, (size * facts.shape[0]) / facts.shape[1]];
+  pen.text(samples.length ? title : "No games yet", room.x, room.y, { size: 14, weight: 650, align: "left" });
+  for (const at of samples.length ? [] : [0, 1, 2])
+    pen.box(room.x + at * (size + 14), room.y + 14, size, tall, { stroke: pen.palette.rule, dashed: true, radius: 6 });
   samples.forEach(({ first, length, reward }, at) => {
     const board = (moves) => tables.boards.stone.subarray((first + moves) * cells, (first + moves + 1) * cells);
     const [played, order] = [Math.ceil(progress * length), []];
     for (let move = 1; move <= played; move++)
       board(move).forEach((stone, cell) => stone !== board(move - 1)[cell] && (order[cell] = move));
-    const frame = boardFrame(
-      facts,
-      board(0),
-      room.x + at * (size + 14),
-      room.y + 14,
-      size,
-      (size * facts.shape[0]) / facts.shape[1],
-    );
+    const frame = boardFrame(facts, board(0), room.x + at * (size + 14), room.y + 14, size, tall);
     drawBoard(pen, facts, board(played), frame, { order, isReal: true });
     pen.box(frame.x, frame.y, frame.width, frame.height, { stroke: pen.palette.soft, radius: 6 });
     const words =
