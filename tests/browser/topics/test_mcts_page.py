@@ -215,3 +215,7 @@ def test_an_sgf_file_sets_the_position(visit):
     viewer.upload("(;SZ[9]PB[能]KM[375]HA[2];W[ee])".encode("shift_jis"), "c.sgf")
     viewer.wait_for_link(game="go", board="9", black="24_56", opener="1", moves="40")
     viewer.says("a komi of 7.5 points", "[data-testid=stAlert]")
+
+
+def test_the_worked_sum_shows_without_scrolling_on_a_laptop(visit):
+    expect(visit("mcts", width=1280, height=720).page.locator(".formula .term").last).to_be_in_viewport(ratio=0.95)
