@@ -74,7 +74,7 @@ export function policySentence(moment, showsTruth) {
   return [
     tinted("imagined", `Batch ${whole(snapshot.number)} of ${whole(facts.allBatches)}: `),
     `${counted(snapshot.rollouts, "rollout")} of ${counted(facts.horizon, "step")} branch from real states, in ${model}. `,
-    stretch === "imagining" ? "The actor and the critic have started afresh." : "",
+    stretch === "imagining" ? "The actor and the critic were reset after the last real step." : "",
   ];
 }
 
