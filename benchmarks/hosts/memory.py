@@ -36,6 +36,11 @@ WALK = {
         "alphazero?tab=train&game=tic-tac-toe&moves=&network=trained&games=1024&thought=128&seed=1",
         f"{_GO}&board=9&seed=1",
     ],
+    "The largest policy, and MuZero's largest training and search": [
+        "imagination?task=acrobot&steps=1000&imagined=5000&length=100&hidden=128&members=10",
+        "muzero?tab=train&network=trained&games=1024&unroll=8&seed=1",
+        "muzero?game=connect-four&generation=128&moves=&simulations=10000&at=10000",
+    ],
 }
 
 

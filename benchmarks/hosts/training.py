@@ -23,7 +23,7 @@ from mbrl_core.runtime.workers import usable_cores
 from mbrl_core.settings import Settings
 
 TRAINERS = int(os.environ.get("TRAINERS", 30))
-PAGES = os.environ.get("TRAINING_PAGES", "control alphazero latent").split()
+PAGES = os.environ.get("TRAINING_PAGES", "control alphazero latent imagination muzero").split()
 _TIMED_SEEDS = 4
 
 
