@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from mbrl_core.agents.self_play.checkpoints import Checkpoints
 from mbrl_core.agents.self_play.game_batch import features_of
-from mbrl_core.experiments.alphazero.evaluations import remembering
 from mbrl_core.experiments.alphazero.settings import (
     PRIORS_LEFT,
     PUCT_FIELDS,
@@ -18,6 +17,7 @@ from mbrl_core.experiments.alphazero.settings import (
     PuctSettings,
 )
 from mbrl_core.experiments.alphazero.training import checkpoints_of
+from mbrl_core.experiments.shared.networks.evaluations import remembering
 from mbrl_core.experiments.shared.networks.search import NetworkGame, NetworkSearch
 from mbrl_core.experiments.shared.networks.settings import PAGE_BUDGETS
 from mbrl_core.experiments.shared.search.game_run import Opponent, described
@@ -30,7 +30,6 @@ from mbrl_core.planning.search.tree import TreeBatch, init_trees, root_visits
 from mbrl_core.runtime.cache import cached
 from mbrl_core.runtime.chunks import Chunks, Finisher, Progress, Work, between, completed, run_here
 from mbrl_core.worlds.game import Features
-from mbrl_core.worlds.games.features import n_features
 
 REFERENCE_SIMULATIONS = 2000
 
@@ -108,7 +107,7 @@ class PuctSearch(NetworkSearch[PuctSettings]):
 
     def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
         rules, network = self.here.rules, self.network
-        with remembering(network, n_features(rules)) if self.remembers else contextlib.nullcontext(network) as asked:
+        with remembering(network) if self.remembers else contextlib.nullcontext(network) as asked:
             evaluator = self.evaluator._replace(network=asked)
             return run_puct(trees, rules, evaluator, self.s.c, visits - int(trees.nodes["visits"][0]), tape)
 

@@ -5,13 +5,13 @@ import functools
 from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
-from numpy.lib.recfunctions import merge_arrays
 
 from mbrl_core.agents.self_play.game_batch import features_of
 from mbrl_core.experiments.muzero.probe import Probed
 from mbrl_core.experiments.muzero.real_lines import Legality, levels, real_lines
 from mbrl_core.experiments.muzero.settings import SEARCH_FIELDS, MuZeroSettings, SearchSettings
 from mbrl_core.experiments.muzero.training import checkpoints_of
+from mbrl_core.experiments.shared.networks.evaluations import remembering
 from mbrl_core.experiments.shared.networks.search import NetworkGame, NetworkSearch
 from mbrl_core.experiments.shared.search.game_run import Opponent, described
 from mbrl_core.experiments.shared.search.run import SearchRecording, searching
@@ -54,7 +54,8 @@ class MuZeroSearch(NetworkSearch[SearchSettings]):
 
     def run(self, trees: TreeBatch, visits: int, tape: SearchTape = NO_TAPE) -> TreeBatch:
         more = visits - int(trees.nodes["visits"][0])
-        return run_puct(trees, self.here.rules, Evaluator(self.probed.network), self.s.c, more, tape)
+        with remembering(self.probed.network) as model:
+            return run_puct(trees, self.here.rules, Evaluator(model), self.s.c, more, tape)
 
     def facts(self) -> dict[str, Any]:
         puct = {"usesPolicy": True, "valueWeight": 1}
@@ -102,7 +103,8 @@ def _with_boards(search: ProbedSearch, nodes: Records) -> dict[str, Records]:
             else:
                 reference[node] = -reference[parents[node]]
     nodes["value"][(nodes["visits"] == 0) & (parents > 0)] = UNVISITED_VALUE
-    more = table(
+    judged = table(
+        **{name: nodes[name] for name in nodes.dtype.names or ()},
         legality=real.legality,
         isOver=real.is_over,
         wrong=(decoded != real.boards).sum(axis=1),
@@ -110,7 +112,7 @@ def _with_boards(search: ProbedSearch, nodes: Records) -> dict[str, Records]:
         reference=reference,
     )
     boards = table(stone=real.boards.ravel(), decoded=decoded.ravel())
-    return {"nodes": merge_arrays([nodes, more], flatten=True), "boards": boards}
+    return {"nodes": judged, "boards": boards}
 
 
 class TreeRecording(SearchRecording):
