@@ -101,8 +101,10 @@ def _touches(tab: Tab, control: Locator) -> tuple[list[Touch], Touch]:
             functools.partial(_pick, tab, box, labels[at]) for at in _others_then(labels.index(shown), len(labels))
         ]
     elif len(buttons := control.locator("button:is([aria-pressed], [aria-checked]):visible").all()) > 1:
-        chosen = [each.evaluate("each => each.ariaPressed ?? each.ariaChecked") for each in buttons].index("true")
-        touches = [buttons[at].click for at in _others_then(chosen, len(buttons))]
+        states = [each.evaluate("each => each.ariaPressed ?? each.ariaChecked") for each in buttons]
+        # Where none is chosen, pressing one again lets go of it.
+        order = _others_then(states.index("true"), len(buttons)) if "true" in states else [0, 1, 1]
+        touches = [buttons[at].click for at in order]
     else:
         touches = [control.locator("button[aria-pressed], label, input").first.click] * 2
     return touches[:-1], touches[-1]
