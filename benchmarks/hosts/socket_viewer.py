@@ -90,10 +90,10 @@ class SocketViewer:
 
     async def save(self) -> None:
         """Opens Share, saves the experiment as JSON, and waits for the file."""
-        count, self._is_sharing = len(self.files), True
+        count, self._is_sharing, self._save = len(self.files), True, ""
         await self.ask({}, resting=True)
         await self.rerun()
-        await self.until(lambda: "Save as JSON" in self.words)
+        await self.until(lambda: self._save)  # not in `words`, which a chart's run may have cleared by then
         await self.rerun(button=self._save)
         await self.ask({}, True, ["download", f"{self._path}.json"])
         await self.until(lambda: len(self.files) > count)

@@ -19,11 +19,13 @@ _GLANCE_SECONDS = 0.005
 _BEGINNING_SECONDS = 0.015  # for the browser that has the turn to ask for its page
 _LAYOUT_SECONDS = 0.2  # a run of a script that is older than this is waiting, and not working
 _LONGEST_GAP_SECONDS = 0.25  # between two turns, so that no load can stop them
+_QUEUED_GAP_SECONDS = 2.0  # the same while scripts are queueing, as each turn would delay every viewer's next click
 
 
 class Turns:
     def __init__(self) -> None:
         self._layouts: dict[object, float] = {}  # the runs of scripts that are under way, and when each began
+        self._queued: set[object] = set()  # those that have not begun
         self._door, self._ended = threading.Lock(), threading.Condition()
         self._waiting: dict[Callable[[], None], None] = {}  # in order
         self._dealer: asyncio.Task[None] | None = None
@@ -34,9 +36,11 @@ class Turns:
 
     @contextlib.contextmanager
     def running_script(self) -> Iterator[None]:
+        self._queued.add(run := object())
         with self._door, self._ended:
             self._ended.wait_for(lambda: self._working() < _MOST_SCRIPTS, _LAYOUT_SECONDS)
-            self._layouts[run := object()] = time.monotonic()
+            self._layouts[run] = time.monotonic()
+            self._queued.remove(run)
         try:
             yield
         finally:
@@ -58,12 +62,15 @@ class Turns:
         return sum(time.monotonic() < began + _LAYOUT_SECONDS for began in [*self._layouts.values()])
 
     def _is_busy(self) -> bool:
-        return self._working() > 0 or has_quick_work()
+        return bool(self._queued) or self._working() > 0 or has_quick_work()
+
+    def _longest_gap(self) -> float:
+        return _QUEUED_GAP_SECONDS if self._queued else _LONGEST_GAP_SECONDS
 
     async def _deal(self) -> None:
         while self._waiting:
-            deadline = time.monotonic() + _LONGEST_GAP_SECONDS
-            while self._is_busy() and time.monotonic() < deadline:
+            began = time.monotonic()
+            while self._is_busy() and time.monotonic() < began + self._longest_gap():
                 await asyncio.sleep(_GLANCE_SECONDS)
             del self._waiting[give_turn := next(iter(self._waiting))]
             give_turn()

@@ -38,6 +38,30 @@ def test_no_load_stops_the_turns(monkeypatch):
     assert run_in_own_loop(scene())
 
 
+def test_no_turn_is_forced_into_a_queue_of_scripts(monkeypatch):
+    monkeypatch.setattr(turns, "_LAYOUT_SECONDS", 600)
+    monkeypatch.setattr(turns, "_QUEUED_GAP_SECONDS", 600)
+    monkeypatch.setattr(turns, "_LONGEST_GAP_SECONDS", 0)
+
+    async def scene():
+        dealer, given = Turns(), asyncio.Event()
+
+        def script():
+            with dealer.running_script():
+                pass
+
+        with dealer.running_script(), dealer.running_script():
+            threading.Thread(target=script).start()
+            while not dealer._queued:
+                await asyncio.sleep(0.001)
+            dealer.ask(given.set)
+            await asyncio.sleep(0.05)
+            assert not given.is_set()
+        return await asyncio.wait_for(given.wait(), 60)
+
+    assert run_in_own_loop(scene())
+
+
 def test_a_third_script_waits_for_one_that_works_but_not_for_ever(monkeypatch):
     dealer, has_run = Turns(), threading.Event()
 
