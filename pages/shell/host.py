@@ -43,13 +43,17 @@ class Brought(NamedTuple):
     columns: Callable[[Runs], Columns]  # the numbers behind the picture
 
 
+def _stop_if_replaced() -> None:
+    """Any use of the session's state lets Streamlit stop this run of the script for a newer one."""
+    st.session_state.get("path")
+
+
 class Host[S: Settings]:
     def __init__(self, topic: Topic[S], visit: Visit[S]) -> None:
         self.token, self.visit = secrets.token_urlsafe(18), visit
         self.line: Any = None  # the socket's, while a player is connected
         self.session = Session(topic, visit, self.notify)
-        # Any use of the session's state lets Streamlit stop this run of the script for a newer one.
-        self.runs = Runs(self.notify, lambda: st.session_state.get("path"), topic.stored)
+        self.runs = Runs(self.notify, _stop_if_replaced, topic.stored)
         self.files: dict[str, FileMaker] = {}  # on offer, by name
         self.brought: Brought | None = None
         self.presses = 0  # of download buttons, as Streamlit's callbacks have counted them
@@ -110,8 +114,11 @@ class Host[S: Settings]:
         if self._running and not is_whole:
             yield
         else:
-            with TURNS.running_script(), self._run_of_script(is_whole):
-                yield
+            with TURNS.running_script():
+                # A run that was replaced in the queue would otherwise ask for another, and so replace its successor.
+                _stop_if_replaced()
+                with self._run_of_script(is_whole):
+                    yield
 
     @contextlib.contextmanager
     def _run_of_script(self, is_whole: bool) -> Iterator[None]:
