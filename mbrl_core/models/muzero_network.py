@@ -10,7 +10,6 @@ Nothing asks a hidden state to look like the board. As in the paper's board game
 game is a state that every move leads back to, and its value is the result.
 """
 
-import functools
 from typing import Self
 
 import numpy as np
@@ -22,11 +21,6 @@ from torch.nn.functional import cross_entropy, layer_norm
 from mbrl_core.models.policy_value import PolicyValueNetwork, as_outputs, dense_layers, drawn_layers, game_signature
 from mbrl_core.worlds.game import Features, Game
 from mbrl_core.worlds.games.features import n_features
-
-
-@functools.cache
-def _one_hot_rows(n_moves: int) -> NDArray[np.float32]:
-    return np.eye(n_moves, dtype=np.float32)
 
 
 class MuZeroNetwork(PolicyValueNetwork):
@@ -69,7 +63,8 @@ class MuZeroNetwork(PolicyValueNetwork):
         return self._representation(torch.from_numpy(features)).numpy()
 
     def dynamics(self, hidden: NDArray[np.float32], moves: NDArray[np.int64]) -> NDArray[np.float32]:
-        one_hot = _one_hot_rows(self.parameters[-1].shape[0] - 1).take(moves, axis=0)
+        one_hot = np.zeros((len(moves), self.parameters[-1].shape[0] - 1), np.float32)
+        one_hot[np.arange(len(moves)), moves] = 1
         return self._dynamics(torch.from_numpy(hidden), torch.from_numpy(one_hot)).numpy()
 
     def prediction(self, hidden: NDArray[np.float32]) -> NDArray[np.float32]:
