@@ -33,7 +33,6 @@ class SocketViewer:
         self._path, _, self._query = path.partition("?")
         self.answer: dict[str, Any] = {}  # the player's last
         self.errors: list[str] = []
-        self.words: list[str] = []  # of the script's last run: its prose and notices
         self.files: list[str] = []  # that have arrived
         self._is_laid_out, self._status = False, None
         self._line: Any = None
@@ -78,7 +77,7 @@ class SocketViewer:
 
     async def change(self, **changes: Any) -> float:
         """The seconds until the new picture has arrived: the player's window, or a chart of the new settings."""
-        began, link, self.words = time.perf_counter(), self.answer["link"], []
+        began, link = time.perf_counter(), self.answer["link"]
         await self.ask(changes, resting=False)
         await self.until(lambda: "run" in self.answer or self.answer["hasChart"])
         taken = time.perf_counter() - began
@@ -93,7 +92,7 @@ class SocketViewer:
         count, self._is_sharing, self._save = len(self.files), True, ""
         await self.ask({}, resting=True)
         await self.rerun()
-        await self.until(lambda: self._save)  # not in `words`, which a chart's run may have cleared by then
+        await self.until(lambda: self._save)
         await self.rerun(button=self._save)
         await self.ask({}, True, ["download", f"{self._path}.json"])
         await self.until(lambda: len(self.files) > count)
@@ -108,8 +107,6 @@ class SocketViewer:
         async for data in self._stream:
             message = ForwardMsg.FromString(data)
             match message.WhichOneof("type"):
-                case "new_session":
-                    self.words = []
                 case "navigation":
                     self._page = message.navigation.page_script_hash
                 case "script_finished":
@@ -125,7 +122,6 @@ class SocketViewer:
             self._news.set()
 
     def _read_element(self, element: Any) -> None:
-        self.words += filter(None, [element.markdown.body, element.alert.body, element.button.label])
         if element.HasField("exception") or element.alert.format in (element.alert.ERROR, element.alert.WARNING):
             self.errors.append(element.exception.message or element.alert.body)
         self._save = element.button.id if element.button.label == "Save as JSON" else self._save
